@@ -1,0 +1,143 @@
+//! What doubling costs. The constants are fitted to timings on the reference core.
+
+use super::list::Sides;
+use super::middle::Middle;
+use super::set::{Listed, Mask, Packed, SquareSet};
+use super::stem::Stem;
+use crate::board::Piece;
+use crate::engine::sample::walks_by_moves;
+use crate::engine::{Cost, Unsupported, Walks};
+
+/// A term's lists are kept to this size where they can be split. On one board, every split repeats
+/// more of the listing, so the lists are allowed to be longer.
+fn max_list_bytes(endless: bool) -> f64 {
+    if endless { 280e6 } else { 800e6 }
+}
+
+/// A unit's peak memory over the size of its lists: sorting, dealing and the recursion below.
+const PEAK_PER_LIST: f64 = 3.0;
+const BASE_BYTES: f64 = 16e6;
+
+/// `base` to the power `exponent`, the same on every machine.
+fn power(base: f64, exponent: usize) -> f64 {
+    std::iter::repeat_n(base, exponent).product()
+}
+
+pub(in crate::engine) fn estimate(piece: &Piece, walks: Walks) -> Result<Cost, Unsupported> {
+    let moves = (walks.n - 1) / 2;
+    if moves > Listed::CAPACITY {
+        return Err(Unsupported(format!("its limit is n = {}", 2 * Listed::CAPACITY + 2)));
+    }
+    let farthest = Sides::MAX / piece.leap() as usize;
+    if walks.board.is_none() && walks.n / 2 > farthest {
+        return Err(Unsupported(format!("its limit for rows of the {piece} is n = {}", 2 * farthest + 1)));
+    }
+    // A middle move with one half is a walk of one more move.
+    let even = walks.n.is_multiple_of(2);
+    let counts = walks_by_moves(piece, walks, moves + 1);
+    let half_walks = 2.0 * counts[moves + usize::from(even)] / piece.symmetries(walks.board).len() as f64;
+    let middles = (counts[usize::from(even)] * 2.0 / piece.symmetries(walks.board).len() as f64).max(1.0);
+    let each = match walks.board {
+        None => 140e-9 * power(1.35, moves),
+        Some(board) if board.squares() <= 66 => 18.5e-9 * power(1.3, moves),
+        Some(_) => 42e-9 * power(1.3, moves),
+    };
+    let seconds = each * half_walks * if even { 0.7 } else { 1.0 } + 3e-4 * middles;
+    let bytes_each = if walks.board.is_some() { 20.0 } else { 2.0 };
+    let list_bytes = (bytes_each * half_walks / middles).min(max_list_bytes(walks.board.is_none()));
+    Ok(Cost { seconds, bytes: BASE_BYTES + PEAK_PER_LIST * list_bytes })
+}
+
+/// Whether a middle's half-walks that visit any one square are few enough to hold.
+pub(super) fn one_list_will_do(middle: &Middle, half_walks: f64) -> bool {
+    half_walks < 4e8 && (middle.graph.len() <= 128 || half_walks < 1e6)
+}
+
+/// The predicted load of a term, built up one sampled square at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Load {
+    /// Seconds to list the half-walks.
+    listing: f64,
+    /// Seconds in the recursion.
+    work: f64,
+    /// The rank at which the term ends.
+    pub end: usize,
+    entries: f64,
+    /// The squares of a half-walk besides the required ones.
+    squares: usize,
+    endless: bool,
+}
+
+impl Load {
+    const LISTING_SECONDS: f64 = 8e-9;
+    const SORTING_SECONDS: f64 = 40e-9;
+
+    pub fn new(middle: &Middle, stem: &Stem, end: usize, half_walks: f64) -> Self {
+        let squares = middle.moves - stem.required.len();
+        let images = if stem.is_symmetric_root(middle) { middle.symmetries.len() } else { 1 };
+        let mut load = Self {
+            listing: half_walks * Self::LISTING_SECONDS / images as f64,
+            work: 0.0,
+            end,
+            entries: 0.0,
+            squares,
+            endless: middle.endless,
+        };
+        load.entries = half_walks * load.unmerged(0);
+        load
+    }
+
+    /// The share of half-walks that stay distinct when `kept` of their squares are kept.
+    fn unmerged(&self, kept: usize) -> f64 {
+        // With few squares left, an entry of a row is little more than its reach.
+        let share = |dropped: usize| {
+            if self.endless { 0.88 - 0.7 * dropped as f64 / self.squares as f64 } else { 0.62 }
+        };
+        0.7 * (0..self.squares - kept).map(share).product::<f64>()
+    }
+
+    /// Adds a square, with `earlier` squares before it, of a sampled walk. `kept_before` is how many
+    /// squares the term kept of that walk so far, if it listed it at all.
+    pub fn add_square(&mut self, weight: f64, kept_before: Option<usize>, earlier: usize, has_child: bool) {
+        let entries =
+            weight * (self.unmerged(earlier + 1) - kept_before.map_or(0.0, |kept| self.unmerged(kept)));
+        self.entries += entries;
+        self.listing +=
+            entries * Self::SORTING_SECONDS + kept_before.map_or(weight * Self::LISTING_SECONDS, |_| 0.0);
+        if has_child {
+            self.work += weight
+                * self.unmerged(earlier + 1)
+                * if self.endless { 70e-9 } else { 20e-9 }
+                * power(1.25, earlier);
+        }
+    }
+
+    /// Whether the lists are too long, and have grown since `before`. If they have not, a split would
+    /// only list the same half-walks twice.
+    pub fn has_outgrown(&self, before: &Self) -> bool {
+        self.list_bytes() > max_list_bytes(self.endless).max(1.02 * before.list_bytes())
+    }
+
+    /// Whether the children are worth the listing that a term of their own takes.
+    pub fn is_worth_a_term(&self) -> bool {
+        self.work > self.listing * if self.endless { 3.0 } else { 8.0 }
+    }
+
+    fn list_bytes(&self) -> f64 {
+        let entry_bytes = if Mask::holds(self.end, self.squares) {
+            20.0
+        } else if Packed::holds(self.end, self.squares) {
+            32.0
+        } else {
+            80.0
+        };
+        self.entries * entry_bytes
+    }
+
+    pub fn cost(&self) -> Cost {
+        Cost {
+            seconds: 5e-5 + self.listing + self.work,
+            bytes: BASE_BYTES + PEAK_PER_LIST * self.list_bytes(),
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Listing the half-walks of a term: those that visit all the stem's required squares and, unless
+//! the term starts at rank 0, some square of its ranks.
+//!
+//! A table gives the fewest moves that can still meet those demands, so the search enters few dead
+//! ends. Equal entries mostly turn up close together, and a small cache merges them; a sort merges
+//! the rest. Memory stays proportional to the merged list.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+
+use multiversion::multiversion;
+use rustc_hash::FxBuildHasher;
+
+use super::list::{Entry, Reach, merge_runs};
+use super::middle::Middle;
+use super::set::SquareSet;
+use super::terms::Term;
+use crate::board::{Adjacency, Square};
+use crate::engine::{Stopped, Watch};
+
+const UNRANKED: u16 = u16::MAX;
+
+/// What landing on a square does.
+#[derive(Clone, Copy)]
+struct Landing<R> {
+    rank: u16,
+    /// The demands that it does not meet, a bit each.
+    leaves: u16,
+    reach: R,
+}
+
+/// A half-walk so far.
+#[derive(Clone, Copy)]
+struct Stub<S, R> {
+    at: Square,
+    demands: u16,
+    set: S,
+    reach: R,
+}
+
+struct Search<'a, S, R> {
+    steps: &'a Adjacency,
+    landings: Vec<Landing<R>>,
+    /// The fewest moves from a square that meet a set of demands, at `demands * squares + square`.
+    fewest: Vec<u8>,
+    /// All ones on the visited squares, which makes them look too far from everything.
+    visited: Vec<u8>,
+    found: Collector<S, R>,
+    watch: &'a Watch<'a>,
+}
+
+pub(super) fn list<S: SquareSet, R: Reach>(
+    middle: &Middle,
+    half: usize,
+    term: &Term,
+    watch: &Watch<'_>,
+) -> Result<Vec<Entry<S, R>>, Stopped> {
+    let (landings, demands) = landings::<R>(middle, term);
+    let reach =
+        middle.ends.iter().fold(R::default(), |reach, &end| reach.join(landings[usize::from(end)].reach));
+    let start = Stub { at: middle.ends[half], demands, set: S::EMPTY, reach };
+    if middle.moves == 0 {
+        return Ok(vec![Entry { reach, set: S::EMPTY, weight: 1 }]);
+    }
+    let mut search = Search {
+        steps: middle.steps(half)[0],
+        fewest: fewest_moves(middle, half, &landings, demands),
+        landings,
+        visited: middle
+            .graph
+            .squares()
+            .map(|square| if middle.ends.contains(&square) { u8::MAX } else { 0 })
+            .collect(),
+        found: Collector::new(term.cost.seconds),
+        watch,
+    };
+    if term.stem.is_symmetric_root(middle) && middle.moves > 1 {
+        list_by_symmetry(&mut search, middle, term, start)
+    } else {
+        extend(&mut search, start, middle.moves as u8)?;
+        Ok(search.found.finish())
+    }
+}
+
+/// A root is symmetric, so one first move of each class is searched and the rest are images.
+fn list_by_symmetry<S: SquareSet, R: Reach>(
+    search: &mut Search<'_, S, R>,
+    middle: &Middle,
+    term: &Term,
+    start: Stub<S, R>,
+) -> Result<Vec<Entry<S, R>>, Stopped> {
+    let mut all = Collector::new(0.0);
+    let mut covered = middle.ends.to_vec();
+    for &first in &search.steps[start.at] {
+        if covered.contains(&first) {
+            continue;
+        }
+        search.visited[usize::from(first)] = u8::MAX;
+        extend(search, start.then(first, &search.landings), middle.moves as u8 - 1)?;
+        search.visited[usize::from(first)] = 0;
+        let list = search.found.finish();
+        for (symmetry, images) in middle.symmetries.iter().filter(|(symmetry, _)| !symmetry.reverses) {
+            if !covered.contains(&images[usize::from(first)]) {
+                covered.push(images[usize::from(first)]);
+                let image = |rank: usize| {
+                    search.landings[usize::from(images[usize::from(term.stem.order[rank])])].rank
+                };
+                for entry in &list {
+                    let set = entry.set.ranks().fold(S::EMPTY, |set, rank| set.with(image(rank).into()));
+                    all.add(Entry { reach: entry.reach.image(*symmetry), set, weight: entry.weight });
+                }
+            }
+        }
+    }
+    Ok(all.finish())
+}
+
+/// The landings, and the demands at the start.
+fn landings<R: Reach>(middle: &Middle, term: &Term) -> (Vec<Landing<R>>, u16) {
+    let plain =
+        |square| Landing { rank: UNRANKED, leaves: u16::MAX, reach: R::of(middle.graph.point(square)) };
+    let mut landings: Vec<_> = middle.graph.squares().map(plain).collect();
+    let required = &term.stem.required;
+    for (bit, &square) in required.iter().enumerate() {
+        landings[usize::from(square)].leaves = !(1 << bit);
+    }
+    let in_range = u16::from(term.ranks.start > 0) << required.len();
+    for (rank, &square) in term.stem.order[..term.ranks.end].iter().enumerate() {
+        let landing = &mut landings[usize::from(square)];
+        landing.rank = rank as u16;
+        landing.leaves = if rank >= term.ranks.start { !in_range } else { u16::MAX };
+    }
+    (landings, ((1 << required.len()) - 1) | in_range)
+}
+
+/// Breadth-first search backwards from having met every demand, ignoring self-avoidance.
+fn fewest_moves<R>(middle: &Middle, half: usize, landings: &[Landing<R>], all_demands: u16) -> Vec<u8> {
+    let squares = middle.graph.len();
+    let mut fewest = vec![u8::MAX; (usize::from(all_demands) + 1) * squares];
+    fewest[..squares].fill(0);
+    let meets = |square: Square| !landings[usize::from(square)].leaves & all_demands;
+    let mut queue: VecDeque<_> =
+        middle.graph.squares().filter(|&s| meets(s) != 0).map(|s| (0, s, 0)).collect();
+    while let Some((demands, square, moves)) = queue.pop_front() {
+        for &from in &middle.steps(half)[1][square] {
+            if usize::from(middle.distances[half][usize::from(from)]) + usize::from(moves) >= middle.moves {
+                continue;
+            }
+            for before in [demands, demands | meets(square)] {
+                let known = &mut fewest[usize::from(before) * squares + usize::from(from)];
+                if *known == u8::MAX && before & meets(from) == 0 {
+                    *known = moves + 1;
+                    queue.push_back((before, from, moves + 1));
+                }
+            }
+        }
+    }
+    fewest
+}
+
+impl<S: SquareSet, R: Reach> Stub<S, R> {
+    #[inline(always)]
+    fn then(self, at: Square, landings: &[Landing<R>]) -> Self {
+        let landing = landings[usize::from(at)];
+        let set = if landing.rank == UNRANKED { self.set } else { self.set.with(landing.rank.into()) };
+        Self { at, demands: self.demands & landing.leaves, set, reach: self.reach.join(landing.reach) }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn extend<S: SquareSet, R: Reach>(
+    search: &mut Search<'_, S, R>,
+    stub: Stub<S, R>,
+    moves: u8,
+) -> Result<(), Stopped> {
+    search.watch.check()?;
+    let squares = search.landings.len();
+    for steps in search.steps[stub.at].chunks(64) {
+        // Collecting the open moves first trades a hard branch for each by one for all.
+        let mut open = 0_u64;
+        for &next in steps.iter().rev() {
+            let next = usize::from(next);
+            let demands = usize::from(stub.demands & search.landings[next].leaves);
+            open =
+                open << 1 | u64::from(search.fewest[demands * squares + next] | search.visited[next] < moves);
+        }
+        while open != 0 {
+            let next = stub.then(steps[open.trailing_zeros() as usize], &search.landings);
+            open &= open - 1;
+            if moves == 1 {
+                search.found.add(Entry { reach: next.reach, set: next.set, weight: 1 });
+            } else {
+                search.visited[usize::from(next.at)] = u8::MAX;
+                extend(search, next, moves - 1)?;
+                search.visited[usize::from(next.at)] = 0;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Gathers entries into a sorted, merged list.
+struct Collector<S, R> {
+    /// Direct-mapped; an entry of no weight is an empty slot.
+    cache: Vec<Entry<S, R>>,
+    list: Vec<Entry<S, R>>,
+    /// The length at which the list is next merged.
+    limit: usize,
+}
+
+impl<S: SquareSet, R: Reach> Collector<S, R> {
+    const FIRST_LIMIT: usize = (200 << 20) / size_of::<Entry<S, R>>();
+
+    /// A short term gets a small cache, which is quick to clear.
+    fn new(seconds: f64) -> Self {
+        let slots = ((seconds * 2e6) as usize).clamp(64, 1 << 13).next_power_of_two();
+        let empty = Entry { reach: R::default(), set: S::EMPTY, weight: 0 };
+        Self { cache: vec![empty; slots], list: Vec::new(), limit: Self::FIRST_LIMIT }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, entry: Entry<S, R>) {
+        let slot = FxBuildHasher.hash_one(entry.key()) as usize & (self.cache.len() - 1);
+        let slot = &mut self.cache[slot];
+        if slot.key() == entry.key() {
+            slot.weight += entry.weight;
+        } else {
+            let evicted = std::mem::replace(slot, entry);
+            if evicted.weight != 0 {
+                self.list.push(evicted);
+                if self.list.len() == self.limit {
+                    self.merge();
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn merge(&mut self) {
+        self.list.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.key()));
+        merge_runs(&mut self.list);
+        self.limit = self.limit.max(2 * self.list.len());
+    }
+
+    /// Takes the list, and leaves the collector empty.
+    fn finish(&mut self) -> Vec<Entry<S, R>> {
+        for slot in self.cache.iter_mut().filter(|slot| slot.weight != 0) {
+            self.list.push(*slot);
+            slot.weight = 0;
+        }
+        self.merge();
+        self.list.shrink_to_fit();
+        std::mem::take(&mut self.list)
+    }
+}

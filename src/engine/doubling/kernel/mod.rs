@@ -1,0 +1,141 @@
+//! The innermost loops: testing pairs of masks, and adding pairs of reaches to bins. Each has a
+//! portable form and an AVX2 form, chosen when the program runs.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod layout;
+#[cfg(target_arch = "x86_64")]
+mod nibbles;
+mod portable;
+
+use super::list::{Entry, Lists};
+use super::set::Mask;
+pub(super) use layout::{Bins, Groups, Lanes};
+#[cfg(target_arch = "x86_64")]
+pub(super) use nibbles::Scratch;
+
+#[cfg(not(target_arch = "x86_64"))]
+pub(super) type Scratch = ();
+
+/// One half's entries, and their runs of equal reach.
+type Grouped<'a> = (&'a Lanes, &'a Groups);
+
+/// Wherever `second` is absent, the first half is paired with itself.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Kernel {
+    /// Set only by `detect`.
+    avx2: bool,
+}
+
+macro_rules! dispatch {
+    ($kernel:expr, $name:ident($($argument:expr),*)) => {{
+        #[cfg(target_arch = "x86_64")]
+        if $kernel.avx2 {
+            #[allow(unsafe_code)]
+            // SAFETY: the functions of `avx2` are safe but for the features that they enable, and
+            // `detect` found all of those on this processor.
+            return unsafe { avx2::$name($($argument),*) };
+        }
+        portable::$name($($argument),*)
+    }};
+}
+
+impl Kernel {
+    /// The bound on a list's weight under which `colliding_weight` fits its 32-bit lanes.
+    pub const MAX_LIST_WEIGHT: u64 = 1 << 30;
+    /// The bound on the product of two groups' weights under which `bin_disjoint_pairs` does.
+    pub const MAX_GROUP_PAIR_WEIGHT: u64 = 1 << 28;
+
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        let avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
+        #[cfg(not(target_arch = "x86_64"))]
+        let avx2 = false;
+        Self { avx2 }
+    }
+
+    /// Lays out a list for the pair tests, keeping only the `shared` squares.
+    pub fn load<R>(self, list: &[Entry<Mask, R>], shared: u64, lanes: &mut Lanes) {
+        dispatch!(self, load(list, shared, lanes))
+    }
+
+    /// The weight of the pairs that have a common square.
+    pub fn colliding_weight(self, lists: Lists<'_, Mask, ()>, shared: u64, scratch: &mut Scratch) -> u64 {
+        let [first, second] = lists.both();
+        if first.len() * second.len() < 400 {
+            return portable::colliding_weight(lists, shared, scratch);
+        }
+        dispatch!(self, colliding_weight(lists, shared, scratch))
+    }
+
+    /// Up to how many tests an entry `colliding_weight` is cheaper than recursing.
+    pub fn most_tests_per_entry(self) -> usize {
+        if self.avx2 { 2000 } else { 100 }
+    }
+
+    pub fn bin_all_pairs(self, first: &Groups, second: Option<&Groups>, factor: i32, bins: &mut Bins) {
+        dispatch!(self, bin_all_pairs(first, second, factor, bins))
+    }
+
+    pub fn bin_disjoint_pairs(
+        self,
+        first: Grouped<'_>,
+        second: Option<Grouped<'_>>,
+        factor: i32,
+        bins: &mut Bins,
+    ) {
+        dispatch!(self, bin_disjoint_pairs(first, second, factor, bins))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::doubling::list::{Halves, Sides};
+    use crate::engine::sample::Dice;
+
+    fn results(kernel: Kernel, lists: &[Vec<Entry<Mask, Sides>>], shared: u64) -> (u64, Vec<i64>, Vec<i64>) {
+        let (mut lanes, mut groups): ([Lanes; 2], [Groups; 2]) = Default::default();
+        for (half, list) in lists.iter().enumerate() {
+            kernel.load(list, shared, &mut lanes[half]);
+            groups[half].load(list);
+        }
+        let second = (lists.len() == 2).then_some((&lanes[1], &groups[1]));
+        let mut bins = Bins::new(8);
+        kernel.bin_all_pairs(&groups[0], second.map(|half| half.1), -2, &mut bins);
+        let all = bins.drain().collect();
+        kernel.bin_disjoint_pairs((&lanes[0], &groups[0]), second, -2, &mut bins);
+        let plain = |list: &Vec<Entry<Mask, Sides>>| -> Vec<_> {
+            list.iter()
+                .map(|e| Entry { reach: (), set: Mask(e.set.0 & shared), weight: e.weight.pow(2) })
+                .collect()
+        };
+        let lists = Halves { first: plain(&lists[0]), second: lists.get(1).map(plain) };
+        let colliding = kernel.colliding_weight(lists.map(|list| &list[..]), shared, &mut Scratch::default());
+        (colliding, all, bins.drain().collect())
+    }
+
+    #[test]
+    fn the_vector_kernels_agree_with_the_portable_ones() {
+        let mut dice = Dice::new(7);
+        for case in 0..400 {
+            let shared = [0x00FF_0F0F_F0F0_F0F7, u64::MAX << 1 >> 2 << 1, 0b101][case % 3];
+            let mut list = || {
+                let mut list: Vec<_> = (0..1 + dice.below(150))
+                    .map(|_| Entry {
+                        reach: Sides(u32::from_le_bytes([0; 4].map(|_| dice.below(1 + case % 4) as u8))),
+                        set: Mask((0..dice.below(7)).fold(0, |mask, _| mask | 1 << dice.below(64))),
+                        weight: 1 + dice.below(100) as u64,
+                    })
+                    .collect();
+                list.sort_by_key(Entry::key);
+                list
+            };
+            let lists: Vec<_> = (0..1 + case / 200).map(|_| list()).collect();
+            assert_eq!(
+                results(Kernel::detect(), &lists, shared),
+                results(Kernel { avx2: false }, &lists, shared)
+            );
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! The weight of colliding pairs in AVX2, by table lookups.
+//!
+//! Cut each mask into nibbles. For eight entries of one list and one nibble position, a table of 16
+//! bytes says which of the eight meet a given nibble. One byte shuffle looks that up for 32 entries
+//! of the other list; the union over the positions says who collides, and two more lookups turn that
+//! into a weight. So about 30 instructions test 256 pairs. The weights of eight entries must sum
+//! within a byte, so heavier ones are taken one base-32 digit at a time.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use crate::engine::doubling::list::Lists;
+use crate::engine::doubling::set::Mask;
+
+const DIGIT_BITS: u32 = 5;
+const DIGIT: u32 = (1 << DIGIT_BITS) - 1;
+
+/// A list with its masks compressed to the shared squares, padded to whole blocks of 32.
+#[derive(Default)]
+struct Column {
+    masks: Vec<u64>,
+    weights: Vec<u32>,
+}
+
+impl Column {
+    fn pad(&mut self) {
+        self.masks.resize(self.masks.len().next_multiple_of(32), 0);
+        self.weights.resize(self.masks.len(), 0);
+    }
+
+    /// Drops the lowest digit of each weight, and the entries that have no other.
+    #[inline(always)]
+    fn shift_weights(&mut self) {
+        let mut len = 0;
+        for at in 0..self.masks.len() {
+            let weight = self.weights[at] >> DIGIT_BITS;
+            (self.masks[len], self.weights[len]) = (self.masks[at], weight);
+            len += usize::from(weight != 0);
+        }
+        self.masks.truncate(len);
+        self.weights.truncate(len);
+        self.pad();
+    }
+}
+
+#[derive(Default)]
+pub(in crate::engine::doubling) struct Scratch {
+    /// The list that is tabulated, and the list that is looked up.
+    tabulated: Column,
+    looked_up: Column,
+    /// The nibbles of the list that is looked up, by block and position.
+    nibbles: Vec<__m256i>,
+    /// For each eight entries, a table for each position and two of weights.
+    tables: Vec<__m128i>,
+}
+
+#[target_feature(enable = "avx2,bmi2")]
+pub(in crate::engine::doubling) fn colliding_weight(
+    lists: Lists<'_, Mask, ()>,
+    shared: u64,
+    scratch: &mut Scratch,
+) -> u64 {
+    let mut halves = lists.both();
+    halves.sort_by_key(|list| list.len());
+    for (list, column) in halves.into_iter().zip([&mut scratch.tabulated, &mut scratch.looked_up]) {
+        column.masks.clear();
+        column.masks.extend(list.iter().map(|entry| _pext_u64(entry.set.0, shared)));
+        column.weights.clear();
+        column.weights.extend(list.iter().map(|entry| entry.weight as u32));
+        column.pad();
+    }
+    let twin = lists.second.is_none();
+    match shared.count_ones().div_ceil(8) {
+        0..=2 => by_digits::<4>(scratch, twin),
+        3 => by_digits::<6>(scratch, twin),
+        4 => by_digits::<8>(scratch, twin),
+        5 => by_digits::<10>(scratch, twin),
+        6 => by_digits::<12>(scratch, twin),
+        7 => by_digits::<14>(scratch, twin),
+        _ => by_digits::<16>(scratch, twin),
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool) -> u64 {
+    let Scratch { tabulated, looked_up, nibbles, tables } = scratch;
+    nibbles.clear();
+    for masks in looked_up.masks.as_chunks::<32>().0 {
+        nibbles.extend_from_slice(&split::<N>(masks));
+    }
+    let (nibbles, weights) = (nibbles.as_chunks::<N>().0, looked_up.weights.as_chunks::<32>().0);
+    let (mut total, mut shift) = (0, 0);
+    while !tabulated.masks.is_empty() {
+        let triangle = twin && shift == 0;
+        tables.clear();
+        for (block, (masks, digits)) in
+            tabulated.masks.as_chunks::<32>().0.iter().zip(tabulated.weights.as_chunks::<32>().0).enumerate()
+        {
+            tabulate(&if triangle { nibbles[block] } else { split::<N>(masks) }, digits, tables);
+        }
+        for (block, (nibbles, weights)) in nibbles.iter().zip(weights).enumerate() {
+            // With w = low + high, a list against itself is low * low, of which half will do, plus
+            // high * (w + low).
+            if triangle {
+                let (earlier, own) = tables[..(block + 1) * 4 * (N + 2)].split_at(block * 4 * (N + 2));
+                let mut lows = *weights;
+                lows.iter_mut().for_each(|weight| *weight &= DIGIT);
+                total += 2 * look_up(earlier, nibbles, &lows) + look_up(own, nibbles, &lows);
+            } else {
+                let (mut weights, low) = (*weights, if twin { DIGIT } else { 0 });
+                weights.iter_mut().for_each(|weight| *weight += *weight & low);
+                total += look_up(tables, nibbles, &weights) << shift;
+            }
+        }
+        tabulated.shift_weights();
+        shift += DIGIT_BITS;
+    }
+    total
+}
+
+/// The nibbles of 32 masks, by position.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn split<const N: usize>(masks: &[u64; 32]) -> [__m256i; N] {
+    // A shuffle and three rounds of interleaving transpose the bytes; each half of a vector keeps 16 masks.
+    let pairs: [__m128i; 16] = cast(*masks);
+    // If the compiler sees the whole permutation, it moves the bytes one at a time.
+    let by_byte =
+        cast(*std::hint::black_box(&[[0_u8, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15]; 2]));
+    // Plain loops, here and below: `array::from_fn` and `map` do not inline code that needs AVX2.
+    let mut rows = [_mm256_setzero_si256(); 8];
+    for (i, row) in rows.iter_mut().enumerate() {
+        *row = _mm256_shuffle_epi8(_mm256_set_m128i(pairs[i + 8], pairs[i]), by_byte);
+    }
+    for _ in 0..3 {
+        let old = rows;
+        for i in 0..4 {
+            rows[2 * i] = _mm256_unpacklo_epi16(old[i], old[i + 4]);
+            rows[2 * i + 1] = _mm256_unpackhi_epi16(old[i], old[i + 4]);
+        }
+    }
+    let (mut nibbles, low) = ([_mm256_setzero_si256(); N], _mm256_set1_epi8(15));
+    for i in 0..N / 2 {
+        nibbles[2 * i] = _mm256_and_si256(rows[i], low);
+        nibbles[2 * i + 1] = _mm256_and_si256(_mm256_srli_epi16::<4>(rows[i]), low);
+    }
+    nibbles
+}
+
+/// A shuffle that puts a byte at each table index that has bit `bit`, and zero elsewhere: byte
+/// `sources[0]` in one table, and `sources[1]` in the next.
+const fn where_bit(bit: usize, sources: [usize; 2]) -> [u8; 32] {
+    let (mut shuffle, mut at) = ([0x80; 32], 0);
+    while at < 32 {
+        if at >> bit & 1 != 0 {
+            shuffle[at] = sources[at / 16] as u8;
+        }
+        at += 1;
+    }
+    shuffle
+}
+
+/// For the first two and last two eights of a block, by bit.
+const HOLDERS: [[[u8; 32]; 4]; 2] = [
+    [where_bit(0, [0, 1]), where_bit(1, [0, 1]), where_bit(2, [0, 1]), where_bit(3, [0, 1])],
+    [where_bit(0, [2, 3]), where_bit(1, [2, 3]), where_bit(2, [2, 3]), where_bit(3, [2, 3])],
+];
+const WEIGHTS: [[u8; 32]; 4] =
+    [where_bit(0, [0; 2]), where_bit(1, [4; 2]), where_bit(2, [8; 2]), where_bit(3, [12; 2])];
+
+/// Appends the tables of one block of 32 entries.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables: &mut Vec<__m128i>) {
+    // As in `split`, the compiler must not see which bytes the shuffles move.
+    let (holder_shuffles, weight_shuffles) = std::hint::black_box((&HOLDERS, &WEIGHTS));
+    let start = tables.len();
+    tables.resize(start + 4 * (N + 2), _mm_setzero_si128());
+    let tables = &mut tables[start..][..4 * (N + 2)];
+    for (position, &nibble) in nibbles.iter().enumerate() {
+        let (mut bits, mut meeting) = (_mm256_slli_epi16::<4>(nibble), [_mm256_setzero_si256(); 2]);
+        for bit in (0..4).rev() {
+            let holders = _mm256_set1_epi32(_mm256_movemask_epi8(bits));
+            bits = _mm256_add_epi8(bits, bits);
+            for (meeting, shuffles) in meeting.iter_mut().zip(holder_shuffles) {
+                *meeting = _mm256_or_si256(*meeting, _mm256_shuffle_epi8(holders, cast(shuffles[bit])));
+            }
+        }
+        for (eight, table) in cast::<_, [__m128i; 4]>(meeting).into_iter().enumerate() {
+            tables[eight * (N + 2) + position] = table;
+        }
+    }
+    for (eight, &weights) in weights.as_chunks::<8>().0.iter().enumerate() {
+        let digits = _mm256_and_si256(cast(weights), _mm256_set1_epi32(DIGIT as i32));
+        let mut sums = _mm256_setzero_si256();
+        for &shuffle in weight_shuffles {
+            sums = _mm256_add_epi8(sums, _mm256_shuffle_epi8(digits, cast(shuffle)));
+        }
+        [tables[eight * (N + 2) + N], tables[eight * (N + 2) + N + 1]] = cast(sums);
+    }
+}
+
+/// The weight of the colliding pairs between the tabulated entries and one block.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn look_up<const N: usize>(tables: &[__m128i], nibbles: &[__m256i; N], weights: &[u32; 32]) -> u64 {
+    let (zero, low_nibble) = (_mm256_setzero_si256(), _mm256_set1_epi8(15));
+    let mut total = zero;
+    // 256 bytes sum within 16 bits.
+    for tables in tables.chunks(256 * (N + 2)) {
+        let (mut mixed, mut odd) = (zero, zero);
+        for tables in tables.chunks_exact(N + 2) {
+            let find = |table: usize, nibble| {
+                _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(tables[table]), nibble)
+            };
+            let mut meeting = zero;
+            for (position, &nibble) in nibbles.iter().enumerate() {
+                meeting = _mm256_or_si256(meeting, find(position, nibble));
+            }
+            let (low, high) = (
+                _mm256_and_si256(meeting, low_nibble),
+                _mm256_and_si256(_mm256_srli_epi16::<4>(meeting), low_nibble),
+            );
+            let weight = _mm256_add_epi8(find(N, low), find(N + 1, high));
+            mixed = _mm256_add_epi16(mixed, weight);
+            odd = _mm256_add_epi16(odd, _mm256_srli_epi16::<8>(weight));
+        }
+        let even = _mm256_sub_epi16(mixed, _mm256_slli_epi16::<8>(odd));
+        let [even, odd]: [[__m128i; 2]; 2] = cast([even, odd]);
+        for (i, weights) in cast::<_, [__m256i; 4]>(*weights).into_iter().enumerate() {
+            let widen = |sums: [__m128i; 2]| {
+                _mm256_cvtepu16_epi64(if i % 2 == 0 { sums[i / 2] } else { _mm_srli_si128::<8>(sums[i / 2]) })
+            };
+            let products = [
+                _mm256_mul_epu32(widen(even), weights),
+                _mm256_mul_epu32(widen(odd), _mm256_srli_epi64::<32>(weights)),
+            ];
+            total = _mm256_add_epi64(total, _mm256_add_epi64(products[0], products[1]));
+        }
+    }
+    cast::<_, [u64; 4]>(total).iter().sum()
+}

@@ -1,0 +1,285 @@
+//! Disjoint pairs from two weighted lists of sets.
+//!
+//! A pair that collides has exactly one first common square e. So
+//!
+//! ```text
+//! D(A, B) = all pairs of A and B - sum over e of D(A_e, B_e)
+//! ```
+//!
+//! where A_e holds the entries of A that contain e, cut down to the squares before e. Stopping the
+//! sum short gives the same identity with "all pairs" replaced by D of the lists cut down to the
+//! squares left out. That lets the first 62 squares of any node be handled as bit masks. Short
+//! lists of masks go to the tally, which tests their pairs directly.
+
+use std::ops::Range;
+
+use super::list::{Children, Entry, Halves, Lists, Reach, deal, deal_masks, merge_runs};
+use super::set::{Listed, Mask, PADDING_RANK, Packed, SquareSet};
+use super::stem::Mirror;
+use super::tally::Tally;
+use crate::engine::{Stopped, Watch};
+
+/// Longer lists are dealt in several rounds, so that their children need not be held all at once.
+const LONG_LIST: usize = 1 << 21;
+const ROUNDS: usize = 8;
+
+/// The buffers of one node, kept for the next node at the same depth.
+pub(super) struct Frame<S, R> {
+    children: [Children<S, R>; 2],
+    /// For each half, the ranks that it has.
+    seen: [Vec<bool>; 2],
+    /// Each rank's bit in the masks. All zero between nodes.
+    bits: Vec<u64>,
+    present: Vec<usize>,
+    masks: [Vec<Entry<Mask, R>>; 2],
+}
+
+impl<S: SquareSet, R: Reach> Frame<S, R> {
+    fn new() -> Self {
+        Self {
+            children: Default::default(),
+            seen: Default::default(),
+            bits: Vec::new(),
+            present: Vec::new(),
+            masks: Default::default(),
+        }
+    }
+
+    /// Deals each half's children, whose ranks are below `end`.
+    fn deal(
+        &mut self,
+        lists: Lists<'_, S, R>,
+        end: usize,
+        deal: impl Fn(&[Entry<S, R>], &mut Children<S, R>),
+    ) {
+        self.children.iter_mut().for_each(|children| children.make_room(end.max(64)));
+        lists.iter().zip(&mut self.children).for_each(|(list, children)| deal(list, children));
+    }
+
+    fn child(&self, rank: usize, twin: bool) -> Lists<'_, S, R> {
+        let [first, second] = &self.children;
+        Halves { first: &first.by_rank[rank], second: (!twin).then(|| &second.by_rank[rank][..]) }
+    }
+
+    fn clear(&mut self, rank: usize) {
+        for children in &mut self.children {
+            let list = &mut children.by_rank[rank];
+            // Keeping the room of every long child would add up to far more than is ever in use.
+            if list.capacity() > 1 << 17 { *list = Vec::new() } else { list.clear() }
+        }
+    }
+}
+
+pub(super) struct Counter<'a, T: Tally> {
+    pub tally: T,
+    watch: &'a Watch<'a>,
+    mask_frames: Vec<Box<Frame<Mask, T::Reach>>>,
+    packed_frames: Vec<Box<Frame<Packed, T::Reach>>>,
+    listed_frames: Vec<Box<Frame<Listed, T::Reach>>>,
+}
+
+/// A form of set that the recursion can descend through.
+pub(super) trait Nested: SquareSet {
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Box<Frame<Self, T::Reach>>>;
+
+    fn deal<R: Reach>(list: &[Entry<Self, R>], floor: usize, children: &mut Children<Self, R>) {
+        deal(list, floor, children);
+    }
+
+    /// Adds `factor` times the disjoint pairs of lists whose ranks are all below `end`.
+    fn disjoint<T: Tally>(
+        counter: &mut Counter<'_, T>,
+        lists: Lists<'_, Self, T::Reach>,
+        end: usize,
+        factor: i32,
+    ) -> Result<(), Stopped> {
+        counter.sparse_node(lists, end, factor)
+    }
+}
+
+impl Nested for Mask {
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Box<Frame<Self, T::Reach>>> {
+        &mut counter.mask_frames
+    }
+
+    fn deal<R: Reach>(list: &[Entry<Self, R>], floor: usize, children: &mut Children<Self, R>) {
+        deal_masks(list, u64::MAX, floor, children);
+    }
+
+    fn disjoint<T: Tally>(
+        counter: &mut Counter<'_, T>,
+        lists: Lists<'_, Self, T::Reach>,
+        _: usize,
+        factor: i32,
+    ) -> Result<(), Stopped> {
+        counter.mask_node(lists, factor)
+    }
+}
+
+impl Nested for Packed {
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Box<Frame<Self, T::Reach>>> {
+        &mut counter.packed_frames
+    }
+}
+
+impl Nested for Listed {
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Box<Frame<Self, T::Reach>>> {
+        &mut counter.listed_frames
+    }
+}
+
+impl<'a, T: Tally> Counter<'a, T> {
+    pub fn new(tally: T, watch: &'a Watch<'a>) -> Self {
+        Self { tally, watch, mask_frames: Vec::new(), packed_frames: Vec::new(), listed_frames: Vec::new() }
+    }
+
+    fn frame<S: Nested>(&mut self) -> Box<Frame<S, T::Reach>> {
+        S::frames(self).pop().unwrap_or_else(|| Box::new(Frame::new()))
+    }
+
+    /// Adds the part of D(A, B) that belongs to `ranks`: their children, and with rank 0 all pairs.
+    pub fn term<S: Nested>(
+        &mut self,
+        mut lists: Halves<Vec<Entry<S, T::Reach>>>,
+        ranks: Range<usize>,
+        mirror: &[Mirror],
+    ) -> Result<(), Stopped> {
+        let twin = lists.second.is_none();
+        let mut frame = self.frame::<S>();
+        let mut end = ranks.end;
+        while end > ranks.start {
+            let long = lists.iter().map(Vec::len).sum::<usize>() > LONG_LIST;
+            let start =
+                if long { round_start(lists.map(|list| &list[..]), ranks.start..end) } else { ranks.start };
+            frame.deal(lists.map(|list| &list[..]), end, |list, children| S::deal(list, start, children));
+            for rank in start..end {
+                match mirror[rank] {
+                    Mirror::Fixed => S::disjoint(self, frame.child(rank, twin), rank, -1)?,
+                    Mirror::Leader => S::disjoint(self, frame.child(rank, twin), rank, -2)?,
+                    Mirror::Follower => {
+                        // Its pairs are the leader's, counted above, less those that have both squares.
+                        for children in &mut frame.children {
+                            children.by_rank[rank].retain_mut(|entry| {
+                                let whole = entry.set;
+                                entry.set = whole.before(rank - 1);
+                                entry.set != whole
+                            });
+                        }
+                        S::disjoint(self, frame.child(rank, twin), rank - 1, 1)?;
+                    }
+                }
+                frame.clear(rank);
+            }
+            end = start;
+            if end > ranks.start {
+                for list in lists.iter_mut() {
+                    list.iter_mut().for_each(|entry| entry.set = entry.set.before(end));
+                    merge_runs(list);
+                }
+            }
+        }
+        S::frames(self).push(frame);
+        if ranks.start == 0 {
+            self.tally.all_pairs(lists.map(|list| &list[..]), 1);
+        }
+        Ok(())
+    }
+
+    fn mask_node(&mut self, lists: Lists<'_, Mask, T::Reach>, factor: i32) -> Result<(), Stopped> {
+        self.watch.check()?;
+        let squares =
+            lists.map(|list| list.iter().fold((0, !0), |(any, all), e| (any | e.set.0, all & e.set.0)));
+        let [&(any_first, all_first), &(any_second, all_second)] = squares.both();
+        if all_first & all_second != 0 || lists.iter().any(|list| list.is_empty()) {
+            return Ok(());
+        }
+        let shared = any_first & any_second;
+        if shared != 0 && self.tally.disjoint_pairs(lists, shared, factor) {
+            return Ok(());
+        }
+        self.tally.all_pairs(lists, factor);
+        let mut frame = self.frame::<Mask>();
+        frame.deal(lists, 64, |list, children| deal_masks(list, shared, 0, children));
+        for rank in Mask(shared).ranks() {
+            self.mask_node(frame.child(rank, lists.second.is_none()), -factor)?;
+            frame.clear(rank);
+        }
+        self.mask_frames.push(frame);
+        Ok(())
+    }
+
+    fn sparse_node<S: Nested>(
+        &mut self,
+        lists: Lists<'_, S, T::Reach>,
+        end: usize,
+        factor: i32,
+    ) -> Result<(), Stopped> {
+        if lists.iter().any(|list| list.is_empty()) {
+            return Ok(());
+        }
+        let twin = lists.second.is_none();
+        let mut frame = self.frame::<S>();
+        let floor = frame.cut_to_masks(lists, end);
+        let [first, second] = &frame.masks;
+        self.mask_node(Halves { first, second: (!twin).then_some(second) }, factor)?;
+        if !frame.present.is_empty() {
+            frame.deal(lists, end, |list, children| deal(list, floor, children));
+            while let Some(rank) = frame.present.pop() {
+                self.sparse_node(frame.child(rank, twin), rank, -factor)?;
+                frame.clear(rank);
+            }
+        }
+        S::frames(self).push(frame);
+        Ok(())
+    }
+}
+
+impl<S: SquareSet, R: Reach> Frame<S, R> {
+    /// Fills `masks` with the lists cut down to the first squares that both halves have. Returns
+    /// the rank where the cut falls, and leaves in `present` the ranks in use from there on.
+    fn cut_to_masks(&mut self, lists: Lists<'_, S, R>, end: usize) -> usize {
+        let longest = S::longest(lists.iter().flat_map(|list| list.iter().map(|entry| entry.set)));
+        let table_len = end.max(PADDING_RANK + 1);
+        for (list, seen) in lists.iter().zip(&mut self.seen) {
+            seen.resize(seen.len().max(table_len), false);
+            seen[..end].fill(false);
+            list.iter().for_each(|entry| entry.set.visit(longest, |rank| seen[rank] = true));
+        }
+        self.bits.resize(self.bits.len().max(table_len), 0);
+        let (first, second) = (&self.seen[0][..end], &self.seen[usize::from(lists.second.is_some())][..end]);
+        // The pair tests take 62 squares.
+        let (mut floor, mut bit) = (0, 1_u64 << 63);
+        while floor < end && bit > 2 {
+            let shared = first[floor] & second[floor];
+            self.bits[floor] = std::hint::select_unpredictable(shared, bit, 0);
+            bit >>= u32::from(shared);
+            floor += 1;
+        }
+        self.present.clear();
+        self.present.extend((floor..end).filter(|&rank| first[rank] | second[rank]));
+        for (list, masks) in lists.iter().zip(&mut self.masks) {
+            let mask = |set: S| {
+                let mut mask = 0;
+                set.visit(longest, |rank| mask |= self.bits[rank]);
+                Mask(mask)
+            };
+            masks.clear();
+            masks.extend(list.iter().map(|e| Entry { reach: e.reach, set: mask(e.set), weight: e.weight }));
+            if !self.present.is_empty() {
+                merge_runs(masks);
+            }
+        }
+        self.bits[..floor].fill(0);
+        floor
+    }
+}
+
+/// Where the next round of dealing starts: its children are about as long as the lists.
+fn round_start<S: SquareSet, R: Reach>(lists: Lists<'_, S, R>, ranks: Range<usize>) -> usize {
+    const STRIDE: usize = 61;
+    let sample = || lists.iter().flat_map(|list| list.iter().step_by(STRIDE));
+    let mut seen: Vec<usize> = sample().flat_map(|entry| entry.set.ranks()).collect();
+    seen.sort_unstable();
+    let share = sample().count().max(seen.len() / ROUNDS);
+    seen.len().checked_sub(share).map_or(0, |at| seen[at]).clamp(ranks.start, ranks.end - 1)
+}

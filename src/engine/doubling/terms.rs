@@ -1,0 +1,197 @@
+//! Splitting the sum into units of bounded time and memory.
+//!
+//! A term is a range of the children of one stem. It lists its own half-walks, so terms are
+//! independent, and a wider range shares that work among more children. A seeded sample of
+//! half-walks predicts each child's cost, and the ranges are closed where the prediction says so.
+//! Small terms are bundled into one unit.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::cost;
+use super::middle::Middle;
+use super::stem::{Mirror, Stem, subsets};
+use crate::board::Square;
+use crate::engine::sample::Dice;
+use crate::engine::{Cost, Route};
+
+/// A job is cut into about this many units, unless they would be very short or very long.
+const UNITS: f64 = 1024.0;
+const UNIT_SECONDS: Range<f64> = 0.02..30.0;
+
+pub(super) struct Term {
+    pub middle: usize,
+    pub stem: Arc<Stem>,
+    pub ranks: Range<usize>,
+    pub cost: Cost,
+}
+
+impl Term {
+    /// Everything that the term's value depends on.
+    pub fn describe(&self, middles: &[Middle]) -> String {
+        let (middle, stem) = (&middles[self.middle], &self.stem);
+        let [u, v] = middle.ends.map(|end| middle.graph.point(end));
+        let squares = stem.required.iter().chain(&stem.order[..self.ranks.end]);
+        let squares: Vec<u8> = squares.flat_map(|square| square.to_le_bytes()).collect();
+        format!("{u} {v} {} {} {}", stem.coefficient, self.ranks.start, crc32fast::hash(&squares))
+    }
+}
+
+fn unit_seconds(job_seconds: f64) -> f64 {
+    (job_seconds / UNITS).clamp(UNIT_SECONDS.start, UNIT_SECONDS.end).max(job_seconds / 1e5)
+}
+
+/// The terms of a job that is expected to take `seconds`, with their costs scaled to that sum.
+pub(super) fn list(middles: &[Middle], seconds: f64, route: Route) -> Vec<Term> {
+    let samples = (seconds * 1000.0).clamp(64.0, 200_000.0) as usize / middles.len().max(1) + 16;
+    let mut terms = Vec::new();
+    for (index, middle) in middles.iter().enumerate() {
+        let sample = Sample::draw(middle, samples);
+        for (stem, walks) in stems(middle, &sample, route) {
+            let stem = Arc::new(stem);
+            let ranges = ranges(middle, &stem, &walks, unit_seconds(seconds));
+            terms.extend(ranges.into_iter().map(|(ranks, cost)| Term {
+                middle: index,
+                stem: stem.clone(),
+                ranks,
+                cost,
+            }));
+        }
+    }
+    let scale = seconds / terms.iter().map(|term| term.cost.seconds).sum::<f64>();
+    terms.iter_mut().for_each(|term| term.cost.seconds *= scale);
+    terms
+}
+
+/// Runs of terms, each worth a unit.
+pub(super) fn bundle(terms: &[Term], job_seconds: f64) -> Vec<Range<usize>> {
+    let (mut units, mut start, mut seconds) = (Vec::new(), 0, 0.0);
+    for (index, term) in terms.iter().enumerate() {
+        if index > start && seconds + term.cost.seconds > unit_seconds(job_seconds) {
+            units.push(start..index);
+            (start, seconds) = (index, 0.0);
+        }
+        seconds += term.cost.seconds;
+    }
+    units.push(start..terms.len());
+    units
+}
+
+/// A sampled half-walk, and how many it stands for.
+struct Walk {
+    squares: Vec<Square>,
+    weight: f64,
+}
+
+struct Sample {
+    walks: Vec<Walk>,
+    /// The walks through each square.
+    through: Vec<Vec<usize>>,
+}
+
+impl Sample {
+    fn draw(middle: &Middle, count: usize) -> Self {
+        let mut sample = Self { walks: Vec::new(), through: vec![Vec::new(); middle.graph.len()] };
+        let (mut dice, mut choices) = (Dice::new(0), Vec::new());
+        for half in middle.halves().flat_map(|half| std::iter::repeat_n(half, count)) {
+            let mut walk = Walk { squares: Vec::with_capacity(middle.moves), weight: 1.0 / count as f64 };
+            while walk.squares.len() < middle.moves && walk.weight > 0.0 {
+                let at = walk.squares.last().unwrap_or(&middle.ends[half]);
+                let free = |to: &&Square| !walk.squares.contains(to) && !middle.ends.contains(to);
+                choices.clear();
+                choices.extend(middle.steps(half)[0][*at].iter().filter(free));
+                walk.weight *= choices.len() as f64;
+                walk.squares.extend(choices.get(dice.below(choices.len())));
+            }
+            walk.squares
+                .iter()
+                .for_each(|&square| sample.through[usize::from(square)].push(sample.walks.len()));
+            sample.walks.push(walk);
+        }
+        sample
+    }
+
+    fn containing(&self, required: &[Square]) -> Vec<&Walk> {
+        let Some(&first) = required.first() else { return self.walks.iter().collect() };
+        let candidates = self.through[usize::from(first)].iter().map(|&index| &self.walks[index]);
+        candidates.filter(|walk| required[1..].iter().all(|square| walk.squares.contains(square))).collect()
+    }
+}
+
+/// The stems of a middle, each with the sampled walks that belong to it.
+fn stems<'a>(
+    middle: &'a Middle,
+    sample: &'a Sample,
+    route: Route,
+) -> impl Iterator<Item = (Stem, Vec<&'a Walk>)> {
+    let half_walks = sample.walks.iter().map(|walk| walk.weight).sum();
+    // One long list is the cheapest to make, where a stem's mirror is all the symmetry there is.
+    let whole = middle.symmetries.len() <= 2 && cost::one_list_will_do(middle, half_walks);
+    let leading = if whole { middle.orbits.len() } else { middle.orbits.len().min(1) };
+    let graph = &middle.graph;
+    let leaps = graph
+        .squares()
+        .flat_map(|a| graph.successors[a].iter().map(move |&b| (graph.point(a) - graph.point(b)).leap()));
+    let leap = leaps.max().unwrap_or(1);
+    let later = (leading..middle.orbits.len()).flat_map(move |orbit| {
+        subsets(middle, &middle.orbits[orbit], leap).into_iter().map(move |subset| (subset, orbit))
+    });
+    std::iter::once(((Vec::new(), 1), leading)).chain(later).map(move |(subset, orbits)| {
+        let walks = sample.containing(&subset.0);
+        let mut visits = vec![0.0; middle.graph.len()];
+        // Too few walks would give a worse order than that of the orbits.
+        if walks.len() >= 30 {
+            walks
+                .iter()
+                .for_each(|walk| walk.squares.iter().for_each(|&s| visits[usize::from(s)] += walk.weight));
+        }
+        (Stem::new(middle, subset, orbits, &visits, route), walks)
+    })
+}
+
+/// Cuts a stem's ranks into the ranges of its terms.
+fn ranges(middle: &Middle, stem: &Stem, walks: &[&Walk], unit_seconds: f64) -> Vec<(Range<usize>, Cost)> {
+    let mut rank_of = vec![None; middle.graph.len()];
+    stem.order.iter().enumerate().for_each(|(rank, &square)| rank_of[usize::from(square)] = Some(rank));
+    // For each rank, the walks that have it, each with the number of its earlier ranks.
+    let mut holders = vec![Vec::new(); stem.order.len()];
+    let mut ranks = Vec::new();
+    for (index, walk) in walks.iter().enumerate() {
+        ranks.clear();
+        ranks.extend(walk.squares.iter().filter_map(|&square| rank_of[usize::from(square)]));
+        ranks.sort_unstable();
+        ranks.iter().enumerate().for_each(|(earlier, &rank)| holders[rank].push((index, earlier)));
+    }
+
+    let mut ranges = Vec::new();
+    // The first range lists every walk, for the term of all pairs.
+    let mut load = cost::Load::new(middle, stem, 0, walks.iter().map(|walk| walk.weight).sum());
+    let mut kept = vec![0; walks.len()];
+    let mut listed_in = vec![0; walks.len()];
+    let mut start = 0;
+    for (rank, holders) in holders.iter().enumerate() {
+        let grow = |mut load: cost::Load, start: usize| {
+            for &(index, earlier) in holders {
+                let before = (listed_in[index] == start).then_some(kept[index]);
+                load.add_square(walks[index].weight, before, earlier, stem.mirror[rank] != Mirror::Follower);
+            }
+            load.end = rank + 1;
+            load
+        };
+        let mut grown = grow(load, start);
+        let long = load.is_worth_a_term() && grown.cost().seconds > unit_seconds;
+        let may_split =
+            rank > start && stem.mirror[rank] != Mirror::Follower && !stem.is_symmetric_root(middle);
+        if may_split && (long || grown.has_outgrown(&load)) {
+            ranges.push((start..rank, load.cost()));
+            start = rank;
+            grown = grow(cost::Load::new(middle, stem, start, 0.0), start);
+        }
+        load = grown;
+        for &(index, earlier) in holders {
+            (listed_in[index], kept[index]) = (start, earlier + 1);
+        }
+    }
+    ranges.push((start..stem.order.len(), load.cost()));
+    ranges
+}

@@ -1,0 +1,176 @@
+//! How many states an order of the squares leads to, and so what a sweep will cost.
+//!
+//! Say the frontier has a squares with one removed neighbour, and b with more, the hub among them.
+//! The first kind has degree 0 or 1 and the second 0, 1 or 2, so the states number at most the sum
+//! over even j of [x^j] (1+x)^a (2+x)^b (j-1)!!. Late layers all but reach that bound. The
+//! constants are fitted to timings on the reference core.
+
+use std::sync::LazyLock;
+
+use crate::board::{Graph, Square};
+use crate::engine::Cost;
+
+/// The bound on a layer.
+#[derive(Clone, Copy, Debug, Default)]
+struct Size {
+    states: f64,
+    blocks: f64,
+}
+
+/// Wider frontiers are all equally hopeless.
+const WIDEST: usize = 100;
+
+fn size(a: usize, b: usize) -> Size {
+    static SIZES: LazyLock<Vec<Vec<Size>>> = LazyLock::new(|| {
+        let times = |poly: &[f64], constant: f64| -> Vec<f64> {
+            (0..=poly.len())
+                .map(|j| constant * poly.get(j).unwrap_or(&0.0) + j.checked_sub(1).map_or(0.0, |i| poly[i]))
+                .collect()
+        };
+        let weigh = |poly: Vec<f64>| {
+            let (mut size, mut matchings) = (Size::default(), 1.0);
+            for (j, blocks) in poly.into_iter().enumerate().step_by(2) {
+                size = Size { states: size.states + blocks * matchings, blocks: size.blocks + blocks };
+                matchings *= (j + 1) as f64;
+            }
+            size
+        };
+        let powers = |start: Vec<f64>, constant| {
+            std::iter::successors(Some(start), move |poly| Some(times(poly, constant)))
+        };
+        powers(vec![1.0], 1.0)
+            .take(WIDEST + 1)
+            .map(|poly| powers(poly, 2.0).take(WIDEST + 2).map(weigh).collect())
+            .collect()
+    });
+    SIZES[a.min(WIDEST)][b.min(WIDEST) + 1]
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Layer {
+    shallow: usize,
+    deep: usize,
+    /// The neighbours that the square removed to reach this layer still had.
+    neighbours: usize,
+}
+
+impl Layer {
+    fn size(self) -> Size {
+        size(self.shallow, self.deep)
+    }
+
+    /// Seconds to make this layer with one residue a state.
+    fn seconds(self) -> f64 {
+        let (size, links) = (self.size(), (self.neighbours * (self.neighbours + 3)) as f64);
+        5e-6 + size.states * (0.45e-9 + 0.07e-9 * links) + size.blocks * (20e-9 + 3e-9 * links)
+    }
+}
+
+/// The layer after each step.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Profile {
+    layers: Vec<Layer>,
+    /// For each square, its removed neighbours; none once it is removed itself.
+    removed_neighbours: Vec<Option<u8>>,
+    /// The mean number of moves from a square.
+    degree: f64,
+}
+
+impl Profile {
+    pub fn new(graph: &Graph, order: &[Square]) -> Self {
+        let moves: usize = graph.squares().map(|square| graph.successors[square].len()).sum();
+        let mut profile = Self { degree: moves as f64 / graph.len() as f64, ..Self::default() };
+        profile.trace(graph, order);
+        profile
+    }
+
+    /// Becomes the profile of another order of the same graph.
+    pub fn trace(&mut self, graph: &Graph, order: &[Square]) {
+        self.layers.clear();
+        self.removed_neighbours.clear();
+        self.removed_neighbours.resize(graph.len(), Some(0));
+        // The squares that are left, by whether they have no removed neighbour, one, or more.
+        let mut left = [graph.len(), 0, 0];
+        for &square in order {
+            self.removed_neighbours[usize::from(square)]
+                .take()
+                .inspect(|&removed| left[usize::from(removed)] -= 1);
+            let mut neighbours = 0;
+            for &other in &graph.successors[square] {
+                if let Some(removed) = &mut self.removed_neighbours[usize::from(other)] {
+                    left[usize::from(*removed)] -= 1;
+                    *removed = (*removed + 1).min(2);
+                    left[usize::from(*removed)] += 1;
+                    neighbours += 1;
+                }
+            }
+            self.layers.push(Layer { shallow: left[1], deep: left[2], neighbours });
+        }
+    }
+
+    /// The most squares on a frontier.
+    pub fn widest(&self) -> usize {
+        self.layers.iter().map(|layer| layer.shallow + layer.deep).max().unwrap_or(0)
+    }
+
+    pub fn peak_states(&self) -> f64 {
+        self.layers.iter().map(|layer| layer.size().states).fold(0.0, f64::max)
+    }
+
+    /// What the search for an order minimises. A state weighs more the later it comes, because
+    /// early layers are sparse and their polynomials short.
+    pub fn score(&self) -> f64 {
+        let steps = self.layers.len() as f64;
+        self.layers
+            .iter()
+            .zip(1..)
+            .map(|(layer, time)| layer.seconds() * (0.2 + 1.6 * f64::from(time) / steps))
+            .sum()
+    }
+
+    /// The share of the time that is spent by the end of each step.
+    pub fn fractions_done(&self) -> impl Iterator<Item = f64> {
+        let total = self.pass_cost().seconds;
+        self.layers.iter().scan(0.0, move |done, layer| {
+            *done += layer.seconds() / total;
+            Some(*done)
+        })
+    }
+
+    pub fn pass_cost(&self) -> Cost {
+        let bytes = |layer: &Layer| 2.0 * layer.size().states + 6.0 * layer.size().blocks;
+        Cost {
+            seconds: self.layers.iter().map(|layer| layer.seconds()).sum(),
+            bytes: with_overhead(self.layers.iter().map(bytes)),
+        }
+    }
+
+    /// The planes in a block after `time` steps.
+    fn planes(&self, time: usize, longest: usize) -> (f64, f64) {
+        let lengths = (0.5 * time as f64).min(longest as f64).max(1.0);
+        let bits = time as f64 * 0.12 * self.degree;
+        (lengths, bits)
+    }
+
+    fn exact_bytes(&self, time: usize, layer: Layer, longest: usize) -> f64 {
+        let (lengths, bits) = self.planes(time, longest);
+        lengths * (bits / 8.0).max(1.0) * layer.size().states + (16.0 + 3.0 * lengths) * layer.size().blocks
+    }
+
+    pub fn exact_cost(&self, longest: usize) -> Cost {
+        let timed = || self.layers.iter().zip(1..);
+        let seconds = |(layer, time): (&Layer, usize)| {
+            let (lengths, bits) = self.planes(time, longest);
+            layer.seconds() * lengths * (bits / 32.0).max(1.0)
+        };
+        Cost {
+            seconds: timed().map(seconds).sum(),
+            bytes: with_overhead(timed().map(|(&layer, time)| self.exact_bytes(time, layer, longest))),
+        }
+    }
+}
+
+/// The peak over the layers, with the groups in progress and what the allocator holds back.
+fn with_overhead(layer_bytes: impl Iterator<Item = f64>) -> f64 {
+    20e6 + 1.25 * layer_bytes.fold(0.0, f64::max)
+}

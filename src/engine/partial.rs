@@ -1,0 +1,72 @@
+//! Partial results: sparse vectors of integers of any size, which combine by addition.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::Zero;
+
+use super::{Inconsistent, MAX_SPAN, Walks};
+use crate::board::{Board, Piece};
+use crate::table::{Answer, Boxes};
+
+/// No component is zero, so equal vectors are equal maps.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Partial(BTreeMap<u32, BigInt>);
+
+impl Partial {
+    pub fn add(&mut self, index: u32, value: impl Into<BigInt>) {
+        let sum = self.0.entry(index).or_default();
+        *sum += value.into();
+        if sum.is_zero() {
+            self.0.remove(&index);
+        }
+    }
+
+    pub fn into_components(self) -> Vec<(u32, BigInt)> {
+        self.0.into_iter().collect()
+    }
+
+    fn components(&self) -> impl Iterator<Item = (u32, &BigInt)> {
+        self.0.iter().map(|(&index, value)| (index, value))
+    }
+
+    /// Adds to the walks whose bounding box reaches `dx` and `dy` squares past its first.
+    pub(super) fn add_box(&mut self, dx: usize, dy: usize, walks: BigInt) {
+        self.add((dx * MAX_SPAN as usize + dy) as u32, walks);
+    }
+
+    /// A component of a finished sum, which is a count.
+    pub(super) fn count(&self, index: u32) -> Result<BigUint, Inconsistent> {
+        let value = self.0.get(&index).cloned().unwrap_or_default();
+        value.try_into().map_err(|_| Inconsistent("a count came out negative".into()))
+    }
+
+    /// Finishes a count of one length. Engines tally one walk of each symmetry class with the
+    /// weight of the class, so where a symmetry transposes, the boxes are averaged with their
+    /// transposes.
+    pub(super) fn to_answer(&self, piece: &Piece, walks: Walks) -> Result<Answer, Inconsistent> {
+        let n = walks.n as u64;
+        if let Some(board) = walks.board {
+            return Ok(Answer::Lengths { board, first: n, counts: vec![self.count(0)?] });
+        }
+        let transposes = piece.symmetries(None).iter().any(|g| g.transposes);
+        let mut doubled = Self::default();
+        for (index, walks) in self.components() {
+            let (dx, dy) = (index as usize).div_rem(&(MAX_SPAN as usize));
+            doubled.add_box(dx, dy, walks.clone());
+            let (dx, dy) = if transposes { (dy, dx) } else { (dx, dy) };
+            doubled.add_box(dx, dy, walks.clone());
+        }
+        let mut boxes = Boxes::default();
+        for (index, _) in doubled.components() {
+            let (dx, dy) = u64::from(index).div_rem(&MAX_SPAN);
+            let twice = doubled.count(index)?;
+            if twice.is_odd() {
+                return Err(Inconsistent("the bounding boxes are not symmetric".into()));
+            }
+            boxes.0.insert(Board { width: dx + 1, height: dy + 1 }, twice / 2_u8);
+        }
+        Ok(Answer::Row { n, boxes })
+    }
+}

@@ -1,0 +1,52 @@
+//! Estimates by Rosenbluth sampling: grow a walk at random, and weigh it by the product of the
+//! choices it had. The mean weight estimates the number of walks. The generator is seeded and the
+//! arithmetic is IEEE addition, multiplication and division, so every machine gets the same figures.
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rustc_hash::FxHashSet;
+
+use super::Walks;
+use crate::board::{Piece, Point};
+
+/// A reproducible stream of choices.
+pub(super) struct Dice(SplitMix64);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(SplitMix64::seed_from_u64(seed))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+}
+
+/// Roughly how many walks there are of 0, 1, ..., `moves` moves: over all starts on a real board,
+/// from one square on the endless board.
+pub(super) fn walks_by_moves(piece: &Piece, walks: Walks, moves: usize) -> Vec<f64> {
+    const SAMPLES: usize = 256;
+    let steps = walks.board.map_or_else(|| piece.moves().to_vec(), |board| piece.moves_on(board));
+    let starts: Vec<Point> = walks.board.map_or_else(|| vec![Point::ORIGIN], |b| b.points().collect());
+    let mut dice = Dice::new(0);
+    let mut counts = vec![0.0; moves + 1];
+    let (mut visited, mut choices) = (FxHashSet::default(), Vec::new());
+    for _ in 0..SAMPLES {
+        let mut at = starts[dice.below(starts.len())];
+        let mut weight = starts.len() as f64 / SAMPLES as f64;
+        visited.clear();
+        for count in &mut counts {
+            *count += weight;
+            visited.insert(at);
+            let free = |to: &Point| walks.board.is_none_or(|b| b.contains(*to)) && !visited.contains(to);
+            choices.clear();
+            choices.extend(steps.iter().map(|&step| at + step).filter(free));
+            if choices.is_empty() {
+                break;
+            }
+            weight *= choices.len() as f64;
+            at = choices[dice.below(choices.len())];
+        }
+    }
+    counts
+}

@@ -1,0 +1,100 @@
+//! The contract between an engine and whatever runs it.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use serde::{Deserialize, Serialize};
+
+use super::Partial;
+use crate::table::{Answer, Knowledge};
+
+/// Predicted needs. They steer planning only; no count depends on them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cost {
+    /// Processor time on the reference core, a 2.4 GHz Zen 3.
+    pub seconds: f64,
+    /// The peak memory of a unit; for a job, of its largest unit.
+    pub bytes: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unit {
+    pub id: u32,
+    pub cost: Cost,
+}
+
+pub(crate) trait Split: Sync {
+    fn units(&self) -> Vec<Unit>;
+
+    /// A checksum of what each unit id stands for. Partials from different layouts must not mix.
+    fn layout(&self) -> u32;
+
+    /// Whether one unit spreads over all the threads by itself.
+    fn units_are_parallel(&self) -> bool {
+        false
+    }
+
+    fn run(&self, id: u32, watch: &Watch<'_>) -> Result<Partial, Stopped>;
+
+    /// The answer, from the sum of every unit's partial. A column by passes also needs the lengths
+    /// before its first to be `known`.
+    fn finish(&self, sum: &Partial, known: &Knowledge) -> Result<Answer, Inconsistent>;
+}
+
+/// A running unit's link to its scheduler.
+#[derive(Debug)]
+pub(crate) struct Watch<'a> {
+    stop: &'a AtomicBool,
+    /// The bits of an `f32`.
+    fraction: AtomicU32,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(stop: &'a AtomicBool) -> Self {
+        Self { stop, fraction: AtomicU32::new(0) }
+    }
+
+    /// Engines call this several times a second.
+    #[inline]
+    pub fn check(&self) -> Result<(), Stopped> {
+        if self.stop.load(Relaxed) { Err(Stopped) } else { Ok(()) }
+    }
+
+    pub fn set_fraction(&self, fraction: f64) {
+        self.fraction.store((fraction as f32).to_bits(), Relaxed);
+    }
+
+    /// How much of the unit is done, if it says.
+    pub fn fraction(&self) -> f64 {
+        f32::from_bits(self.fraction.load(Relaxed)).into()
+    }
+}
+
+/// The unit was asked to stop, and gave up its work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopped;
+
+/// Why an engine cannot take a job.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Unsupported(pub String);
+
+impl Unsupported {
+    pub(super) fn new(reason: &str) -> Self {
+        Self(reason.into())
+    }
+}
+
+/// A sum of partials that fails the engine's own check, and so cannot be right.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Inconsistent(pub String);
+
+/// The checksum of a layout, from a description of it in text.
+pub(super) fn checksum(parts: impl IntoIterator<Item = String>) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    for part in parts {
+        hasher.update(part.as_bytes());
+        hasher.update(b"\n");
+    }
+    hasher.finalize()
+}

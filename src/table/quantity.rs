@@ -1,0 +1,51 @@
+//! The single numbers that can be asked for, published or checked.
+
+use crate::board::{Board, Graph, Piece};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Quantity {
+    /// Directed walks of `n` squares on a board, over all starts.
+    Cell { n: u64, board: Board },
+    /// Walks of `n` squares from one square of the endless board.
+    Plane { n: u64 },
+    /// Those of them whose bounding box is `span`.
+    Boxed { n: u64, span: Board },
+    /// Directed walks of two or more squares on a board.
+    Total { board: Board },
+}
+
+impl Quantity {
+    /// The number of squares in its walks, if they all have the same.
+    pub fn length(self) -> Option<u64> {
+        match self {
+            Self::Cell { n, .. } | Self::Plane { n } | Self::Boxed { n, .. } => Some(n),
+            Self::Total { .. } => None,
+        }
+    }
+
+    /// The name that messages use.
+    pub fn name(self, piece: &Piece) -> String {
+        match self {
+            Self::Cell { n, board } => match piece.column_of(board) {
+                Some(k) => format!("T({n},{k})"),
+                None => format!("n={n} on {board}"),
+            },
+            Self::Plane { n } => format!("n={n} on the endless board"),
+            Self::Boxed { n, span } => format!("n={n} in a {span} box"),
+            Self::Total { board } => format!("the total on {board}"),
+        }
+    }
+}
+
+/// The cells of a board, from one square up to `max_n` or all of them.
+pub(crate) fn column_cells(board: Board, max_n: Option<u64>) -> Result<Vec<Quantity>> {
+    let last = max_n.map_or(board.squares(), |max_n| board.squares().min(max_n.into()));
+    if last > Graph::MAX_BOARD {
+        let limit = Graph::MAX_BOARD;
+        return Err(Error::input(format!(
+            "the column of {board} would have {last} lengths, and the limit is {limit}"
+        )));
+    }
+    Ok((1..=last as u64).map(|n| Quantity::Cell { n, board }).collect())
+}
