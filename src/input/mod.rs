@@ -1,0 +1,13 @@
+//! Reading files as people save them. Whatever has one meaning is accepted; whatever is ambiguous or
+//! damaged is an error that gives the line and the cause. Time and memory are linear in the file.
+
+mod number;
+mod sheet;
+mod text;
+
+pub(crate) use number::{count, index, integer, looks_rounded, reject_three_decimals};
+pub(crate) use sheet::Sheet;
+pub(crate) use text::{content_lines, excerpt, read};
+
+#[cfg(test)]
+pub(crate) use text::decode;

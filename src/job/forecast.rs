@@ -1,0 +1,109 @@
+//! What jobs will take on this machine. The cost model speaks of a reference core; a small job of
+//! the same kind, timed here, gives the factor between the two.
+
+use std::collections::HashMap;
+use std::mem::discriminant;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use super::session::split;
+use super::{Limits, Planned};
+use crate::board::Board;
+use crate::engine::{self, Job, Route, Watch};
+use crate::error::Result;
+use crate::table::{Knowledge, Question};
+
+/// A trial takes about this long, and jobs shorter than it get none.
+const TRIAL_SECONDS: f64 = 0.4;
+/// Threads that share one sweep wait for each other at the end of each step.
+const SWEEP_EFFICIENCY: f64 = 0.9;
+
+pub(crate) struct Forecast {
+    pub units: usize,
+    /// Wall time on the given threads.
+    pub seconds: f64,
+    /// Peak memory, with as many units at once as will run.
+    pub bytes: f64,
+}
+
+/// `share` of each job's units are this machine's to run.
+pub(crate) fn forecast(
+    known: &Knowledge,
+    jobs: &[Planned],
+    limits: Limits,
+    share: f64,
+) -> Result<Vec<Forecast>> {
+    let mut paces = HashMap::new();
+    let mut by_cost: Vec<_> = jobs.iter().filter(|planned| planned.cost.seconds > TRIAL_SECONDS).collect();
+    by_cost.sort_by(|a, b| b.cost.seconds.total_cmp(&a.cost.seconds));
+    let kind = |job: Job| (job.method, discriminant(&job.question));
+    for planned in by_cost {
+        paces.entry(kind(planned.job)).or_insert_with(|| pace(known, planned.job).unwrap_or(1.0));
+    }
+    let forecast = |planned: &Planned| {
+        let split = split(known, planned.job)?;
+        let units = split.units();
+        let work = share * units.iter().map(|unit| unit.cost.seconds).sum::<f64>();
+        let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
+        sizes.sort_by(|a, b| b.total_cmp(a));
+        let largest = sizes.first().copied().unwrap_or(0.0);
+        let (seconds, bytes) = if split.units_are_parallel() {
+            (work / (1.0 + SWEEP_EFFICIENCY * (limits.threads - 1) as f64), largest)
+        } else {
+            let memory = limits.memory as f64;
+            let longest = units.iter().map(|unit| unit.cost.seconds).fold(0.0, f64::max);
+            let by_memory =
+                share * units.iter().map(|unit| unit.cost.seconds * unit.cost.bytes).sum::<f64>() / memory;
+            (
+                (work / limits.threads as f64).max(longest).max(by_memory),
+                sizes.iter().take(limits.threads).sum::<f64>().min(memory).max(largest),
+            )
+        };
+        Ok(Forecast {
+            units: units.len(),
+            seconds: seconds * paces.get(&kind(planned.job)).unwrap_or(&1.0),
+            bytes,
+        })
+    };
+    jobs.iter().map(forecast).collect()
+}
+
+/// Seconds here for each predicted second, on a smaller job like this one.
+fn pace(known: &Knowledge, job: Job) -> Option<f64> {
+    let nothing = Knowledge::new(known.piece());
+    let shrinking = std::iter::successors(Some(Job { route: Route::First, ..job }), |job| {
+        Some(Job { question: smaller(job.question)?, ..*job })
+    });
+    let is_small = |&job: &Job| {
+        engine::estimate(&nothing, job)
+            .is_ok_and(|cost| cost.seconds < 5.0 * TRIAL_SECONDS && cost.bytes < 1e9)
+    };
+    let split = engine::split(&nothing, shrinking.skip(1).find(is_small)?).ok()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
+    let (units, stop) = (split.units(), AtomicBool::new(false));
+    let total: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
+    let sample = units.iter().step_by((total / TRIAL_SECONDS).ceil().max(1.0) as usize);
+    let started = Instant::now();
+    let predicted: f64 = pool.install(|| {
+        sample
+            .filter(|unit| split.run(unit.id, &Watch::new(&stop)).is_ok())
+            .map(|unit| unit.cost.seconds)
+            .sum()
+    });
+    // A trial of a few milliseconds says little, so it counts for little.
+    Some((started.elapsed().as_secs_f64() + 0.02) / (predicted + 0.02))
+}
+
+fn smaller(question: Question) -> Option<Question> {
+    let narrower =
+        |board: Board| Board::new(board.width.max(board.height) - 1, board.width.min(board.height)).ok();
+    Some(match question {
+        Question::Row { n } => Question::Row { n: n.checked_sub(3)? + 1 },
+        Question::Cell { n, board } => Question::Cell { n: n.checked_sub(3)? + 1, board },
+        Question::Total { board } => Question::Total { board: narrower(board)? },
+        Question::Column { board, last, .. } => {
+            let board = narrower(board)?;
+            Question::Column { board, first: 1, last: last.min(board.squares() as u64) }
+        }
+    })
+}

@@ -1,0 +1,24 @@
+//! From a request to results: choose engines, split, schedule, shard and resume.
+
+mod agenda;
+mod forecast;
+mod limits;
+mod merge;
+mod planner;
+mod run;
+mod schedule;
+mod second;
+mod session;
+mod shard;
+mod status;
+
+pub(crate) use agenda::{Agenda, Request};
+pub(crate) use forecast::forecast;
+pub(crate) use limits::Limits;
+pub(crate) use merge::merge;
+pub use planner::Engine;
+pub(crate) use planner::{Planned, Planner, describe_seconds};
+pub(crate) use run::run;
+pub(crate) use session::{Event, Session};
+pub(crate) use shard::Shard;
+pub(crate) use status::status;

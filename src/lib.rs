@@ -1,0 +1,35 @@
+//! Exact counts of the self-avoiding walks of chess pieces: OEIS A186851 and its siblings.
+//!
+//! ```
+//! use chesswalk::{Board, Counter, Piece};
+//!
+//! let knight = Counter::new(Piece::named("knight")?);
+//! let chessboard = Board::new(8, 8)?;
+//! assert_eq!(knight.count(12, chessboard)?.to_string(), "1265186112");
+//!
+//! // One row gives every board.
+//! let row = knight.row(8)?;
+//! assert_eq!(row.on(chessboard).to_string(), "3846192");
+//! assert_eq!(row.plane().to_string(), "861896");
+//! # Ok::<(), chesswalk::Error>(())
+//! ```
+//!
+//! Results folders, resuming, shards and verification belong to the `chesswalk` command.
+
+mod api;
+mod board;
+mod cli;
+mod engine;
+mod error;
+mod input;
+mod job;
+mod oeis;
+mod store;
+mod table;
+
+pub use api::{Counter, Row};
+pub use board::{Board, Piece};
+pub use cli::main;
+pub use error::Error;
+pub use job::Engine;
+pub use num_bigint::{BigInt, BigUint};

@@ -1,0 +1,5 @@
+//! The `chesswalk` command.
+
+fn main() -> std::process::ExitCode {
+    chesswalk::main()
+}

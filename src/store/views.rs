@@ -1,0 +1,151 @@
+//! The CSV files: what the ledger says each should hold, and how a file on disk differs from that.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::Ledger;
+use crate::error::{Error, Result};
+use crate::input::{self, Sheet};
+use crate::table::{Quadratic, Quantity};
+
+/// The cells of the table that are asked for and known, by (n, k).
+pub(super) type Cells = BTreeMap<(u64, u64), BigUint>;
+
+pub(crate) struct View {
+    pub file: &'static str,
+    columns: &'static [&'static str],
+    /// How many leading columns say which row it is.
+    keys: usize,
+    pub rows: Vec<Vec<String>>,
+}
+
+/// How a file differs from its view.
+#[derive(Default)]
+pub(crate) struct Differences {
+    /// Rows that are in the file and wrong.
+    pub wrong: Vec<String>,
+    /// Rows that are not in the file.
+    pub missing: Vec<String>,
+}
+
+pub(super) const PROVENANCE: &str = "provenance.csv";
+
+macro_rules! row {
+    ($($field:expr),*) => { vec![$($field.to_string()),*] };
+}
+
+pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
+    let (piece, known) = (ledger.piece(), ledger.known());
+    let quadratics = known.rows().iter().map(|(&n, boxes)| (n, Quadratic::new(piece, n, boxes)));
+    let boxes = known.rows().iter().flat_map(|(n, boxes)| {
+        boxes.0.iter().map(move |(span, walks)| row![n, span.width, span.height, walks])
+    });
+    let total = |&k: &u64| known.get(Quantity::Total { board: piece.board(k) }).map(|total| row![k, total]);
+    let view = |file, columns, keys, rows| View { file, columns, keys, rows };
+    vec![
+        view(
+            "table.csv",
+            &["n", "k", "count"],
+            2,
+            cells.iter().map(|((n, k), count)| row![n, k, count]).collect(),
+        ),
+        view(
+            "polynomials.csv",
+            &["n", "a", "b", "c", "from_k"],
+            1,
+            quadratics.map(|(n, q)| row![n, q.a, q.b, q.c, q.from_k]).collect(),
+        ),
+        view("boxes.csv", &["n", "width", "height", "walks"], 3, boxes.collect()),
+        view("totals.csv", &["k", "total"], 1, ledger.selection.totals.iter().filter_map(total).collect()),
+        view(PROVENANCE, &["job", "engine", "version", "cpu_seconds", "confirmation"], 2, provenance(ledger)),
+    ]
+}
+
+fn provenance(ledger: &Ledger) -> Vec<Vec<String>> {
+    let mut findings: Vec<_> = ledger.findings().iter().enumerate().collect();
+    findings.sort_by_key(|(_, finding)| finding.question);
+    let rows = findings.into_iter().map(|(at, finding)| {
+        let again = ledger
+            .witnesses(finding)
+            .map(|engines| format!("double-checked by {}", Vec::from_iter(engines).join(" and ")));
+        let own = finding.own_check.as_ref().map(|check| format!("checked by {check}"));
+        let confirmation = match (ledger.dispute_over(at), again, own) {
+            (Some(dispute), ..) => format!("MISMATCH: {}", dispute.description),
+            (None, None, None) => "not confirmed".into(),
+            (None, again, own) => again.into_iter().chain(own).collect::<Vec<_>>().join("; "),
+        };
+        let seconds = format!("{}.{:03}", finding.milliseconds / 1000, finding.milliseconds % 1000);
+        row![finding.question, finding.engine, finding.version, seconds, confirmation]
+    });
+    rows.collect()
+}
+
+impl View {
+    pub(super) fn render(&self) -> Vec<u8> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let written = writer
+            .write_record(self.columns)
+            .and_then(|()| self.rows.iter().try_for_each(|row| writer.write_record(row)));
+        written.ok().and_then(|()| writer.into_inner().ok()).expect("writing to memory does not fail")
+    }
+
+    /// Compares a file, which a spreadsheet may have saved, with the view. Messages name the cell.
+    pub fn compare(&self, text: &str) -> Result<Differences> {
+        let no_header = || Error::input(format!("no header with the columns {}", self.columns.join(",")));
+        let sheet = Sheet::find(text, self.columns)?.ok_or_else(no_header)?;
+        let mut expected: BTreeMap<&[String], (&[String], bool)> =
+            self.rows.iter().map(|row| (&row[..self.keys], (&row[..], false))).collect();
+        let mut differences = Differences::default();
+        sheet.for_each_row(|line, fields| {
+            let key =
+                fields[..self.keys].iter().map(|field| self.normalise(field)).collect::<Result<Vec<_>>>()?;
+            let name = self.name(&key);
+            let Some((row, seen)) = expected.get_mut(&key[..]) else {
+                differences.wrong.push(format!("line {line}: {name} was never counted in this folder"));
+                return Ok(());
+            };
+            *seen = true;
+            for ((field, column), wanted) in fields.iter().zip(self.columns).zip(*row).skip(self.keys) {
+                let found = self.normalise(field).map_err(|error| error.at(&name))?;
+                if found != self.normalise(wanted)? {
+                    let rounded =
+                        found.trim_start_matches('-').parse().ok().as_ref().and_then(input::looks_rounded);
+                    let cause =
+                        if rounded.is_some() { " (rounded to 15 digits, as a spreadsheet does)" } else { "" };
+                    let found = input::excerpt(field);
+                    differences.wrong.push(format!(
+                        "line {line}: {name} has {column} {found}{cause}, but the ledger has {wanted}"
+                    ));
+                }
+            }
+            Ok(())
+        })?;
+        let unseen = expected.iter().filter(|(_, (_, seen))| !seen);
+        differences.missing = unseen.map(|(key, _)| format!("{} is missing", self.name(key))).collect();
+        Ok(differences)
+    }
+
+    fn normalise(&self, field: &str) -> Result<String> {
+        if self.file == PROVENANCE {
+            return Ok(field
+                .replace(',', ".")
+                .parse::<f64>()
+                .map_or_else(|_| field.into(), |seconds| seconds.to_string()));
+        }
+        Ok(input::integer(field)?.to_string())
+    }
+
+    fn name(&self, key: &[String]) -> String {
+        match self.columns {
+            ["n", "k", ..] => format!("T({},{})", key[0], key[1]),
+            ["job", ..] => input::excerpt(&key.join(" by ")),
+            columns => columns
+                .iter()
+                .zip(key)
+                .map(|(column, value)| format!("{column}={value}"))
+                .collect::<Vec<_>>()
+                .join(" "),
+        }
+    }
+}
