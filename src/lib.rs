@@ -17,6 +17,7 @@
 //! Results folders, resuming, shards and verification belong to the `chesswalk` command.
 
 mod api;
+mod bishop;
 mod board;
 mod cli;
 mod engine;
@@ -26,6 +27,7 @@ mod job;
 mod oeis;
 mod store;
 mod table;
+mod verify;
 
 pub use api::{Counter, Row};
 pub use board::{Board, Piece};

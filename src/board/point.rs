@@ -20,11 +20,6 @@ impl Point {
     pub fn leap(self) -> u32 {
         self.x.unsigned_abs().max(self.y.unsigned_abs())
     }
-
-    /// The square of the Euclidean length.
-    pub fn norm(self) -> i32 {
-        self.x * self.x + self.y * self.y
-    }
 }
 
 impl Add for Point {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use super::progress::Progress;
@@ -125,7 +125,7 @@ impl BoardArgs {
 #[derive(Args)]
 pub(super) struct MachineArgs {
     /// Threads [default: all that the machine, cgroups and Slurm allow]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = Self::threads_parser(), allow_negative_numbers = true)]
     threads: Option<u16>,
     /// Peak memory, such as 8GiB [default: 90% of what the machine, cgroups and Slurm allow]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
@@ -136,6 +136,10 @@ pub(super) struct MachineArgs {
 }
 
 impl MachineArgs {
+    pub fn threads_parser() -> RangedI64ValueParser<u16> {
+        value_parser!(u16).range(1..=4096)
+    }
+
     pub fn limits(&self) -> Limits {
         Limits::new(self.threads.map(usize::from), self.memory)
     }

@@ -2,19 +2,23 @@
 
 mod args;
 mod bfile;
+mod bishop;
 mod column;
 mod console;
 mod count;
 mod manual;
 mod merge;
 mod pass;
+mod picture;
 mod pieces;
 mod plan;
+mod plot;
 mod progress;
 mod row;
 mod run;
 mod status;
 mod table;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -59,8 +63,11 @@ enum Command {
     Plan(plan::Plan),
     Status(status::Status),
     Merge(merge::Merge),
+    Verify(verify::Verify),
     Bfile(bfile::Bfile),
     Table(table::Table),
+    Plot(plot::Plot),
+    Bishop(bishop::Bishop),
     Pieces(pieces::Pieces),
     Pass(pass::Pass),
     Completions(manual::Completions),
@@ -112,8 +119,11 @@ fn dispatch(Cli { command, quiet }: Cli, out: &mut Output) -> Result<()> {
         Command::Plan(command) => command.run(out),
         Command::Status(command) => command.run(out),
         Command::Merge(command) => command.run(out),
+        Command::Verify(command) => command.run(quiet, out),
         Command::Bfile(command) => command.run(quiet, out),
         Command::Table(command) => command.run(out),
+        Command::Plot(command) => command.run(),
+        Command::Bishop(command) => command.run(quiet, out),
         Command::Pieces(command) => command.run(out),
         Command::Pass(command) => command.run(quiet, out),
         Command::Completions(command) => command.run(out),

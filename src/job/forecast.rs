@@ -6,6 +6,8 @@ use std::mem::discriminant;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
+use rayon::prelude::*;
+
 use super::session::split;
 use super::{Limits, Planned};
 use crate::board::Board;
@@ -65,7 +67,7 @@ pub(crate) fn forecast(
             bytes,
         })
     };
-    jobs.iter().map(forecast).collect()
+    limits.pool()?.install(|| jobs.par_iter().with_max_len(1).map(forecast).collect())
 }
 
 /// Seconds here for each predicted second, on a smaller job like this one.
@@ -79,7 +81,7 @@ fn pace(known: &Knowledge, job: Job) -> Option<f64> {
             .is_ok_and(|cost| cost.seconds < 5.0 * TRIAL_SECONDS && cost.bytes < 1e9)
     };
     let split = engine::split(&nothing, shrinking.skip(1).find(is_small)?).ok()?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().ok()?;
+    let pool = Limits { threads: 1, memory: u64::MAX }.pool().ok()?;
     let (units, stop) = (split.units(), AtomicBool::new(false));
     let total: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
     let sample = units.iter().step_by((total / TRIAL_SECONDS).ceil().max(1.0) as usize);

@@ -4,7 +4,10 @@
 use std::num::NonZero;
 use std::path::Path;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::System;
+
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -37,6 +40,12 @@ impl Limits {
             limits.into_iter().flatten().min().unwrap_or(u64::MAX) / 10 * 9
         });
         Self { threads, memory }
+    }
+
+    pub fn pool(self) -> Result<ThreadPool> {
+        // A search recurses once for each square of a walk, of which there may be 4096.
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).stack_size(8 << 20).build();
+        pool.map_err(|cause| Error::failed(format!("cannot start {} threads: {cause}", self.threads)))
     }
 }
 

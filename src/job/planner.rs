@@ -50,13 +50,11 @@ pub(crate) struct Planned {
     pub cost: Cost,
 }
 
-/// A job that would take one core longer than this is refused.
-const CENTURY: f64 = 100.0 * YEAR;
 const YEAR: f64 = 365.25 * 86_400.0;
 /// What any job costs besides its counting: splitting it, and saving its answer.
 const OVERHEAD_SECONDS: f64 = 2e-3;
 
-pub(super) fn total_seconds(jobs: &[Planned]) -> f64 {
+pub(crate) fn total_seconds(jobs: &[Planned]) -> f64 {
     jobs.iter().map(|planned| planned.cost.seconds + OVERHEAD_SECONDS).sum()
 }
 
@@ -97,12 +95,14 @@ pub(crate) struct Planner<'a> {
     memory: u64,
     /// Whether a total may be counted first to shorten a column's passes. Shards cannot wait for it.
     pub staged: bool,
+    /// A job that would take one core longer than this many seconds is refused.
+    pub ceiling: f64,
     chosen: HashMap<Question, Result<Planned>>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(known: &'a Knowledge, engine: Engine, memory: u64) -> Self {
-        Self { known, engine, memory, staged: true, chosen: HashMap::new() }
+        Self { known, engine, memory, staged: true, ceiling: 100.0 * YEAR, chosen: HashMap::new() }
     }
 
     /// The jobs, in the order in which they are to run: cheap ones first, but passes last because
@@ -119,16 +119,16 @@ impl<'a> Planner<'a> {
             match quantity {
                 Quantity::Cell { n, .. } if whole.contains(&n) => {}
                 _ if self.known.get(quantity).is_some() => {}
-                Quantity::Plane { n } | Quantity::Boxed { n, .. } => drop(rows.insert(n)),
+                Quantity::Plane { n } | Quantity::Boxed { n, .. } => rows.extend([n]),
                 Quantity::Cell { n, board }
                     if board.squares() > Graph::MAX_BOARD && !piece.slides() && !self.sweeps_only() =>
                 {
                     rows.insert(n);
                 }
                 Quantity::Cell { n, board } => {
-                    drop(cells.entry((board.squares(), board)).or_default().insert(n))
+                    cells.entry((board.squares(), board)).or_default().insert(n);
                 }
-                Quantity::Total { board } => drop(totals.insert(board)),
+                Quantity::Total { board } => totals.extend([board]),
             }
         }
         let mut jobs =
@@ -168,7 +168,7 @@ impl<'a> Planner<'a> {
     pub fn price(&self, job: Job) -> Result<Planned> {
         let cost = engine::estimate(self.known, job)
             .map_err(|reason| Error::input(format!("{job} is not possible: {reason}")))?;
-        if cost.seconds > CENTURY {
+        if cost.seconds > self.ceiling {
             return Err(Error::input(format!(
                 "{job} would take one core about {}",
                 describe_seconds(cost.seconds)
@@ -179,7 +179,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The cheapest allowed job for a question.
-    fn best(&mut self, question: Question) -> Result<Planned> {
+    pub fn best(&mut self, question: Question) -> Result<Planned> {
         if let Some(chosen) = self.chosen.get(&question) {
             return chosen.clone();
         }
@@ -213,7 +213,7 @@ impl<'a> Planner<'a> {
             boards.iter().enumerate().filter(|_| self.engine == Engine::Auto).collect::<Vec<_>>()
         {
             let spare =
-                best.as_ref().map_or(f64::INFINITY, |best| total_seconds(best) - total_seconds(&sweeps));
+                best.as_ref().map_or(self.ceiling, |best| total_seconds(best) - total_seconds(&sweeps));
             let outlook = engine::sweep_outlook(self.known.piece(), *board);
             if !outlook.is_some_and(|(search, sweep)| search + sweep < spare) {
                 break;

@@ -33,19 +33,21 @@ pub(super) fn with_checks(
         if let Some(job) =
             Job::from_name(finding.question, &finding.engine).filter(|_| wanted.iter().any(bears))
         {
-            jobs.extend(check(ledger.known(), job, memory)?);
+            jobs.extend(second_count(ledger.known(), job, memory, AFFORDABLE_SECONDS)?);
         }
     }
     for first in planned {
         jobs.push(*first);
-        jobs.extend(check(ledger.known(), first.job, memory)?);
+        jobs.extend(second_count(ledger.known(), first.job, memory, AFFORDABLE_SECONDS)?);
     }
     let mut seen = std::collections::HashSet::new();
     jobs.retain(|planned| seen.insert(planned.job));
     Ok(jobs)
 }
 
-fn check(known: &Knowledge, first: Job, memory: u64) -> Result<Vec<Planned>> {
+/// Jobs that count again what `first` counts. Another engine may take `slack` seconds more than its
+/// usual allowance.
+pub(crate) fn second_count(known: &Knowledge, first: Job, memory: u64, slack: f64) -> Result<Vec<Planned>> {
     let nothing = Knowledge::new(known.piece());
     let planner = Planner::new(known, Engine::Auto, memory);
     let route = if first.route == Route::First { Route::Second } else { Route::First };
@@ -56,9 +58,8 @@ fn check(known: &Knowledge, first: Job, memory: u64) -> Result<Vec<Planned>> {
         Method::Frontier => (again(Method::Frontier).or_else(|_| again(Method::Passes)), &[Engine::Doubling]),
         Method::Passes => (again(Method::Passes), &[]),
     };
-    let budget = reordered
-        .as_ref()
-        .map_or(f64::INFINITY, |jobs| AFFORDABLE_FACTOR * total_seconds(jobs) + AFFORDABLE_SECONDS);
+    let budget =
+        reordered.as_ref().map_or(f64::INFINITY, |jobs| AFFORDABLE_FACTOR * total_seconds(jobs) + slack);
     let promising = |engine: Engine| match (engine, first.question) {
         (Engine::Frontier, Question::Cell { board, .. }) => {
             crate::engine::sweep_outlook(known.piece(), board)

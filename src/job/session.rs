@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 use super::planner::require_memory;
 use super::schedule::{Report, run_units};
@@ -111,10 +111,7 @@ pub(super) fn split(known: &Knowledge, job: Job) -> Result<Box<dyn Split>> {
 
 impl<'a> Session<'a> {
     pub fn new(limits: Limits, observer: &'a dyn Fn(Event<'_>)) -> Result<Self> {
-        // A search recurses once for each square of a walk, of which there may be 4096.
-        let pool = ThreadPoolBuilder::new().num_threads(limits.threads).stack_size(8 << 20).build();
-        let pool =
-            pool.map_err(|cause| Error::failed(format!("cannot start {} threads: {cause}", limits.threads)))?;
+        let pool = limits.pool()?;
         Ok(Self {
             limits,
             stop: Arc::default(),

@@ -24,7 +24,7 @@ pub(crate) struct Finding {
     /// The check that the method itself made, if any.
     pub own_check: Option<String>,
     pub version: String,
-    /// Processor time over all its units.
+    /// The time that its units took, summed over the threads.
     pub milliseconds: u64,
     #[serde(with = "decimal")]
     pub answer: Answer,

@@ -58,7 +58,7 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
         ),
         view("boxes.csv", &["n", "width", "height", "walks"], 3, boxes.collect()),
         view("totals.csv", &["k", "total"], 1, ledger.selection.totals.iter().filter_map(total).collect()),
-        view(PROVENANCE, &["job", "engine", "version", "cpu_seconds", "confirmation"], 2, provenance(ledger)),
+        view(PROVENANCE, &["job", "engine", "version", "seconds", "confirmation"], 2, provenance(ledger)),
     ]
 }
 

@@ -73,14 +73,14 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
 pub(super) struct Counter<'a, T: Tally> {
     pub tally: T,
     watch: &'a Watch<'a>,
-    mask_frames: Vec<Box<Frame<Mask, T::Reach>>>,
-    packed_frames: Vec<Box<Frame<Packed, T::Reach>>>,
-    listed_frames: Vec<Box<Frame<Listed, T::Reach>>>,
+    mask_frames: Vec<Frame<Mask, T::Reach>>,
+    packed_frames: Vec<Frame<Packed, T::Reach>>,
+    listed_frames: Vec<Frame<Listed, T::Reach>>,
 }
 
 /// A form of set that the recursion can descend through.
 pub(super) trait Nested: SquareSet {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Box<Frame<Self, T::Reach>>>;
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>>;
 
     fn deal<R: Reach>(list: &[Entry<Self, R>], floor: usize, children: &mut Children<Self, R>) {
         deal(list, floor, children);
@@ -98,7 +98,7 @@ pub(super) trait Nested: SquareSet {
 }
 
 impl Nested for Mask {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Box<Frame<Self, T::Reach>>> {
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
         &mut counter.mask_frames
     }
 
@@ -117,13 +117,13 @@ impl Nested for Mask {
 }
 
 impl Nested for Packed {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Box<Frame<Self, T::Reach>>> {
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
         &mut counter.packed_frames
     }
 }
 
 impl Nested for Listed {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Box<Frame<Self, T::Reach>>> {
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
         &mut counter.listed_frames
     }
 }
@@ -133,8 +133,8 @@ impl<'a, T: Tally> Counter<'a, T> {
         Self { tally, watch, mask_frames: Vec::new(), packed_frames: Vec::new(), listed_frames: Vec::new() }
     }
 
-    fn frame<S: Nested>(&mut self) -> Box<Frame<S, T::Reach>> {
-        S::frames(self).pop().unwrap_or_else(|| Box::new(Frame::new()))
+    fn frame<S: Nested>(&mut self) -> Frame<S, T::Reach> {
+        S::frames(self).pop().unwrap_or_else(Frame::new)
     }
 
     /// Adds the part of D(A, B) that belongs to `ranks`: their children, and with rank 0 all pairs.
@@ -152,8 +152,8 @@ impl<'a, T: Tally> Counter<'a, T> {
             let start =
                 if long { round_start(lists.map(|list| &list[..]), ranks.start..end) } else { ranks.start };
             frame.deal(lists.map(|list| &list[..]), end, |list, children| S::deal(list, start, children));
-            for rank in start..end {
-                match mirror[rank] {
+            for (rank, part) in (start..).zip(&mirror[start..end]) {
+                match part {
                     Mirror::Fixed => S::disjoint(self, frame.child(rank, twin), rank, -1)?,
                     Mirror::Leader => S::disjoint(self, frame.child(rank, twin), rank, -2)?,
                     Mirror::Follower => {

@@ -125,9 +125,7 @@ fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool) -> u64 {
 fn split<const N: usize>(masks: &[u64; 32]) -> [__m256i; N] {
     // A shuffle and three rounds of interleaving transpose the bytes; each half of a vector keeps 16 masks.
     let pairs: [__m128i; 16] = cast(*masks);
-    // If the compiler sees the whole permutation, it moves the bytes one at a time.
-    let by_byte =
-        cast(*std::hint::black_box(&[[0_u8, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15]; 2]));
+    let by_byte = cast([[0_u8, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15]; 2]);
     // Plain loops, here and below: `array::from_fn` and `map` do not inline code that needs AVX2.
     let mut rows = [_mm256_setzero_si256(); 8];
     for (i, row) in rows.iter_mut().enumerate() {
@@ -173,18 +171,26 @@ const WEIGHTS: [[u8; 32]; 4] =
 #[inline]
 #[target_feature(enable = "avx2")]
 fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables: &mut Vec<__m128i>) {
-    // As in `split`, the compiler must not see which bytes the shuffles move.
-    let (holder_shuffles, weight_shuffles) = std::hint::black_box((&HOLDERS, &WEIGHTS));
+    // For each position and bit, the entries that have it.
+    let mut holders = [[0; 4]; N];
+    for (holders, &nibble) in holders.iter_mut().zip(nibbles) {
+        let mut bits = _mm256_slli_epi16::<4>(nibble);
+        for holders in holders.iter_mut().rev() {
+            *holders = _mm256_movemask_epi8(bits);
+            bits = _mm256_add_epi8(bits, bits);
+        }
+    }
+    // If the compiler sees where these words come from, it broadcasts them a byte at a time.
+    let holders = std::hint::black_box(&holders);
     let start = tables.len();
     tables.resize(start + 4 * (N + 2), _mm_setzero_si128());
     let tables = &mut tables[start..][..4 * (N + 2)];
-    for (position, &nibble) in nibbles.iter().enumerate() {
-        let (mut bits, mut meeting) = (_mm256_slli_epi16::<4>(nibble), [_mm256_setzero_si256(); 2]);
-        for bit in (0..4).rev() {
-            let holders = _mm256_set1_epi32(_mm256_movemask_epi8(bits));
-            bits = _mm256_add_epi8(bits, bits);
-            for (meeting, shuffles) in meeting.iter_mut().zip(holder_shuffles) {
-                *meeting = _mm256_or_si256(*meeting, _mm256_shuffle_epi8(holders, cast(shuffles[bit])));
+    for (position, holders) in holders.iter().enumerate() {
+        let mut meeting = [_mm256_setzero_si256(); 2];
+        for (meeting, shuffles) in meeting.iter_mut().zip(&HOLDERS) {
+            for (&holders, &shuffle) in holders.iter().zip(shuffles) {
+                *meeting =
+                    _mm256_or_si256(*meeting, _mm256_shuffle_epi8(_mm256_set1_epi32(holders), cast(shuffle)));
             }
         }
         for (eight, table) in cast::<_, [__m128i; 4]>(meeting).into_iter().enumerate() {
@@ -194,7 +200,7 @@ fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables:
     for (eight, &weights) in weights.as_chunks::<8>().0.iter().enumerate() {
         let digits = _mm256_and_si256(cast(weights), _mm256_set1_epi32(DIGIT as i32));
         let mut sums = _mm256_setzero_si256();
-        for &shuffle in weight_shuffles {
+        for shuffle in WEIGHTS {
             sums = _mm256_add_epi8(sums, _mm256_shuffle_epi8(digits, cast(shuffle)));
         }
         [tables[eight * (N + 2) + N], tables[eight * (N + 2) + N + 1]] = cast(sums);

@@ -1,0 +1,188 @@
+//! The table as a heat map of log10 T(n,k), and the growth of its columns with n.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigUint;
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use super::{Canvas, Drawn, INK, font, svg};
+use crate::oeis::entries;
+use crate::store::Results;
+use crate::table::Quantity;
+
+/// Columns past this would be too narrow to see.
+const MAX_K: u64 = 64;
+const ZERO: RGBColor = RGBColor(222, 222, 222);
+const OUTLINE: RGBColor = RGBColor(225, 30, 40);
+
+/// log10 of each cell by (n, k); none where it is zero.
+type Logs = BTreeMap<(u64, u64), Option<f64>>;
+
+fn log10(count: &BigUint) -> Option<f64> {
+    let digits = count.to_string();
+    let leading: f64 = format!("0.{digits}").parse().ok().filter(|&leading| leading > 0.0)?;
+    Some(leading.log10() + digits.len() as f64)
+}
+
+/// From dark blue through green to yellow, rising evenly in lightness.
+fn ramp(fraction: f64) -> RGBColor {
+    const STOPS: [[f64; 3]; 5] =
+        [[68., 1., 84.], [59., 82., 139.], [33., 145., 140.], [94., 201., 98.], [253., 231., 37.]];
+    let at = fraction.clamp(0.0, 0.9999) * 4.0;
+    let [r, g, b] = [0, 1, 2]
+        .map(|c| (STOPS[at as usize][c] * (1.0 - at.fract()) + STOPS[at as usize + 1][c] * at.fract()) as u8);
+    RGBColor(r, g, b)
+}
+
+pub(in crate::cli) fn table_svg(results: &Results) -> String {
+    let piece = results.piece();
+    let last_k = results.cells.keys().map(|&(_, k)| k).min().unwrap_or(1) + MAX_K - 1;
+    let logs: Logs = results
+        .cells
+        .iter()
+        .filter(|&(&(_, k), _)| k <= last_k)
+        .map(|(&cell, count)| (cell, log10(count)))
+        .collect();
+    let quantities = entries()
+        .iter()
+        .filter(|entry| entry.piece == *piece)
+        .flat_map(|entry| (0..entry.terms).map(|term| entry.quantity(entry.offset + term)));
+    let cell = |quantity| match quantity {
+        Quantity::Cell { n, board } => {
+            Some((n, piece.column_of(board)?)).filter(|cell| logs.contains_key(cell))
+        }
+        _ => None,
+    };
+    let published: BTreeSet<_> = quantities.filter_map(cell).collect();
+    let top = logs.values().flatten().fold(1.0, |top: f64, &log| top.max(log)).ceil();
+    let side = if piece.margin() == 0 { "k".into() } else { format!("k+{}", piece.margin()) };
+    svg((1240, 660), |canvas| {
+        let name = piece.name().unwrap_or("given piece");
+        let title =
+            format!("T(n,k): self-avoiding walks of n squares by the {name}, on a board of side {side}");
+        canvas.draw_text(&title, &font(24, &INK, HPos::Center), (620, 24))?;
+        let (left, right) = canvas.margin(48, 6, 6, 6).split_horizontally(690);
+        let (map, key) = left.split_horizontally(580);
+        heat_map(&map, &logs, &published, top)?;
+        legend(&key, top)?;
+        growth(&right, &logs, top)
+    })
+}
+
+fn extent(logs: &Logs) -> (f64, f64) {
+    logs.keys().fold((1.0, 1.0), |(n, k): (f64, f64), cell| (n.max(cell.0 as f64), k.max(cell.1 as f64)))
+}
+
+fn whole(value: &f64) -> String {
+    if value.fract() == 0.0 { format!("{:.0}", value.abs()) } else { String::new() }
+}
+
+/// Draws a panel's axes, and returns its chart. Rows run downwards by having negative heights.
+fn panel<'a, 'b>(
+    canvas: &'a Canvas<'b>,
+    (caption, x_name, y_name): (&str, &str, &str),
+    ranges: [std::ops::Range<f64>; 2],
+) -> Result<
+    ChartContext<
+        'a,
+        SVGBackend<'b>,
+        Cartesian2d<plotters::coord::types::RangedCoordf64, plotters::coord::types::RangedCoordf64>,
+    >,
+    DrawingAreaErrorKind<std::io::Error>,
+> {
+    let [x, y] = ranges;
+    let mut chart = ChartBuilder::on(canvas)
+        .caption(caption, ("sans-serif", 20))
+        .margin(8)
+        .x_label_area_size(46)
+        .y_label_area_size(56)
+        .build_cartesian_2d(x, y)?;
+    let mut mesh = chart.configure_mesh();
+    mesh.disable_mesh()
+        .x_desc(x_name)
+        .y_desc(y_name)
+        .label_style(("sans-serif", 17))
+        .x_label_formatter(&whole)
+        .y_label_formatter(&whole)
+        .draw()?;
+    Ok(chart)
+}
+
+fn heat_map(canvas: &Canvas<'_>, logs: &Logs, published: &BTreeSet<(u64, u64)>, top: f64) -> Drawn {
+    let (rows, columns) = extent(logs);
+    let mut chart = panel(canvas, ("The table", "k", "n"), [0.5..columns + 0.5, -rows - 0.5..-0.5])?;
+    let corner = |(n, k): (u64, u64), right: f64, down: f64| (k as f64 + right - 0.5, 0.5 - n as f64 - down);
+    chart.draw_series(logs.iter().map(|(&cell, log)| {
+        Rectangle::new(
+            [corner(cell, 0.0, 0.0), corner(cell, 1.0, 1.0)],
+            log.map_or(ZERO, |log| ramp(log / top)).filled(),
+        )
+    }))?;
+    for &(n, k) in published {
+        let sides = [
+            ((n - 1, k), [0., 0., 1., 0.]),
+            ((n + 1, k), [0., 1., 1., 1.]),
+            ((n, k - 1), [0., 0., 0., 1.]),
+            ((n, k + 1), [1., 0., 1., 1.]),
+        ];
+        let outer = sides.into_iter().filter(|(neighbour, _)| !published.contains(neighbour));
+        chart.draw_series(outer.map(|(_, [a, b, c, d])| {
+            PathElement::new([corner((n, k), a, b), corner((n, k), c, d)], OUTLINE.stroke_width(2))
+        }))?;
+    }
+    Ok(())
+}
+
+fn legend(canvas: &Canvas<'_>, top: f64) -> Drawn {
+    const HEIGHT: i32 = 360;
+    let label = |text: &str, at| canvas.draw_text(text, &font(17, &INK, HPos::Left), at);
+    label("log10 T", (4, 46))?;
+    for y in (0..HEIGHT).step_by(4) {
+        canvas.draw(&Rectangle::new(
+            [(4, 70 + y), (22, 75 + y)],
+            ramp(1.0 - f64::from(y) / f64::from(HEIGHT)).filled(),
+        ))?;
+    }
+    for tick in (0..=top as usize).step_by((top as usize).div_ceil(8)) {
+        label(&tick.to_string(), (30, 70 + (f64::from(HEIGHT) * (1.0 - tick as f64 / top)) as i32))?;
+    }
+    for (y, style, text) in [(470, ZERO.filled(), "zero"), (500, OUTLINE.stroke_width(2), "published")] {
+        canvas.draw(&Rectangle::new([(4, y - 9), (22, y + 9)], style))?;
+        label(text, (30, y))?;
+    }
+    Ok(())
+}
+
+fn growth(canvas: &Canvas<'_>, logs: &Logs, top: f64) -> Drawn {
+    let columns: Vec<u64> = logs
+        .iter()
+        .filter(|(_, log)| log.is_some())
+        .map(|(&(_, k), _)| k)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
+    // The first columns differ most, so the later ones are thinned out.
+    let shown: Vec<u64> =
+        [0, 1, 2, 3, 4, 5, 7, 11, 19].into_iter().filter_map(|at| columns.get(at).copied()).collect();
+    // The legend stands in the room to the right of the curves.
+    let rows = extent(logs).0;
+    let mut chart =
+        panel(canvas, ("Growth of the columns", "n", "log10 T(n,k)"), [0.0..rows * 1.28 + 1.0, 0.0..top])?;
+    for (at, &k) in shown.iter().enumerate().rev() {
+        let colour =
+            ramp(0.9 * at as f64 / shown.len().max(2) as f64 / (1.0 - 1.0 / shown.len().max(2) as f64));
+        let points =
+            logs.iter().filter(|(cell, _)| cell.1 == k).filter_map(|(&(n, _), &log)| Some((n as f64, log?)));
+        let series =
+            chart.draw_series(LineSeries::new(points, colour.filled().stroke_width(2)).point_size(2))?;
+        series
+            .label(format!("k = {k}"))
+            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)));
+    }
+    chart
+        .configure_series_labels()
+        .position(SeriesLabelPosition::LowerRight)
+        .label_font(("sans-serif", 17))
+        .draw()
+}

@@ -1,0 +1,161 @@
+//! The checks that count, the cheapest first, until their budget is spent.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigInt;
+
+use super::Claims;
+use super::report::{Check, Strength};
+use crate::engine::Job;
+use crate::error::Result;
+use crate::job::{Engine, Planned, Planner, Session, second_count, total_seconds};
+use crate::store::{Ledger, Results};
+use crate::table::{Knowledge, Quadratic, Quantity, Question};
+
+/// The most rows, boards or single values that are priced, which bounds the time spent on pricing.
+const MOST_PRICED: usize = 128;
+
+fn count(session: &Session<'_>, claims: &Claims, jobs: &[Planned]) -> Result<Knowledge> {
+    Ok(session.count_jobs(Ledger::new(&claims.piece), jobs)?.known().clone())
+}
+
+fn engines(jobs: &[Planned]) -> String {
+    Vec::from_iter(jobs.iter().map(|planned| planned.job.engine_name()).collect::<BTreeSet<_>>()).join(", ")
+}
+
+/// The real test of a row's quadratic: counts on the first four real boards that it holds for. They
+/// owe nothing to bounding boxes. They must satisfy the recurrence, and give every later value.
+pub(super) fn real_boards(claims: &Claims, session: &Session<'_>, mut budget: f64) -> Result<Check> {
+    let mut check = Check::new(
+        "the recurrence holds on four real boards, and gives the row from there on",
+        Strength::Independent,
+    );
+    let (piece, nothing) = (&claims.piece, Knowledge::new(&claims.piece));
+    let mut planner = Planner::new(&nothing, Engine::Auto, session.limits.memory);
+    let mut tested = Vec::new();
+    for (&n, row) in claims.rows().iter().filter(|_| !piece.slides()).take(MOST_PRICED) {
+        let first = Quadratic::first_k(piece, n);
+        if row.range(first..).next().is_none() {
+            continue;
+        }
+        let boards = [0, 1, 2, 3].map(|step| piece.board(first + step));
+        let jobs: Result<Vec<_>> =
+            boards.iter().map(|&board| planner.best(Question::Cell { n, board })).collect();
+        let Some(jobs) = jobs.ok().filter(|jobs| total_seconds(jobs) <= budget) else { break };
+        budget -= total_seconds(&jobs);
+        let known = count(session, claims, &jobs)?;
+        let [a, b, c, d] = boards.map(|board| BigInt::from(known.counted(Quantity::Cell { n, board })));
+        if d != (&c - &b) * 3 + &a {
+            check.failures.push(format!(
+                "the counts of T({n},{first}..{}) on real boards break the recurrence",
+                first + 3
+            ));
+        }
+        let (slope, bend) = (&b - &a, &c - &b * 2 + &a);
+        for &k in row.range(first..).map(|(k, _)| k) {
+            let t = BigInt::from(k - first);
+            let expected = &a + &slope * &t + &bend * &t * (&t - 1) / 2;
+            check.compare(claims, Quantity::Cell { n, board: piece.board(k) }, expected, "real boards give");
+        }
+        check.compare(claims, Quantity::Plane { n }, bend / 2, "real boards give");
+        tested.push(n);
+    }
+    check.scope = match tested[..] {
+        [] => String::new(),
+        [n] => format!("row {n}"),
+        [first, .., last] => format!("rows {first} to {last}"),
+    };
+    Ok(check)
+}
+
+/// Counts a folder's findings again, each by something that shares no partial sum with it.
+pub(super) fn recount_findings(
+    claims: &Claims,
+    results: &Results,
+    session: &Session<'_>,
+    mut budget: f64,
+) -> Result<Check> {
+    let mut check = Check::new("counted again by another method", Strength::Independent);
+    let mut findings: Vec<_> = results.ledger.findings().iter().collect();
+    findings.sort_by_key(|finding| finding.milliseconds);
+    let (mut seen, mut all_jobs) = (BTreeSet::new(), Vec::new());
+    let nothing = Knowledge::new(&claims.piece);
+    for finding in findings.into_iter().filter(|finding| seen.insert(finding.question)) {
+        let question = match finding.question {
+            Question::Column { board, last, .. } => Question::Column { board, first: 1, last },
+            question => question,
+        };
+        let job =
+            Job::from_name(question, &finding.engine).filter(|_| finding.milliseconds as f64 / 1e4 < budget);
+        let jobs = job.and_then(|job| second_count(&nothing, job, session.limits.memory, budget / 5.0).ok());
+        let Some(jobs) = jobs.filter(|jobs| total_seconds(jobs) <= budget) else { continue };
+        budget -= total_seconds(&jobs);
+        let known = count(session, claims, &jobs)?;
+        for (quantity, value) in finding.answer.values() {
+            let again = known.counted(quantity);
+            if again != value {
+                check.failures.push(format!(
+                    "{} is {value}, but counting again gives {again}",
+                    quantity.name(&claims.piece)
+                ));
+            }
+        }
+        for &quantity in claims.values.keys().filter(|&&quantity| question.settles(quantity)) {
+            check.compare(claims, quantity, known.counted(quantity), "counting again gives");
+        }
+        all_jobs.extend(jobs);
+    }
+    check.scope = engines(&all_jobs);
+    Ok(check)
+}
+
+/// Counts what a file claims: whole rows and boards where they are cheap, then single values.
+pub(super) fn recount_claims(claims: &Claims, session: &Session<'_>, mut budget: f64) -> Result<Check> {
+    let mut check = Check::new("counted again", Strength::Independent);
+    let (mut by_length, mut by_board) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+    for &quantity in claims.values.keys() {
+        if let Some(n) = quantity.length() {
+            by_length.entry(n).or_default().push(quantity);
+        }
+        if let Quantity::Cell { board, .. } | Quantity::Total { board } = quantity {
+            by_board.entry((board.squares(), board)).or_default().push(quantity);
+        }
+    }
+    let mut ledger = Ledger::new(&claims.piece);
+    let mut all_jobs = Vec::new();
+    let mut try_group = |ledger: &mut Ledger, group: &[Quantity], share: f64| -> Result<()> {
+        let mut planner = Planner::new(ledger.known(), Engine::Auto, session.limits.memory);
+        planner.ceiling = budget * share;
+        if let Some(jobs) =
+            planner.plan(group).ok().filter(|jobs| !jobs.is_empty() && total_seconds(jobs) <= budget * share)
+        {
+            budget -= total_seconds(&jobs);
+            *ledger = session.count_jobs(ledger.clone(), &jobs)?;
+            all_jobs.extend(jobs);
+        }
+        Ok(())
+    };
+    // Cheap groups go first, so that a dear one cannot use up the budget before them.
+    for share in [0.02, 0.7] {
+        for group in by_length.values().take(MOST_PRICED).chain(by_board.values().take(MOST_PRICED)) {
+            try_group(&mut ledger, group, share)?;
+        }
+    }
+    let left: Vec<_> = by_board
+        .values()
+        .flatten()
+        .filter(|&&quantity| ledger.known().found(quantity).is_none())
+        .take(MOST_PRICED)
+        .collect();
+    left.into_iter().try_for_each(|&quantity| try_group(&mut ledger, &[quantity], 0.5))?;
+
+    let nothing = Knowledge::new(&claims.piece);
+    for &quantity in claims.values.keys().filter(|&&quantity| nothing.get(quantity).is_none()) {
+        ledger
+            .known()
+            .get(quantity)
+            .inspect(|value| check.compare(claims, quantity, value.clone(), "counting gives"));
+    }
+    check.scope = engines(&all_jobs);
+    Ok(check)
+}

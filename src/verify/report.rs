@@ -1,0 +1,195 @@
+//! What each check found, and what none of them covered.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigInt;
+
+use super::Claims;
+use crate::error::{Error, Result};
+use crate::input::looks_rounded;
+use crate::table::Quantity;
+
+/// The most failures of one check, and the most runs of uncovered values, that are spelt out.
+const SHOWN: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Strength {
+    /// Passing shows that values were not damaged after they were counted.
+    Intact,
+    /// Passing shows that something other than their own count gives the same values.
+    Independent,
+}
+
+pub(super) struct Check {
+    name: &'static str,
+    strength: Strength,
+    covered: BTreeSet<Quantity>,
+    /// How many values it looked at, if they are not claims.
+    pub values: usize,
+    /// What it was applied to, in words.
+    pub scope: String,
+    pub failures: Vec<String>,
+}
+
+impl Check {
+    pub fn new(name: &'static str, strength: Strength) -> Self {
+        Self {
+            name,
+            strength,
+            covered: BTreeSet::new(),
+            values: 0,
+            scope: String::new(),
+            failures: Vec::new(),
+        }
+    }
+
+    pub fn cover(&mut self, quantity: Quantity) {
+        self.covered.insert(quantity);
+    }
+
+    /// Compares the claim about a quantity, if there is one, with what `source` gives.
+    pub fn compare(
+        &mut self,
+        claims: &Claims,
+        quantity: Quantity,
+        expected: impl Into<BigInt>,
+        source: &str,
+    ) {
+        let Some(claim) = claims.values.get(&quantity) else { return };
+        let expected = expected.into();
+        if self.covered.insert(quantity) && BigInt::from(claim.value.clone()) != expected {
+            let (found, expected) = (&claim.value / claim.divisor, expected / claim.divisor);
+            let line = claim.line.map_or_else(String::new, |line| format!("line {line}: "));
+            let part = if claim.divisor == 1 { String::new() } else { format!(", over {},", claim.divisor) };
+            let cause = if looks_rounded(&found).is_some() {
+                "; it looks rounded to 15 digits, as a spreadsheet does"
+            } else {
+                ""
+            };
+            self.failures.push(format!(
+                "{line}{}{part} is {found}, but {source} {expected}{cause}",
+                quantity.name(&claims.piece)
+            ));
+        }
+    }
+}
+
+pub(crate) struct Report<'a> {
+    claims: &'a Claims,
+    checks: Vec<Check>,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(claims: &'a Claims) -> Self {
+        Self { claims, checks: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, check: Check) {
+        self.checks.push(check);
+    }
+
+    /// The claims that no independent check covered.
+    fn unconfirmed(&self) -> impl Iterator<Item = Quantity> {
+        let confirmed = |quantity: &Quantity| {
+            self.checks
+                .iter()
+                .any(|check| check.strength == Strength::Independent && check.covered.contains(quantity))
+        };
+        self.claims.values.keys().copied().filter(move |quantity| !confirmed(quantity))
+    }
+
+    /// A true count may end in a zero or two. Values that could not be checked are taken as rounded
+    /// if one of them, or all the long ones together, have three or more zeros from the 16th digit on.
+    pub(super) fn reject_unchecked_rounding(&mut self) {
+        let shown =
+            |quantity: &Quantity| &self.claims.values[quantity].value / self.claims.values[quantity].divisor;
+        let long = self.claims.values.keys().map(shown).filter(|value| *value >= 10_u64.pow(15).into());
+        let together: usize = long.map(|value| looks_rounded(&value)).sum::<Option<usize>>().unwrap_or(0);
+        let suspect = |quantity: &Quantity| {
+            looks_rounded(&shown(quantity)).is_some_and(|zeros| zeros.max(together) >= 3)
+        };
+        let describe = |quantity: Quantity| {
+            let (line, name) =
+                (self.claims.values[&quantity].line.unwrap_or(0), quantity.name(&self.claims.piece));
+            format!(
+                "line {line}: {name} is {}, which looks rounded to 15 digits, as a spreadsheet does",
+                shown(&quantity)
+            )
+        };
+        let mut check =
+            Check::new("values that could not be counted again keep all their digits", Strength::Intact);
+        check.failures = self.unconfirmed().filter(suspect).map(describe).collect();
+        check.values = check.failures.len();
+        if !check.failures.is_empty() {
+            self.add(check);
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for check in &self.checks {
+            let values = check.values.max(check.covered.len());
+            let verdict = match (check.failures.len(), values) {
+                (0, 0) => "none",
+                (0, _) => "ok",
+                _ => "FAILED",
+            };
+            let scope = if check.scope.is_empty() { String::new() } else { format!(" ({})", check.scope) };
+            lines.push(format!("{verdict:<6} {values:>6} values: {}{scope}", check.name));
+            lines.extend(check.failures.iter().take(SHOWN).map(|failure| format!("         {failure}")));
+            lines.extend(
+                (check.failures.len() > SHOWN)
+                    .then(|| format!("         and {} more", check.failures.len() - SHOWN)),
+            );
+        }
+        let unconfirmed: Vec<_> = self.unconfirmed().collect();
+        lines.push(match unconfirmed.len() {
+            0 => format!(
+                "not covered by any independent check: none of the {} values",
+                self.claims.values.len()
+            ),
+            count => format!(
+                "not covered by any independent check: {count} of the {} values: {}",
+                self.claims.values.len(),
+                self.runs(&unconfirmed)
+            ),
+        });
+        lines
+    }
+
+    /// Names quantities, with neighbours in a row as one range.
+    fn runs(&self, quantities: &[Quantity]) -> String {
+        let piece = &self.claims.piece;
+        let cell = |quantity: &Quantity| match *quantity {
+            Quantity::Cell { n, board } => piece.column_of(board).map(|k| (n, k)),
+            _ => None,
+        };
+        let runs = quantities.chunk_by(|a, b| cell(a).is_some_and(|(n, k)| cell(b) == Some((n, k + 1))));
+        let name = |run: &[Quantity]| match cell(&run[0]) {
+            Some((n, k)) if run.len() > 1 => format!("T({n},{k}..{})", k + run.len() as u64 - 1),
+            _ => run[0].name(piece),
+        };
+        let mut names: Vec<_> = runs.take(SHOWN + 1).map(name).collect();
+        if let Some(last) = names.get_mut(SHOWN) {
+            *last = "and more".into();
+        }
+        names.join(", ")
+    }
+
+    /// An error that gives the first failure, or says that no check applied.
+    pub fn verdict(&self) -> Result<()> {
+        let mut failures = self.checks.iter().flat_map(|check| &check.failures);
+        if let Some(first) = failures.next() {
+            let more = failures.count();
+            return Err(Error::failed(if more == 0 {
+                first.clone()
+            } else {
+                format!("{first} (and {more} more)")
+            }));
+        }
+        if self.checks.iter().all(|check| check.covered.is_empty()) {
+            return Err(Error::failed("nothing could be checked, so nothing is verified"));
+        }
+        Ok(())
+    }
+}
