@@ -24,6 +24,9 @@ mod engine;
 mod error;
 mod input;
 mod job;
+#[cfg(test)]
+#[path = "../tests/support/naive.rs"]
+mod naive;
 mod oeis;
 mod store;
 mod table;

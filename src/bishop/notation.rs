@@ -53,10 +53,9 @@ pub(crate) fn read_route(text: &str) -> Result<Vec<(usize, Point)>> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(crate::naive::seeded(3000))]
 
         #[test]
         fn no_text_makes_the_reader_or_the_validator_panic(text in "([0-9]|-?2147483648|[a-jé]|[ ,()\n#>-]){0,40}") {

@@ -10,7 +10,7 @@ use super::console::{Output, plural};
 use crate::error::{Error, Result};
 use crate::oeis::{Entry, Shape, format_term};
 use crate::store::Results;
-use crate::table::{Quantity, antidiagonal_cell};
+use crate::table::antidiagonal_cell;
 
 /// Write an OEIS entry's b-file, counted afresh or from a folder
 #[derive(clap::Args)]
@@ -74,26 +74,21 @@ impl Bfile {
     }
 }
 
-/// How many terms a folder gives without a gap. A whole row gives terms without end, so some are
-/// left for `--terms` to ask for.
+/// How many terms a folder gives without a gap. A whole row gives terms without end, so those past
+/// what `table.csv` lists of it are left for `--terms` to ask for.
 fn terms_in(results: &Results, entry: &Entry) -> u64 {
-    let known = results.ledger.known();
-    let leading = |limit: u64, has: &dyn Fn(Quantity) -> bool| {
-        (entry.offset..entry.offset + limit).take_while(|&index| has(entry.quantity(index))).count() as u64
-    };
-    let given = |limit| leading(limit, &|term| known.get(term).is_some());
-    let listed = || {
-        let is_listed =
-            |n, board| entry.piece.column_of(board).is_none_or(|k| results.cells.contains_key(&(n, k)));
-        leading(MAX_TERMS, &|term| matches!(term, Quantity::Cell { n, board } if is_listed(n, board)))
-    };
+    let known = |index: &u64| results.ledger.known().get(entry.quantity(*index)).is_some();
+    let given = |limit: u64| (entry.offset..entry.offset + limit).take_while(known).count() as u64;
     match entry.shape {
         Shape::Array => {
             let given = given(MAX_TERMS);
-            let in_whole_antidiagonals = given + 1 - antidiagonal_cell(given + 1).0;
-            in_whole_antidiagonals.max(listed())
+            let (n, k) = antidiagonal_cell(given + 1);
+            if results.cells.contains_key(&(1, n + k - 1)) { given } else { given + 1 - n }
         }
-        Shape::Row(_) => given(entry.terms.max(listed())),
+        Shape::Row(n) => {
+            let listed = results.ledger.selection.rows.get(&n).map_or(0, |last| last + 1 - entry.offset);
+            given(entry.terms.max(listed))
+        }
         Shape::Column(k) => given(entry.piece.board(k).squares() as u64),
         Shape::Plane | Shape::Total | Shape::Tours(_) => given(MAX_TERMS),
     }

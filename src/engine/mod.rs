@@ -11,6 +11,8 @@ mod partial;
 mod prefix;
 mod sample;
 mod split;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use frontier::{outlook as sweep_outlook, pass_id};
 pub(crate) use job::{Job, Method, Route};

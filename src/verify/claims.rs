@@ -182,14 +182,13 @@ impl Claims {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
-    const SCRAPS: &str = "(n|k|count|width|height|a|b|c|from_k|walks|A186851|A165134|[0-9]{1,21}|1.2E\\+17|[-,;\t \"#.'=\r\n\u{A0}é]|\n)";
+    const SCRAPS: &str = "(n|k|count|width|height|a|b|c|from_k|walks|A186851|A165134|[0-9]{1,21}|1\\.2E\\+17|[-,;\t \"#.'=\r\n\u{A0}é]|\n)";
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(crate::naive::seeded(3000))]
 
         #[test]
         fn no_text_makes_the_readers_panic(start in 0..7_usize, scraps in proptest::collection::vec(SCRAPS, 0..30)) {

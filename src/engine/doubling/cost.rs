@@ -11,12 +11,12 @@ use crate::engine::{Cost, Unsupported, Walks};
 /// A term's lists are kept to this size where they can be split. On one board, every split repeats
 /// more of the listing, so the lists are allowed to be longer.
 fn max_list_bytes(endless: bool) -> f64 {
-    if endless { 280e6 } else { 800e6 }
+    if endless { 220e6 } else { 800e6 }
 }
 
 /// A unit's peak memory over the size of its lists: sorting, dealing and the recursion below.
-const PEAK_PER_LIST: f64 = 3.0;
-const BASE_BYTES: f64 = 16e6;
+const PEAK_PER_LIST: f64 = 3.6;
+const BASE_BYTES: f64 = 30e6;
 
 /// `base` to the power `exponent`, the same on every machine.
 fn power(base: f64, exponent: usize) -> f64 {
@@ -42,10 +42,18 @@ pub(in crate::engine) fn estimate(piece: &Piece, walks: Walks) -> Result<Cost, U
         Some(board) if board.squares() <= 66 => 18.5e-9 * power(1.3, moves),
         Some(_) => 42e-9 * power(1.3, moves),
     };
-    let seconds = each * half_walks * if even { 0.7 } else { 1.0 } + 3e-4 * middles;
-    let bytes_each = if walks.board.is_some() { 20.0 } else { 2.0 };
+    // Each middle carries a graph of the squares that it can reach.
+    let degree = counts[1] / counts[0];
+    let in_range =
+        if piece.slides() { f64::INFINITY } else { power((walks.n * piece.leap() as usize) as f64, 2) };
+    let squares = in_range
+        .min(2.0 * counts[..=moves].iter().sum::<f64>() / counts[0])
+        .min(walks.board.map_or(in_range, |_| counts[0]));
+    let graphs = middles * squares * (degree + 16.0);
+    let seconds = each * half_walks * if even { 0.7 } else { 1.0 } + 2e-4 * middles + 40e-9 * graphs;
+    let bytes_each = if walks.board.is_some() { 30.0 } else { 1.0 };
     let list_bytes = (bytes_each * half_walks / middles).min(max_list_bytes(walks.board.is_none()));
-    Ok(Cost { seconds, bytes: BASE_BYTES + PEAK_PER_LIST * list_bytes })
+    Ok(Cost { seconds, bytes: BASE_BYTES + PEAK_PER_LIST * list_bytes + 8.0 * graphs })
 }
 
 /// Whether a middle's half-walks that visit any one square are few enough to hold.

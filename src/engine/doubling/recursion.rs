@@ -20,7 +20,8 @@ use super::tally::Tally;
 use crate::engine::{Stopped, Watch};
 
 /// Longer lists are dealt in several rounds, so that their children need not be held all at once.
-const LONG_LIST: usize = 1 << 21;
+/// Tests lower the limit, to reach that code with small jobs.
+const LONG_LIST: usize = if cfg!(test) { 1 << 8 } else { 1 << 21 };
 const ROUNDS: usize = 8;
 
 /// The buffers of one node, kept for the next node at the same depth.
@@ -282,4 +283,61 @@ fn round_start<S: SquareSet, R: Reach>(lists: Lists<'_, S, R>, ranks: Range<usiz
     seen.sort_unstable();
     let share = sample().count().max(seen.len() / ROUNDS);
     seen.len().checked_sub(share).map_or(0, |at| seen[at]).clamp(ranks.start, ranks.end - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+
+    use num_bigint::BigInt;
+
+    use super::super::histogram::BoxTally;
+    use super::super::list::Sides;
+    use super::super::tally::PairTally;
+    use super::*;
+    use crate::board::Point;
+    use crate::engine::Partial;
+    use crate::engine::sample::Dice;
+
+    /// Compares the recursion with a loop over all pairs. `bin` gives a pair's place in the partial.
+    fn check<T: Tally>(tally: fn() -> T, bin: fn(T::Reach) -> [usize; 2]) {
+        let (mut dice, stop) = (Dice::new(3), AtomicBool::new(false));
+        // The weights go from those of small rows to beyond any that has been counted.
+        for (bits, twin) in [2, 9, 17, 24, 40].into_iter().flat_map(|bits| [(bits, true), (bits, false)]) {
+            let mut list = || {
+                let mut entry = |_| {
+                    let mut corner =
+                        || T::Reach::of(Point::new(dice.below(7) as i32 - 3, dice.below(7) as i32 - 3));
+                    let reach = corner().join(corner());
+                    let set = Mask((0..dice.below(6)).fold(0, |set, _| set | 1 << dice.below(64)));
+                    Entry { reach, set, weight: 1 + dice.below(1 << bits) as u64 }
+                };
+                let mut list: Vec<_> = (0..700).map(&mut entry).collect();
+                list.sort_by_key(|entry| std::cmp::Reverse(entry.key()));
+                list
+            };
+            let lists = Halves { first: list(), second: (!twin).then(list) };
+            let (mut expected, mut found) = (Partial::default(), Partial::default());
+            for (a, b) in lists.first.iter().flat_map(|a| lists.both()[1].iter().map(move |b| (a, b))) {
+                let [dx, dy] = bin(a.reach.join(b.reach));
+                if a.set.0 & b.set.0 == 0 {
+                    expected.add_box(dx, dy, BigInt::from(u128::from(a.weight) * u128::from(b.weight)));
+                }
+            }
+            let watch = Watch::new(&stop);
+            let mut counter = Counter::new(tally(), &watch);
+            counter.term(lists, 0..64, &[Mirror::Fixed; 64]).unwrap();
+            counter.tally.drain(1, &mut found);
+            assert_eq!(found, expected, "weights of {bits} bits");
+        }
+    }
+
+    #[test]
+    fn heavy_weights_never_wrap() {
+        check(PairTally::new, |()| [0, 0]);
+        check(
+            || BoxTally::new(7),
+            |reach: Sides| [0, 2].map(|side| reach.each()[side] + reach.each()[side + 1]),
+        );
+    }
 }

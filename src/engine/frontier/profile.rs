@@ -145,32 +145,31 @@ impl Profile {
         }
     }
 
-    /// The planes in a block after `time` steps.
-    fn planes(&self, time: usize, longest: usize) -> (f64, f64) {
-        let lengths = (0.5 * time as f64).min(longest as f64).max(1.0);
-        let bits = time as f64 * 0.12 * self.degree;
-        (lengths, bits)
-    }
-
-    fn exact_bytes(&self, time: usize, layer: Layer, longest: usize) -> f64 {
-        let (lengths, bits) = self.planes(time, longest);
-        lengths * (bits / 8.0).max(1.0) * layer.size().states + (16.0 + 3.0 * lengths) * layer.size().blocks
+    /// The lengths in a block's window after `time` steps, and the bytes that each takes. Both grow
+    /// once there are more removed squares than the frontier's fragments need.
+    fn window(&self, time: usize, layer: Layer, longest: usize) -> (f64, f64) {
+        let spare = time as f64 - 0.85 * (layer.shallow + layer.deep) as f64;
+        let lengths = spare.max(0.5 * time as f64).clamp(1.0, longest as f64);
+        (lengths, (0.033 * self.degree * spare).max(0.8))
     }
 
     pub fn exact_cost(&self, longest: usize) -> Cost {
-        let timed = || self.layers.iter().zip(1..);
-        let seconds = |(layer, time): (&Layer, usize)| {
-            let (lengths, bits) = self.planes(time, longest);
-            layer.seconds() * lengths * (bits / 32.0).max(1.0)
-        };
+        let costs = self.layers.iter().zip(1..).map(|(&layer, time)| {
+            let ((lengths, bytes), size) = (self.window(time, layer, longest), layer.size());
+            let limbs = (0.15 * bytes).max(1.0);
+            (
+                layer.seconds() * lengths * limbs,
+                lengths * bytes * size.states + (16.0 + 3.0 * lengths) * size.blocks,
+            )
+        });
         Cost {
-            seconds: timed().map(seconds).sum(),
-            bytes: with_overhead(timed().map(|(&layer, time)| self.exact_bytes(time, layer, longest))),
+            seconds: costs.clone().map(|cost| cost.0).sum(),
+            bytes: with_overhead(costs.map(|cost| cost.1)),
         }
     }
 }
 
 /// The peak over the layers, with the groups in progress and what the allocator holds back.
 fn with_overhead(layer_bytes: impl Iterator<Item = f64>) -> f64 {
-    20e6 + 1.25 * layer_bytes.fold(0.0, f64::max)
+    60e6 + 1.4 * layer_bytes.fold(0.0, f64::max)
 }

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Runs `chesswalk run` as a Slurm job array, then merges and verifies.
+#
+#   scripts/slurm/submit.sh DIR SHARDS [SBATCH_OPTION...] -- RUN_OPTION...
+#   scripts/slurm/submit.sh night 64 --time=8:00:00 --cpus-per-task=8 --mem=16G -- --rows 24..25
+#
+# DIR must be on a file system that all the nodes share. The results end in DIR/results and the logs
+# in DIR/logs. The same command again submits only the shards that are not done, and each of those
+# carries on from its journal. CHESSWALK names the binary; by default it is the one on PATH.
+set -euo pipefail
+
+fail() {
+  echo "submit.sh: $1" >&2
+  exit 2
+}
+
+[[ $# -ge 4 && $2 =~ ^[1-9][0-9]*$ ]] || fail "usage: submit.sh DIR SHARDS [SBATCH_OPTION...] -- RUN_OPTION..."
+here=$(cd "$(dirname "$0")" && pwd)
+dir=$(realpath -m "$1")
+shards=$2
+shift 2
+sbatch_options=()
+while [[ $# -gt 0 && $1 != -- ]]; do
+  sbatch_options+=("$1")
+  shift
+done
+[[ $# -gt 1 ]] || fail "the options of 'chesswalk run' must follow --"
+shift
+binary=$(command -v "${CHESSWALK:-chesswalk}") || fail "chesswalk is not on PATH; install it, or set CHESSWALK"
+binary=$(realpath "$binary")
+
+# A mistake in the options should show here, and not in every task.
+"$binary" plan --shard "0/$shards" "$@" | tail -n 1 | sed 's/^/each shard: /'
+mkdir -p "$dir/logs"
+request="$shards $*"
+if [[ -f $dir/request && $(<"$dir/request") != "$request" ]]; then
+  fail "$dir is for '$(<"$dir/request")'; use another folder, and merge the results"
+fi
+echo "$request" >"$dir/request"
+if [[ -f $dir/jobs && -n $(squeue --noheader --jobs="$(<"$dir/jobs")" 2>/dev/null) ]]; then
+  fail "jobs $(<"$dir/jobs") of $dir are still in the queue"
+fi
+
+missing=()
+for ((shard = 0; shard < shards; shard++)); do
+  [[ $("$binary" status "$dir/shard-$shard" 2>/dev/null) == *"ready to merge"* ]] || missing+=("$shard")
+done
+
+array=
+if [[ ${#missing[@]} -gt 0 ]]; then
+  array=$(sbatch --parsable --job-name=chesswalk --signal=B:USR1@60 --output="$dir/logs/shard-%a.%A.log" \
+    "${sbatch_options[@]}" --array="$(IFS=,; echo "${missing[*]}")" "$here/shard.sh" "$binary" "$dir" "$shards" "$@")
+  array=${array%%;*}
+fi
+# With afterok, one failed task would leave the merge pending for ever. This way it names that shard.
+merge=$(sbatch --parsable --job-name=chesswalk-merge --output="$dir/logs/merge.%j.log" "${sbatch_options[@]}" \
+  ${array:+"--dependency=afterany:$array"} "$here/merge.sh" "$binary" "$dir")
+merge=${merge%%;*}
+echo "${array:+$array,}$merge" >"$dir/jobs"
+echo "submitted shards: ${missing[*]:-none}; the merge is job $merge, and its log will be $dir/logs/merge.$merge.log"

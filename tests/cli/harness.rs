@@ -1,0 +1,113 @@
+//! A scratch folder to run the binary in.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_chesswalk");
+
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The words of `line` are the arguments. `_` in a word stands for a space.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.current_dir(self.0.path()).args(line.split_whitespace().map(|word| word.replace('_', " ")));
+        command
+    }
+
+    pub fn output(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    /// Standard output and standard error of a command that must exit with `code`.
+    #[track_caller]
+    pub fn exits(&self, code: i32, line: &str) -> (String, String) {
+        let output = self.output(line);
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "chesswalk {line}\n{stdout}{stderr}");
+        (stdout, stderr)
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        self.exits(0, line).0
+    }
+
+    /// The command must exit with `code`, and give one line that holds `cause`.
+    #[track_caller]
+    pub fn fails(&self, code: i32, line: &str, cause: &str) {
+        let (_, stderr) = self.exits(code, &format!("{line} --quiet"));
+        assert!(
+            stderr.contains(cause) && stderr.lines().count() == 1,
+            "chesswalk {line}: expected '{cause}' in\n{stderr}"
+        );
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    #[track_caller]
+    pub fn edit(&self, name: &str, from: &str, to: &str) {
+        let text = self.read(name);
+        assert!(text.contains(from), "{name} has no '{from}'");
+        self.write(name, text.replacen(from, to, 1));
+    }
+
+    pub fn copy(&self, from: &str, to: &str) {
+        let _ = fs::remove_dir_all(self.path(to));
+        fs::create_dir_all(self.path(to)).unwrap();
+        for entry in fs::read_dir(self.path(from)).unwrap().map(Result::unwrap) {
+            let [from, to] = [from, to].map(|dir| format!("{dir}/{}", entry.file_name().display()));
+            if entry.path().is_dir() {
+                self.copy(&from, &to)
+            } else {
+                self.write(&to, fs::read(entry.path()).unwrap())
+            }
+        }
+    }
+
+    /// The journal of the job whose file name starts with `job`.
+    pub fn journal(&self, dir: &str, job: &str) -> Option<String> {
+        let names = fs::read_dir(self.path(dir).join("journal"))
+            .ok()?
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names
+            .filter(|name| name.starts_with(job) && name.ends_with(".log"))
+            .map(|name| format!("{dir}/journal/{name}"))
+            .next()
+    }
+}
+
+/// A line of a journal or a ledger, with the checksum that docs/formats.md describes.
+pub fn seal(context: &str, payload: &str) -> String {
+    format!("{:08x} {payload}", crc32fast::hash(format!("{context}{payload}").as_bytes()))
+}
+
+/// What the checksums of the knight's ledger take in.
+pub const KNIGHT_CONTEXT: &str = "format=1 moves=-2,-1;-2,1;-1,-2;-1,2;1,-2;1,2;2,-1;2,1 slides=false";
+
+/// Changes a ledger as a faulty engine would have: with a good checksum.
+pub fn forge(scratch: &Scratch, dir: &str, from: &str, to: &str) {
+    let name = format!("{dir}/ledger.txt");
+    let line = scratch.read(&name).lines().find(|line| line.contains(from)).unwrap().to_owned();
+    scratch.edit(&name, &line, &seal(KNIGHT_CONTEXT, &line[9..].replacen(from, to, 1)));
+    for view in ["table", "polynomials", "boxes", "totals"] {
+        fs::remove_file(scratch.path(&format!("{dir}/{view}.csv"))).unwrap();
+    }
+}

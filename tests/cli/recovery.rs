@@ -1,0 +1,219 @@
+//! Interruptions and damage: the same command carries on, and the table ends the same.
+
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::harness::{BINARY, Scratch, seal};
+
+/// Far too long to finish during a test.
+const LONG_RUN: &str = "run --rows 21 --threads 1 --out results";
+/// A job of seven small units.
+const SHORT_RUN: &str = "run --rows 6 --engine prefix --out results";
+
+/// Ends its process even if the test fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn start(scratch: &Scratch, line: &str) -> Running {
+    Running(scratch.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
+fn records(scratch: &Scratch) -> usize {
+    scratch
+        .journal("results", "row")
+        .map_or(0, |journal| scratch.read(&journal).lines().count().saturating_sub(1))
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(300);
+    while !condition() {
+        assert!(Instant::now() < deadline, "the run made no progress");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Leaves every unit of `SHORT_RUN` in the journal of `saved`. Returns its name under `results`, its
+/// bytes, and the right table.
+fn journalled(scratch: &Scratch) -> (String, Vec<u8>, String) {
+    scratch.ok(&format!("{SHORT_RUN} --shard 0/1"));
+    scratch.copy("results", "saved");
+    let journal = scratch.journal("results", "row").unwrap();
+    let bytes = scratch.read(&journal).into_bytes();
+    (journal, bytes, scratch.ok("row 6"))
+}
+
+/// Resumes from a journal of these bytes. Returns the warnings.
+fn resume(scratch: &Scratch, journal: &str, bytes: &[u8], table: &str) -> String {
+    scratch.copy("saved", "results");
+    scratch.write(journal, bytes);
+    let (_, warnings) = scratch.exits(0, SHORT_RUN);
+    assert_eq!(scratch.read("results/table.csv"), table);
+    warnings
+}
+
+/// `KILLS=200` makes this the long form that docs/overnight.md describes.
+#[test]
+fn kills_at_random_moments_end_with_the_same_table() {
+    let kills: usize = std::env::var("KILLS").map_or(12, |kills| kills.parse().unwrap());
+    let (scratch, mut random) = (Scratch::new(), SplitMix64::seed_from_u64(5));
+    let request = "run --rows 1..16 --columns 1..3";
+    let started = Instant::now();
+    scratch.ok(&format!("{request} --out reference"));
+    let whole = started.elapsed();
+    let (mut killed, mut folder) = (0, 0);
+    while killed < kills {
+        let line = format!("{request} --out results-{folder} --threads {}", 1 + random.next_u64() % 3);
+        let mut run = start(&scratch, &line);
+        std::thread::sleep(whole.mul_f64((random.next_u64() % 1000) as f64 / 2000.0));
+        let ended = run.0.try_wait().unwrap();
+        assert!(ended.is_none_or(|status| status.success()));
+        killed += usize::from(ended.is_none());
+        drop(run);
+        if ended.is_some() || killed == kills {
+            scratch.ok(&line);
+            assert_eq!(
+                scratch.read(&format!("results-{folder}/table.csv")),
+                scratch.read("reference/table.csv")
+            );
+            scratch.ok(&format!("verify results-{folder} --budget 0"));
+            folder += 1;
+        }
+    }
+}
+
+#[test]
+fn saved_units_are_used_and_not_counted_again() {
+    let scratch = Scratch::new();
+    let (journal, bytes, table) = journalled(&scratch);
+    let text = String::from_utf8(bytes).unwrap();
+    let (header, last) = (&text.lines().next().unwrap()[9..], text.lines().last().unwrap());
+    // A record with a good checksum is trusted, so a walk added to one shows in the result.
+    scratch.write(&journal, text.replace(last, &seal(header, &format!("{} 0:1", &last[9..]))));
+    scratch.ok(SHORT_RUN);
+    assert_ne!(scratch.read("results/table.csv"), table);
+}
+
+#[test]
+fn a_journal_cut_at_any_byte_of_its_last_records_resumes() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 3 --engine prefix --out results --shard 0/1");
+    let (journal, table) = (scratch.journal("results", "row").unwrap(), scratch.ok("row 3"));
+    let bytes = scratch.read(&journal).into_bytes();
+    scratch.copy("results", "saved");
+    for len in 0..=bytes.len() {
+        scratch.copy("saved", "results");
+        scratch.write(&journal, &bytes[..len]);
+        let (_, warnings) = scratch.exits(0, "run --rows 3 --engine prefix --out results");
+        assert_eq!(scratch.read("results/table.csv"), table);
+        assert_eq!(warnings.contains("cut short"), len > 0 && bytes[len - 1] != b'\n', "cut at {len}");
+    }
+}
+
+#[test]
+fn a_flipped_byte_is_reported_and_never_summed() {
+    let (scratch, mut random) = (Scratch::new(), SplitMix64::seed_from_u64(6));
+    let (journal, bytes, table) = journalled(&scratch);
+    for _ in 0..40 {
+        let mut damaged = bytes.clone();
+        damaged[random.next_u64() as usize % (bytes.len() - 1)] ^= 1 << (random.next_u64() % 8);
+        assert!(resume(&scratch, &journal, &damaged, &table).contains("is damaged"));
+    }
+}
+
+#[test]
+fn a_journal_of_another_piece_layout_or_version_is_never_mixed_in() {
+    let scratch = Scratch::new();
+    let (journal, bytes, table) = journalled(&scratch);
+    let own = String::from_utf8(bytes).unwrap();
+    let header = &own.lines().next().unwrap()[9..];
+    for other in [
+        header.replace("-2,-1;", ""),
+        header.replace("layout=", "layout=0"),
+        header.replace("format=1", "format=2"),
+    ] {
+        let record = seal(&other, "0 1 1 0:999");
+        let whole = format!("{}\n{record}\n", seal("", &other));
+        assert!(
+            resume(&scratch, &journal, whole.as_bytes(), &table)
+                .contains("from another piece, layout or format version")
+        );
+        let stray = format!("{}\n{record}\n", seal("", header));
+        assert!(resume(&scratch, &journal, stray.as_bytes(), &table).contains("line 2 is damaged"));
+    }
+}
+
+#[test]
+fn a_failing_write_is_an_error_and_the_run_resumes_after_it() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 1..15 --out reference");
+    let (mut failures, mut limit) = (String::new(), 0);
+    while limit < 256 {
+        let script = format!("ulimit -f {limit}; exec \"$0\" run --rows 1..15 --out results");
+        let output =
+            Command::new("sh").args(["-c", &script, BINARY]).current_dir(scratch.path("")).output().unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
+        failures += &String::from_utf8(output.stderr).unwrap();
+        limit = limit * 3 / 2 + 1;
+    }
+    assert!(
+        failures.contains("cannot write results/journal/row-")
+            && failures.contains("cannot write results/ledger.txt"),
+        "{failures}"
+    );
+    scratch.ok("run --rows 1..15 --out results");
+    assert_eq!(scratch.read("results/table.csv"), scratch.read("reference/table.csv"));
+}
+
+#[test]
+fn a_second_writer_is_refused_while_status_works_and_a_dead_one_leaves_no_lock() {
+    let scratch = Scratch::new();
+    let run = start(&scratch, LONG_RUN);
+    wait_until(|| records(&scratch) > 0);
+    scratch.fails(1, "run --rows 3 --out results", "in use by another chesswalk process");
+    let status = scratch.ok("status results");
+    assert!(
+        status.contains("row 21 by doubling")
+            && status.contains("time remaining")
+            && status.ends_with("; a run is going\n")
+    );
+    drop(run);
+    assert!(scratch.ok("status results").ends_with("no run is going\n"));
+    scratch.ok("run --rows 3 --out results");
+    assert!(records(&scratch) > 0, "other work must leave the journal alone");
+}
+
+#[test]
+fn signals_and_the_time_limit_save_exit_3_and_say_how_to_resume() {
+    let scratch = Scratch::new();
+    for signal in ["INT", "TERM", "USR1"] {
+        let (before, mut run) = (records(&scratch), start(&scratch, LONG_RUN));
+        wait_until(|| records(&scratch) > before);
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -{signal} {}", run.0.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert_eq!(run.0.wait().unwrap().code(), Some(3));
+        let message = std::io::read_to_string(run.0.stderr.take().unwrap()).unwrap();
+        assert!(message.contains("To resume:") && message.ends_with(&format!("{LONG_RUN}\n")), "{message}");
+    }
+    for request in ["--rows 18 --engine prefix", "--columns 5"] {
+        assert!(
+            scratch
+                .exits(3, &format!("run {request} --time-limit 300ms --out other"))
+                .1
+                .contains("To resume:")
+        );
+    }
+}

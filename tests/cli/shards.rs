@@ -1,0 +1,88 @@
+//! Shards: whole, missing, doubled and conflicting.
+
+use crate::harness::{Scratch, forge, seal};
+
+fn run_shards(scratch: &Scratch, request: &str, count: usize) {
+    scratch.ok(&format!("run {request} --out reference"));
+    for shard in 0..count {
+        scratch
+            .ok(&format!("run {request} --shard {shard}/{count} --threads {} --out s{shard}", 1 + shard % 2));
+    }
+}
+
+#[track_caller]
+fn assert_whole(scratch: &Scratch, dir: &str) {
+    assert_eq!(scratch.read(&format!("{dir}/table.csv")), scratch.read("reference/table.csv"));
+    scratch.ok(&format!("verify {dir} --budget 0"));
+}
+
+#[test]
+fn shards_of_every_engine_merge_in_any_order_and_twice_over() {
+    for request in [
+        "--rows 1..15 --columns 3 --double-check",
+        "--rows 9 --engine prefix",
+        "--columns 3 --totals 3 --engine passes",
+    ] {
+        let scratch = Scratch::new();
+        run_shards(&scratch, request, 3);
+        assert!(scratch.ok("status s1").contains("shard 1/3 is ready to merge"));
+        for (at, order) in ["s0 s1 s2", "s2 s0 s1", "s1 s1 s2 reference s0 s2"].iter().enumerate() {
+            scratch.ok(&format!("merge --out merged{at} {order}"));
+            assert_whole(&scratch, &format!("merged{at}"));
+        }
+        let provenance = scratch.read("merged0/provenance.csv");
+        assert_eq!(provenance.contains("not confirmed"), request.contains("prefix"), "{provenance}");
+    }
+}
+
+#[test]
+fn missing_shards_are_named_and_can_come_later() {
+    let scratch = Scratch::new();
+    run_shards(&scratch, "--rows 9 --engine prefix", 4);
+    scratch.fails(1, "merge --out merged s0 s2", "missing or unfinished shards of 4: 1, 3");
+    assert_eq!(scratch.read("merged/table.csv"), "n,k,count\n9,1,0\n");
+    scratch.copy("merged", "finished-here");
+    assert!(scratch.exits(1, "merge --out merged s1 never-started").1.contains("shards of 4: 3;"));
+    scratch.ok("merge --out merged s3");
+    assert_whole(&scratch, "merged");
+    scratch.ok("run --rows 9 --engine prefix --out finished-here");
+    assert_whole(&scratch, "finished-here");
+}
+
+#[test]
+fn records_of_one_unit_that_disagree_fail_the_merge() {
+    let scratch = Scratch::new();
+    run_shards(&scratch, "--rows 9 --engine prefix", 2);
+    scratch.copy("s1", "faulty");
+    let journal = scratch.journal("faulty", "row").unwrap();
+    let text = scratch.read(&journal);
+    let (header, last) = (&text.lines().next().unwrap()[9..], text.lines().last().unwrap());
+    scratch.edit(&journal, last, &seal(header, &format!("{}0", &last[9..])));
+    scratch.fails(1, "merge --out merged faulty s0 s1", "MISMATCH: two records of unit");
+    scratch.ok("merge --out merged s0 s1");
+    assert_whole(&scratch, "merged");
+}
+
+#[test]
+fn finished_folders_that_disagree_fail_the_merge() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 2 --out good");
+    scratch.copy("good", "faulty");
+    forge(&scratch, "faulty", "[2,3,\"4\"]", "[2,3,\"5\"]");
+    scratch.fails(1, "merge --out merged good faulty", "MISMATCH");
+}
+
+#[test]
+fn a_wrong_pass_is_caught_by_the_spares() {
+    for (request, job, cause) in
+        [("--totals 3", "total", "the spare prime"), ("--columns 2", "column", "the spare point")]
+    {
+        let scratch = Scratch::new();
+        scratch.ok(&format!("run {request} --engine passes --shard 0/1 --out shard"));
+        let journal = scratch.journal("shard", job).unwrap();
+        let text = scratch.read(&journal);
+        let (header, last) = (&text.lines().next().unwrap()[9..], text.lines().last().unwrap());
+        scratch.edit(&journal, last, &seal(header, &format!("{}1", &last[9..])));
+        scratch.fails(1, "merge --out merged shard", cause);
+    }
+}

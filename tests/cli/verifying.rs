@@ -1,0 +1,93 @@
+//! `verify` must be able to fail.
+
+use crate::harness::{Scratch, forge};
+
+#[test]
+fn a_good_folder_passes_and_the_two_kinds_of_recurrence_are_reported_apart() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 1..9 --columns 1..3 --out results");
+    let report = scratch.ok("verify results --budget 2s");
+    for line in [
+        "true by construction",
+        "on four real boards, and gives the row from there on (rows 1 to 9)",
+        "check: none of the",
+    ] {
+        assert!(report.contains(line), "{report}");
+    }
+}
+
+#[test]
+fn the_report_names_what_nothing_covered() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 13 --out results");
+    assert!(scratch.ok("verify results --budget 0").contains("check: 29 of the 31 values: T(13,2..30)"));
+}
+
+#[test]
+fn a_changed_digit_in_any_field_fails_and_names_the_place() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 3 --max-k 3 --totals 2 --engine auto --out results");
+    for file in ["table.csv", "polynomials.csv", "boxes.csv", "totals.csv", "provenance.csv", "ledger.txt"] {
+        let name = format!("results/{file}");
+        let clean = scratch.read(&name).into_bytes();
+        let digits = (0..clean.len()).filter(|&at| clean[at].is_ascii_digit());
+        for at in digits.step_by(if file == "ledger.txt" { 9 } else { 1 }).take(60) {
+            let mut changed = clean.clone();
+            changed[at] = b'0' + (changed[at] - b'0' + 1) % 10;
+            scratch.write(&name, changed);
+            scratch.fails(1, "verify results --budget 0", file);
+        }
+        scratch.write(&name, clean);
+    }
+    scratch.edit("results/table.csv", "3,2,104", "3,2,105");
+    scratch.fails(1, "verify results", "table.csv: line 3: T(3,2) has count '105', but the ledger has 104");
+    scratch.edit("results/table.csv", "3,2,105\n", "");
+    scratch.fails(1, "verify results", "T(3,2) is missing");
+}
+
+#[test]
+fn a_wrong_count_that_was_saved_intact_is_caught_by_counting() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 10 --out results");
+    // Only walks in a straight line have this box, and no published value tells it from its transpose.
+    forge(&scratch, "results", "[10,19,\"", "[11,19,\"1\"],[9,19,\"");
+    scratch.ok("run --rows 10 --out results");
+    let (report, _) = scratch.exits(1, "verify results");
+    let failed = |check: &str| report.lines().any(|line| line.starts_with("FAILED") && line.contains(check));
+    assert!(
+        failed("four real boards") && failed("counted again") && !failed("between the stored values"),
+        "{report}"
+    );
+}
+
+#[test]
+fn the_recurrence_alone_catches_a_wrong_value_in_a_file() {
+    let scratch = Scratch::new();
+    scratch.write("row.csv", "n,k,count\n40,80,1\n40,81,4\n40,82,9\n40,83,17\n");
+    scratch.fails(1, "verify row.csv", "line 5: T(40,83) is 17, but the three values before it give 16");
+}
+
+#[test]
+fn a_file_in_which_nothing_can_be_checked_does_not_pass() {
+    let scratch = Scratch::new();
+    scratch.write("far.csv", "n,k,count\n40,20,12345\n");
+    scratch.fails(1, "verify far.csv", "nothing could be checked");
+}
+
+#[test]
+fn every_file_that_chesswalk_writes_can_be_verified_alone() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 1..5 --totals 3 --piece king --out results");
+    scratch.write("rectangle.csv", scratch.ok("column --board 3x5"));
+    for (file, right, wrong) in [
+        ("results/table.csv", "\n5,9,", "\n5,9,1"),
+        ("results/polynomials.csv", "\n5,", "\n5,1"),
+        ("results/boxes.csv", "\n5,3,3,", "\n5,3,3,1"),
+        ("results/totals.csv", "\n3,", "\n3,1"),
+        ("rectangle.csv", "\n9,3,5,", "\n9,3,5,1"),
+    ] {
+        assert!(scratch.ok(&format!("verify {file}")).contains("check: none of the"), "{file}");
+        scratch.edit(file, right, wrong);
+        scratch.fails(1, &format!("verify {file}"), ", but ");
+    }
+}
