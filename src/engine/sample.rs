@@ -26,8 +26,8 @@ impl Dice {
 /// from one square on the endless board.
 pub(super) fn walks_by_moves(piece: &Piece, walks: Walks, moves: usize) -> Vec<f64> {
     const SAMPLES: usize = 256;
-    let steps = walks.board.map_or_else(|| piece.moves().to_vec(), |board| piece.moves_on(board));
-    let starts: Vec<Point> = walks.board.map_or_else(|| vec![Point::ORIGIN], |b| b.points().collect());
+    let steps = walks.moves(piece);
+    let starts = walks.starts();
     let mut dice = Dice::new(0);
     let mut counts = vec![0.0; moves + 1];
     let (mut visited, mut choices) = (FxHashSet::default(), Vec::new());
@@ -38,7 +38,7 @@ pub(super) fn walks_by_moves(piece: &Piece, walks: Walks, moves: usize) -> Vec<f
         for count in &mut counts {
             *count += weight;
             visited.insert(at);
-            let free = |to: &Point| walks.board.is_none_or(|b| b.contains(*to)) && !visited.contains(to);
+            let free = |to: &Point| walks.may_visit(*to) && !visited.contains(to);
             choices.clear();
             choices.extend(steps.iter().map(|&step| at + step).filter(free));
             if choices.is_empty() {

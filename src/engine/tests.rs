@@ -6,8 +6,9 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::*;
+use crate::board::{Board, Piece};
 use crate::naive::{self, KNIGHT, affordable, move_sets, seeded};
-use crate::table::{Answer, Quantity};
+use crate::table::{Answer, Quantity, Question};
 
 const SEARCHES: [(Method, Route); 3] =
     [(Method::Prefix, Route::First), (Method::Doubling, Route::First), (Method::Doubling, Route::Second)];

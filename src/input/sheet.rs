@@ -35,6 +35,12 @@ fn fields(record: &csv::StringRecord, separator: u8) -> Vec<&str> {
     record.iter().map(bare).filter(|field| separator != b' ' || !field.is_empty()).collect()
 }
 
+/// A spreadsheet's `#REF!` or `###` in the first column is a damaged row, not a comment.
+fn is_comment(fields: &[&str]) -> bool {
+    fields[0].starts_with("# ")
+        || fields[0].starts_with('#') && fields[1..].iter().all(|field| field.is_empty())
+}
+
 impl<'a> Sheet<'a> {
     /// Looks for a header with these columns, named in lower case.
     pub fn find(text: &'a str, columns: &[&str]) -> Result<Option<Self>> {
@@ -76,10 +82,7 @@ impl<'a> Sheet<'a> {
             line += self.body.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
             counted = start;
             let fields = fields(&record, self.separator);
-            if fields.iter().all(|field| field.is_empty())
-                || fields[0].starts_with('#')
-                || self.is_header(&fields)
-            {
+            if fields.iter().all(|field| field.is_empty()) || is_comment(&fields) || self.is_header(&fields) {
                 continue;
             }
             let shown = || excerpt(self.body[start..].lines().next().unwrap_or(""));

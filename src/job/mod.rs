@@ -1,7 +1,10 @@
 //! From a request to results: choose engines, split, schedule, shard and resume.
 
 mod agenda;
+mod choice;
+mod clock;
 mod forecast;
+mod harvest;
 mod limits;
 mod merge;
 mod planner;
@@ -13,11 +16,12 @@ mod shard;
 mod status;
 
 pub(crate) use agenda::{Agenda, Request};
+pub use choice::Engine;
+pub(crate) use clock::describe_seconds;
 pub(crate) use forecast::forecast;
 pub(crate) use limits::Limits;
 pub(crate) use merge::merge;
-pub use planner::Engine;
-pub(crate) use planner::{Planned, Planner, describe_seconds, total_seconds};
+pub(crate) use planner::{Planned, Planner, total_seconds};
 pub(crate) use run::run;
 pub(crate) use second::second_count;
 pub(crate) use session::{Event, Session};

@@ -9,40 +9,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
+use super::Engine;
+use super::clock::{YEAR, describe_seconds};
 use crate::board::{Board, Graph};
 use crate::engine::{self, Cost, Job, Method, Route};
 use crate::error::{Error, Result};
 use crate::table::{Knowledge, Quantity, Question, longest_walk};
-
-/// A way of counting. Every engine gives the same numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Engine {
-    /// The cheapest engine for each job.
-    #[default]
-    Auto,
-    /// Enumeration, split over prefixes.
-    Prefix,
-    /// Length doubling.
-    Doubling,
-    /// The frontier sweep: exact, or by passes where memory demands it.
-    Frontier,
-    /// The frontier sweep, always by passes.
-    Passes,
-}
-
-impl Engine {
-    fn allows(self, method: Method) -> bool {
-        match self {
-            Self::Auto => true,
-            Self::Prefix => method == Method::Prefix,
-            Self::Doubling => method == Method::Doubling,
-            Self::Frontier => matches!(method, Method::Frontier | Method::Passes),
-            Self::Passes => method == Method::Passes,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Planned {
@@ -50,25 +22,11 @@ pub(crate) struct Planned {
     pub cost: Cost,
 }
 
-const YEAR: f64 = 365.25 * 86_400.0;
 /// What any job costs besides its counting: splitting it, and saving its answer.
 const OVERHEAD_SECONDS: f64 = 2e-3;
 
 pub(crate) fn total_seconds(jobs: &[Planned]) -> f64 {
     jobs.iter().map(|planned| planned.cost.seconds + OVERHEAD_SECONDS).sum()
-}
-
-/// A time in the largest unit that suits it.
-pub(crate) fn describe_seconds(seconds: f64) -> String {
-    match seconds {
-        ..9.95 => format!("{seconds:.1} s"),
-        ..120.0 => format!("{seconds:.0} s"),
-        ..7200.0 => format!("{:.0} min", seconds / 60.0),
-        ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
-        ..6e7 => format!("{:.0} days", seconds / 86_400.0),
-        ..3e12 => format!("{:.0} years", seconds / YEAR),
-        _ => format!("{:.0e} years", seconds.min(1e300) / YEAR),
-    }
 }
 
 pub(super) fn require_memory(job: Job, bytes: f64, memory: u64) -> Result<()> {
@@ -209,9 +167,8 @@ impl<'a> Planner<'a> {
                 .map(|jobs| jobs.concat());
         }
         let (mut best, mut sweeps) = (self.rows_and_cells(boards), Vec::new());
-        for (swept, (board, lengths)) in
-            boards.iter().enumerate().filter(|_| self.engine == Engine::Auto).collect::<Vec<_>>()
-        {
+        let sweepable = if self.engine == Engine::Auto { boards } else { &[] };
+        for (swept, (board, lengths)) in sweepable.iter().enumerate() {
             let spare =
                 best.as_ref().map_or(self.ceiling, |best| total_seconds(best) - total_seconds(&sweeps));
             let outlook = engine::sweep_outlook(self.known.piece(), *board);
@@ -220,7 +177,7 @@ impl<'a> Planner<'a> {
             }
             match self.sweep(*board, lengths) {
                 Ok(jobs) => sweeps.extend(jobs),
-                Err(reason) => return cheaper(best, Err(reason)),
+                Err(reason) => return cheaper(Err(reason), best),
             }
             let rest = self.rows_and_cells(&boards[swept + 1..]).map(|rest| [&sweeps[..], &rest].concat());
             best = if best.is_ok() { cheaper(best, rest) } else { rest };
@@ -274,7 +231,10 @@ impl<'a> Planner<'a> {
     fn passes(&mut self, board: Board, last: u64) -> Result<Vec<Planned>> {
         let job = |question| Job { question, method: Method::Passes, route: Route::First };
         // The total takes one point, which is what each length that is known saves.
-        let total = self.price(job(Question::Total { board }))?;
+        let total = self.price(job(Question::Total { board })).or_else(|reason| {
+            // The column has the same reason, under the name that was asked for.
+            self.price(job(Question::Column { board, first: 1, last })).and(Err(reason))
+        })?;
         let (mut jobs, mut first) = (Vec::new(), 2);
         while first < last {
             if self.known.get(Quantity::Cell { n: first, board }).is_none() {

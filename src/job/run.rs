@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::session::{Harvest, split};
+use super::harvest::Harvest;
+use super::session::split;
 use super::shard::Dealer;
 use super::{Agenda, Request, Session};
 use crate::board::Piece;

@@ -2,21 +2,21 @@
 //! Every job goes through here, whatever its engine and whether or not it is saved.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
+use super::harvest::Harvest;
 use super::planner::require_memory;
 use super::schedule::{Report, run_units};
 use super::second::with_checks;
 use super::{Engine, Limits, Planned, Planner};
 use crate::engine::{self, Job, Partial, Split, Unit};
 use crate::error::{Error, Kind, Result};
+use crate::store::Ledger;
 use crate::store::journal::{Journal, Record};
-use crate::store::{Finding, Ledger};
 use crate::table::{Knowledge, Quantity};
 
 pub(crate) enum Event<'a> {
@@ -42,67 +42,6 @@ pub(crate) struct Session<'a> {
     done: Cell<f64>,
     /// The predicted seconds of the jobs after the current one.
     later: Cell<f64>,
-}
-
-/// The finished units of a job, each counted once.
-#[derive(Default)]
-pub(super) struct Harvest {
-    /// A checksum of each unit's partial, to tell a repeat from a conflict.
-    units: BTreeMap<u32, u32>,
-    sum: Partial,
-    micros: u64,
-}
-
-impl Harvest {
-    /// Adds a record, and says whether it is new.
-    pub fn add(&mut self, job: Job, record: &Record) -> Result<bool> {
-        let mut hasher = crc32fast::Hasher::new();
-        std::hash::Hash::hash(&record.partial, &mut hasher);
-        let checksum = hasher.finalize();
-        match self.units.insert(record.unit, checksum) {
-            None => {
-                record.partial.iter().for_each(|(index, value)| self.sum.add(*index, value.clone()));
-                self.micros = self.micros.saturating_add(record.micros);
-                Ok(true)
-            }
-            Some(earlier) if earlier == checksum => Ok(false),
-            Some(_) => {
-                Err(Error::failed(format!("MISMATCH: two records of unit {} of {job} disagree", record.unit)))
-            }
-        }
-    }
-
-    /// Adds the records that belong to `units`. Passes that the job no longer needs do not.
-    pub fn add_saved(&mut self, job: Job, units: &[Unit], records: Vec<Record>) -> Result<Vec<Record>> {
-        let ids: BTreeSet<u32> = units.iter().map(|unit| unit.id).collect();
-        let mut new = Vec::new();
-        for record in records.into_iter().filter(|record| ids.contains(&record.unit)) {
-            new.extend(self.add(job, &record)?.then_some(record));
-        }
-        Ok(new)
-    }
-
-    pub fn has(&self, unit: &Unit) -> bool {
-        self.units.contains_key(&unit.id)
-    }
-
-    pub fn finish(&self, job: Job, split: &dyn Split, known: &Knowledge) -> Result<Finding> {
-        assert!(
-            split.units().iter().all(|unit| self.has(unit)),
-            "a job is finished only when all its units are"
-        );
-        Ok(Finding {
-            question: job.question,
-            engine: job.engine_name(),
-            family: job.family(),
-            own_check: job.own_check().map(Into::into),
-            version: env!("CARGO_PKG_VERSION").into(),
-            milliseconds: self.micros / 1000,
-            answer: split
-                .finish(&self.sum, known)
-                .map_err(|cause| Error::failed(format!("{job} failed its own check: {cause}")))?,
-        })
-    }
 }
 
 pub(super) fn split(known: &Knowledge, job: Job) -> Result<Box<dyn Split>> {

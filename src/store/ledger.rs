@@ -4,13 +4,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::{disk, manifest};
-use crate::board::{Board, Piece};
+use crate::board::Piece;
 use crate::error::{Error, Result};
-use crate::table::{Answer, Boxes, Knowledge, Quantity, Question, Selection};
+use crate::input::excerpt;
+use crate::table::{Answer, Knowledge, Quantity, Question, Selection};
 
 pub(super) const FILE: &str = "ledger.txt";
 
@@ -26,7 +26,7 @@ pub(crate) struct Finding {
     pub version: String,
     /// The time that its units took, summed over the threads.
     pub milliseconds: u64,
-    #[serde(with = "decimal")]
+    #[serde(with = "super::decimal")]
     pub answer: Answer,
 }
 
@@ -71,7 +71,11 @@ impl Ledger {
                 Some(Line::Selection(selection)) => ledger.selection.widen(&selection),
                 Some(Line::Finding(finding)) => ledger.add(finding),
                 None => {
-                    let cause = "damaged, or from another piece; restore the file, or delete that line to count it again";
+                    // The start of the line still says which job it was.
+                    let start = excerpt(&String::from_utf8_lossy(line.get(9..).unwrap_or_default()));
+                    let cause = format!(
+                        "{start} is damaged; restore the file, or delete that line to count it again"
+                    );
                     return Err(Error::failed(cause).at_line(number).at(path.display()));
                 }
             }
@@ -185,56 +189,5 @@ impl Ledger {
             .filter(|finding| finding.question.settles(quantity))
             .map(|finding| &finding.family);
         families.next().is_some_and(|first| families.any(|other| other != first))
-    }
-}
-
-/// Answers with their counts as decimal strings, which every JSON reader keeps whole.
-mod decimal {
-    use serde::de::Error;
-
-    use super::*;
-
-    #[derive(Serialize, Deserialize)]
-    #[serde(rename_all = "lowercase")]
-    enum Written {
-        Row { n: u64, boxes: Vec<(u64, u64, String)> },
-        Lengths { board: Board, first: u64, counts: Vec<String> },
-        Total { board: Board, count: String },
-    }
-
-    pub fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) -> Result<S::Ok, S::Error> {
-        let written = match *answer {
-            Answer::Row { n, ref boxes } => Written::Row {
-                n,
-                boxes: boxes
-                    .0
-                    .iter()
-                    .map(|(span, walks)| (span.width, span.height, walks.to_string()))
-                    .collect(),
-            },
-            Answer::Lengths { board, first, ref counts } => {
-                Written::Lengths { board, first, counts: counts.iter().map(BigUint::to_string).collect() }
-            }
-            Answer::Total { board, ref count } => Written::Total { board, count: count.to_string() },
-        };
-        written.serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Answer, D::Error> {
-        let parse = |digits: String| digits.parse::<BigUint>().map_err(D::Error::custom);
-        Ok(match Written::deserialize(deserializer)? {
-            Written::Row { n, boxes } => {
-                let boxes = boxes
-                    .into_iter()
-                    .map(|(width, height, walks)| Ok((Board { width, height }, parse(walks)?)));
-                Answer::Row { n, boxes: Boxes(boxes.collect::<Result<_, D::Error>>()?) }
-            }
-            Written::Lengths { board, first, counts } => Answer::Lengths {
-                board,
-                first,
-                counts: counts.into_iter().map(parse).collect::<Result<_, _>>()?,
-            },
-            Written::Total { board, count } => Answer::Total { board, count: parse(count)? },
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! The results folder. The ledger is the record of what was counted; the CSV files are views of it,
 //! and are never read back as results. Journals hold the finished units of unfinished jobs.
 
+mod decimal;
 mod disk;
 mod folder;
 pub(crate) mod journal;

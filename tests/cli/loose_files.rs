@@ -121,6 +121,7 @@ fn what_is_ambiguous_or_damaged_gets_its_line_and_cause() {
         (2, "n,k,count\n8,6,3,846,192\n", "line 2: '8,6,3,846,192' has more fields than the header"),
         (2, "n,k,count\n1,1\n", "fewer fields"),
         (2, "n,k,count\n1,1,\n", "a number is missing"),
+        (2, "n,k,count\n1,1,9\n#REF!,2,16\n", "line 3: '#REF!' is not a whole number"),
         (2, "n,k,count\n1,1,9.5\n", "not a whole number"),
         (2, "n,k,count\n1,1,-9\n", "negative"),
         (2, "n,k,count\n0,1,9\n", "they start at 1"),

@@ -139,7 +139,9 @@ impl Load {
         } else {
             80.0
         };
-        self.entries * entry_bytes
+        // However many half-walks there are, a few squares have only so many subsets.
+        let distinct = power(2.0, self.end.min(40)) * if self.endless { 6000.0 } else { 1.0 };
+        self.entries.min(distinct) * entry_bytes
     }
 
     pub fn cost(&self) -> Cost {

@@ -37,8 +37,8 @@ fn image(walks: Walks, ends: [Point; 2], g: Symmetry, point: Point) -> Point {
 
 impl Middle {
     pub fn classes(piece: &Piece, walks: Walks, route: Route) -> Vec<Self> {
-        let steps = walks.board.map_or_else(|| piece.moves().to_vec(), |board| piece.moves_on(board));
-        let starts = walks.board.map_or_else(|| vec![Point::ORIGIN], |board| board.points().collect());
+        let steps = walks.moves(piece);
+        let starts = walks.starts();
         let middle_moves = if walks.n.is_multiple_of(2) { &steps[..] } else { &[Point::ORIGIN] };
         let group = piece.symmetries(walks.board);
         let class = |ends: [Point; 2]| {
@@ -46,7 +46,7 @@ impl Middle {
                 let [u, v] = ends.map(|end| image(walks, ends, g, end));
                 if g.reverses { [v, u] } else { [u, v] }
             };
-            let on_board = walks.board.is_none_or(|board| board.contains(ends[1]));
+            let on_board = walks.may_visit(ends[1]);
             (on_board && group.iter().all(|&g| moved(g) >= ends)).then(|| {
                 let stabiliser: Vec<_> = group.iter().copied().filter(|&g| moved(g) == ends).collect();
                 let class_size = (group.len() / stabiliser.len()) as i64;
@@ -162,7 +162,7 @@ fn ball(walks: Walks, start: Point, steps: &[Point], sign: i32, moves: usize) ->
     let mut next = 0;
     while let Some(&(at, distance)) = ball.get(next).filter(|&&(_, distance)| usize::from(distance) < moves) {
         let landings = steps.iter().map(|&step| at + step * sign);
-        let new = |to: &Point| walks.board.is_none_or(|board| board.contains(*to)) && seen.insert(*to);
+        let new = |to: &Point| walks.may_visit(*to) && seen.insert(*to);
         ball.extend(landings.filter(new).map(|to| (to, distance + 1)));
         next += 1;
     }

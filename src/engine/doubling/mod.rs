@@ -9,6 +9,9 @@
 //! half-walks, and `recursion` counts their disjoint pairs into a `tally`.
 
 mod cost;
+mod cumulative;
+mod deal;
+mod frame;
 mod halves;
 mod histogram;
 mod kernel;

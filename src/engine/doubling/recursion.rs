@@ -13,8 +13,10 @@
 
 use std::ops::Range;
 
-use super::list::{Children, Entry, Halves, Lists, Reach, deal, deal_masks, merge_runs};
-use super::set::{Listed, Mask, PADDING_RANK, Packed, SquareSet};
+use super::deal::{Children, deal, deal_masks};
+use super::frame::Frame;
+use super::list::{Entry, Halves, Lists, Reach, merge_runs};
+use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Mirror;
 use super::tally::Tally;
 use crate::engine::{Stopped, Watch};
@@ -23,53 +25,6 @@ use crate::engine::{Stopped, Watch};
 /// Tests lower the limit, to reach that code with small jobs.
 const LONG_LIST: usize = if cfg!(test) { 1 << 8 } else { 1 << 21 };
 const ROUNDS: usize = 8;
-
-/// The buffers of one node, kept for the next node at the same depth.
-pub(super) struct Frame<S, R> {
-    children: [Children<S, R>; 2],
-    /// For each half, the ranks that it has.
-    seen: [Vec<bool>; 2],
-    /// Each rank's bit in the masks. All zero between nodes.
-    bits: Vec<u64>,
-    present: Vec<usize>,
-    masks: [Vec<Entry<Mask, R>>; 2],
-}
-
-impl<S: SquareSet, R: Reach> Frame<S, R> {
-    fn new() -> Self {
-        Self {
-            children: Default::default(),
-            seen: Default::default(),
-            bits: Vec::new(),
-            present: Vec::new(),
-            masks: Default::default(),
-        }
-    }
-
-    /// Deals each half's children, whose ranks are below `end`.
-    fn deal(
-        &mut self,
-        lists: Lists<'_, S, R>,
-        end: usize,
-        deal: impl Fn(&[Entry<S, R>], &mut Children<S, R>),
-    ) {
-        self.children.iter_mut().for_each(|children| children.make_room(end.max(64)));
-        lists.iter().zip(&mut self.children).for_each(|(list, children)| deal(list, children));
-    }
-
-    fn child(&self, rank: usize, twin: bool) -> Lists<'_, S, R> {
-        let [first, second] = &self.children;
-        Halves { first: &first.by_rank[rank], second: (!twin).then(|| &second.by_rank[rank][..]) }
-    }
-
-    fn clear(&mut self, rank: usize) {
-        for children in &mut self.children {
-            let list = &mut children.by_rank[rank];
-            // Keeping the room of every long child would add up to far more than is ever in use.
-            if list.capacity() > 1 << 17 { *list = Vec::new() } else { list.clear() }
-        }
-    }
-}
 
 pub(super) struct Counter<'a, T: Tally> {
     pub tally: T,
@@ -146,6 +101,9 @@ impl<'a, T: Tally> Counter<'a, T> {
         mirror: &[Mirror],
     ) -> Result<(), Stopped> {
         let twin = lists.second.is_none();
+        if ranks.start == 0 {
+            self.tally.all_pairs(lists.map(|list| &list[..]), 1);
+        }
         let mut frame = self.frame::<S>();
         let mut end = ranks.end;
         while end > ranks.start {
@@ -153,6 +111,13 @@ impl<'a, T: Tally> Counter<'a, T> {
             let start =
                 if long { round_start(lists.map(|list| &list[..]), ranks.start..end) } else { ranks.start };
             frame.deal(lists.map(|list| &list[..]), end, |list, children| S::deal(list, start, children));
+            // What later rounds do not need is freed before the children take memory of their own.
+            for list in lists.iter_mut() {
+                list.truncate(if start > ranks.start { list.len() } else { 0 });
+                list.iter_mut().for_each(|entry| entry.set = entry.set.before(start));
+                merge_runs(list);
+                list.shrink_to_fit();
+            }
             for (rank, part) in (start..).zip(&mirror[start..end]) {
                 match part {
                     Mirror::Fixed => S::disjoint(self, frame.child(rank, twin), rank, -1)?,
@@ -172,17 +137,8 @@ impl<'a, T: Tally> Counter<'a, T> {
                 frame.clear(rank);
             }
             end = start;
-            if end > ranks.start {
-                for list in lists.iter_mut() {
-                    list.iter_mut().for_each(|entry| entry.set = entry.set.before(end));
-                    merge_runs(list);
-                }
-            }
         }
         S::frames(self).push(frame);
-        if ranks.start == 0 {
-            self.tally.all_pairs(lists.map(|list| &list[..]), 1);
-        }
         Ok(())
     }
 
@@ -232,46 +188,6 @@ impl<'a, T: Tally> Counter<'a, T> {
         }
         S::frames(self).push(frame);
         Ok(())
-    }
-}
-
-impl<S: SquareSet, R: Reach> Frame<S, R> {
-    /// Fills `masks` with the lists cut down to the first squares that both halves have. Returns
-    /// the rank where the cut falls, and leaves in `present` the ranks in use from there on.
-    fn cut_to_masks(&mut self, lists: Lists<'_, S, R>, end: usize) -> usize {
-        let longest = S::longest(lists.iter().flat_map(|list| list.iter().map(|entry| entry.set)));
-        let table_len = end.max(PADDING_RANK + 1);
-        for (list, seen) in lists.iter().zip(&mut self.seen) {
-            seen.resize(seen.len().max(table_len), false);
-            seen[..end].fill(false);
-            list.iter().for_each(|entry| entry.set.visit(longest, |rank| seen[rank] = true));
-        }
-        self.bits.resize(self.bits.len().max(table_len), 0);
-        let (first, second) = (&self.seen[0][..end], &self.seen[usize::from(lists.second.is_some())][..end]);
-        // The pair tests take 62 squares.
-        let (mut floor, mut bit) = (0, 1_u64 << 63);
-        while floor < end && bit > 2 {
-            let shared = first[floor] & second[floor];
-            self.bits[floor] = std::hint::select_unpredictable(shared, bit, 0);
-            bit >>= u32::from(shared);
-            floor += 1;
-        }
-        self.present.clear();
-        self.present.extend((floor..end).filter(|&rank| first[rank] | second[rank]));
-        for (list, masks) in lists.iter().zip(&mut self.masks) {
-            let mask = |set: S| {
-                let mut mask = 0;
-                set.visit(longest, |rank| mask |= self.bits[rank]);
-                Mask(mask)
-            };
-            masks.clear();
-            masks.extend(list.iter().map(|e| Entry { reach: e.reach, set: mask(e.set), weight: e.weight }));
-            if !self.present.is_empty() {
-                merge_runs(masks);
-            }
-        }
-        self.bits[..floor].fill(0);
-        floor
     }
 }
 

@@ -1,5 +1,5 @@
-//! The order in which squares are removed, which decides the cost: on 6x6, row by row is about 80
-//! times slower than a good order.
+//! The order in which squares are removed, which decides the cost: a good order keeps few squares on
+//! the frontier, and the states grow faster than exponentially with their number.
 //!
 //! The search starts from the best of a few plain orders. It moves one square at a time,
 //! and accepts a move unless the score rises by more than a threshold that falls to nothing. Its

@@ -44,7 +44,7 @@ pub(super) fn split(piece: &Piece, walks: Walks) -> Box<dyn Split> {
         Search::Board(_) => walks.n - 1,
         Search::Plane(search) => walks.n - 1 - search.tail_length(),
     };
-    let moves = walks.board.map_or_else(|| piece.moves().to_vec(), |board| piece.moves_on(board));
+    let moves = walks.moves(piece);
     let mut prefixes = starts(piece, walks);
     for depth in 0..deepest {
         let each = seconds / prefixes.len() as f64;
@@ -83,8 +83,7 @@ impl Prefix {
 
     fn extensions(&self, walks: Walks, moves: &[Point]) -> impl Iterator<Item = Self> {
         let end = self.squares[self.squares.len() - 1];
-        let free =
-            move |to: &Point| walks.board.is_none_or(|b| b.contains(*to)) && !self.squares.contains(to);
+        let free = move |to: &Point| walks.may_visit(*to) && !self.squares.contains(to);
         moves.iter().map(move |&step| end + step).filter(free).filter_map(move |to| self.then(walks, to))
     }
 }
@@ -92,7 +91,7 @@ impl Prefix {
 fn starts(piece: &Piece, walks: Walks) -> Vec<Prefix> {
     let stabiliser = piece.symmetries(walks.board).into_iter().filter(|g| !g.reverses).collect();
     let empty = Prefix { squares: Vec::new(), class_size: 1, stabiliser };
-    let squares = walks.board.map_or_else(|| vec![Point::ORIGIN], |board| board.points().collect());
+    let squares = walks.starts();
     squares.into_iter().filter_map(|start| empty.then(walks, start)).collect()
 }
 
