@@ -55,5 +55,9 @@ fn page() -> std::io::Result<Vec<u8>> {
             format!(".SH \"CHESSWALK {}\"\n{sections}", subcommand.get_name().to_uppercase()).bytes(),
         );
     }
-    Ok(String::from_utf8_lossy(&roff).replace(" EXTRA\n", " EXAMPLES\n").into_bytes())
+    Ok(String::from_utf8_lossy(&roff)
+        .replace(" EXTRA\n", " EXAMPLES\n")
+        .replace("\nExamples:\n", "\n")
+        .replace("\nExample:\n", "\n")
+        .into_bytes())
 }

@@ -35,6 +35,7 @@ use console::{Output, tell};
 #[derive(Parser)]
 #[command(
     name = "chesswalk",
+    bin_name = "chesswalk",
     version,
     max_term_width = 100,
     after_help = "\

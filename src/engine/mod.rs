@@ -18,6 +18,7 @@ mod walks;
 pub(crate) use frontier::{outlook as sweep_outlook, pass_id};
 pub(crate) use job::{Job, Method, Route};
 pub(crate) use partial::Partial;
+pub(crate) use sample::guess_total;
 pub(crate) use split::{Cost, Inconsistent, Split, Stopped, Unit, Unsupported, Watch};
 
 use crate::table::Knowledge;

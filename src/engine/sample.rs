@@ -2,12 +2,14 @@
 //! choices it had. The mean weight estimates the number of walks. The generator is seeded and the
 //! arithmetic is IEEE addition, multiplication and division, so every machine gets the same figures.
 
+use num_bigint::BigUint;
+use num_traits::FromPrimitive;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rustc_hash::FxHashSet;
 
 use super::Walks;
-use crate::board::{Piece, Point};
+use crate::board::{Board, Piece, Point};
 
 /// A reproducible stream of choices.
 pub(super) struct Dice(SplitMix64);
@@ -49,4 +51,13 @@ pub(super) fn walks_by_moves(piece: &Piece, walks: Walks, moves: usize) -> Vec<f
         }
     }
     counts
+}
+
+/// A guess at a board's total, good to a few bits, for predicting how many primes it will call for.
+pub(crate) fn guess_total(piece: &Piece, board: Board) -> Option<BigUint> {
+    let squares = board.squares() as usize;
+    let walks: f64 =
+        walks_by_moves(piece, Walks { n: squares, board: Some(board) }, squares - 1).iter().sum();
+    // On a large board the samples are trapped long before the lengths that make up the total.
+    BigUint::from_f64(walks).filter(|_| squares <= 100)
 }

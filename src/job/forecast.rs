@@ -2,7 +2,6 @@
 //! the same kind, timed here, gives the factor between the two.
 
 use std::collections::HashMap;
-use std::mem::discriminant;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
@@ -11,7 +10,7 @@ use rayon::prelude::*;
 use super::session::split;
 use super::{Limits, Planned};
 use crate::board::Board;
-use crate::engine::{self, Job, Route, Watch};
+use crate::engine::{self, Job, Method, Route, Watch};
 use crate::error::Result;
 use crate::table::{Knowledge, Question};
 
@@ -38,13 +37,17 @@ pub(crate) fn forecast(
     let mut paces = HashMap::new();
     let mut by_cost: Vec<_> = jobs.iter().filter(|planned| planned.cost.seconds > TRIAL_SECONDS).collect();
     by_cost.sort_by(|a, b| b.cost.seconds.total_cmp(&a.cost.seconds));
-    let kind = |job: Job| (job.method, discriminant(&job.question));
+    let kind = |job: Job| (job.method, matches!(job.question, Question::Row { .. }));
     for planned in by_cost {
         paces.entry(kind(planned.job)).or_insert_with(|| pace(known, planned.job).unwrap_or(1.0));
     }
     let forecast = |planned: &Planned| {
         let split = split(known, planned.job)?;
-        let units = split.units();
+        let mut units = split.units();
+        if planned.job.method == Method::Passes {
+            // The plan allows for the passes that the jobs before this one will save.
+            units.truncate((planned.cost.seconds / units[0].cost.seconds).round() as usize);
+        }
         let work = share * units.iter().map(|unit| unit.cost.seconds).sum::<f64>();
         let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
         sizes.sort_by(|a, b| b.total_cmp(a));
@@ -73,12 +76,17 @@ pub(crate) fn forecast(
 /// Seconds here for each predicted second, on a smaller job like this one.
 fn pace(known: &Knowledge, job: Job) -> Option<f64> {
     let nothing = Knowledge::new(known.piece());
-    let shrinking = std::iter::successors(Some(Job { route: Route::First, ..job }), |job| {
-        Some(Job { question: smaller(job.question)?, ..*job })
-    });
+    let question = match job.question {
+        Question::Column { board, .. } if job.method == Method::Passes => Question::Total { board },
+        question => question,
+    };
+    let first = Job { question, route: Route::First, ..job };
+    let shrinking =
+        std::iter::successors(Some(first), |job| Some(Job { question: smaller(job.question)?, ..*job }));
+    // Only some units are run, and of passes there are several alike.
+    let limit = TRIAL_SECONDS * if job.method == Method::Passes { 15.0 } else { 5.0 };
     let is_small = |&job: &Job| {
-        engine::estimate(&nothing, job)
-            .is_ok_and(|cost| cost.seconds < 5.0 * TRIAL_SECONDS && cost.bytes < 1e9)
+        engine::estimate(&nothing, job).is_ok_and(|cost| cost.seconds < limit && cost.bytes < 1e9)
     };
     let split = engine::split(&nothing, shrinking.skip(1).find(is_small)?).ok()?;
     let pool = Limits { threads: 1, memory: u64::MAX }.pool().ok()?;

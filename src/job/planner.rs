@@ -14,7 +14,7 @@ use super::clock::{YEAR, describe_seconds};
 use crate::board::{Board, Graph};
 use crate::engine::{self, Cost, Job, Method, Route};
 use crate::error::{Error, Result};
-use crate::table::{Knowledge, Quantity, Question, longest_walk};
+use crate::table::{Answer, Knowledge, Quantity, Question, longest_walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Planned {
@@ -254,10 +254,15 @@ impl<'a> Planner<'a> {
                 route: Route::First,
             })?);
         }
+        let mut expected = self.known.clone();
         if self.staged && self.known.found(Quantity::Total { board }).is_none() {
             jobs.push(total);
+            // The guess only prices the column. When it runs, its primes come from the true total.
+            engine::guess_total(self.known.piece(), board)
+                .inspect(|count| expected.learn(&Answer::Total { board, count: count.clone() }));
         }
-        jobs.push(self.price(job(Question::Column { board, first, last }))?);
+        let planner = Planner { known: &expected, chosen: HashMap::new(), ..*self };
+        jobs.push(planner.price(job(Question::Column { board, first, last }))?);
         Ok(jobs)
     }
 

@@ -6,16 +6,23 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 
-/// Replaces a file at once. The caller holds the folder's lock, so one scratch name is enough, and a
-/// crash leaves no litter that the next write does not reuse.
+/// Replaces a file at once, for good.
 pub(super) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    replace_unsynced(path, contents)?;
+    sync_parent(path).map_err(Error::writing(path))
+}
+
+/// Replaces a file at once. Until its folder is synced, a power cut may bring the old one back.
+///
+/// The caller holds the folder's lock, so one scratch name is enough, and a crash leaves no litter
+/// that the next write does not reuse.
+pub(super) fn replace_unsynced(path: &Path, contents: &[u8]) -> Result<()> {
     let scratch = path.with_file_name(".writing");
     let write = || {
         let mut file = File::create(&scratch)?;
         file.write_all(contents)?;
         file.sync_all()?;
-        fs::rename(&scratch, path)?;
-        sync_parent(path)
+        fs::rename(&scratch, path)
     };
     write().map_err(Error::writing(path)).inspect_err(|_| drop(fs::remove_file(&scratch)))
 }

@@ -127,8 +127,7 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Opens or creates the folder and writes to it, so that a folder that cannot be written shows
-    /// up before any counting. `note` is told of files that are set aside.
+    /// Opens or creates the folder. `note` is told of files that are set aside.
     pub fn open(dir: &Path, piece: &Piece, note: &dyn Fn(&str)) -> Result<Self> {
         fs::create_dir_all(dir).and_then(|()| disk::sync_parent(dir)).map_err(Error::writing(dir))?;
         let lock = lock(dir)?;
@@ -152,18 +151,17 @@ impl Folder {
             // It may hold a person's own columns.
             let names = (1..).map(|copy| path.with_extension(format!("resaved-{copy}.csv")));
             let kept = names.into_iter().find(|name| !name.exists()).expect("some name is free");
-            fs::rename(&path, &kept).map_err(Error::writing(&kept))?;
+            fs::copy(&path, &kept).map_err(Error::writing(&kept))?;
             note(&format!(
                 "{} was saved by another program, with the right values; it is kept as {}",
                 path.display(),
                 kept.display()
             ));
         }
-        let mut folder = Self { results, _lock: lock };
-        folder.save()?;
-        Ok(folder)
+        Ok(Self { results, _lock: lock })
     }
 
+    /// Widens the table and saves, which also shows before any counting that the folder can be written.
     pub fn select(&mut self, selection: &Selection) -> Result<()> {
         self.results.ledger.selection.widen(selection);
         self.save()
@@ -183,10 +181,11 @@ impl Folder {
         for view in self.results.views() {
             let (path, contents) = (self.results.dir.join(view.file), view.render());
             if disk::read_if_present(&path)?.as_ref() != Some(&contents) {
-                disk::replace(&path, &contents)?;
+                disk::replace_unsynced(&path, &contents)?;
             }
         }
-        Ok(())
+        let dir = &self.results.dir;
+        disk::sync_parent(&dir.join(ledger::FILE)).map_err(Error::writing(dir))
     }
 
     pub fn set_agenda(&self, agenda: &impl Serialize) -> Result<()> {

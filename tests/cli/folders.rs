@@ -108,7 +108,7 @@ fn known_lengths_and_the_total_cut_the_passes() {
     scratch.ok("run --totals 4 --engine passes --out results");
     // Three primes exceed the total, and 20 lengths are left; there is one spare of each.
     assert_eq!(passes(), 4 * 21);
-    assert!(from_nothing > 4 * 36);
+    assert_eq!(from_nothing, 4 * 36);
     scratch.ok("run --columns 4 --engine passes --out results");
     assert_eq!(scratch.read("results/table.csv"), scratch.ok("column 4"));
     assert_eq!(scratch.read("results/totals.csv"), "k,total\n4,557965578520\n");
