@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::schedule::workers;
 use super::session::split;
 use super::{Limits, Planned};
 use crate::board::Board;
@@ -49,20 +50,12 @@ pub(crate) fn forecast(
             units.truncate((planned.cost.seconds / units[0].cost.seconds).round() as usize);
         }
         let work = share * units.iter().map(|unit| unit.cost.seconds).sum::<f64>();
-        let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
-        sizes.sort_by(|a, b| b.total_cmp(a));
-        let largest = sizes.first().copied().unwrap_or(0.0);
-        let (seconds, bytes) = if split.units_are_parallel() {
-            (work / (1.0 + SWEEP_EFFICIENCY * (limits.threads - 1) as f64), largest)
+        let (workers, bytes) = workers(&*split, &units, limits);
+        let seconds = if split.units_are_parallel() {
+            work / (1.0 + SWEEP_EFFICIENCY * (limits.threads - 1) as f64)
         } else {
-            let memory = limits.memory as f64;
             let longest = units.iter().map(|unit| unit.cost.seconds).fold(0.0, f64::max);
-            let by_memory =
-                share * units.iter().map(|unit| unit.cost.seconds * unit.cost.bytes).sum::<f64>() / memory;
-            (
-                (work / limits.threads as f64).max(longest).max(by_memory),
-                sizes.iter().take(limits.threads).sum::<f64>().min(memory).max(largest),
-            )
+            (work / workers.max(1) as f64).max(longest)
         };
         Ok(Forecast {
             units: units.len(),

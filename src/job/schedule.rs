@@ -1,14 +1,13 @@
 //! Running units on the rayon pool, longest first, as many at once as threads and memory allow. The
 //! calling thread only collects results, so saving them never holds up a worker.
 
-use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
+use super::Limits;
 use super::shard::longest_first;
 use crate::engine::{Partial, Split, Unit, Watch};
 use crate::error::Result;
@@ -16,44 +15,25 @@ use crate::error::Result;
 const TICK: Duration = Duration::from_millis(100);
 
 pub(super) enum Report {
-    /// A unit is done, in this much processor time.
+    /// A unit is done, in this much time summed over its threads.
     Finished(Unit, Partial, Duration),
     /// Time has passed. The units in progress have done this many predicted seconds.
     Tick(f64),
 }
 
-struct Queue<'a> {
-    waiting: VecDeque<Unit>,
-    running: Vec<(Unit, Arc<Watch<'a>>)>,
-}
-
-struct Shared<'a> {
-    queue: Mutex<Queue<'a>>,
-    unit_ended: Condvar,
-    memory: f64,
-    stop: &'a AtomicBool,
-}
-
-impl<'a> Shared<'a> {
-    fn queue(&self) -> MutexGuard<'_, Queue<'a>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The longest waiting unit that fits beside those that are running.
-    fn take(&self) -> Option<(Unit, Arc<Watch<'a>>)> {
-        let mut queue = self.queue();
-        while !queue.waiting.is_empty() && !self.stop.load(Relaxed) {
-            let free = self.memory - queue.running.iter().map(|(unit, _)| unit.cost.bytes).sum::<f64>();
-            let fitting =
-                queue.waiting.iter().position(|unit| unit.cost.bytes <= free || queue.running.is_empty());
-            if let Some(unit) = fitting.and_then(|at| queue.waiting.remove(at)) {
-                queue.running.push((unit, Arc::new(Watch::new(self.stop))));
-                return queue.running.last().cloned();
-            }
-            queue = self.unit_ended.wait_timeout(queue, TICK).unwrap_or_else(PoisonError::into_inner).0;
+/// How many units run at once, and their peak memory. A thread's allocator keeps what its largest
+/// unit took, so the largest units must fit together even if they never run together.
+pub(super) fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> (usize, f64) {
+    let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
+    sizes.sort_by(|a, b| b.total_cmp(a));
+    let (mut workers, mut bytes) = (0, 0.0);
+    for size in sizes.into_iter().take(if split.units_are_parallel() { 1 } else { limits.threads }) {
+        if workers > 0 && bytes + size > limits.memory as f64 {
+            break;
         }
-        None
+        (workers, bytes) = (workers + 1, bytes + size);
     }
+    (workers, bytes)
 }
 
 /// Stops the other workers if this one panics, so that the panic is not kept waiting.
@@ -68,33 +48,27 @@ impl Drop for StopOnPanic<'_> {
 /// Runs units until all are done or `stop` is set. An error from `report` sets it.
 pub(super) fn run_units(
     pool: &ThreadPool,
-    memory: u64,
+    workers: usize,
     stop: &AtomicBool,
     split: &dyn Split,
     mut units: Vec<Unit>,
     mut report: impl FnMut(Report) -> Result<()>,
 ) -> Result<()> {
     longest_first(&mut units);
-    let threads = pool.current_num_threads();
-    let (workers, threads_each) =
-        if split.units_are_parallel() { (1, threads as u32) } else { (threads.min(units.len()), 1) };
-    let queue = Mutex::new(Queue { waiting: units.into(), running: Vec::new() });
-    let shared = &Shared { queue, unit_ended: Condvar::new(), memory: memory as f64, stop };
+    let threads_each = if split.units_are_parallel() { pool.current_num_threads() as u32 } else { 1 };
+    let watched: &Vec<_> = &units.into_iter().map(|unit| (unit, Watch::new(stop))).collect();
+    let next = &AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
     pool.in_place_scope(|scope| {
         for sender in vec![sender; workers] {
             scope.spawn(move |_| {
                 let _guard = StopOnPanic(stop);
-                while let Some((unit, watch)) = shared.take() {
+                while let Some((unit, watch)) = watched.get(next.fetch_add(1, Relaxed)) {
                     let started = Instant::now();
-                    let partial = split.run(unit.id, &watch);
-                    shared.queue().running.retain(|(other, _)| other.id != unit.id);
-                    shared.unit_ended.notify_all();
-                    if let Ok(partial) = partial {
-                        // The receiver is gone only after an error, which has set `stop`.
-                        let _ =
-                            sender.send(Report::Finished(unit, partial, started.elapsed() * threads_each));
-                    }
+                    let Ok(partial) = watch.check().and_then(|()| split.run(unit.id, watch)) else { break };
+                    watch.set_fraction(0.0);
+                    // The receiver is gone only after an error, which has set `stop`.
+                    let _ = sender.send(Report::Finished(*unit, partial, started.elapsed() * threads_each));
                 }
             });
         }
@@ -107,13 +81,9 @@ pub(super) fn run_units(
             }
             if Instant::now() >= next_tick {
                 next_tick = Instant::now() + TICK;
-                let done = shared
-                    .queue()
-                    .running
-                    .iter()
-                    .map(|(unit, watch)| unit.cost.seconds * watch.fraction())
-                    .sum();
-                report(Report::Tick(done))?;
+                report(Report::Tick(
+                    watched.iter().map(|(unit, watch)| unit.cost.seconds * watch.fraction()).sum(),
+                ))?;
             }
         };
         collect().inspect_err(|_| stop.store(true, Relaxed))

@@ -10,7 +10,7 @@ use rayon::ThreadPool;
 
 use super::harvest::Harvest;
 use super::planner::require_memory;
-use super::schedule::{Report, run_units};
+use super::schedule::{Report, run_units, workers};
 use super::second::with_checks;
 use super::{Engine, Limits, Planned, Planner};
 use crate::engine::{self, Job, Partial, Split, Unit};
@@ -138,7 +138,8 @@ impl<'a> Session<'a> {
         let (mut left, mut unfinished) =
             (units.iter().map(|unit| unit.cost.seconds).sum::<f64>(), units.len());
         self.heed_deadline();
-        run_units(&self.pool, self.limits.memory, &self.stop, split, units, |report| match report {
+        let (workers, _) = workers(split, &units, self.limits);
+        run_units(&self.pool, workers, &self.stop, split, units, |report| match report {
             Report::Finished(unit, partial, took) => {
                 let predicted_micros = (unit.cost.seconds * 1e6) as u64;
                 let record = Record {

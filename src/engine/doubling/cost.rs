@@ -14,9 +14,10 @@ fn max_list_bytes(endless: bool) -> f64 {
     if endless { 220e6 } else { 800e6 }
 }
 
-/// A unit's peak memory over the size of its lists: sorting, dealing and the recursion below.
-const PEAK_PER_LIST: f64 = 3.6;
-const BASE_BYTES: f64 = 30e6;
+/// A unit's peak memory: sorting and dealing its lists, and the buffers that the recursion keeps.
+fn peak_bytes(list_bytes: f64) -> f64 {
+    24e6 + 3.6 * list_bytes + (5.0 * list_bytes).min(60e6)
+}
 
 /// `base` to the power `exponent`, the same on every machine.
 fn power(base: f64, exponent: usize) -> f64 {
@@ -53,7 +54,7 @@ pub(in crate::engine) fn estimate(piece: &Piece, walks: Walks) -> Result<Cost, U
     let seconds = each * half_walks * if even { 0.7 } else { 1.0 } + 2e-4 * middles + 40e-9 * graphs;
     let bytes_each = if walks.board.is_some() { 30.0 } else { 1.0 };
     let list_bytes = (bytes_each * half_walks / middles).min(max_list_bytes(walks.board.is_none()));
-    Ok(Cost { seconds, bytes: BASE_BYTES + PEAK_PER_LIST * list_bytes + 8.0 * graphs })
+    Ok(Cost { seconds, bytes: peak_bytes(list_bytes) + 8.0 * graphs })
 }
 
 /// Whether a middle's half-walks that visit any one square are few enough to hold.
@@ -145,9 +146,6 @@ impl Load {
     }
 
     pub fn cost(&self) -> Cost {
-        Cost {
-            seconds: 5e-5 + self.listing + self.work,
-            bytes: BASE_BYTES + PEAK_PER_LIST * self.list_bytes(),
-        }
+        Cost { seconds: 5e-5 + self.listing + self.work, bytes: peak_bytes(self.list_bytes()) }
     }
 }

@@ -21,7 +21,7 @@ const SHORT_UNIT_SECONDS: f64 = 0.03;
 /// Past that they are deepened only while a unit is much to lose, and only up to a point.
 const LONG_UNIT_SECONDS: f64 = 10.0;
 const MOST_UNITS: usize = 100_000;
-const UNIT_BYTES: f64 = 2e6;
+const UNIT_BYTES: f64 = 12e6;
 
 pub(super) fn estimate(piece: &Piece, walks: Walks) -> Result<Cost, Unsupported> {
     let symmetries = piece.symmetries(walks.board).iter().filter(|g| !g.reverses).count();

@@ -65,7 +65,7 @@ impl PlaneSearch {
         let mut walker = Walker {
             visited: Bitboard::empty(self.blocked_by.len()),
             path: Vec::with_capacity(prefix.len() + moves),
-            census: Census::new(&self.tails, self.radius + 1),
+            census: Census::new(&self.tails, self.radius + 1, moves),
         };
         for &point in prefix {
             walker.visited.toggle(self.square(point));

@@ -77,12 +77,11 @@ pub(super) struct Census<'a> {
 }
 
 impl<'a> Census<'a> {
-    const CLASS_BITS: u32 = 12;
-
-    /// `span` bounds the squares along a side of a box.
-    pub fn new(tails: &'a Tails, span: usize) -> Self {
+    /// `span` bounds the squares along a side of a box. A search of few `moves` gets a small cache,
+    /// which is quick to clear.
+    pub fn new(tails: &'a Tails, span: usize, moves: usize) -> Self {
         let empty = Class { key: u64::MAX, reach: [0; 4], walks: 0, blocked: [0; 64] };
-        Self { tails, classes: vec![empty; 1 << Self::CLASS_BITS], span, histogram: vec![0; span * span] }
+        Self { tails, classes: vec![empty; 1 << (4 + moves).min(14)], span, histogram: vec![0; span * span] }
     }
 
     /// Counts a walk, of the given reach from its end, with each tail that is not `blocked`.
@@ -93,7 +92,7 @@ impl<'a> Census<'a> {
         // Sides are below 2^9, and tails reach at most 64 squares.
         let axis = |low: u64, high: u64| (low + high) << 16 | near(low) << 8 | near(high);
         let key = axis(left, right) << 32 | axis(down, up);
-        let slot = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - Self::CLASS_BITS)) as usize;
+        let slot = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 50) as usize & (self.classes.len() - 1);
         if self.classes[slot].key != key || self.classes[slot].walks == u16::MAX {
             self.settle(slot);
             (self.classes[slot].key, self.classes[slot].reach) = (key, reach);
