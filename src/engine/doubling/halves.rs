@@ -41,7 +41,8 @@ struct Stub<S, R> {
 struct Search<'a, S, R> {
     steps: &'a Adjacency,
     landings: Vec<Landing<R>>,
-    /// The fewest moves from a square that meet a set of demands, at `demands * squares + square`.
+    /// The fewest further moves that meet a set of demands after landing on a square, at
+    /// `demands * squares + square`.
     fewest: Vec<u8>,
     /// All ones on the visited squares, which makes them look too far from everything.
     visited: Vec<u8>,
@@ -155,6 +156,12 @@ fn fewest_moves<R>(middle: &Middle, half: usize, landings: &[Landing<R>], all_de
             }
         }
     }
+    // Landing leaves a subset of the demands, whose row this loop has not reached yet.
+    for (demands, square) in (0..=all_demands).rev().flat_map(|d| (0..squares).map(move |square| (d, square)))
+    {
+        let left = demands & landings[square].leaves;
+        fewest[usize::from(demands) * squares + square] = fewest[usize::from(left) * squares + square];
+    }
     fewest
 }
 
@@ -167,6 +174,43 @@ impl<S: SquareSet, R: Reach> Stub<S, R> {
     }
 }
 
+impl<'a, S: SquareSet, R: Reach> Search<'a, S, R> {
+    /// Calls `visit` with each stub, one move longer, that can still meet its demands in `moves` moves.
+    #[inline(always)]
+    fn each_move(
+        &mut self,
+        stub: Stub<S, R>,
+        moves: u8,
+        mut visit: impl FnMut(&mut Self, Stub<S, R>) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
+        let squares = self.visited.len();
+        for steps in self.steps[stub.at].chunks(64) {
+            // Collecting the open moves first trades a hard branch for each by one for all.
+            let fewest = &self.fewest[usize::from(stub.demands) * squares..][..squares];
+            let is_open = |next: usize| fewest[next] | self.visited[next] < moves;
+            let mut open = steps.iter().rfold(0, |open, &next| 2 * open + u64::from(is_open(next.into())));
+            while open != 0 {
+                visit(self, stub.then(steps[open.trailing_zeros() as usize], &self.landings))?;
+                open &= open - 1;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn last_move(&mut self, stub: Stub<S, R>) -> Result<(), Stopped> {
+        self.each_move(
+            stub,
+            1,
+            #[inline(always)]
+            |search, end| {
+                search.found.add(Entry { reach: end.reach, set: end.set, weight: 1 });
+                Ok(())
+            },
+        )
+    }
+}
+
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn extend<S: SquareSet, R: Reach>(
     search: &mut Search<'_, S, R>,
@@ -174,35 +218,33 @@ fn extend<S: SquareSet, R: Reach>(
     moves: u8,
 ) -> Result<(), Stopped> {
     search.watch.check()?;
-    let squares = search.landings.len();
-    for steps in search.steps[stub.at].chunks(64) {
-        // Collecting the open moves first trades a hard branch for each by one for all.
-        let mut open = 0_u64;
-        for &next in steps.iter().rev() {
-            let next = usize::from(next);
-            let demands = usize::from(stub.demands & search.landings[next].leaves);
-            open =
-                open << 1 | u64::from(search.fewest[demands * squares + next] | search.visited[next] < moves);
-        }
-        while open != 0 {
-            let next = stub.then(steps[open.trailing_zeros() as usize], &search.landings);
-            open &= open - 1;
-            if moves == 1 {
-                search.found.add(Entry { reach: next.reach, set: next.set, weight: 1 });
-            } else {
-                search.visited[usize::from(next.at)] = u8::MAX;
-                extend(search, next, moves - 1)?;
-                search.visited[usize::from(next.at)] = 0;
-            }
-        }
+    match moves {
+        1 => search.last_move(stub),
+        // No move stays on its square, so the last but one need not be marked.
+        2 => search.each_move(
+            stub,
+            2,
+            #[inline(always)]
+            |search, next| search.last_move(next),
+        ),
+        _ => search.each_move(stub, moves, |search, next| {
+            search.visited[usize::from(next.at)] = u8::MAX;
+            extend(search, next, moves - 1)?;
+            search.visited[usize::from(next.at)] = 0;
+            Ok(())
+        }),
     }
-    Ok(())
 }
+
+const BATCH: usize = 64;
 
 /// Gathers entries into a sorted, merged list.
 struct Collector<S, R> {
     /// Direct-mapped; an entry of no weight is an empty slot.
     cache: Vec<Entry<S, R>>,
+    /// The first `evictions` have left the cache, and are on their way to the list.
+    evicted: [Entry<S, R>; BATCH],
+    evictions: usize,
     list: Vec<Entry<S, R>>,
     /// The length at which the list is next merged.
     limit: usize,
@@ -215,27 +257,38 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
     fn new(seconds: f64) -> Self {
         let slots = ((seconds * 2e6) as usize).clamp(64, 1 << 13).next_power_of_two();
         let empty = Entry { reach: R::default(), set: S::EMPTY, weight: 0 };
-        Self { cache: vec![empty; slots], list: Vec::new(), limit: Self::FIRST_LIMIT }
+        Self {
+            cache: vec![empty; slots],
+            evicted: [empty; BATCH],
+            evictions: 0,
+            list: Vec::new(),
+            limit: Self::FIRST_LIMIT,
+        }
     }
 
     #[inline(always)]
     fn add(&mut self, entry: Entry<S, R>) {
         let slot = FxBuildHasher.hash_one(entry.key()) as usize & (self.cache.len() - 1);
         let slot = &mut self.cache[slot];
-        if slot.key() == entry.key() {
-            slot.weight += entry.weight;
-        } else {
-            let evicted = std::mem::replace(slot, entry);
-            if evicted.weight != 0 {
-                self.list.push(evicted);
-                if self.list.len() == self.limit {
-                    self.merge();
-                }
-            }
+        // Hits and misses are about equally likely, so both take the same path.
+        let hit = (slot.reach == entry.reach) & (slot.set == entry.set);
+        let kept = std::hint::select_unpredictable(hit, slot.weight, 0);
+        self.evicted[self.evictions % BATCH] = *slot;
+        self.evictions += usize::from(slot.weight != kept);
+        *slot = Entry { weight: entry.weight + kept, ..entry };
+        if self.evictions == BATCH {
+            self.flush();
         }
     }
 
     #[inline(never)]
+    fn flush(&mut self) {
+        if self.list.len() + BATCH > self.limit {
+            self.merge();
+        }
+        self.list.extend_from_slice(&self.evicted[..std::mem::take(&mut self.evictions)]);
+    }
+
     fn merge(&mut self) {
         self.list.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.key()));
         merge_runs(&mut self.list);
@@ -244,6 +297,7 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
 
     /// Takes the list, and leaves the collector empty.
     fn finish(&mut self) -> Vec<Entry<S, R>> {
+        self.flush();
         for slot in self.cache.iter_mut().filter(|slot| slot.weight != 0) {
             self.list.push(*slot);
             slot.weight = 0;

@@ -94,7 +94,7 @@ impl Tally for BoxTally {
     }
 
     fn disjoint_pairs(&mut self, lists: Lists<'_, Mask, Sides>, shared: u64, factor: i32) -> bool {
-        let limit = if Lanes::is_wide(shared) { 200 } else { 300 };
+        let limit = self.kernel.most_binned_tests_per_entry(shared);
         if tests_per_entry(lists) > limit || !Lanes::holds(shared) || !self.prepare(lists) {
             return false;
         }

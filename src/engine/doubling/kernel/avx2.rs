@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bytemuck::cast;
 
+use super::avx512::Avx512;
 use super::layout::PADDING;
 pub(super) use super::nibbles::colliding_weight;
 use super::{Bins, Grouped, Groups, Lanes};
@@ -117,11 +118,12 @@ pub(super) fn bin_disjoint_pairs(
     second: Option<Grouped<'_>>,
     factor: i32,
     bins: &mut Bins,
+    avx512: Option<Avx512>,
 ) {
     if first.0.wide {
-        bin_disjoint::<true>(first, second, factor, bins)
+        bin_disjoint::<true>(first, second, factor, bins, avx512)
     } else {
-        bin_disjoint::<false>(first, second, factor, bins)
+        bin_disjoint::<false>(first, second, factor, bins, avx512)
     }
 }
 
@@ -134,25 +136,17 @@ fn bin_disjoint<const WIDE: bool>(
     second: Option<Grouped<'_>>,
     factor: i32,
     bins: &mut Bins,
+    avx512: Option<Avx512>,
 ) {
     let ((a_lanes, a_groups), (b_lanes, b_groups)) = (first, second.unwrap_or(first));
-    let scale = splat((factor * if second.is_some() { 1 } else { 2 }) as u32);
+    let scale = factor * if second.is_some() { 1 } else { 2 };
     bins.sums.resize(bins.sums.len().max(b_lanes.len + PADDING + 1), 0);
-    let zero = _mm256_setzero_si256();
-    for (g, (reach, weight)) in a_groups.iter().enumerate() {
+    for (g, (reach, _)) in a_groups.iter().enumerate() {
         let from = if second.is_some() { 0 } else { g };
-        let start = b_groups.starts[from] as usize;
-        let mut carry = zero;
-        for at in (start..b_lanes.len).step_by(32) {
-            let meeting = add_meeting::<WIDE, 4>([zero; 4], a_lanes, a_groups.entries(g), b_lanes, at);
-            let mut sums = vectors::<4>(&b_lanes.weights, at);
-            for (sums, meeting) in sums.iter_mut().zip(meeting) {
-                let free = _mm256_sub_epi32(splat(weight as u32), meeting);
-                let running = running_sums(_mm256_mullo_epi32(free, _mm256_mullo_epi32(*sums, scale)));
-                *sums = _mm256_add_epi32(running, carry);
-                carry = _mm256_add_epi32(carry, _mm256_permutevar8x32_epi32(running, splat(7)));
-            }
-            bins.sums[at + 1..at + 33].copy_from_slice(bytemuck::cast_slice(&sums));
+        let (group, rest) = ((a_lanes, a_groups.entries(g)), (b_lanes, b_groups.starts[from] as usize));
+        match avx512 {
+            Some(avx512) => avx512.disjoint_sums::<WIDE>(group, rest, scale, &mut bins.sums),
+            None => disjoint_sums::<WIDE>(group, a_groups.weights[g] as u32, rest, scale, &mut bins.sums),
         }
         let (sums, mut previous) = (&bins.sums[..], 0);
         let values = |at: usize| {
@@ -168,6 +162,32 @@ fn bin_disjoint<const WIDE: bool>(
             // A group paired with itself has only one order.
             bins.add_at(reach, -i64::from(bins.sums[b_groups.entries(g).end] as i32) / 2);
         }
+    }
+}
+
+/// Sets `sums[i + 1]` to `scale` times the weight of the disjoint pairs between a group, of weight
+/// `weight`, and the entries of `second` from `start` to i.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn disjoint_sums<const WIDE: bool>(
+    (first, group): (&Lanes, Range<usize>),
+    weight: u32,
+    (second, start): (&Lanes, usize),
+    scale: i32,
+    sums: &mut [u32],
+) {
+    let (zero, scale) = (_mm256_setzero_si256(), splat(scale as u32));
+    let mut carry = zero;
+    for at in (start..second.len).step_by(32) {
+        let meeting = add_meeting::<WIDE, 4>([zero; 4], first, group.clone(), second, at);
+        let mut lanes = vectors::<4>(&second.weights, at);
+        for (lanes, meeting) in lanes.iter_mut().zip(meeting) {
+            let free = _mm256_sub_epi32(splat(weight), meeting);
+            let running = running_sums(_mm256_mullo_epi32(free, _mm256_mullo_epi32(*lanes, scale)));
+            *lanes = _mm256_add_epi32(running, carry);
+            carry = _mm256_add_epi32(carry, _mm256_permutevar8x32_epi32(running, splat(7)));
+        }
+        sums[at + 1..at + 33].copy_from_slice(bytemuck::cast_slice(&lanes));
     }
 }
 

@@ -4,7 +4,7 @@ use crate::engine::doubling::list::{Entry, Sides};
 use crate::engine::doubling::set::Mask;
 
 /// Vector loops read this far past the last entry. Entries and groups there have no weight.
-pub(super) const PADDING: usize = 32;
+pub(super) const PADDING: usize = 64;
 
 /// A list as columns of 32-bit lanes. A mask is one or two words of 31 bits: with the sign bit
 /// clear, one instruction selects a weight wherever the intersection is positive.

@@ -1,8 +1,11 @@
 //! The innermost loops: testing pairs of masks, and adding pairs of reaches to bins. Each has a
-//! portable form and an AVX2 form, chosen when the program runs.
+//! portable form and an AVX2 form, chosen when the program runs. The AVX2 forms hand their hottest
+//! loops to AVX-512 where the processor has it.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod layout;
 #[cfg(target_arch = "x86_64")]
 mod nibbles;
@@ -21,20 +24,22 @@ pub(super) type Scratch = ();
 type Grouped<'a> = (&'a Lanes, &'a Groups);
 
 /// Wherever `second` is absent, the first half is paired with itself.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Kernel {
     /// Set only by `detect`.
     avx2: bool,
+    #[cfg(target_arch = "x86_64")]
+    avx512: Option<avx512::Avx512>,
 }
 
 macro_rules! dispatch {
-    ($kernel:expr, $name:ident($($argument:expr),*)) => {{
+    ($kernel:expr, $name:ident($($argument:expr),*) $(, $avx512:expr)?) => {{
         #[cfg(target_arch = "x86_64")]
         if $kernel.avx2 {
             #[allow(unsafe_code)]
             // SAFETY: the functions of `avx2` are safe but for the features that they enable, and
             // `detect` found all of those on this processor.
-            return unsafe { avx2::$name($($argument),*) };
+            return unsafe { avx2::$name($($argument),* $(, $avx512)?) };
         }
         portable::$name($($argument),*)
     }};
@@ -48,10 +53,10 @@ impl Kernel {
 
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        let avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
-        #[cfg(not(target_arch = "x86_64"))]
-        let avx2 = false;
-        Self { avx2 }
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+            return Self { avx2: true, avx512: avx512::Avx512::detect() };
+        }
+        Self::default()
     }
 
     /// Lays out a list for the pair tests, keeping only the `shared` squares.
@@ -65,12 +70,26 @@ impl Kernel {
         if first.len() * second.len() < 400 {
             return portable::colliding_weight(lists, shared, scratch);
         }
-        dispatch!(self, colliding_weight(lists, shared, scratch))
+        dispatch!(self, colliding_weight(lists, shared, scratch), self.avx512)
     }
 
     /// Up to how many tests an entry `colliding_weight` is cheaper than recursing.
     pub fn most_tests_per_entry(self) -> usize {
-        if self.avx2 { 2000 } else { 100 }
+        if self.avx2 { 1000 + 1000 * self.width() } else { 100 }
+    }
+
+    /// The same for `bin_disjoint_pairs`.
+    pub fn most_binned_tests_per_entry(self, shared: u64) -> usize {
+        self.width() * if Lanes::is_wide(shared) { 200 } else { 300 }
+    }
+
+    /// The width of the hottest loops, in AVX2 vectors.
+    fn width(self) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if self.avx512.is_some() {
+            return 2;
+        }
+        1
     }
 
     pub fn bin_all_pairs(self, first: &Groups, second: Option<&Groups>, factor: i32, bins: &mut Bins) {
@@ -84,7 +103,7 @@ impl Kernel {
         factor: i32,
         bins: &mut Bins,
     ) {
-        dispatch!(self, bin_disjoint_pairs(first, second, factor, bins))
+        dispatch!(self, bin_disjoint_pairs(first, second, factor, bins), self.avx512)
     }
 }
 
@@ -132,10 +151,23 @@ mod tests {
                 list
             };
             let lists: Vec<_> = (0..1 + case / 200).map(|_| list()).collect();
-            assert_eq!(
-                results(Kernel::detect(), &lists, shared),
-                results(Kernel { avx2: false }, &lists, shared)
-            );
+            let (portable, best) = (Kernel::default(), Kernel::detect());
+            for kernel in [best, Kernel { avx2: best.avx2, ..portable }] {
+                assert_eq!(results(kernel, &lists, shared), results(portable, &lists, shared), "{kernel:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn lists_that_fill_every_lane_do_not_wrap() {
+        let list = vec![Entry { reach: (), set: Mask(1), weight: 1023 }; 5000];
+        let best = Kernel::detect();
+        for (kernel, twin) in [best, Kernel { avx2: best.avx2, ..Kernel::default() }]
+            .into_iter()
+            .flat_map(|k| [(k, true), (k, false)])
+        {
+            let lists = Halves { first: &list[..], second: (!twin).then_some(&list[..]) };
+            assert_eq!(kernel.colliding_weight(lists, 1, &mut Scratch::default()), (1023 * 5000_u64).pow(2));
         }
     }
 }

@@ -10,7 +10,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use crate::engine::doubling::list::Lists;
+use super::avx512::Avx512;
+use crate::engine::doubling::list::{Entry, Lists};
 use crate::engine::doubling::set::Mask;
 
 const DIGIT_BITS: u32 = 5;
@@ -24,6 +25,15 @@ struct Column {
 }
 
 impl Column {
+    #[target_feature(enable = "avx2,bmi2")]
+    fn load(&mut self, list: &[Entry<Mask, ()>], shared: u64) {
+        self.masks.clear();
+        self.masks.extend(list.iter().map(|entry| _pext_u64(entry.set.0, shared)));
+        self.weights.clear();
+        self.weights.extend(list.iter().map(|entry| entry.weight as u32));
+        self.pad();
+    }
+
     fn pad(&mut self) {
         self.masks.resize(self.masks.len().next_multiple_of(32), 0);
         self.weights.resize(self.masks.len(), 0);
@@ -51,39 +61,40 @@ pub(in crate::engine::doubling) struct Scratch {
     looked_up: Column,
     /// The nibbles of the list that is looked up, by block and position.
     nibbles: Vec<__m256i>,
-    /// For each eight entries, a table for each position and two of weights.
-    tables: Vec<__m128i>,
+    /// For each block, the tables of each position and two of weights, its four eights side by side.
+    tables: Vec<__m512i>,
 }
 
 #[target_feature(enable = "avx2,bmi2")]
-pub(in crate::engine::doubling) fn colliding_weight(
+pub(super) fn colliding_weight(
     lists: Lists<'_, Mask, ()>,
     shared: u64,
     scratch: &mut Scratch,
+    avx512: Option<Avx512>,
 ) -> u64 {
     let mut halves = lists.both();
     halves.sort_by_key(|list| list.len());
-    for (list, column) in halves.into_iter().zip([&mut scratch.tabulated, &mut scratch.looked_up]) {
-        column.masks.clear();
-        column.masks.extend(list.iter().map(|entry| _pext_u64(entry.set.0, shared)));
-        column.weights.clear();
-        column.weights.extend(list.iter().map(|entry| entry.weight as u32));
-        column.pad();
-    }
     let twin = lists.second.is_none();
+    scratch.looked_up.load(halves[1], shared);
+    if twin {
+        scratch.tabulated.masks.clone_from(&scratch.looked_up.masks);
+        scratch.tabulated.weights.clone_from(&scratch.looked_up.weights);
+    } else {
+        scratch.tabulated.load(halves[0], shared);
+    }
     match shared.count_ones().div_ceil(8) {
-        0..=2 => by_digits::<4>(scratch, twin),
-        3 => by_digits::<6>(scratch, twin),
-        4 => by_digits::<8>(scratch, twin),
-        5 => by_digits::<10>(scratch, twin),
-        6 => by_digits::<12>(scratch, twin),
-        7 => by_digits::<14>(scratch, twin),
-        _ => by_digits::<16>(scratch, twin),
+        0..=2 => by_digits::<4>(scratch, twin, avx512),
+        3 => by_digits::<6>(scratch, twin, avx512),
+        4 => by_digits::<8>(scratch, twin, avx512),
+        5 => by_digits::<10>(scratch, twin, avx512),
+        6 => by_digits::<12>(scratch, twin, avx512),
+        7 => by_digits::<14>(scratch, twin, avx512),
+        _ => by_digits::<16>(scratch, twin, avx512),
     }
 }
 
 #[target_feature(enable = "avx2")]
-fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool) -> u64 {
+fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool, avx512: Option<Avx512>) -> u64 {
     let Scratch { tabulated, looked_up, nibbles, tables } = scratch;
     nibbles.clear();
     for masks in looked_up.masks.as_chunks::<32>().0 {
@@ -103,14 +114,14 @@ fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool) -> u64 {
             // With w = low + high, a list against itself is low * low, of which half will do, plus
             // high * (w + low).
             if triangle {
-                let (earlier, own) = tables[..(block + 1) * 4 * (N + 2)].split_at(block * 4 * (N + 2));
+                let (earlier, own) = tables[..(block + 1) * (N + 2)].split_at(block * (N + 2));
                 let mut lows = *weights;
                 lows.iter_mut().for_each(|weight| *weight &= DIGIT);
-                total += 2 * look_up(earlier, nibbles, &lows) + look_up(own, nibbles, &lows);
+                total += 2 * look_up(earlier, nibbles, &lows, avx512) + look_up(own, nibbles, &lows, avx512);
             } else {
                 let (mut weights, low) = (*weights, if twin { DIGIT } else { 0 });
                 weights.iter_mut().for_each(|weight| *weight += *weight & low);
-                total += look_up(tables, nibbles, &weights) << shift;
+                total += look_up(tables, nibbles, &weights, avx512) << shift;
             }
         }
         tabulated.shift_weights();
@@ -170,7 +181,7 @@ const WEIGHTS: [[u8; 32]; 4] =
 /// Appends the tables of one block of 32 entries.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables: &mut Vec<__m128i>) {
+fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables: &mut Vec<__m512i>) {
     // For each position and bit, the entries that have it.
     let mut holders = [[0; 4]; N];
     for (holders, &nibble) in holders.iter_mut().zip(nibbles) {
@@ -182,10 +193,7 @@ fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables:
     }
     // If the compiler sees where these words come from, it broadcasts them a byte at a time.
     let holders = std::hint::black_box(&holders);
-    let start = tables.len();
-    tables.resize(start + 4 * (N + 2), _mm_setzero_si128());
-    let tables = &mut tables[start..][..4 * (N + 2)];
-    for (position, holders) in holders.iter().enumerate() {
+    for holders in holders {
         let mut meeting = [_mm256_setzero_si256(); 2];
         for (meeting, shuffles) in meeting.iter_mut().zip(&HOLDERS) {
             for (&holders, &shuffle) in holders.iter().zip(shuffles) {
@@ -193,45 +201,36 @@ fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables:
                     _mm256_or_si256(*meeting, _mm256_shuffle_epi8(_mm256_set1_epi32(holders), cast(shuffle)));
             }
         }
-        for (eight, table) in cast::<_, [__m128i; 4]>(meeting).into_iter().enumerate() {
-            tables[eight * (N + 2) + position] = table;
-        }
+        tables.push(cast(meeting));
     }
+    let mut fours = [[_mm_setzero_si128(); 4]; 2];
     for (eight, &weights) in weights.as_chunks::<8>().0.iter().enumerate() {
         let digits = _mm256_and_si256(cast(weights), _mm256_set1_epi32(DIGIT as i32));
         let mut sums = _mm256_setzero_si256();
         for shuffle in WEIGHTS {
             sums = _mm256_add_epi8(sums, _mm256_shuffle_epi8(digits, cast(shuffle)));
         }
-        [tables[eight * (N + 2) + N], tables[eight * (N + 2) + N + 1]] = cast(sums);
+        [fours[0][eight], fours[1][eight]] = cast(sums);
     }
+    tables.extend(cast::<_, [__m512i; 2]>(fours));
 }
 
 /// The weight of the colliding pairs between the tabulated entries and one block.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn look_up<const N: usize>(tables: &[__m128i], nibbles: &[__m256i; N], weights: &[u32; 32]) -> u64 {
-    let (zero, low_nibble) = (_mm256_setzero_si256(), _mm256_set1_epi8(15));
-    let mut total = zero;
-    // 256 bytes sum within 16 bits.
-    for tables in tables.chunks(256 * (N + 2)) {
-        let (mut mixed, mut odd) = (zero, zero);
-        for tables in tables.chunks_exact(N + 2) {
-            let find = |table: usize, nibble| {
-                _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(tables[table]), nibble)
-            };
-            let mut meeting = zero;
-            for (position, &nibble) in nibbles.iter().enumerate() {
-                meeting = _mm256_or_si256(meeting, find(position, nibble));
-            }
-            let (low, high) = (
-                _mm256_and_si256(meeting, low_nibble),
-                _mm256_and_si256(_mm256_srli_epi16::<4>(meeting), low_nibble),
-            );
-            let weight = _mm256_add_epi8(find(N, low), find(N + 1, high));
-            mixed = _mm256_add_epi16(mixed, weight);
-            odd = _mm256_add_epi16(odd, _mm256_srli_epi16::<8>(weight));
-        }
+fn look_up<const N: usize>(
+    tables: &[__m512i],
+    nibbles: &[__m256i; N],
+    weights: &[u32; 32],
+    avx512: Option<Avx512>,
+) -> u64 {
+    let mut total = _mm256_setzero_si256();
+    // The 256 bytes of 64 blocks sum within 16 bits.
+    for tables in tables.chunks(64 * (N + 2)) {
+        let [mixed, odd] = match avx512 {
+            Some(avx512) => avx512.meeting_weights(tables, nibbles),
+            None => meeting_weights(tables, nibbles),
+        };
         let even = _mm256_sub_epi16(mixed, _mm256_slli_epi16::<8>(odd));
         let [even, odd]: [[__m128i; 2]; 2] = cast([even, odd]);
         for (i, weights) in cast::<_, [__m256i; 4]>(*weights).into_iter().enumerate() {
@@ -246,4 +245,32 @@ fn look_up<const N: usize>(tables: &[__m128i], nibbles: &[__m256i; N], weights: 
         }
     }
     cast::<_, [u64; 4]>(total).iter().sum()
+}
+
+/// For each entry of a block, the weight of the tabulated entries that meet it. Two neighbouring
+/// entries share a 16-bit lane: the first vector has `even + 256 * odd`, wrapped, and the second `odd`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -> [__m256i; 2] {
+    let (zero, low_nibble) = (_mm256_setzero_si256(), _mm256_set1_epi8(15));
+    let (mut mixed, mut odd) = (zero, zero);
+    for tables in bytemuck::cast_slice::<_, [__m128i; 4]>(tables).chunks_exact(N + 2) {
+        for eight in 0..4 {
+            let find = |table: &[__m128i; 4], nibble| {
+                _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table[eight]), nibble)
+            };
+            let mut meeting = zero;
+            for (table, &nibble) in tables.iter().zip(nibbles) {
+                meeting = _mm256_or_si256(meeting, find(table, nibble));
+            }
+            let (low, high) = (
+                _mm256_and_si256(meeting, low_nibble),
+                _mm256_and_si256(_mm256_srli_epi16::<4>(meeting), low_nibble),
+            );
+            let weight = _mm256_add_epi8(find(&tables[N], low), find(&tables[N + 1], high));
+            mixed = _mm256_add_epi16(mixed, weight);
+            odd = _mm256_add_epi16(odd, _mm256_srli_epi16::<8>(weight));
+        }
+    }
+    [mixed, odd]
 }
