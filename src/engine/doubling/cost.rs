@@ -132,6 +132,11 @@ impl Load {
         self.work > self.listing * if self.endless { 3.0 } else { 8.0 }
     }
 
+    /// Whether a split here would take a fair share of the time off the rest of the term.
+    pub fn is_more_than_listing(&self) -> bool {
+        self.work > self.listing / 4.0
+    }
+
     fn list_bytes(&self) -> f64 {
         let entry_bytes = if Mask::holds(self.end, self.squares) {
             20.0

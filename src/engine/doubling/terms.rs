@@ -18,6 +18,10 @@ use crate::engine::{Cost, Route};
 /// A job is cut into about this many units, unless they would be very short or very long.
 const UNITS: f64 = 1024.0;
 const UNIT_SECONDS: Range<f64> = 0.02..30.0;
+/// A row that takes this long is worth a cluster. Its longest terms are cut to `CLUSTER_SHARE` of
+/// it, which repeats some listing but keeps 256 cores busy, with room for errors of prediction.
+const CLUSTER_SECONDS: f64 = 500.0;
+const CLUSTER_SHARE: f64 = 1.0 / 400.0;
 
 pub(super) struct Term {
     pub middle: usize,
@@ -49,7 +53,7 @@ pub(super) fn list(middles: &[Middle], seconds: f64, route: Route) -> Vec<Term> 
         let sample = Sample::draw(middle, samples);
         for (stem, walks) in stems(middle, &sample, route) {
             let stem = Arc::new(stem);
-            let ranges = ranges(middle, &stem, &walks, unit_seconds(seconds));
+            let ranges = ranges(middle, &stem, &walks, seconds);
             terms.extend(ranges.into_iter().map(|(ranks, cost)| Term {
                 middle: index,
                 stem: stem.clone(),
@@ -150,7 +154,7 @@ fn stems<'a>(
 }
 
 /// Cuts a stem's ranks into the ranges of its terms.
-fn ranges(middle: &Middle, stem: &Stem, walks: &[&Walk], unit_seconds: f64) -> Vec<(Range<usize>, Cost)> {
+fn ranges(middle: &Middle, stem: &Stem, walks: &[&Walk], job_seconds: f64) -> Vec<(Range<usize>, Cost)> {
     let mut rank_of = vec![None; middle.graph.len()];
     stem.order.iter().enumerate().for_each(|(rank, &square)| rank_of[usize::from(square)] = Some(rank));
     // For each rank, the walks that have it, each with the number of its earlier ranks.
@@ -163,6 +167,7 @@ fn ranges(middle: &Middle, stem: &Stem, walks: &[&Walk], unit_seconds: f64) -> V
         ranks.iter().enumerate().for_each(|(earlier, &rank)| holders[rank].push((index, earlier)));
     }
 
+    let for_a_cluster = middle.endless && job_seconds > CLUSTER_SECONDS;
     let mut ranges = Vec::new();
     // The first range lists every walk, for the term of all pairs.
     let mut load = cost::Load::new(middle, stem, 0, walks.iter().map(|walk| walk.weight).sum());
@@ -179,7 +184,9 @@ fn ranges(middle: &Middle, stem: &Stem, walks: &[&Walk], unit_seconds: f64) -> V
             load
         };
         let mut grown = grow(load, start);
-        let long = load.is_worth_a_term() && grown.cost().seconds > unit_seconds;
+        let seconds = grown.cost().seconds;
+        let long = (load.is_worth_a_term() && seconds > unit_seconds(job_seconds))
+            || (for_a_cluster && load.is_more_than_listing() && seconds > job_seconds * CLUSTER_SHARE);
         let may_split =
             rank > start && stem.mirror[rank] != Mirror::Follower && !stem.is_symmetric_root(middle);
         if may_split && (long || grown.has_outgrown(&load)) {
