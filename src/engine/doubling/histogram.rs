@@ -72,14 +72,15 @@ impl Tally for BoxTally {
         let second = lists.second.map(|_| second);
         let other = second.unwrap_or(first);
         if !fits {
+            // Too heavy for the bins: each group's partners are summed by box, and multiplied once.
+            let mut partners = vec![0; self.totals.len()];
             for (a, a_weight) in first.iter() {
                 for (b, b_weight) in other.iter() {
                     let [left, right, down, up] = a.join(b).each();
-                    add_product(
-                        &mut self.totals[(left + right) * self.span + down + up],
-                        factor,
-                        [a_weight, b_weight],
-                    );
+                    partners[(left + right) * self.span + down + up] += b_weight;
+                }
+                for (total, weight) in self.totals.iter_mut().zip(&mut partners).filter(|(_, w)| **w != 0) {
+                    add_product(total, factor, [a_weight, std::mem::take(weight)]);
                 }
             }
             return;

@@ -100,6 +100,9 @@ impl<'a, T: Tally> Counter<'a, T> {
         ranks: Range<usize>,
         mirror: &[Mirror],
     ) -> Result<(), Stopped> {
+        if lists.iter().any(Vec::is_empty) {
+            return Ok(());
+        }
         let twin = lists.second.is_none();
         if ranks.start == 0 {
             self.tally.all_pairs(lists.map(|list| &list[..]), 1);
@@ -246,6 +249,18 @@ mod tests {
             counter.tally.drain(1, &mut found);
             assert_eq!(found, expected, "weights of {bits} bits");
         }
+    }
+
+    /// With one-way moves, a stem's squares may be within reach of only one half.
+    #[test]
+    fn a_term_with_an_empty_half_has_no_pairs() {
+        let stop = AtomicBool::new(false);
+        let (watch, mut found) = (Watch::new(&stop), Partial::default());
+        let mut counter = Counter::new(BoxTally::new(7), &watch);
+        let first = vec![Entry { reach: Sides(1), set: Mask(1), weight: 1 }];
+        counter.term(Halves { first, second: Some(Vec::new()) }, 0..64, &[Mirror::Fixed; 64]).unwrap();
+        counter.tally.drain(1, &mut found);
+        assert_eq!(found, Partial::default());
     }
 
     #[test]
