@@ -10,6 +10,7 @@ set -euo pipefail
 source "$(dirname "$0")/binary.sh"
 data=${1:-$ROOT/data}
 mkdir -p "$data/b-files"
+trap 'rm -f "$data"/*.partial "$data"/b-files/*.partial' EXIT
 
 # save FILE ARGUMENTS...: the file appears only once the command has succeeded.
 save() {
