@@ -40,6 +40,18 @@ pub(super) fn separate<const LANES: usize>(lanes: &[[u16; LANES]], mut blocks: [
     }
 }
 
+/// The compiler takes two or four lanes apart one by one, unless it is shown the shuffle with zeros.
+#[inline(always)]
+pub(super) fn widen<const LANES: usize>(lanes: [u16; LANES]) -> [u32; LANES] {
+    if cfg!(target_arch = "x86_64") && matches!(LANES, 2 | 4) {
+        let padded = from_fn(|lane| if lane < LANES { lanes[lane] } else { 0 });
+        let wide: [u32; 4] = bytemuck::cast(riffle(padded, [0; TILE], 0));
+        from_fn(|lane| wide[lane])
+    } else {
+        from_fn(|lane| lanes[lane].into())
+    }
+}
+
 /// Transposes a tile that is read as a matrix of `height` rows, by log2(height) perfect shuffles.
 #[inline(always)]
 fn shuffle<const LANES: usize>(mut tile: [[u16; TILE]; LANES], height: usize) -> [[u16; TILE]; LANES] {

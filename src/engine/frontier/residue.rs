@@ -10,7 +10,7 @@ use std::ops::AddAssign;
 use multiversion::multiversion;
 
 use super::interpolate::power;
-use super::lanes::{interleave, separate};
+use super::lanes::{interleave, separate, widen};
 use super::places::Places;
 use super::step::Program;
 use super::sweep::{Weights, shelf_for};
@@ -109,6 +109,13 @@ fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     &mut buffer[..len]
 }
 
+/// Looks at a vector's worth at a time.
+#[inline(always)]
+fn is_zero(block: &[u16]) -> bool {
+    let (vectors, rest) = block.as_chunks::<16>();
+    vectors.iter().all(|vector| *vector == [0; 16]) && rest.iter().all(|&weight| weight == 0)
+}
+
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn advance<const LANES: usize>(
     residue: Residue,
@@ -131,7 +138,7 @@ fn advance<const LANES: usize>(
         for ((shelf, stripe), found) in inputs.iter_mut().zip(&mut starts) {
             let cells = stripe.cells;
             let blocks: [&[u16]; LANES] = from_fn(|_| &group[*shelf][stripe.next_block() * cells..][..cells]);
-            *found = blocks.iter().any(|block| block.iter().any(|&weight| weight != 0)).then_some(start);
+            *found = blocks.iter().any(|block| !is_zero(block)).then_some(start);
             if found.is_some() {
                 interleave(blocks, &mut old[start..][..cells]);
                 start += cells;
@@ -155,7 +162,7 @@ fn advance<const LANES: usize>(
                             &old[start..],
                             sums,
                             #[inline(always)]
-                            |x| Sums(from_fn(|lane| x[lane].into())),
+                            |x| Sums(widen(x)),
                         );
                     } else {
                         // An unused square leaves the matching as it is.
