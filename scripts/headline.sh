@@ -29,10 +29,13 @@ if [[ $# -gt 0 ]]; then
   echo "P = $unit s"
 fi
 
-# measure ARGUMENTS...: prints one line, and leaves the wall time in $wall.
+# measure ARGUMENTS...: prints one line for the fastest of $runs runs, and leaves its wall time in $wall.
 measure() {
-  /usr/bin/time -f '%U %S %e %M' -o "$scratch/time" "$CHESSWALK" --quiet "$@" >/dev/null
-  read -r user system wall kibibytes <"$scratch/time"
+  : >"$scratch/times"
+  for ((run = 0; run < runs; run++)); do
+    /usr/bin/time -f '%e %U %S %M' -a -o "$scratch/times" "$CHESSWALK" --quiet "$@" >/dev/null
+  done
+  read -r wall user system kibibytes < <(sort -n "$scratch/times")
   awk -v job="$*" -v cpu="$user" -v sys="$system" -v wall="$wall" -v kib="$kibibytes" -v p="$unit" 'BEGIN {
     printf "%-38s cpu %7.2f s  wall %7.2f s  %6d MiB", job, cpu + sys, wall, kib / 1024
     if (p > 0) printf "  cpu %6.2f P  wall %6.2f P", (cpu + sys) / p, wall / p
@@ -48,12 +51,14 @@ scaling() {
   awk -v one="$one" -v two="$wall" 'BEGIN { printf "  two threads are %.2f times as fast\n", one / two }'
 }
 
+runs=3
 scaling row 13 --engine prefix
 scaling row 18
 measure row 19 --threads 1
 measure count 21 6 --threads 1
 measure column 4 --threads 1
 if ! $quick; then
+  runs=1
   measure row 21 --threads 2
   measure column 5 --threads 2
   measure pass 6 --threads 2

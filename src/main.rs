@@ -5,6 +5,15 @@
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Freed memory is kept this long, so that it lasts from one step of a sweep to the next. With the
+/// allocator's own one second, faulting it back in takes a quarter of a chessboard pass.
+const KEEP_MILLISECONDS: std::ffi::c_long = 60_000;
+
 fn main() -> std::process::ExitCode {
+    #[allow(unsafe_code)]
+    // SAFETY: options must not be set while other threads allocate, and none has started yet.
+    unsafe {
+        libmimalloc_sys::mi_option_set_default(libmimalloc_sys::mi_option_purge_delay, KEEP_MILLISECONDS);
+    }
     chesswalk::main()
 }
