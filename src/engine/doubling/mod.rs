@@ -8,6 +8,7 @@
 //! `middle` lists the cuts, `terms` splits each cut's sum into units, `halves` lists a term's
 //! half-walks, and `recursion` counts their disjoint pairs into a `tally`.
 
+mod collector;
 mod cost;
 mod cumulative;
 mod deal;
