@@ -73,6 +73,7 @@ impl Tally for BoxTally {
         let other = second.unwrap_or(first);
         if !fits {
             // Too heavy for the bins: each group's partners are summed by box, and multiplied once.
+            // The sums are of one list's weights, which fit; the products are checked.
             let mut partners = vec![0; self.totals.len()];
             for (a, a_weight) in first.iter() {
                 for (b, b_weight) in other.iter() {

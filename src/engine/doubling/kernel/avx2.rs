@@ -29,17 +29,17 @@ fn splat(value: u32) -> __m256i {
     _mm256_set1_epi32(value as i32)
 }
 
-/// Adds to each lane of `sums` the weight of the entries of `first` in `range` that meet that
+/// In each lane, the weight of the entries of `first` in `range` that meet that
 /// lane's entry of `second`, counted from entry `at`.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn add_meeting<const WIDE: bool, const N: usize>(
-    mut sums: [__m256i; N],
+fn meeting_weight<const WIDE: bool, const N: usize>(
     first: &Lanes,
     range: Range<usize>,
     second: &Lanes,
     at: usize,
 ) -> [__m256i; N] {
+    let mut sums = [_mm256_setzero_si256(); N];
     let lows = vectors::<N>(&second.low, at);
     let highs = if WIDE { vectors::<N>(&second.high, at) } else { lows };
     let entries = first.low[range.clone()].iter().zip(&first.high[range.clone()]).zip(&first.weights[range]);
@@ -141,12 +141,12 @@ fn bin_disjoint<const WIDE: bool>(
     let ((a_lanes, a_groups), (b_lanes, b_groups)) = (first, second.unwrap_or(first));
     let scale = factor * if second.is_some() { 1 } else { 2 };
     bins.sums.resize(bins.sums.len().max(b_lanes.len + PADDING + 1), 0);
-    for (g, (reach, _)) in a_groups.iter().enumerate() {
+    for (g, (reach, weight)) in a_groups.iter().enumerate() {
         let from = if second.is_some() { 0 } else { g };
         let (group, rest) = ((a_lanes, a_groups.entries(g)), (b_lanes, b_groups.starts[from] as usize));
         match avx512 {
             Some(avx512) => avx512.disjoint_sums::<WIDE>(group, rest, scale, &mut bins.sums),
-            None => disjoint_sums::<WIDE>(group, a_groups.weights[g] as u32, rest, scale, &mut bins.sums),
+            None => disjoint_sums::<WIDE>(group, weight as u32, rest, scale, &mut bins.sums),
         }
         let (sums, mut previous) = (&bins.sums[..], 0);
         let values = |at: usize| {
@@ -176,10 +176,9 @@ fn disjoint_sums<const WIDE: bool>(
     scale: i32,
     sums: &mut [u32],
 ) {
-    let (zero, scale) = (_mm256_setzero_si256(), splat(scale as u32));
-    let mut carry = zero;
+    let (mut carry, scale) = (_mm256_setzero_si256(), splat(scale as u32));
     for at in (start..second.len).step_by(32) {
-        let meeting = add_meeting::<WIDE, 4>([zero; 4], first, group.clone(), second, at);
+        let meeting = meeting_weight::<WIDE, 4>(first, group.clone(), second, at);
         let mut lanes = vectors::<4>(&second.weights, at);
         for (lanes, meeting) in lanes.iter_mut().zip(meeting) {
             let free = _mm256_sub_epi32(splat(weight), meeting);
