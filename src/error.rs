@@ -1,5 +1,6 @@
 //! The one error type: a message for a person, and a kind that decides the exit code.
 
+use std::io::Write;
 use std::path::Path;
 
 /// Why something could not be done. Its `Display` form is one line that names the cause.
@@ -53,4 +54,16 @@ impl Error {
     pub(crate) fn at_line(self, line: usize) -> Self {
         self.at(format_args!("line {line}"))
     }
+}
+
+/// Tells the person something, though the work goes on. A message that cannot be shown is no reason to
+/// stop a night's work.
+pub(crate) fn warn(message: &str) {
+    let _ = writeln!(std::io::stderr(), "warning: {message}");
+}
+
+/// A word as a shell must be given it, for a command that a message suggests.
+pub(crate) fn shell_word(word: &str) -> String {
+    let plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=,:+".contains(c));
+    if plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

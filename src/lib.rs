@@ -14,7 +14,8 @@
 //! # Ok::<(), chesswalk::Error>(())
 //! ```
 //!
-//! Results folders, resuming, shards and verification belong to the `chesswalk` command.
+//! A [`Problem`] asks for fixed ends, cycles, holes or joined edges, and a [`ResultsFolder`] reads stored
+//! values. Writing folders, resuming, shards and verification belong to the `chesswalk` command.
 
 mod api;
 mod bishop;
@@ -32,8 +33,8 @@ mod store;
 mod table;
 mod verify;
 
-pub use api::{Counter, Row};
-pub use board::{Board, Piece};
+pub use api::{Counter, ResultsFolder, Row};
+pub use board::{Board, Map, Piece, Place, Problem, Wrap};
 pub use cli::main;
 pub use error::Error;
 pub use job::Engine;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Piece, Point, Symmetry};
+use super::Piece;
 
 enum Kind {
     /// The moves with all their rotations and reflections.
@@ -13,7 +13,7 @@ enum Kind {
     Listed,
 }
 
-const PIECES: [(&str, Kind, &str); 21] = [
+const PIECES: [(&str, Kind, &str); 22] = [
     ("knight", Kind::Leaper, "1,2"),
     ("wazir", Kind::Leaper, "1,0"),
     ("ferz", Kind::Leaper, "1,1"),
@@ -35,6 +35,7 @@ const PIECES: [(&str, Kind, &str); 21] = [
     ("camel", Kind::Leaper, "1,3"),
     ("zebra", Kind::Leaper, "2,3"),
     ("giraffe", Kind::Leaper, "1,4"),
+    ("fiveleaper", Kind::Leaper, "0,5 3,4"),
 ];
 
 /// Every named piece, the knight first.
@@ -46,14 +47,11 @@ pub(crate) fn named_pieces() -> &'static [(&'static str, Piece)] {
 
 fn build(kind: &Kind, moves: &str) -> Piece {
     let listed = Piece::parse_moves(moves, false).expect("the table's moves are valid");
-    if matches!(kind, Kind::Listed) {
-        return listed;
+    match kind {
+        Kind::Listed => Ok(listed),
+        kind => Piece::symmetric(listed.moves(), matches!(kind, Kind::Slider)),
     }
-    let images = |&step: &Point| Symmetry::all().map(move |g| g.apply(step));
-    let mut moves: Vec<Point> = listed.moves().iter().flat_map(images).collect();
-    moves.sort_unstable();
-    moves.dedup();
-    Piece::new(moves, matches!(kind, Kind::Slider)).expect("the table's moves are valid")
+    .expect("the table's moves are valid")
 }
 
 /// "; did you mean 'x'?" for the name nearest to a mistyped one, or nothing if none is near.

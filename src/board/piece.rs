@@ -1,10 +1,12 @@
 //! A piece is a value: a set of moves. A sliding piece may repeat a move any number of times in
 //! one turn. Nothing blocks a move; only the squares landed on are visited.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{Board, Point, Symmetry, named_pieces, suggestion};
 use crate::error::Error;
+use crate::input::excerpt;
 
 /// A chess piece, given by its moves. The default is the knight.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,16 +38,42 @@ impl Piece {
         Err(Error::input(problem))
     }
 
-    /// Reads moves written as `1,0 0,1 -1,-1` or `(1, 0) (0, 1)`.
+    /// The piece with all the rotations and reflections of some moves.
+    pub(super) fn symmetric(moves: &[Point], slides: bool) -> Result<Self, Error> {
+        let images = moves.iter().flat_map(|&step| Symmetry::all().map(move |g| g.apply(step)));
+        Self::new(BTreeSet::from_iter(images).into_iter().collect(), slides)
+    }
+
+    /// Reads moves written as `1,0 0,1`, `(1, 0), (0, 1)`, `[[1,0],[0,1]]` and the like. The two
+    /// numbers of a move have a comma between them, or brackets of their own around them.
     pub(crate) fn parse_moves(text: &str, slides: bool) -> Result<Self, Error> {
-        let text = text.replace(['(', ')', ';'], " ");
-        let text = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-        let step = |word: &str| {
-            let parts = word.split_once(',');
-            let step = parts.and_then(|(x, y)| Some(Point::new(x.parse().ok()?, y.parse().ok()?)));
-            step.ok_or_else(|| Error::input(format!("'{word}' is not a move; write dx,dy, such as 1,-2")))
-        };
-        Self::new(text.split_whitespace().map(step).collect::<Result<_, _>>()?, slides)
+        let text = text.replace('−', "-");
+        let mut moves = Vec::new();
+        for group in text.split(['(', ')', '[', ']', '{', '}', ';']) {
+            let group = group.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+            let words: Vec<_> = group.trim_matches(',').split_whitespace().collect();
+            let is_bracketed_pair =
+                words.len() == 2 && !group.contains(',') && text.contains(['(', '[', '{']);
+            for word in if is_bracketed_pair {
+                vec![words.join(",")]
+            } else {
+                words.into_iter().map(Into::into).collect()
+            } {
+                match word.split(',').map(str::parse::<i16>).collect::<Result<Vec<_>, _>>() {
+                    Ok(numbers) if numbers.len() % 2 == 0 => {
+                        moves
+                            .extend(numbers.chunks(2).map(|pair| Point::new(pair[0].into(), pair[1].into())));
+                    }
+                    _ => {
+                        return Err(Error::input(format!(
+                            "{} is not a move; write dx,dy, such as 1,-2",
+                            excerpt(&word)
+                        )));
+                    }
+                }
+            }
+        }
+        Self::new(moves, slides)
     }
 
     /// The piece with these moves, each `(dx, dy)`.
@@ -56,16 +84,32 @@ impl Piece {
         Self::new(moves.iter().map(|&(x, y)| Point::new(x, y)).collect(), false)
     }
 
-    /// The piece of this name, as `chesswalk pieces` lists them.
+    /// The piece of this name, as `chesswalk pieces` lists them; or `leaper:a,b`, with all the
+    /// rotations and reflections of one leap; or a union, such as `knight+wazir`.
     ///
     /// # Errors
-    /// If no piece has the name.
+    /// If no piece has the name, or a union mixes sliders with leapers.
     pub fn named(name: &str) -> Result<Self, Error> {
+        let parts = name.split('+').map(Self::one_named).collect::<Result<Vec<_>, _>>()?;
+        if parts.iter().any(|part| part.slides != parts[0].slides) {
+            return Err(Error::input(format!(
+                "{} mixes sliding and leaping; a piece does one or the other",
+                excerpt(name)
+            )));
+        }
+        let moves: BTreeSet<_> = parts.iter().flat_map(|part| part.moves.clone()).collect();
+        Self::new(moves.into_iter().collect(), parts[0].slides)
+    }
+
+    fn one_named(name: &str) -> Result<Self, Error> {
+        if let Some(leap) = name.trim().to_lowercase().strip_prefix("leaper:") {
+            return Self::symmetric(Self::parse_moves(leap, false)?.moves(), false);
+        }
         let wanted = name.trim().to_lowercase().replace([' ', '_'], "-");
         let found = named_pieces().iter().find(|(name, _)| *name == wanted);
         found.map(|(_, piece)| piece.clone()).ok_or_else(|| {
             let hint = suggestion(&wanted, named_pieces().iter().map(|(name, _)| *name));
-            Error::input(format!("unknown piece '{name}'{hint} (`chesswalk pieces` lists them)"))
+            Error::input(format!("unknown piece {}{hint} (`chesswalk pieces` lists them)", excerpt(name)))
         })
     }
 
@@ -143,8 +187,13 @@ impl Default for Piece {
 
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let leaps = self.moves.iter().filter(|step| (0..=step.y).contains(&step.x));
         match self.name() {
             Some(name) => f.write_str(name),
+            None if self.symmetries(None).len() == 16 && !self.slides => {
+                let leaps: Vec<_> = leaps.map(|leap| format!("leaper:{leap}")).collect();
+                f.write_str(&leaps.join("+"))
+            }
             None => write!(f, "piece with moves \"{}\"", self.moves_text()),
         }
     }

@@ -16,6 +16,12 @@ impl Point {
         Self { x, y }
     }
 
+    /// Each coordinate that has a period, reduced by it.
+    pub fn modulo(self, [width, height]: [Option<i32>; 2]) -> Self {
+        let reduce = |at: i32, period: Option<i32>| period.map_or(at, |period| at.rem_euclid(period));
+        Self::new(reduce(self.x, width), reduce(self.y, height))
+    }
+
     /// The larger of the distances along the two axes.
     pub fn leap(self) -> u32 {
         self.x.unsigned_abs().max(self.y.unsigned_abs())

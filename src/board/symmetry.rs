@@ -30,11 +30,6 @@ impl Symmetry {
         self.flip_about(point, Point::ORIGIN)
     }
 
-    /// The image of a square, with the board's centre fixed.
-    pub fn apply_on(self, board: Board, point: Point) -> Point {
-        self.flip_about(point, board.corner())
-    }
-
     /// What a move of a walk becomes in the image of that walk.
     pub fn apply_to_move(self, step: Point) -> Point {
         if self.reverses { -self.apply(step) } else { self.apply(step) }
@@ -48,5 +43,31 @@ impl Symmetry {
         let x = if self.flips_x { corner.x - point.x } else { point.x };
         let y = if self.flips_y { corner.y - point.y } else { point.y };
         if self.transposes { Point::new(y, x) } else { Point::new(x, y) }
+    }
+}
+
+/// A symmetry about a board's centre, then a shift along the axes that wrap.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Motion {
+    pub symmetry: Symmetry,
+    pub(super) corner: Point,
+    pub(super) shift: Point,
+    pub(super) periods: [Option<i32>; 2],
+}
+
+/// On the endless board, about the origin.
+impl From<Symmetry> for Motion {
+    fn from(symmetry: Symmetry) -> Self {
+        Self { symmetry, corner: Point::ORIGIN, shift: Point::ORIGIN, periods: [None; 2] }
+    }
+}
+
+impl Motion {
+    pub fn is_centred(&self) -> bool {
+        self.shift == Point::ORIGIN
+    }
+
+    pub fn apply(&self, point: Point) -> Point {
+        (self.symmetry.flip_about(point, self.corner) + self.shift).modulo(self.periods)
     }
 }

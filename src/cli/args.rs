@@ -1,19 +1,19 @@
 //! Options that several commands share, and the parsers of their values.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bytesize::ByteSize;
-use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
+use clap::builder::RangedI64ValueParser;
 use clap::{Args, value_parser};
 
 use super::progress::Progress;
-use crate::board::{Board, Piece};
+use super::stopping::Watchdog;
+use crate::board::{Board, Problem};
 use crate::error::{Error, Kind, Result};
-use crate::job::{Engine, Limits, Session};
-use crate::oeis::Entry;
-use crate::store::{Ledger, Results};
+use crate::job::{Engine, Event, Limits, Session};
+use crate::store::Folder;
 use crate::table::{Knowledge, Quantity};
 
 /// The most lines that one row, column or b-file may have.
@@ -56,83 +56,37 @@ fn time_limit(text: &str) -> Result<Duration, String> {
 }
 
 fn memory(text: &str) -> Result<u64, String> {
+    if text.starts_with('-') {
+        return Err("a size cannot be negative; expected a size such as 500MiB or 8GiB".into());
+    }
     let bytes = text.parse::<ByteSize>().ok().map(|size| size.0).filter(|&bytes| bytes > 0);
     bytes.ok_or_else(|| "expected a size such as 500MiB or 8GiB".into())
 }
 
-fn engine(name: String) -> Engine {
-    serde_json::from_value(name.into()).expect("each possible value names an engine")
+/// `3x4`, or `3x4..10`, with a range for either side.
+pub(super) fn boards(text: &str) -> Result<Vec<Board>, String> {
+    let (widths, heights) = text
+        .split_once(['x', 'X', '×'])
+        .ok_or("expected WxH, where either may be a range, such as 3x4..10")?;
+    let (widths, heights) = (range(widths.trim())?, range(heights.trim())?);
+    if widths.clone().count() * heights.clone().count() > 1000 {
+        return Err("the limit is 1000 boards".into());
+    }
+    Ok(widths.flat_map(|width| heights.clone().map(move |height| Board { width, height })).collect())
 }
 
 #[derive(Args)]
-pub(super) struct PieceArgs {
-    /// The piece, by its name or its OEIS entry [default: knight, or the folder's piece]
-    #[arg(long, value_name = "NAME")]
-    piece: Option<String>,
-    /// The piece, by its moves, such as "1,0 0,1 -1,-1"
-    #[arg(long, conflicts_with = "piece", allow_hyphen_values = true)]
-    moves: Option<String>,
-}
-
-impl PieceArgs {
-    pub fn given(&self) -> Result<Option<Piece>> {
-        let is_entry = |name: &str| name.trim_start_matches(['A', 'a']).parse::<u32>().is_ok();
-        match (&self.piece, &self.moves) {
-            (Some(id), _) if is_entry(id) => Ok(Some(Entry::find(id)?.piece.clone())),
-            (Some(name), _) => Piece::named(name).map(Some),
-            (None, Some(moves)) => Piece::parse_moves(moves, false).map(Some),
-            (None, None) => Ok(None),
-        }
-    }
-
-    pub fn or_knight(&self) -> Result<Piece> {
-        Ok(self.given()?.unwrap_or_default())
-    }
-
-    /// An error if a piece was given and is not this one, which `owner` belongs to.
-    pub fn require(&self, piece: &Piece, owner: impl std::fmt::Display) -> Result<()> {
-        self.given()?.map_or(Ok(()), |given| piece.require(&given, owner))
-    }
-
-    /// A folder whose values can be used, and that belongs to the piece if one was given.
-    pub fn read(&self, dir: &Path) -> Result<Results> {
-        let results = Results::read_sound(dir)?;
-        self.require(results.piece(), dir.display())?;
-        Ok(results)
-    }
-}
-
-#[derive(Args)]
-pub(super) struct BoardArgs {
-    /// The column: the board's side is K+2 for the knight, and K for other pieces
-    #[arg(value_parser = positive, required_unless_present = "board", allow_negative_numbers = true)]
-    k: Option<u64>,
-    /// A rectangle instead of K
-    #[arg(long, value_name = "WxH", conflicts_with = "k")]
-    board: Option<Board>,
-}
-
-impl BoardArgs {
-    pub fn k(&self) -> Option<u64> {
-        self.k
-    }
-
-    pub fn board(&self, piece: &Piece) -> Board {
-        self.board.or(self.k.map(|k| piece.board(k))).expect("one of the two is required")
-    }
-}
-
-#[derive(Args)]
+#[command(next_help_heading = "The machine")]
 pub(super) struct MachineArgs {
     /// Threads [default: all that the machine, cgroups and Slurm allow]
     #[arg(long, value_name = "N", value_parser = Self::threads_parser(), allow_negative_numbers = true)]
     threads: Option<u16>,
     /// Peak memory, such as 8GiB [default: 90% of what the machine, cgroups and Slurm allow]
-    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    #[arg(long, value_name = "SIZE", value_parser = memory, allow_hyphen_values = true)]
     pub memory: Option<u64>,
     /// Stop after this long, such as 8h; `run` saves its work first
-    #[arg(long, value_name = "TIME", value_parser = time_limit)]
-    time_limit: Option<Duration>,
+    #[arg(long, value_name = "TIME", value_parser = time_limit, allow_hyphen_values = true)]
+    pub time_limit: Option<Duration>,
 }
 
 impl MachineArgs {
@@ -144,43 +98,44 @@ impl MachineArgs {
         Limits::new(self.threads.map(usize::from), self.memory)
     }
 
-    /// Does `work` in a session that shows its progress.
+    /// Does `work` in a session that shows its progress, and keeps to the time limit. `stopped` says
+    /// what it means to be stopped.
     pub fn with_session<T>(
         &self,
-        quiet: bool,
-        piece: &Piece,
+        (quiet, problem): (bool, &Problem),
+        stopped: impl Fn(&crate::job::Stop) -> Error + Sync,
         work: impl FnOnce(&Session<'_>) -> Result<T>,
     ) -> Result<T> {
-        let (limits, started) = (self.limits(), Instant::now());
-        let progress = Progress::new(quiet, piece, limits);
-        let observer = |event: crate::job::Event<'_>| progress.show(event);
-        let mut session = Session::new(limits, &observer)?;
-        session.deadline = self.time_limit.and_then(|limit| started.checked_add(limit));
-        work(&session)
+        let progress = Progress::new(quiet, problem, self.limits());
+        let observer = |event: Event<'_>| progress.show(event);
+        let session = Session::new(self.limits(), &observer)?;
+        let outcome = Watchdog { stop: &session.stop, limit: self.time_limit, stopped: &stopped }
+            .guard(|| work(&session));
+        outcome.map_err(|error| if error.kind == Kind::Stopped { stopped(&session.stop) } else { error })
     }
 
     /// The same, for work that is not saved. Being stopped is then a failure.
     pub fn with_unsaved_session<T>(
         &self,
         quiet: bool,
-        piece: &Piece,
+        problem: &Problem,
         work: impl FnOnce(&Session<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.with_session(quiet, piece, work).map_err(|error| match error.kind {
-            Kind::Stopped => {
-                Error::failed(format!("{error} at the time limit; only `chesswalk run` saves its work"))
-            }
-            _ => error,
-        })
+        let stopped = |stop: &crate::job::Stop| {
+            Error::failed(format!(
+                "{} at the time limit; only `chesswalk run` saves its work",
+                stop.error(false)
+            ))
+        };
+        self.with_session((quiet, problem), stopped, work)
     }
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Counting")]
 pub(super) struct CountingArgs {
-    #[command(flatten)]
-    pub piece: PieceArgs,
-    /// The way of counting; `passes` is the frontier sweep by residues
-    #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(["auto", "prefix", "doubling", "frontier", "passes"]).map(engine))]
+    /// The way of counting; `passes` and `halves` are forms of the frontier sweep
+    #[arg(long, value_enum, default_value = "auto")]
     pub engine: Engine,
     /// Count each result again, by a route that shares no partial sum with the first
     #[arg(long)]
@@ -189,11 +144,69 @@ pub(super) struct CountingArgs {
     pub machine: MachineArgs,
 }
 
-impl CountingArgs {
-    /// Counts from nothing. The result has a value for everything wanted.
-    pub fn count(&self, quiet: bool, piece: &Piece, wanted: &[Quantity]) -> Result<Knowledge> {
-        let count =
-            |session: &Session<'_>| session.count(Ledger::new(piece), wanted, self.engine, self.double_check);
-        Ok(self.machine.with_unsaved_session(quiet, piece, count)?.known().clone())
+/// Where values come from: counting, or a folder.
+#[derive(Args)]
+#[command(next_help_heading = None)]
+pub(super) struct SourceArgs {
+    /// Take the values from this results folder, and count nothing
+    #[arg(long, value_name = "DIR")]
+    pub from: Option<PathBuf>,
+    #[command(flatten)]
+    pub counting: CountingArgs,
+}
+
+impl SourceArgs {
+    pub fn dir(&self) -> Option<&Path> {
+        self.from.as_deref()
+    }
+
+    /// The result has a value for everything wanted, and shows them as `problem` asks.
+    pub fn values(&self, quiet: bool, problem: &Problem, wanted: &[Quantity]) -> Result<Knowledge> {
+        let CountingArgs { engine, double_check, ref machine } = self.counting;
+        let Some(dir) = &self.from else {
+            let count = |session: &Session<'_>| session.count(problem, wanted, engine, double_check);
+            return Ok(machine.with_unsaved_session(quiet, problem, count)?.known().clone());
+        };
+        self.stored(&Folder::read_sound(dir)?, problem, wanted)
+    }
+
+    pub fn stored(&self, folder: &Folder, problem: &Problem, wanted: &[Quantity]) -> Result<Knowledge> {
+        let (ledger, dir) = (&folder.ledger, folder.dir.display());
+        folder.problem().piece.require(&problem.piece, &dir)?;
+        wanted
+            .iter()
+            .filter_map(|quantity| quantity.board())
+            .try_for_each(|board| problem.check_on(board))?;
+        if folder.problem().directed() != problem.directed() {
+            return Err(Error::failed(format!(
+                "{dir} lacks the counts for the {problem}: it holds those for the {}",
+                folder.problem()
+            )));
+        }
+        let nothing = Knowledge::new(problem);
+        let is_unconfirmed = |quantity| {
+            !ledger.is_double_checked(quantity) && !ledger.is_spot_checked(quantity) && !nothing.has(quantity)
+        };
+        let fault = |test: &dyn Fn(Quantity) -> bool, words: &str| {
+            let mut faulty = wanted.iter().filter(|&&quantity| test(quantity));
+            let names: Vec<_> =
+                faulty.by_ref().take(4).map(|quantity| quantity.name(&problem.piece)).collect();
+            let more = Some(faulty.count())
+                .filter(|&more| more > 0)
+                .map_or_else(String::new, |more| format!(" and {more} more"));
+            if names.is_empty() {
+                Ok(())
+            } else {
+                Err(Error::failed(format!("{dir} {words} {}{more}", names.join(", "))))
+            }
+        };
+        fault(&|quantity| !ledger.known().has(quantity), "lacks")?;
+        if self.counting.double_check {
+            fault(
+                &is_unconfirmed,
+                "cannot meet --double-check, and --from counts nothing: it has no second count of",
+            )?;
+        }
+        Ok(Knowledge::of(problem, ledger.findings().iter().map(|finding| &finding.answer)))
     }
 }

@@ -73,7 +73,7 @@ impl Bishop {
             (None, None) => return self.all(out),
         };
         if let Some(path) = &self.svg {
-            std::fs::write(path, picture::route_svg(&route)).map_err(Error::writing(path))?;
+            picture::save(path, &picture::route_svg(&route))?;
         }
         lines.iter().try_for_each(|line| out.line(line))?;
         if self.draw {

@@ -1,9 +1,13 @@
 //! `chesswalk column`
 
 use num_bigint::BigUint;
+use serde_json::json;
 
-use super::args::{BoardArgs, CountingArgs, positive};
+use super::args::{SourceArgs, positive};
 use super::console::Output;
+use super::count::print_one;
+use super::json::{FormatArgs, about};
+use super::problem::{BoardArgs, ProblemArgs};
 use crate::error::Result;
 use crate::table::{Quantity, column_cells};
 
@@ -13,7 +17,8 @@ use crate::table::{Quantity, column_cells};
 Examples:
   chesswalk column 4
   chesswalk column 6 --max-n 16
-  chesswalk column --board 3x20 --total")]
+  chesswalk column --board 3x20 --total
+  chesswalk column --board 5x5 --start a1 --end e5 --total")]
 pub(super) struct Column {
     #[command(flatten)]
     board: BoardArgs,
@@ -24,28 +29,42 @@ pub(super) struct Column {
     #[arg(long)]
     total: bool,
     #[command(flatten)]
-    counting: CountingArgs,
+    format: FormatArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    source: SourceArgs,
 }
 
 impl Column {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let piece = self.counting.piece.or_knight()?;
-        let board = self.board.board(&piece);
-        if self.total && self.max_n.is_none_or(|max_n| u128::from(max_n) >= board.squares()) {
-            let total = Quantity::Total { board };
-            return out.line(self.counting.count(quiet, &piece, &[total])?.counted(total));
+        let problem = self.problem.problem(quiet, self.source.dir())?;
+        let board = self.board.board(quiet, &problem)?;
+        if self.total && self.max_n.is_none_or(|max_n| u128::from(max_n) >= problem.squares(board)) {
+            return print_one(Quantity::Total { board }, (quiet, &problem), &self.source, &self.format, out);
         }
-        let cells = column_cells(board, self.max_n)?;
-        let known = self.counting.count(quiet, &piece, &cells)?;
-        let counts = cells.iter().map(|&cell| known.counted(cell));
-        if self.total {
-            return out.line(counts.skip(1).sum::<BigUint>());
+        let cells = column_cells(&problem, board, self.max_n)?;
+        let known = self.source.values(quiet, &problem, &cells)?;
+        let counts = cells.iter().map(|&cell| known.shown(cell));
+        match (self.total, self.format.is_json()) {
+            (true, false) => out.line(counts.skip(1).sum::<BigUint>()),
+            (true, true) => {
+                let count = counts.skip(1).sum::<BigUint>().to_string();
+                out.json(&about(&problem, Some(board), json!({"max_n": self.max_n, "count": count})))
+            }
+            (false, true) => {
+                let counts: Vec<_> =
+                    (1..).zip(counts).map(|(n, count)| json!({"n": n, "count": count.to_string()})).collect();
+                out.json(&about(&problem, Some(board), json!({"k": self.board.k, "counts": counts})))
+            }
+            (false, false) => {
+                let (header, place) = match self.board.k {
+                    Some(k) => ("n,k,count", k.to_string()),
+                    None => ("n,width,height,count", format!("{},{}", board.width, board.height)),
+                };
+                out.line(header)?;
+                (1..).zip(counts).try_for_each(|(n, count)| out.line(format_args!("{n},{place},{count}")))
+            }
         }
-        let (header, place) = match self.board.k() {
-            Some(k) => ("n,k,count", k.to_string()),
-            None => ("n,width,height,count", format!("{},{}", board.width, board.height)),
-        };
-        out.line(header)?;
-        (1..).zip(counts).try_for_each(|(n, count)| out.line(format_args!("{n},{place},{count}")))
     }
 }

@@ -25,6 +25,10 @@ impl Output {
         writeln!(self.0, "{line}").map_err(failure)
     }
 
+    pub fn json(&mut self, value: &serde_json::Value) -> Result<()> {
+        self.line(format_args!("{value:#}"))
+    }
+
     /// Rows of cells in aligned columns. Those in `numeric` are aligned on the right.
     pub fn columns<const N: usize>(
         &mut self,

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::args::PieceArgs;
-use super::console::{Output, tell};
+use super::console::Output;
+use super::problem::PieceArgs;
 use super::status::summary;
 use crate::error::Result;
-use crate::job::merge;
-use crate::store::Results;
+use crate::job::{Limits, Session, merge};
+use crate::store::Folder;
 
-/// Combine shard folders, or any results folders of one piece
+/// Combine shard folders, or any results folders of one problem
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  chesswalk merge --out results shard-*")]
 pub(super) struct Merge {
@@ -26,9 +26,10 @@ pub(super) struct Merge {
 impl Merge {
     pub fn run(self, out: &mut Output) -> Result<()> {
         for dir in &self.dirs {
-            Results::piece_in(dir)?.map_or(Ok(()), |piece| self.piece.require(&piece, dir.display()))?;
+            Folder::problem_in(dir)?
+                .map_or(Ok(()), |problem| self.piece.require(&problem.piece, dir.display()))?;
         }
-        let results = merge(&self.out, &self.dirs, &|note| tell(&format!("warning: {note}")))?;
+        let results = merge(&Session::new(Limits::new(None, None), &|_| {})?, &self.out, &self.dirs)?;
         out.line(format_args!("merged; {}", summary(&results)))
     }
 }

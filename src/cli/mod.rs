@@ -6,6 +6,8 @@ mod bishop;
 mod column;
 mod console;
 mod count;
+mod estimate;
+mod json;
 mod manual;
 mod merge;
 mod pass;
@@ -13,12 +15,17 @@ mod picture;
 mod pieces;
 mod plan;
 mod plot;
+mod problem;
 mod progress;
 mod row;
 mod run;
 mod status;
+mod stopping;
 mod table;
+mod tours;
 mod verify;
+mod walks;
+mod work;
 
 use std::process::ExitCode;
 
@@ -31,7 +38,9 @@ use console::{Output, tell};
 /// Exact counts of self-avoiding chess-piece walks: OEIS A186851 and its siblings.
 ///
 /// T(n,k) is the number of directed self-avoiding walks of n squares, over all starts. The board's
-/// side is k+2 for the knight and k for every other piece.
+/// side is k+2 for the knight and k for every other piece. The main job fills a folder and checks it:
+///
+///   chesswalk run --rows 1..14 --out results && chesswalk verify results
 #[derive(Parser)]
 #[command(
     name = "chesswalk",
@@ -57,15 +66,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Count(count::Count),
-    Row(row::Row),
-    Column(column::Column),
     Run(run::Run),
     Plan(plan::Plan),
     Status(status::Status),
-    Merge(merge::Merge),
     Verify(verify::Verify),
     Bfile(bfile::Bfile),
+    Count(count::Count),
+    Row(row::Row),
+    Column(column::Column),
+    Tours(tours::Tours),
+    Walks(walks::Walks),
+    Estimate(estimate::Estimate),
+    Merge(merge::Merge),
     Table(table::Table),
     Plot(plot::Plot),
     Bishop(bishop::Bishop),
@@ -77,17 +89,22 @@ enum Command {
 
 /// Runs the `chesswalk` command on the process's arguments, and returns its exit code.
 pub fn main() -> ExitCode {
+    stopping::survive_file_size_limits();
     let mut out = Output::new();
     let outcome = parse().and_then(|cli| cli.map_or(Ok(()), |cli| dispatch(cli, &mut out)));
     // What was printed before an error still goes out, and first.
     let flushed = out.flush();
-    let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };
+    outcome.and(flushed).map_or_else(|error| report(&error).into(), |()| ExitCode::SUCCESS)
+}
+
+/// Tells of an error, and returns its exit code.
+fn report(error: &Error) -> u8 {
     match error.kind {
         Kind::ClosedPipe => {}
         Kind::Stopped => tell(&error.to_string()),
         Kind::Failed | Kind::Input => tell(&format!("error: {error}")),
     }
-    ExitCode::from(error.kind as u8)
+    error.kind as u8
 }
 
 /// The arguments, or nothing if they only asked for help. A mistake in them becomes one line.
@@ -116,8 +133,11 @@ fn dispatch(Cli { command, quiet }: Cli, out: &mut Output) -> Result<()> {
         Command::Count(command) => command.run(quiet, out),
         Command::Row(command) => command.run(quiet, out),
         Command::Column(command) => command.run(quiet, out),
+        Command::Tours(command) => command.run(quiet, out),
+        Command::Walks(command) => command.run(quiet, out),
+        Command::Estimate(command) => command.run(quiet, out),
         Command::Run(command) => command.run(quiet, out),
-        Command::Plan(command) => command.run(out),
+        Command::Plan(command) => command.run(quiet, out),
         Command::Status(command) => command.run(out),
         Command::Merge(command) => command.run(out),
         Command::Verify(command) => command.run(quiet, out),

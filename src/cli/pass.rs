@@ -1,10 +1,13 @@
 //! `chesswalk pass`
 
-use super::args::{BoardArgs, MachineArgs, PieceArgs};
+use super::args::MachineArgs;
 use super::console::Output;
-use crate::engine::{Job, Method, Route, pass_id};
+use super::problem::{BoardArgs, PieceArgs};
+use crate::board::Problem;
+use crate::engine::pass_primes;
 use crate::error::{Error, Result};
-use crate::table::{Knowledge, Question};
+use crate::job::Engine;
+use crate::table::Quantity;
 
 /// Run one pass of the frontier sweep, to spot-check a column
 ///
@@ -29,19 +32,18 @@ pub(super) struct Pass {
 
 impl Pass {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let piece = self.piece.or_knight()?;
-        let id = pass_id(self.prime, self.y)
-            .ok_or_else(|| Error::input(format!("{} is not a prime between 32768 and 65536", self.prime)))?;
-        let job = Job {
-            question: Question::Total { board: self.board.board(&piece) },
-            method: Method::Passes,
-            route: Route::First,
+        let problem = Problem::from(self.piece.given()?.unwrap_or_default());
+        if !pass_primes().any(|prime| prime == self.prime) {
+            return Err(Error::input(format!("{} is not a prime between 32768 and 65536", self.prime)));
+        }
+        let pass = Quantity::Pass {
+            board: self.board.board(quiet, &problem)?,
+            prime: self.prime,
+            y: self.y % self.prime,
         };
-        let partial = self.machine.with_unsaved_session(quiet, &piece, |session| {
-            session.count_unit(&Knowledge::new(&piece), job, id)
+        let ledger = self.machine.with_unsaved_session(quiet, &problem, |session| {
+            session.count(&problem, &[pass], Engine::Passes, false)
         })?;
-        // A pass counts each path in one direction.
-        let paths = partial.into_components().pop().unwrap_or_default().1;
-        out.line(paths * 2 % self.prime)
+        out.line(ledger.known().counted(pass))
     }
 }

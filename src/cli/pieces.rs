@@ -3,9 +3,9 @@
 use super::console::Output;
 use crate::board::named_pieces;
 use crate::error::Result;
-use crate::oeis::entries;
+use crate::oeis::{Shape, entries};
 
-/// List the named pieces, with their moves and OEIS entries
+/// List the named pieces, and what each OEIS entry counts
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  chesswalk pieces")]
 pub(super) struct Pieces {}
@@ -13,26 +13,17 @@ pub(super) struct Pieces {}
 impl Pieces {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let mut rows = vec![["piece", "OEIS", "moves"].map(String::from)];
-        let mut related = Vec::new();
         for (name, piece) in named_pieces() {
-            let (arrays, others): (Vec<_>, Vec<_>) = entries()
-                .iter()
-                .filter(|entry| entry.piece == *piece)
-                .partition(|entry| entry.shape == crate::oeis::Shape::Array);
-            let array = arrays.first().map_or("-", |entry| &entry.id);
-            rows.push([
-                (*name).into(),
-                array.into(),
-                piece.moves_text() + if piece.slides() { ", at any distance" } else { "" },
-            ]);
-            if !others.is_empty() {
-                related.push(format!(
-                    "{name}: {}",
-                    others.iter().map(|entry| entry.id.as_str()).collect::<Vec<_>>().join(" ")
-                ));
-            }
+            let array =
+                entries().iter().find(|entry| entry.problem.piece == *piece && entry.shape == Shape::Array);
+            let moves = piece.moves_text() + if piece.slides() { ", at any distance" } else { "" };
+            rows.push([(*name).into(), array.map_or("-", |entry| &entry.id).into(), moves]);
         }
         out.columns(&rows, 0..0)?;
-        out.line(format_args!("\nRelated entries\n{}", related.join("\n")))
+        out.line("\nAlso leaper:A,B for any leap, and unions such as knight+wazir.\n\nWhat term i of each entry counts")?;
+        out.columns(
+            &entries().iter().map(|entry| [entry.id.clone(), entry.description()]).collect::<Vec<_>>(),
+            0..0,
+        )
     }
 }

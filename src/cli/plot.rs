@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::args::PieceArgs;
-use super::picture::table_svg;
+use super::args::positive;
+use super::picture::{self, column_svg, table_svg};
+use super::problem::PieceArgs;
 use crate::error::{Error, Result};
 
 /// Draw a folder's table as a heat map, beside the growth of its columns
@@ -15,6 +16,9 @@ pub(super) struct Plot {
     /// The picture to write
     #[arg(long, value_name = "FILE.svg")]
     out: PathBuf,
+    /// Draw just this column
+    #[arg(long, value_name = "K", value_parser = positive)]
+    column: Option<u64>,
     #[command(flatten)]
     piece: PieceArgs,
 }
@@ -28,9 +32,12 @@ impl Plot {
             )));
         }
         let results = self.piece.read(&self.dir)?;
-        if results.cells.is_empty() {
+        if !results.cells.keys().any(|&(_, k)| self.column.is_none_or(|column| column == k)) {
             return Err(Error::input(format!("{} has no finished cells to draw", self.dir.display())));
         }
-        std::fs::write(&self.out, table_svg(&results)).map_err(Error::writing(&self.out))
+        picture::save(
+            &self.out,
+            &self.column.map_or_else(|| table_svg(&results), |k| column_svg(&results, k)),
+        )
     }
 }

@@ -8,9 +8,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{plural, tell};
-use crate::board::Piece;
-use crate::job::{Event, Limits, Planned, describe_seconds, forecast};
-use crate::table::Knowledge;
+use crate::board::Problem;
+use crate::job::{Event, Forecaster, Limits, Planned, describe_seconds};
 
 const BAR_AFTER: Duration = Duration::from_millis(500);
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
@@ -21,7 +20,7 @@ const STEPS: u64 = 10_000;
 
 pub(super) struct Progress {
     quiet: bool,
-    piece: Piece,
+    forecaster: RefCell<Forecaster>,
     limits: Limits,
     started: Instant,
     /// Wall seconds for each predicted second, as expected before any are measured.
@@ -32,10 +31,10 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub fn new(quiet: bool, piece: &Piece, limits: Limits) -> Self {
+    pub fn new(quiet: bool, problem: &Problem, limits: Limits) -> Self {
         Self {
             quiet,
-            piece: piece.clone(),
+            forecaster: RefCell::new(Forecaster::new(problem, limits)),
             limits,
             started: Instant::now(),
             expected_pace: Cell::new(1.0 / limits.threads as f64),
@@ -47,7 +46,6 @@ impl Progress {
 
     pub fn show(&self, event: Event<'_>) {
         match event {
-            Event::Note(note) => self.tell(&format!("warning: {note}")),
             _ if self.quiet => {}
             Event::Planned(jobs, share) => self.announce(jobs, share),
             Event::Started(job) => drop(self.job.replace(job.to_string())),
@@ -71,15 +69,15 @@ impl Progress {
         if predicted * self.expected_pace.get() < FORECAST_ABOVE {
             return;
         }
-        if let Ok(forecasts) = forecast(&Knowledge::new(&self.piece), jobs, self.limits, share) {
-            let seconds: f64 = forecasts.iter().map(|forecast| forecast.seconds).sum();
-            self.expected_pace.set(seconds / predicted);
-            let (jobs, threads) = (plural(jobs.len(), "job"), plural(self.limits.threads, "thread"));
-            self.tell(&format!(
-                "{jobs}, about {} on {threads}, less whatever is saved",
-                describe_seconds(seconds)
-            ));
-        }
+        let seconds: f64 =
+            self.forecaster.borrow_mut().forecast(jobs, share).iter().map(|forecast| forecast.seconds).sum();
+        self.expected_pace.set(seconds / predicted);
+        let (jobs, threads) = (plural(jobs.len(), "job"), plural(self.limits.threads, "thread"));
+        self.tell(&format!(
+            "{jobs}, about {} on {threads}, less whatever is saved",
+            describe_seconds(seconds)
+        ));
+        self.forecaster.borrow().doubt().inspect(|doubt| self.tell(&format!("warning: {doubt}")));
     }
 
     fn advance(&self, done: f64, left: f64) {

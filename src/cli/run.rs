@@ -1,28 +1,24 @@
-//! `chesswalk run`, and the options that it shares with `plan`.
+//! `chesswalk run`
 
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::time::Instant;
 
-use clap::ArgGroup;
-use signal_hook::consts::signal::*;
-
-use super::args::{CountingArgs, positive, range, up_to};
-use super::console::{Output, plural};
-use super::row::max_k;
+use super::console::{Output, plural, tell};
 use super::status::summary;
-use crate::board::Piece;
-use crate::error::{Error, Kind, Result};
-use crate::job::{self, Request, Session, Shard};
-use crate::store::Results;
-use crate::table::{Selection, column_cells};
+use super::stopping::stop_on_signals;
+use super::work::WorkArgs;
+use crate::error::{Error, Kind, Result, shell_word};
+use crate::job::{self, Stop, terms};
+use crate::store::Folder;
+use crate::table::Ledger;
 
 /// Fill a results folder; the same command resumes, and a wider one extends
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   chesswalk run --rows 1..14 --out results
-  chesswalk run --antidiagonals 20 --double-check --time-limit 8h --out results
+  chesswalk run --extend --double-check --time-limit 8h --out results
+  chesswalk run --boards 3x4..10 --closed --out cycles
   chesswalk run --rows 17 --shard 0/4 --out shard-0")]
 pub(super) struct Run {
     /// The results folder
@@ -32,108 +28,62 @@ pub(super) struct Run {
     work: WorkArgs,
 }
 
-#[derive(clap::Args)]
-#[command(group = ArgGroup::new("what").required(true).multiple(true))]
-pub(super) struct WorkArgs {
-    /// Whole rows, for every k; both ends are included
-    #[arg(long, value_name = "A..B", value_parser = range, group = "what", allow_hyphen_values = true)]
-    rows: Option<RangeInclusive<u64>>,
-    /// Whole columns, for every n
-    #[arg(long, value_name = "A..B", value_parser = range, group = "what", allow_hyphen_values = true)]
-    columns: Option<RangeInclusive<u64>>,
-    /// The first D antidiagonals, by the cheapest mix of rows, cells and columns
-    #[arg(long, value_name = "D", value_parser = up_to::<1000>, group = "what", allow_negative_numbers = true)]
-    antidiagonals: Option<u64>,
-    /// The sums over n >= 2 of these columns, for totals.csv
-    #[arg(long, value_name = "A..B", value_parser = range, group = "what", allow_hyphen_values = true)]
-    totals: Option<RangeInclusive<u64>>,
-    /// The last n of the columns
-    #[arg(long, value_name = "N", value_parser = positive, requires = "columns", allow_negative_numbers = true)]
-    max_n: Option<u64>,
-    /// The last k that table.csv lists of the rows
-    #[arg(long, value_name = "K", value_parser = up_to::<10_000>, requires = "rows", allow_negative_numbers = true)]
-    max_k: Option<u64>,
-    /// Do only share I of N, counting from 0; `merge` puts the shares together
-    #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
-    shard: Option<Shard>,
-    #[command(flatten)]
-    pub counting: CountingArgs,
-}
-
-impl WorkArgs {
-    /// The piece that was given, or else the folder's, or else the knight.
-    pub fn piece(&self, dir: Option<&Path>) -> Result<Piece> {
-        let own = dir.map(Results::piece_in).transpose()?.flatten();
-        if let (Some(own), Some(dir)) = (&own, dir) {
-            self.counting.piece.require(own, dir.display())?;
-        }
-        Ok(self.counting.piece.given()?.or(own).unwrap_or_default())
-    }
-
-    pub fn request(&self, piece: &Piece) -> Result<Request> {
-        let each = |range: &Option<RangeInclusive<u64>>| range.clone().into_iter().flatten();
-        let mut selection = Selection {
-            antidiagonals: self.antidiagonals.unwrap_or(0),
-            totals: each(&self.totals).collect(),
-            ..Selection::default()
-        };
-        for n in each(&self.rows) {
-            selection.rows.insert(n, max_k(piece, n, self.max_k)?);
-        }
-        for k in each(&self.columns) {
-            selection.columns.insert(k, column_cells(piece.board(k), self.max_n)?.len() as u64);
-        }
-        let CountingArgs { engine, double_check, ref machine, .. } = self.counting;
-        Ok(Request { selection, engine, double_check, shard: self.shard, memory: machine.memory })
-    }
-}
-
 impl Run {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let piece = self.work.piece(Some(&self.out))?;
-        let request = self.work.request(&piece)?;
-        let outcome = self.work.counting.machine.with_session(quiet, &piece, |session| {
-            stop_on_signals(session)?;
-            job::run(session, &self.out, &piece, &request)
-        });
-        let (results, jobs) = outcome.map_err(|error| match error.kind {
-            Kind::Stopped => Error::new(
-                Kind::Stopped,
-                format!("{error}; the work is saved. To resume:\n  {}", command_line()),
-            ),
-            _ => error,
+        let (started, machine) = (Instant::now(), &self.work.counting.machine);
+        let problem = self.work.problem(quiet, Some(&self.out))?;
+        let (request, common) = (self.work.request(&problem, Some(&self.out))?, self.work.common(&problem)?);
+        let before = std::sync::OnceLock::<Ledger>::new();
+        // The folder is read afresh, because the run may still hold it.
+        let tell_gains = || {
+            let Some((before, after)) = before.get().zip(Folder::read(&self.out).ok()) else { return Ok(()) };
+            let mut out = Output::new();
+            gains(before, &after.ledger).iter().try_for_each(|line| out.line(line)).and_then(|()| out.flush())
+        };
+        let stopped = |stop: &Stop| {
+            // Being stopped is the news, whether or not the summary can be printed.
+            let _ = tell_gains();
+            let command: Vec<_> =
+                std::env::args_os().map(|word| shell_word(&word.to_string_lossy())).collect();
+            Error::new(Kind::Stopped, format!("{}. To resume:\n  {}", stop.error(true), command.join(" ")))
+        };
+        let last_line = machine.with_session((quiet, &problem), stopped, |session| {
+            stop_on_signals(&session.stop)?;
+            let mut run = job::Run::open(session, &self.out, &problem, common, &request)?;
+            if self.work.extend {
+                before.get_or_init(|| run.folder().ledger.clone());
+                let seconds_left =
+                    || machine.time_limit.map(|limit| limit.saturating_sub(started.elapsed()).as_secs_f64());
+                tell(&format!("it goes no further: {}", run.extend(&request, &seconds_left)?));
+                return Ok(summary(run.folder()));
+            }
+            let jobs = plural(run.fill(&request)?, "job");
+            Ok(match request.shard {
+                Some(shard) => format!("shard {shard} of {jobs} is done, in {}", self.out.display()),
+                None => format!("{jobs} done; {}", summary(run.folder())),
+            })
         })?;
-        match request.shard {
-            Some(shard) => out.line(format_args!(
-                "shard {shard} of {} is done, in {}",
-                plural(jobs, "job"),
-                self.out.display()
-            )),
-            None => out.line(format_args!("{} done; {}", plural(jobs, "job"), summary(&results))),
+        tell_gains().and_then(|()| out.line(last_line))
+    }
+}
+
+/// Which terms of the b-file are new, and how the jobs that gave them were confirmed.
+fn gains(before: &Ledger, after: &Ledger) -> Vec<String> {
+    let [old, new] = [before, after].map(|ledger| terms(ledger.known(), &[]));
+    let mut lines = vec![match new.saturating_sub(old) {
+        0 => format!("no new terms yet: the b-file has {old}"),
+        gained => {
+            format!("{}, {} to {new}: the b-file had {old}", plural(gained as usize, "new term"), old + 1)
         }
+    }];
+    let mut ways = std::collections::BTreeMap::<_, Vec<_>>::new();
+    for (at, finding) in after.findings().iter().enumerate().skip(before.findings().len()) {
+        ways.entry((&finding.engine, after.confirmation(at))).or_default().push(finding.question.to_string());
     }
-}
-
-fn stop_on_signals(session: &Session<'_>) -> Result<()> {
-    let failed = |cause| Error::failed(format!("cannot catch signals: {cause}"));
-    #[cfg(unix)]
-    {
-        signal_hook::flag::register(SIGUSR1, Arc::clone(&session.stop)).map_err(failed)?;
-        // Caught, a limit on file size is an error from the write instead of the end of the process.
-        signal_hook::flag::register(SIGXFSZ, Arc::default()).map_err(failed)?;
-    }
-    [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
-        signal_hook::flag::register(signal, Arc::clone(&session.stop)).map(drop).map_err(failed)
-    })
-}
-
-/// This process's command, quoted for a shell.
-fn command_line() -> String {
-    let quote = |word: std::ffi::OsString| {
-        let word = word.to_string_lossy();
-        let plain =
-            !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=,:".contains(c));
-        if plain { word.into_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
-    std::env::args_os().map(quote).collect::<Vec<_>>().join(" ")
+    lines.extend(
+        ways.iter().map(|((engine, confirmation), jobs)| {
+            format!("  by {engine}, {confirmation}: {}", jobs.join(", "))
+        }),
+    );
+    lines
 }

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::args::{MachineArgs, PieceArgs, duration};
+use super::args::{MachineArgs, duration, positive};
 use super::console::Output;
-use crate::error::Result;
-use crate::oeis::Entry;
-use crate::verify::Subject;
+use super::json::{FormatArgs, about};
+use super::problem::ProblemArgs;
+use crate::error::{Error, Result};
+use crate::oeis::{Entry, Given, Shape};
+use crate::verify::{Subject, Verdict};
 
 /// Check a results folder, a CSV file or a b-file, and say what no check covered
 #[derive(clap::Args)]
@@ -15,6 +17,7 @@ use crate::verify::Subject;
 Examples:
   chesswalk verify results
   chesswalk verify results/table.csv --budget 2s
+  chesswalk verify mine.txt --row 5 --piece zebra
   chesswalk bfile A186851 | chesswalk verify - --entry A186851")]
 pub(super) struct Verify {
     /// A folder or a file; - is standard input
@@ -22,25 +25,59 @@ pub(super) struct Verify {
     /// The entry of a b-file [default: from the file's name, or else its comments]
     #[arg(long, value_name = "ID")]
     entry: Option<String>,
+    /// The b-file is this row of the piece's table
+    #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
+    row: Option<u64>,
+    /// The b-file is this column
+    #[arg(long, value_name = "K", value_parser = positive, conflicts_with = "row", allow_negative_numbers = true)]
+    column: Option<u64>,
     /// Processor time to spend on counting again, on the reference core
-    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "24s")]
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "24s", allow_hyphen_values = true)]
     budget: Duration,
+    /// Also check each whole column by one pass at a random point, whatever that costs
+    #[arg(long)]
+    spot_check: bool,
+    /// Exit 1 unless every value was checked independently
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
-    piece: PieceArgs,
+    format: FormatArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
     #[command(flatten)]
     machine: MachineArgs,
 }
 
 impl Verify {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let entry = self.entry.as_deref().map(Entry::find).transpose()?;
-        let subject = Subject::read(&self.path, self.piece.given()?, entry)?;
-        let budget = self.budget.as_secs_f64();
-        let report = self
-            .machine
-            .with_unsaved_session(quiet, &subject.claims.piece, |session| subject.verify(session, budget))?;
-        let printed = report.lines().iter().try_for_each(|line| out.line(line));
-        report.verdict().and(printed)?;
-        out.line(format_args!("verified, for the {}", subject.claims.piece))
+        let is_stated = self.problem.has_kind() || self.problem.piece.given()?.is_some();
+        let given = Given {
+            problem: is_stated.then(|| self.problem.problem(quiet, Some(&self.path))).transpose()?,
+            entry: self.entry.as_deref().map(Entry::find).transpose()?,
+            line: self.row.map(Shape::Row).or(self.column.map(Shape::Column)),
+        };
+        let subject = Subject::read(&self.path, &given)?;
+        let (problem, budget) = (&subject.claims.problem, self.budget.as_secs_f64());
+        let report = self.machine.with_unsaved_session(quiet, problem, |session| {
+            subject.verify(session, budget, self.spot_check)
+        })?;
+        let printed = match self.format.is_json() {
+            true => out.json(&about(problem, problem.map.as_ref().map(|map| map.board()), report.to_json())),
+            false => report.lines().iter().try_for_each(|line| out.line(line)),
+        };
+        let verdict = report.verdict()?;
+        let last_line = match verdict {
+            Verdict::Verified => format!("verified, for the {problem}"),
+            Verdict::Partly { checked, values } => {
+                format!("partly checked: {checked} of the {values} values independently, for the {problem}")
+            }
+        };
+        let printed =
+            printed.and_then(|()| if self.format.is_json() { Ok(()) } else { out.line(&last_line) });
+        if self.strict && matches!(verdict, Verdict::Partly { .. }) {
+            Err(Error::failed(format!("only {last_line}")))
+        } else {
+            printed
+        }
     }
 }

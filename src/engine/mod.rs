@@ -2,44 +2,56 @@
 //!
 //! An engine turns a [`Job`] into a [`Split`]: a fixed list of units. A unit runs alone and gives a
 //! small [`Partial`]; the partials are added in any order, and the sum is finished into the answer.
-//! The list depends on the piece and the job, never on the machine.
+//! The list depends on the problem and the job, never on the machine. Its [`Layout`] says what each
+//! unit stands for, so a later release can make the same list whatever its cost model says.
 
 mod doubling;
+mod explore;
 mod frontier;
-mod job;
+mod layout;
 mod partial;
 mod prefix;
+mod random;
 mod sample;
 mod split;
 #[cfg(test)]
 mod tests;
 mod walks;
 
-pub(crate) use frontier::{outlook as sweep_outlook, pass_id};
-pub(crate) use job::{Job, Method, Route};
+pub(crate) use explore::{Estimate, Explorer};
+pub(crate) use frontier::{outlook as sweep_outlook, primes as pass_primes};
+pub(crate) use layout::Layout;
 pub(crate) use partial::Partial;
+pub(crate) use random::Random;
 pub(crate) use sample::guess_total;
-pub(crate) use split::{Cost, Inconsistent, Split, Stopped, Unit, Unsupported, Watch};
+pub(crate) use split::{Control, Cost, Inconsistent, Outline, Split, Stopped, Unit, Unsupported};
 
-use crate::table::Knowledge;
+use crate::table::{Job, Knowledge, Method, Order};
 use walks::{MAX_SPAN, Walks, check_listable};
 
-/// What a job will cost, found quickly and without splitting it.
-pub(crate) fn estimate(known: &Knowledge, job: Job) -> Result<Cost, Unsupported> {
-    let piece = known.piece();
-    match (job.method, job.question) {
-        (Method::Prefix, _) => prefix::estimate(piece, Walks::of(piece, job)?),
-        (Method::Doubling, _) => doubling::estimate(piece, Walks::of(piece, job)?),
-        (Method::Frontier | Method::Passes, _) => frontier::estimate(known, job),
+/// What a job will take within so much memory, found quickly and without splitting it.
+pub(crate) fn outline(known: &Knowledge, job: Job, memory: u64) -> Result<Outline, Unsupported> {
+    let walks = || Walks::of(known.problem(), job.question);
+    match job.method {
+        Method::Prefix => Ok(prefix::outline(&walks()?)),
+        Method::Doubling => doubling::outline(&walks()?),
+        Method::Frontier | Method::Passes | Method::Halves => frontier::outline(known, job, memory),
     }
 }
 
-/// The units of a job. What is `known` may let it leave some out, but changes none.
-pub(crate) fn split(known: &Knowledge, job: Job) -> Result<Box<dyn Split>, Unsupported> {
-    let piece = known.piece();
+/// The units of a job: those of a `saved` layout, or new ones. What is `known` may let it leave some
+/// out, and `memory` may change how they are counted, but neither changes what they stand for.
+pub(crate) fn split(
+    known: &Knowledge,
+    job: Job,
+    memory: u64,
+    saved: Option<&Layout>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    let walks = || Walks::of(known.problem(), job.question);
     match job.method {
-        Method::Prefix => Ok(prefix::split(piece, Walks::of(piece, job)?)),
-        Method::Doubling => doubling::split(piece, Walks::of(piece, job)?, job.route),
-        Method::Frontier | Method::Passes => frontier::split(known, job),
+        Method::Prefix if job.order == Order::Second => prefix::split(walks()?.backwards()?, saved),
+        Method::Prefix => prefix::split(walks()?, saved),
+        Method::Doubling => doubling::split(walks()?, job.order, saved),
+        Method::Frontier | Method::Passes | Method::Halves => frontier::split(known, job, memory, saved),
     }
 }

@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::Zero;
 
 use super::{Inconsistent, MAX_SPAN, Walks};
-use crate::board::{Board, Piece};
+use crate::board::Board;
 use crate::table::{Answer, Boxes};
 
 /// No component is zero, so equal vectors are equal maps.
@@ -21,6 +21,13 @@ impl Partial {
         if sum.is_zero() {
             self.0.remove(&index);
         }
+    }
+
+    /// The sum of some components.
+    pub fn of<'a>(components: impl IntoIterator<Item = &'a (u32, BigInt)>) -> Self {
+        let mut sum = Self::default();
+        components.into_iter().for_each(|(index, value)| sum.add(*index, value.clone()));
+        sum
     }
 
     pub fn into_components(self) -> Vec<(u32, BigInt)> {
@@ -39,18 +46,23 @@ impl Partial {
     /// A component of a finished sum, which is a count.
     pub(super) fn count(&self, index: u32) -> Result<BigUint, Inconsistent> {
         let value = self.0.get(&index).cloned().unwrap_or_default();
-        value.try_into().map_err(|_| Inconsistent("a count came out negative".into()))
+        value.try_into().map_err(|_| Inconsistent::new("a count came out negative"))
     }
 
     /// Finishes a count of one length. Engines tally one walk of each symmetry class with the
     /// weight of the class, so where a symmetry transposes, the boxes are averaged with their
     /// transposes.
-    pub(super) fn to_answer(&self, piece: &Piece, walks: Walks) -> Result<Answer, Inconsistent> {
+    pub(super) fn to_answer(&self, walks: &Walks) -> Result<Answer, Inconsistent> {
         let n = walks.n as u64;
         if let Some(board) = walks.board {
-            return Ok(Answer::Lengths { board, first: n, counts: vec![self.count(0)?] });
+            // A search finds a cycle once from each of its squares.
+            let (count, rest) = self.count(0)?.div_rem(&if walks.problem.closed { n } else { 1 }.into());
+            if !rest.is_zero() {
+                return Err(Inconsistent::new("the cycles were not found equally often"));
+            }
+            return Ok(Answer::Lengths { board, first: n, counts: vec![count] });
         }
-        let transposes = piece.symmetries(None).iter().any(|g| g.transposes);
+        let transposes = walks.problem.piece.symmetries(None).iter().any(|g| g.transposes);
         let mut doubled = Self::default();
         for (index, walks) in self.components() {
             let (dx, dy) = (index as usize).div_rem(&(MAX_SPAN as usize));
@@ -63,7 +75,7 @@ impl Partial {
             let (dx, dy) = u64::from(index).div_rem(&MAX_SPAN);
             let twice = doubled.count(index)?;
             if twice.is_odd() {
-                return Err(Inconsistent("the bounding boxes are not symmetric".into()));
+                return Err(Inconsistent::new("the bounding boxes are not symmetric"));
             }
             boxes.0.insert(Board { width: dx + 1, height: dy + 1 }, twice / 2_u8);
         }

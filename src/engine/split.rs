@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
-use super::Partial;
+use super::{Layout, Partial};
 use crate::table::{Answer, Knowledge};
 
 /// Predicted needs. They steer planning only; no count depends on them.
@@ -22,33 +22,41 @@ pub(crate) struct Unit {
     pub cost: Cost,
 }
 
-pub(crate) trait Split: Sync {
+/// A job's cost, and roughly how it will be shared out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outline {
+    pub cost: Cost,
+    pub units: usize,
+    /// Whether one unit spreads over all the threads by itself.
+    pub parallel: bool,
+}
+
+pub(crate) trait Split: Send + Sync {
     fn units(&self) -> Vec<Unit>;
 
-    /// A checksum of what each unit id stands for. Partials from different layouts must not mix.
-    fn layout(&self) -> u32;
+    /// Partials from different layouts must not mix.
+    fn layout(&self) -> Layout;
 
     /// Whether one unit spreads over all the threads by itself.
     fn units_are_parallel(&self) -> bool {
         false
     }
 
-    fn run(&self, id: u32, watch: &Watch<'_>) -> Result<Partial, Stopped>;
+    fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped>;
 
-    /// The answer, from the sum of every unit's partial. A column by passes also needs the lengths
-    /// before its first to be `known`.
+    /// The answer, from the sum of every unit's partial. The job's prerequisites are `known`.
     fn finish(&self, sum: &Partial, known: &Knowledge) -> Result<Answer, Inconsistent>;
 }
 
 /// A running unit's link to its scheduler.
 #[derive(Debug)]
-pub(crate) struct Watch<'a> {
+pub(crate) struct Control<'a> {
     stop: &'a AtomicBool,
     /// The bits of an `f32`.
     fraction: AtomicU32,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Control<'a> {
     pub fn new(stop: &'a AtomicBool) -> Self {
         Self { stop, fraction: AtomicU32::new(0) }
     }
@@ -86,15 +94,15 @@ impl Unsupported {
 
 /// A sum of partials that fails the engine's own check, and so cannot be right.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Inconsistent(pub String);
+#[error("{cause}")]
+pub(crate) struct Inconsistent {
+    pub cause: String,
+    /// The units that may be wrong, if it is not all of them.
+    pub suspects: Option<Vec<u32>>,
+}
 
-/// The checksum of a layout, from a description of it in text.
-pub(super) fn checksum(parts: impl IntoIterator<Item = String>) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    for part in parts {
-        hasher.update(part.as_bytes());
-        hasher.update(b"\n");
+impl Inconsistent {
+    pub(super) fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), suspects: None }
     }
-    hasher.finalize()
 }

@@ -10,14 +10,14 @@ use crate::board::{Board, Piece};
 use crate::naive::{self, KNIGHT, affordable, move_sets, seeded};
 use crate::table::{Answer, Quantity, Question};
 
-const SEARCHES: [(Method, Route); 3] =
-    [(Method::Prefix, Route::First), (Method::Doubling, Route::First), (Method::Doubling, Route::Second)];
+const SEARCHES: [(Method, Order); 3] =
+    [(Method::Prefix, Order::First), (Method::Doubling, Order::First), (Method::Doubling, Order::Second)];
 
 fn partials(piece: &Piece, job: Job) -> (Vec<Partial>, Answer) {
     let (known, stop) = (Knowledge::new(piece), AtomicBool::new(false));
     let split = split(&known, job).unwrap();
     let partials: Vec<_> =
-        split.units().iter().map(|unit| split.run(unit.id, &Watch::new(&stop)).unwrap()).collect();
+        split.units().iter().map(|unit| split.run(unit.id, &Control::new(&stop)).unwrap()).collect();
     let mut sum = Partial::default();
     partials
         .iter()
@@ -27,8 +27,8 @@ fn partials(piece: &Piece, job: Job) -> (Vec<Partial>, Answer) {
     (partials, split.finish(&sum, &known).unwrap())
 }
 
-fn answer(piece: &Piece, question: Question, (method, route): (Method, Route)) -> Answer {
-    partials(piece, Job { question, method, route }).1
+fn answer(piece: &Piece, question: Question, (method, which): (Method, Order)) -> Answer {
+    partials(piece, Job { question, method, which }).1
 }
 
 fn board(width: i32, height: i32) -> Board {
@@ -36,7 +36,7 @@ fn board(width: i32, height: i32) -> Board {
 }
 
 /// The count on the board itself.
-fn cell(piece: &Piece, n: usize, board: Board, way: (Method, Route)) -> BigUint {
+fn cell(piece: &Piece, n: usize, board: Board, way: (Method, Order)) -> BigUint {
     answer(piece, Question::Cell { n: n as u64, board }, way).values().remove(0).1
 }
 
@@ -69,14 +69,14 @@ proptest! {
         moves.dedup();
         let (piece, board, squares) = (Piece::with_moves(&moves).unwrap(), board(width, height), (width * height) as usize);
         let sweep = |way| answer(&piece, Question::Column { board, first: 1, last: squares as u64 }, way);
-        let column = sweep((Method::Frontier, Route::First));
+        let column = sweep((Method::Frontier, Order::First));
         let listed = naive::walks(&moves, width, height, if squares <= 9 { squares } else { affordable(&moves) });
         for (n, (_, count)) in (1..).zip(column.values()) {
             let expected = listed.get(n - 1).map_or_else(|| cell(&piece, n, board, SEARCHES[1]), |&count| count.into());
             prop_assert_eq!(count, expected, "n={}", n);
         }
-        prop_assert_eq!(&sweep((Method::Frontier, Route::Second)), &column);
-        prop_assert_eq!(&sweep((Method::Passes, Route::Second)), &column);
+        prop_assert_eq!(&sweep((Method::Frontier, Order::Second)), &column);
+        prop_assert_eq!(&sweep((Method::Passes, Order::Second)), &column);
     }
 }
 
@@ -111,9 +111,9 @@ fn the_two_forms_of_doubling_agree() {
 
 #[test]
 fn the_two_routes_of_a_row_share_no_partial() {
-    let job = |route| Job { question: Question::Row { n: 16 }, method: Method::Doubling, route };
+    let job = |which| Job { question: Question::Row { n: 16 }, method: Method::Doubling, which };
     let [(first, a), (second, b)] =
-        [Route::First, Route::Second].map(|route| partials(&Piece::default(), job(route)));
+        [Order::First, Order::Second].map(|which| partials(&Piece::default(), job(which)));
     assert!(
         first.len() > 10
             && first.iter().all(|partial| !second.contains(partial) || *partial == Partial::default())

@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Method;
-
 /// A way of counting. Every engine gives the same numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
@@ -16,20 +14,10 @@ pub enum Engine {
     Prefix,
     /// Length doubling.
     Doubling,
-    /// The frontier sweep: exact, or by passes where memory demands it.
+    /// The frontier sweep, in its cheapest form that fits.
     Frontier,
-    /// The frontier sweep, always by passes.
+    /// The frontier sweep by residues, where that applies.
     Passes,
-}
-
-impl Engine {
-    pub(super) fn allows(self, method: Method) -> bool {
-        match self {
-            Self::Auto => true,
-            Self::Prefix => method == Method::Prefix,
-            Self::Doubling => method == Method::Doubling,
-            Self::Frontier => matches!(method, Method::Frontier | Method::Passes),
-            Self::Passes => method == Method::Passes,
-        }
-    }
+    /// The frontier sweep in two halves, by slices.
+    Halves,
 }

@@ -5,108 +5,126 @@ use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use rayon::prelude::*;
+use cpu_time::ThreadTime;
 
-use super::schedule::workers;
-use super::session::split;
 use super::{Limits, Planned};
-use crate::board::Board;
-use crate::engine::{self, Job, Method, Route, Watch};
-use crate::error::Result;
-use crate::table::{Knowledge, Question};
+use crate::board::{Board, Problem};
+use crate::engine::{self, Control};
+use crate::table::{Job, Knowledge, Method, Question};
 
 /// A trial takes about this long, and jobs shorter than it get none.
-const TRIAL_SECONDS: f64 = 0.4;
+const TRIAL_SECONDS: f64 = 0.3;
 /// Threads that share one sweep wait for each other at the end of each step.
 const SWEEP_EFFICIENCY: f64 = 0.9;
+/// A trial that got less than this share of its cores was competing for them.
+const IDLE_SHARE: f64 = 0.8;
 
 pub(crate) struct Forecast {
-    pub units: usize,
     /// Wall time on the given threads.
     pub seconds: f64,
     /// Peak memory, with as many units at once as will run.
     pub bytes: f64,
 }
 
-/// `share` of each job's units are this machine's to run.
-pub(crate) fn forecast(
-    known: &Knowledge,
-    jobs: &[Planned],
+pub(crate) struct Forecaster {
+    nothing: Knowledge,
     limits: Limits,
+    /// Seconds here for each predicted second, by method and by whether the board is the endless one.
+    paces: HashMap<(Method, bool), f64>,
+    /// The least share of their cores that the trials got.
     share: f64,
-) -> Result<Vec<Forecast>> {
-    let mut paces = HashMap::new();
-    let mut by_cost: Vec<_> = jobs.iter().filter(|planned| planned.cost.seconds > TRIAL_SECONDS).collect();
-    by_cost.sort_by(|a, b| b.cost.seconds.total_cmp(&a.cost.seconds));
-    let kind = |job: Job| (job.method, matches!(job.question, Question::Row { .. }));
-    for planned in by_cost {
-        paces.entry(kind(planned.job)).or_insert_with(|| pace(known, planned.job).unwrap_or(1.0));
+}
+
+impl Forecaster {
+    pub fn new(problem: &Problem, limits: Limits) -> Self {
+        Self { nothing: Knowledge::new(problem), limits, paces: HashMap::new(), share: 1.0 }
     }
-    let forecast = |planned: &Planned| {
-        let split = split(known, planned.job)?;
-        let mut units = split.units();
-        if planned.job.method == Method::Passes {
-            // The plan allows for the passes that the jobs before this one will save.
-            units.truncate((planned.cost.seconds / units[0].cost.seconds).round() as usize);
+
+    /// `share` of each job's units are this machine's to run.
+    pub fn forecast(&mut self, jobs: &[Planned], share: f64) -> Vec<Forecast> {
+        let mut by_cost: Vec<_> =
+            jobs.iter().filter(|planned| planned.cost.seconds > TRIAL_SECONDS).collect();
+        by_cost.sort_by(|a, b| b.cost.seconds.total_cmp(&a.cost.seconds));
+        let kind = |job: Job| (job.method, job.question.board().is_none());
+        for planned in by_cost {
+            if !self.paces.contains_key(&kind(planned.job)) {
+                let pace = self.pace(planned.job).unwrap_or(1.0);
+                self.paces.insert(kind(planned.job), pace);
+            }
         }
-        let work = share * units.iter().map(|unit| unit.cost.seconds).sum::<f64>();
-        let (workers, bytes) = workers(&*split, &units, limits);
-        let seconds = if split.units_are_parallel() {
-            work / (1.0 + SWEEP_EFFICIENCY * (limits.threads - 1) as f64)
-        } else {
-            let longest = units.iter().map(|unit| unit.cost.seconds).fold(0.0, f64::max);
-            (work / workers.max(1) as f64).max(longest)
+        let Limits { threads, memory } = self.limits;
+        let forecast = |&Planned { job, cost, units, parallel }: &Planned| {
+            let own_units = (share * units as f64).ceil().max(1.0);
+            let workers = if parallel {
+                1.0
+            } else {
+                (memory as f64 / cost.bytes).floor().clamp(1.0, own_units.min(threads as f64))
+            };
+            let speed = if parallel { 1.0 + SWEEP_EFFICIENCY * (threads - 1) as f64 } else { workers };
+            let work = cost.seconds * share.max(1.0 / units.max(1) as f64);
+            Forecast {
+                seconds: work / speed * self.paces.get(&kind(job)).unwrap_or(&1.0),
+                bytes: workers * cost.bytes,
+            }
         };
-        Ok(Forecast {
-            units: units.len(),
-            seconds: seconds * paces.get(&kind(planned.job)).unwrap_or(&1.0),
-            bytes,
+        jobs.iter().map(forecast).collect()
+    }
+
+    /// A warning, if the machine was too busy for the estimates to hold.
+    pub fn doubt(&self) -> Option<String> {
+        (self.share < IDLE_SHARE).then(|| {
+            format!("the machine is busy: the trial got {:.0}% of its cores, so the estimate holds only once it is idle", 100.0 * self.share)
         })
-    };
-    limits.pool()?.install(|| jobs.par_iter().with_max_len(1).map(forecast).collect())
-}
+    }
 
-/// Seconds here for each predicted second, on a smaller job like this one.
-fn pace(known: &Knowledge, job: Job) -> Option<f64> {
-    let nothing = Knowledge::new(known.piece());
-    let question = match job.question {
-        Question::Column { board, .. } if job.method == Method::Passes => Question::Total { board },
-        question => question,
-    };
-    let first = Job { question, route: Route::First, ..job };
-    let shrinking =
-        std::iter::successors(Some(first), |job| Some(Job { question: smaller(job.question)?, ..*job }));
-    // Only some units are run, and of passes there are several alike.
-    let limit = TRIAL_SECONDS * if job.method == Method::Passes { 15.0 } else { 5.0 };
-    let is_small = |&job: &Job| {
-        engine::estimate(&nothing, job).is_ok_and(|cost| cost.seconds < limit && cost.bytes < 1e9)
-    };
-    let split = engine::split(&nothing, shrinking.skip(1).find(is_small)?).ok()?;
-    let pool = Limits { threads: 1, memory: u64::MAX }.pool().ok()?;
-    let (units, stop) = (split.units(), AtomicBool::new(false));
-    let total: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
-    let sample = units.iter().step_by((total / TRIAL_SECONDS).ceil().max(1.0) as usize);
-    let started = Instant::now();
-    let predicted: f64 = pool.install(|| {
-        sample
-            .filter(|unit| split.run(unit.id, &Watch::new(&stop)).is_ok())
-            .map(|unit| unit.cost.seconds)
-            .sum()
-    });
-    // A trial of a few milliseconds says little, so it counts for little.
-    Some((started.elapsed().as_secs_f64() + 0.02) / (predicted + 0.02))
-}
+    /// Times a smaller job like this one on every thread at once, by the processor time that it takes.
+    fn pace(&mut self, job: Job) -> Option<f64> {
+        let knight = Knowledge::new(&Problem::default());
+        // A sweep's speed hardly depends on the piece, and a search for a trial's order would take long.
+        let (known, trial) = match job.method {
+            Method::Prefix | Method::Doubling => (&self.nothing, self.smaller(job)?),
+            Method::Frontier => (&knight, Job::new(Question::Total { board: Board::square(6) }, job.method)),
+            Method::Passes | Method::Halves => {
+                (&knight, Job::new(Question::Total { board: Board { width: 6, height: 7 } }, job.method))
+            }
+        };
+        let split = engine::split(known, trial, self.limits.memory, None).ok()?;
+        let (units, stop) = (split.units(), AtomicBool::new(false));
+        let total: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
+        let time = || {
+            let (started, processor) = (Instant::now(), ThreadTime::now());
+            let sample = units.iter().step_by((total / TRIAL_SECONDS).ceil().max(1.0) as usize);
+            let run = sample.filter(|unit| split.run(unit.id, &Control::new(&stop)).is_ok());
+            let predicted: f64 = run.map(|unit| unit.cost.seconds).sum();
+            // A trial of a few milliseconds says little, so it counts for little.
+            [predicted, processor.elapsed().as_secs_f64(), started.elapsed().as_secs_f64()]
+                .map(|seconds| seconds + 0.02)
+        };
+        let alone = || Some(Limits { threads: 1, ..self.limits }.pool().ok()?.install(time));
+        let threads = self.limits.threads.min(Limits::new(None, Some(0)).threads).min(8);
+        let [predicted, processor, wall] = std::thread::scope(|scope| {
+            let others: Vec<_> = (0..threads).map(|_| scope.spawn(alone)).collect();
+            let times = others.into_iter().filter_map(|thread| thread.join().ok()?);
+            times.reduce(|a, b| std::array::from_fn(|at| a[at] + b[at]))
+        })?;
+        self.share = self.share.min(processor / wall);
+        Some(processor / predicted)
+    }
 
-fn smaller(question: Question) -> Option<Question> {
-    let narrower =
-        |board: Board| Board::new(board.width.max(board.height) - 1, board.width.min(board.height)).ok();
-    Some(match question {
-        Question::Row { n } => Question::Row { n: n.checked_sub(3)? + 1 },
-        Question::Cell { n, board } => Question::Cell { n: n.checked_sub(3)? + 1, board },
-        Question::Total { board } => Question::Total { board: narrower(board)? },
-        Question::Column { board, last, .. } => {
-            let board = narrower(board)?;
-            Question::Column { board, first: 1, last: last.min(board.squares() as u64) }
-        }
-    })
+    /// The longest shorter walks that are quick to count. Only some of their units are run.
+    fn smaller(&self, job: Job) -> Option<Job> {
+        let shorter = |job: &Job| {
+            let question = match job.question {
+                Question::Row { n } => Question::Row { n: n.checked_sub(3)? + 1 },
+                Question::Cell { n, board } => Question::Cell { n: n.checked_sub(3)? + 1, board },
+                _ => return None,
+            };
+            Some(Job::new(question, job.method))
+        };
+        let is_small = |&job: &Job| {
+            engine::outline(&self.nothing, job, u64::MAX)
+                .is_ok_and(|small| small.cost.seconds < 5.0 * TRIAL_SECONDS && small.cost.bytes < 5e8)
+        };
+        std::iter::successors(shorter(&job), shorter).find(is_small)
+    }
 }

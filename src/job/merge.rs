@@ -4,114 +4,139 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::run::{conclude, resume};
-use super::session::split;
-use super::shard::Dealer;
-use super::{Agenda, Request};
-use crate::error::{Error, Result};
-use crate::store::journal::{self, Key};
-use crate::store::{Folder, Results};
-use crate::table::Knowledge;
+use super::store::Store;
+use super::work::{Share, Unfinished};
+use super::{Agenda, Planned, Request, Session};
+use crate::engine::Cost;
+use crate::error::{Error, Result, warn};
+use crate::store::{Folder, LockedFolder, resume_command};
+use crate::table::{Job, Knowledge, Ledger};
 
-/// Returns the merged folder. If shards are missing, it keeps all that there was, and the error
-/// names them.
-pub(crate) fn merge(out: &Path, dirs: &[PathBuf], note: &dyn Fn(&str)) -> Result<Results> {
-    // A shard that never started has no folder, which is only one more way of being missing.
-    let mut sources = Vec::new();
+/// Returns the merged folder. If anything is missing, it keeps all that there was, and the error
+/// names what is.
+pub(crate) fn merge(session: &Session<'_>, out: &Path, dirs: &[PathBuf]) -> Result<Folder> {
+    // A shard that never started has no folder. The rest is still merged, to say which shards those are.
+    let (mut sources, mut absent) = (Vec::new(), Vec::new());
     for dir in dirs {
-        match Results::piece_in(dir)? {
-            Some(_) => sources.push(Results::read_sound(dir)?),
-            None => note(&format!("{} is not a results folder, and is left out", dir.display())),
+        match Folder::problem_in(dir)? {
+            Some(_) => sources.push(Folder::read_sound(dir)?),
+            None => absent.push(format!("{} is not a results folder", dir.display())),
         }
     }
-    let piece = sources.first().ok_or_else(|| Error::input("there is no results folder to merge"))?.piece();
-    sources.iter().try_for_each(|source| source.piece().require(piece, source.dir.display()))?;
+    let first = sources
+        .first()
+        .ok_or_else(|| Error::input(format!("there is no results folder to merge: {}", absent.join("; "))))?;
+    let problem = first.problem();
+    if let Some(other) = sources.iter().find(|source| source.problem() != problem) {
+        return Err(Error::input(format!(
+            "{} belongs to the {}, not the {problem}",
+            other.dir.display(),
+            other.problem()
+        )));
+    }
 
-    let mut folder = Folder::open(out, piece, note)?;
-    let mut agendas: Vec<Agenda> = Vec::new();
+    let mut locked = LockedFolder::open(out, problem)?;
+    let (mut agendas, mut journals) = (Vec::<Agenda>::new(), Vec::new());
     for source in &sources {
-        folder.results.ledger.selection.widen(&source.ledger.selection);
-        let is_new = |agenda: &Agenda| {
-            agendas.iter().all(|seen| !seen.jobs.iter().map(|p| p.job).eq(agenda.jobs.iter().map(|p| p.job)))
+        locked.folder.ledger.selection.widen(&source.ledger.selection);
+        let is_new = |new: &Agenda| {
+            agendas.iter().all(|seen| !seen.jobs.iter().map(|p| p.job).eq(new.jobs.iter().map(|p| p.job)))
         };
         agendas.extend(source.agenda()?.filter(is_new));
+        journals.extend(source.journals()?.into_iter().filter(|saved| !saved.is_in(out)));
     }
-    folder.record(sources.iter().flat_map(|source| source.ledger.findings()).cloned())?;
+    locked.record(sources.iter().flat_map(|source| source.ledger.findings()).cloned())?;
+    let mut store = Store::of(locked)?;
+    if let Store::Folder(_, own) = &mut store {
+        journals.splice(0..0, own.drain(..));
+        own.clone_from(&journals);
+    }
+    // A later run may have replaced the agenda that a journal belonged to.
+    let is_listed = |job: &Job| {
+        agendas.iter().flat_map(|agenda| &agenda.jobs).any(|planned| planned.job.shares_units_with(*job))
+    };
+    let unlisted: BTreeSet<Job> =
+        journals.iter().filter_map(|saved| saved.job()).filter(|job| !is_listed(job)).collect();
+    let mut unlisted: Vec<_> = unlisted
+        .into_iter()
+        .map(|job| Planned { job, cost: Cost::default(), units: 0, parallel: false })
+        .collect();
+    unlisted.sort_by_key(|planned| planned.job.is_shortened_by().is_some());
+    let request = Request { selection: store.ledger().selection.clone(), ..Request::default() };
+    agendas.push(Agenda { request, threads: session.limits.threads, jobs: unlisted, shard_done: false });
 
     let mut gaps = Vec::new();
     for agenda in &agendas {
-        let missing = pool_units(&mut folder, &sources, agenda, note)?;
-        if !missing.is_empty() {
-            let names: Vec<_> = missing.iter().map(u32::to_string).collect();
-            gaps.push(match agenda.request.shard {
-                Some(shard) => {
-                    format!("missing or unfinished shards of {}: {}", shard.count, names.join(", "))
-                }
-                None => "a folder's run is unfinished".into(),
-            });
-            let request = Request { shard: None, ..agenda.request.clone() };
-            folder.set_agenda(&Agenda { request, shard_done: false, ..agenda.clone() })?;
+        let unfinished = finish(session, &mut store, agenda)?;
+        if !unfinished.is_empty() {
+            gaps.push(describe(agenda, &unfinished));
+            store.locked().set_agenda(&Agenda {
+                request: Request { shard: None, ..agenda.request.clone() },
+                shard_done: false,
+                ..agenda.clone()
+            })?;
         }
     }
-    if !gaps.is_empty() {
-        return Err(Error::failed(format!(
-            "{}; {} keeps the rest, so run those and merge again",
-            gaps.join("; "),
-            out.display()
-        )));
+    let ledger = store.ledger();
+    let is_whole =
+        ledger.selection.quantities(problem).into_iter().all(|quantity| ledger.known().has(quantity));
+    for saved in journals.iter().filter(|saved| saved.header.is_none()) {
+        saved.problems.iter().for_each(|problem| warn(problem));
+        gaps.extend((!is_whole).then(|| format!("{} could not be used", saved.path.display())));
     }
-    folder.clear_agenda();
-    Ok(folder.results)
+    if gaps.is_empty() {
+        store.locked().clear_agenda();
+        return if absent.is_empty() {
+            Ok(store.into_folder())
+        } else {
+            Err(Error::failed(format!("{}; {} has the rest", absent.join("; "), out.display())))
+        };
+    }
+    let cure = format!("run what is missing and merge again, or finish it with {}", resume_command(out));
+    Err(Error::failed(format!(
+        "{}; {} keeps the rest, so {cure}",
+        [gaps, absent].concat().join("; "),
+        out.display()
+    )))
 }
 
-/// Copies the sources' units of an agenda's jobs to the folder. Returns the shards that lack some.
-fn pool_units(
-    folder: &mut Folder,
-    sources: &[Results],
-    agenda: &Agenda,
-    note: &dyn Fn(&str),
-) -> Result<BTreeSet<u32>> {
-    let piece = &folder.results.piece().clone();
-    let (nothing, mut missing) = (Knowledge::new(piece), BTreeSet::new());
-    let mut dealer = Dealer::new(agenda.request.shard.map_or(1, |shard| shard.count));
-    for job in agenda.jobs.iter().map(|planned| planned.job) {
-        let (split, name) = (split(&nothing, job)?, job.file_name());
-        let (units, key) = (split.units(), Key { piece, job: &name, layout: split.layout() });
-        let (mut journal, mut harvest) = resume(folder, job, &*split, &units, note)?;
-        // Nothing is copied until all the sources are seen to agree: of two, either may be wrong.
-        let mut new = Vec::new();
-        for source in sources {
-            let contents = journal::read(&source.dir, key)?;
-            contents.problems.iter().for_each(|problem| note(problem));
-            if journal::layouts(&source.dir, &name).iter().any(|&layout| layout != key.layout) {
-                note(&format!(
-                    "{} has a journal of {job} with another layout of units, which is not used",
-                    source.dir.display()
-                ));
-            }
-            new.extend(
-                harvest
-                    .add_saved(job, &units, contents.records)
-                    .map_err(|error| error.at(source.dir.display()))?,
-            );
-        }
-        let lacking: Vec<_> = dealer
-            .deal(units)
-            .into_iter()
-            .filter(|(_, unit)| !harvest.has(unit))
-            .map(|(shard, _)| shard)
-            .collect();
-        // A column by passes waits for the shorter lengths, which a missing shard may hold up.
-        let waits = !missing.is_empty() && job.own_check().is_some();
-        if lacking.is_empty() && !waits {
-            conclude(folder, job, &*split, &harvest)?;
-        } else if folder.results.ledger.has(job.question, &job.engine_name()) {
-            journal::discard(&folder.results.dir, piece, &name);
-        } else {
-            new.iter().try_for_each(|record| journal.append(record))?;
-            journal.sync()?;
-            missing.extend(lacking);
-        }
+/// Finishes the jobs of an agenda that have all their units. Returns the others that are still needed.
+fn finish(session: &Session<'_>, store: &mut Store, agenda: &Agenda) -> Result<Vec<Unfinished>> {
+    let (request, ledger) = (&agenda.request, store.ledger());
+    let is_earlier = |finding: &&crate::table::Finding| {
+        agenda.jobs.iter().all(|planned| planned.job.question != finding.question)
+    };
+    let common = Knowledge::of(
+        ledger.problem(),
+        ledger.findings().iter().filter(is_earlier).map(|finding| &finding.answer),
+    );
+    let (wanted, share) = (
+        request.selection.quantities(ledger.problem()),
+        Share::Nothing(request.shard.map_or(1, |shard| shard.count), &common),
+    );
+    let begun = store.begun();
+    let is_needed = |ledger: &Ledger, job| request.needs(&wanted, ledger, job);
+    let is_of_use = |ledger: &Ledger, job: Job| {
+        is_needed(ledger, job) || begun.iter().any(|other| other.shares_units_with(job))
+    };
+    let memory = request.shard.map_or(u64::MAX, |_| request.planned_memory(session.limits));
+    let mut unfinished = session.work(store, (&agenda.jobs, memory), share, &is_of_use)?;
+    unfinished.retain(|left| is_needed(store.ledger(), left.job));
+    Ok(unfinished)
+}
+
+fn describe(agenda: &Agenda, unfinished: &[Unfinished]) -> String {
+    let shards: BTreeSet<_> = unfinished.iter().flat_map(|left| &left.shards).collect();
+    let list = |names: Vec<String>| names.join(", ");
+    match agenda.request.shard.filter(|_| !shards.is_empty()) {
+        Some(shard) => format!(
+            "missing or unfinished shards of {}: {}",
+            shard.count,
+            list(shards.iter().map(ToString::to_string).collect())
+        ),
+        None => format!(
+            "a folder's run is unfinished: {}",
+            list(unfinished.iter().map(|left| left.job.to_string()).collect())
+        ),
     }
-    Ok(missing)
 }

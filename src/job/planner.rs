@@ -12,14 +12,19 @@ use serde::{Deserialize, Serialize};
 use super::Engine;
 use super::clock::{YEAR, describe_seconds};
 use crate::board::{Board, Graph};
-use crate::engine::{self, Cost, Job, Method, Route};
+use crate::engine::{self, Cost, Outline};
 use crate::error::{Error, Result};
-use crate::table::{Answer, Knowledge, Quantity, Question, longest_walk};
+use crate::table::{Job, Knowledge, Method, Quantity, Question, antidiagonal_index, longest_walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Planned {
     pub job: Job,
     pub cost: Cost,
+    /// Roughly how many units it has, and whether each takes all the threads.
+    #[serde(default)]
+    pub units: usize,
+    #[serde(default)]
+    pub parallel: bool,
 }
 
 /// What any job costs besides its counting: splitting it, and saving its answer.
@@ -38,7 +43,7 @@ pub(super) fn require_memory(job: Job, bytes: f64, memory: u64) -> Result<()> {
 }
 
 /// The cheaper of two plans. If neither will do, the error gives both reasons.
-fn cheaper(a: Result<Vec<Planned>>, b: Result<Vec<Planned>>) -> Result<Vec<Planned>> {
+pub(super) fn cheaper(a: Result<Vec<Planned>>, b: Result<Vec<Planned>>) -> Result<Vec<Planned>> {
     match (a, b) {
         (Ok(a), Ok(b)) => Ok(if total_seconds(&b) < total_seconds(&a) { b } else { a }),
         (Ok(plan), Err(_)) | (Err(_), Ok(plan)) => Ok(plan),
@@ -48,11 +53,11 @@ fn cheaper(a: Result<Vec<Planned>>, b: Result<Vec<Planned>>) -> Result<Vec<Plann
 }
 
 pub(crate) struct Planner<'a> {
-    known: &'a Knowledge,
-    engine: Engine,
+    pub(super) known: &'a Knowledge,
+    pub(super) engine: Engine,
     memory: u64,
-    /// Whether a total may be counted first to shorten a column's passes. Shards cannot wait for it.
-    pub staged: bool,
+    /// Jobs that have saved units, with the predicted seconds of those.
+    pub(super) begun: Vec<(Job, f64)>,
     /// A job that would take one core longer than this many seconds is refused.
     pub ceiling: f64,
     chosen: HashMap<Question, Result<Planned>>,
@@ -60,14 +65,27 @@ pub(crate) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(known: &'a Knowledge, engine: Engine, memory: u64) -> Self {
-        Self { known, engine, memory, staged: true, ceiling: 100.0 * YEAR, chosen: HashMap::new() }
+        Self { known, engine, memory, begun: Vec::new(), ceiling: 100.0 * YEAR, chosen: HashMap::new() }
     }
 
-    /// The jobs, in the order in which they are to run: cheap ones first, but passes last because
-    /// they build on the others.
+    /// The same planner, had it other results.
+    pub(super) fn knowing<'b>(&self, known: &'b Knowledge) -> Planner<'b> {
+        Planner {
+            ceiling: self.ceiling,
+            begun: self.begun.clone(),
+            ..Planner::new(known, self.engine, self.memory)
+        }
+    }
+
+    /// The jobs, in the order in which they are to run: cheap ones first, but each after those that it
+    /// builds on.
     pub fn plan(&mut self, wanted: &[Quantity]) -> Result<Vec<Planned>> {
-        let piece = self.known.piece();
-        let (mut rows, mut totals) = (BTreeSet::new(), BTreeSet::new());
+        let problem = self.known.problem();
+        problem.check()?;
+        BTreeSet::from_iter(wanted.iter().filter_map(|quantity| quantity.board()))
+            .into_iter()
+            .try_for_each(|board| problem.check_on(board))?;
+        let (mut rows, mut totals, mut passes) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         let mut cells: BTreeMap<(u128, Board), BTreeSet<u64>> = BTreeMap::new();
         let is_row =
             |quantity: &&Quantity| matches!(quantity, Quantity::Plane { .. } | Quantity::Boxed { .. });
@@ -76,10 +94,10 @@ impl<'a> Planner<'a> {
         for &quantity in wanted {
             match quantity {
                 Quantity::Cell { n, .. } if whole.contains(&n) => {}
-                _ if self.known.get(quantity).is_some() => {}
+                _ if self.known.has(quantity) => {}
                 Quantity::Plane { n } | Quantity::Boxed { n, .. } => rows.extend([n]),
                 Quantity::Cell { n, board }
-                    if board.squares() > Graph::MAX_BOARD && !piece.slides() && !self.sweeps_only() =>
+                    if board.squares() > Graph::MAX_BOARD && problem.has_plane() && !self.sweeps_only() =>
                 {
                     rows.insert(n);
                 }
@@ -87,6 +105,9 @@ impl<'a> Planner<'a> {
                     cells.entry((board.squares(), board)).or_default().insert(n);
                 }
                 Quantity::Total { board } => totals.extend([board]),
+                Quantity::Pass { board, prime, y } => {
+                    passes.push(self.price(Job::new(Question::Pass { board, prime, y }, Method::Passes))?)
+                }
             }
         }
         let mut jobs =
@@ -97,35 +118,68 @@ impl<'a> Planner<'a> {
             .map(|((_, board), lengths)| (board, lengths))
             .filter(|(_, lengths)| !lengths.is_empty())
             .collect();
-        jobs.extend(self.cover(&boards)?);
+        jobs.extend(self.cover(&boards)?.into_iter().chain(passes));
         for board in totals {
             let counted = |n| {
                 let cell = Quantity::Cell { n, board };
                 self.known.found(cell).is_some()
                     || jobs.iter().any(|planned| planned.job.question.settles(cell))
             };
-            if !(2..=longest_walk(piece, board)).all(counted) {
+            if !(2..=longest_walk(problem, board)).all(counted) {
                 jobs.extend(self.total(board)?);
             }
         }
-        let stage = |planned: &Planned| {
-            planned.job.method == Method::Passes && matches!(planned.job.question, Question::Column { .. })
-        };
-        jobs.sort_by(|a, b| {
-            stage(a).cmp(&stage(b)).then(a.cost.seconds.total_cmp(&b.cost.seconds)).then(a.job.cmp(&b.job))
-        });
+        jobs.sort_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds).then(a.job.cmp(&b.job)));
         jobs.dedup_by_key(|planned| planned.job);
-        Ok(jobs)
+        Ok(self.prerequisites_first(jobs))
     }
 
-    fn sweeps_only(&self) -> bool {
-        matches!(self.engine, Engine::Frontier | Engine::Passes)
+    /// The same order, but for moving forward the jobs that others build on.
+    fn prerequisites_first(&self, mut jobs: Vec<Planned>) -> Vec<Planned> {
+        let mut ordered = Vec::new();
+        while !jobs.is_empty() {
+            let next = jobs.remove(0);
+            let mut basis = next.job.prerequisites(|board| self.known.problem().squares(board));
+            basis.extend(next.job.is_shortened_by());
+            ordered.extend(
+                jobs.extract_if(.., |other| {
+                    basis.iter().any(|&quantity| other.job.question.settles(quantity))
+                }),
+            );
+            ordered.push(next);
+        }
+        ordered
+    }
+
+    /// Puts jobs in the order of the first terms that they add to the array's b-file, so that a run
+    /// that is stopped leaves as many as it can.
+    pub fn in_b_file_order(&self, mut jobs: Vec<Planned>, wanted: &[Quantity]) -> Vec<Planned> {
+        let index = |&quantity: &Quantity| {
+            let (n, k) = (quantity.length()?, self.known.piece().column_of(quantity.board()?)?);
+            (!self.known.has(quantity)).then(|| (antidiagonal_index(n, k), quantity))
+        };
+        let open: BTreeSet<_> = wanted.iter().filter_map(index).collect();
+        jobs.sort_by_cached_key(|planned| {
+            open.iter().position(|&(_, cell)| planned.job.question.settles(cell)).unwrap_or(usize::MAX)
+        });
+        self.prerequisites_first(jobs)
+    }
+
+    pub(super) fn sweeps_only(&self) -> bool {
+        matches!(self.engine, Engine::Frontier | Engine::Passes | Engine::Halves)
     }
 
     /// A job with its cost, if it can be done at all.
     pub fn price(&self, job: Job) -> Result<Planned> {
-        let cost = engine::estimate(self.known, job)
+        let Outline { mut cost, units, parallel } = engine::outline(self.known, job, self.memory)
             .map_err(|reason| Error::input(format!("{job} is not possible: {reason}")))?;
+        let saved: f64 = self
+            .begun
+            .iter()
+            .filter(|(begun, _)| begun.shares_units_with(job))
+            .map(|(_, seconds)| seconds)
+            .sum();
+        cost.seconds = (cost.seconds - saved).max(cost.seconds / 1000.0);
         if cost.seconds > self.ceiling {
             return Err(Error::input(format!(
                 "{job} would take one core about {}",
@@ -133,25 +187,27 @@ impl<'a> Planner<'a> {
             )));
         }
         require_memory(job, cost.bytes, self.memory)?;
-        Ok(Planned { job, cost })
+        Ok(Planned { job, cost, units, parallel })
     }
 
-    /// The cheapest allowed job for a question.
+    /// The cheapest allowed search for a row or a cell.
     pub fn best(&mut self, question: Question) -> Result<Planned> {
         if let Some(chosen) = self.chosen.get(&question) {
             return chosen.clone();
         }
-        let sweep =
-            self.sweeps_only() || matches!(question, Question::Column { .. } | Question::Total { .. });
-        let methods =
-            if sweep { [Method::Passes, Method::Frontier] } else { [Method::Doubling, Method::Prefix] };
-        let mut options: Vec<_> = methods
-            .into_iter()
-            .filter(|&method| self.engine.allows(method))
-            .map(|method| self.price(Job { question, method, route: Route::First }))
-            .collect();
+        let methods: &[Method] = match self.engine {
+            Engine::Auto => &[Method::Doubling, Method::Prefix],
+            Engine::Prefix => &[Method::Prefix],
+            Engine::Doubling => &[Method::Doubling],
+            Engine::Frontier | Engine::Passes | Engine::Halves => &[Method::Frontier],
+        };
+        let mut options: Vec<_> =
+            methods.iter().map(|&method| self.price(Job::new(question, method))).collect();
         let seconds =
             |option: &Result<Planned>| option.as_ref().map_or(f64::INFINITY, |planned| planned.cost.seconds);
+        if self.known.problem().closed {
+            options.reverse();
+        }
         // The first method goes furthest, so its reason is the one to give if both fail.
         options.sort_by(|a, b| seconds(a).total_cmp(&seconds(b)));
         self.chosen.entry(question).or_insert(options.swap_remove(0)).clone()
@@ -171,7 +227,7 @@ impl<'a> Planner<'a> {
         for (swept, (board, lengths)) in sweepable.iter().enumerate() {
             let spare =
                 best.as_ref().map_or(self.ceiling, |best| total_seconds(best) - total_seconds(&sweeps));
-            let outlook = engine::sweep_outlook(self.known.piece(), *board);
+            let outlook = engine::sweep_outlook(self.known.problem(), *board);
             if !outlook.is_some_and(|(search, sweep)| search + sweep < spare) {
                 break;
             }
@@ -185,7 +241,7 @@ impl<'a> Planner<'a> {
         best
     }
 
-    fn rows_and_cells(&mut self, boards: &[(Board, BTreeSet<u64>)]) -> Result<Vec<Planned>> {
+    pub(super) fn rows_and_cells(&mut self, boards: &[(Board, BTreeSet<u64>)]) -> Result<Vec<Planned>> {
         let lengths: BTreeSet<u64> = boards.iter().flat_map(|(_, lengths)| lengths).copied().collect();
         let mut jobs = Vec::new();
         // The longest walks come first: if anything is impossible, they are.
@@ -206,77 +262,5 @@ impl<'a> Planner<'a> {
             });
         }
         Ok(jobs)
-    }
-
-    /// One exact sweep, or passes with the jobs that shorten them.
-    fn sweep(&mut self, board: Board, lengths: &BTreeSet<u64>) -> Result<Vec<Planned>> {
-        let (first, last) = (*lengths.first().unwrap_or(&1), *lengths.last().unwrap_or(&1));
-        let column = |method, first| Job {
-            question: Question::Column { board, first, last },
-            method,
-            route: Route::First,
-        };
-        let exact = self.price(column(Method::Frontier, 1)).map(|planned| vec![planned]);
-        let passes = if u128::from(first) == board.squares() {
-            self.price(column(Method::Passes, first)).map(|planned| vec![planned])
-        } else {
-            self.passes(board, last)
-        };
-        match (self.engine, exact, passes) {
-            (Engine::Passes, _, passes) | (_, Err(_), passes) => passes,
-            (_, exact, passes) => cheaper(exact, passes),
-        }
-    }
-
-    fn passes(&mut self, board: Board, last: u64) -> Result<Vec<Planned>> {
-        let job = |question| Job { question, method: Method::Passes, route: Route::First };
-        // The total takes one point, which is what each length that is known saves.
-        let total = self.price(job(Question::Total { board })).or_else(|reason| {
-            // The column has the same reason, under the name that was asked for.
-            self.price(job(Question::Column { board, first: 1, last })).and(Err(reason))
-        })?;
-        let (mut jobs, mut first) = (Vec::new(), 2);
-        while first < last {
-            if self.known.get(Quantity::Cell { n: first, board }).is_none() {
-                match (self.engine == Engine::Auto).then(|| self.best(Question::Cell { n: first, board })) {
-                    Some(Ok(cell)) if cell.cost.seconds < total.cost.seconds / 2.0 => jobs.push(cell),
-                    _ => break,
-                }
-            }
-            first += 1;
-        }
-        if first == 2 {
-            first = 1;
-        } else if self.known.get(Quantity::Cell { n: 1, board }).is_none() {
-            jobs.push(self.price(Job {
-                question: Question::Cell { n: 1, board },
-                method: Method::Prefix,
-                route: Route::First,
-            })?);
-        }
-        let mut expected = self.known.clone();
-        if self.staged && self.known.found(Quantity::Total { board }).is_none() {
-            jobs.push(total);
-            // The guess only prices the column. When it runs, its primes come from the true total.
-            engine::guess_total(self.known.piece(), board)
-                .inspect(|count| expected.learn(&Answer::Total { board, count: count.clone() }));
-        }
-        let planner = Planner { known: &expected, chosen: HashMap::new(), ..*self };
-        jobs.push(planner.price(job(Question::Column { board, first, last }))?);
-        Ok(jobs)
-    }
-
-    /// The total by a sweep where one is possible, or else as the sum of the cells.
-    fn total(&mut self, board: Board) -> Result<Vec<Planned>> {
-        let piece = self.known.piece();
-        if self.sweeps_only()
-            || self.engine == Engine::Auto && (piece.is_reversible() || board.squares() > Graph::MAX_BOARD)
-        {
-            return Ok(vec![self.best(Question::Total { board })?]);
-        }
-        let unknown = |&n: &u64| self.known.found(Quantity::Cell { n, board }).is_none();
-        let lengths =
-            (2..=longest_walk(piece, board).min(Graph::MAX_BOARD as u64 + 1)).filter(unknown).collect();
-        self.rows_and_cells(&[(board, lengths)])
     }
 }

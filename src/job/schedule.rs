@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 
 use super::Limits;
 use super::shard::longest_first;
-use crate::engine::{Partial, Split, Unit, Watch};
+use crate::engine::{Control, Partial, Split, Unit};
 use crate::error::Result;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -21,9 +21,9 @@ pub(super) enum Report {
     Tick(f64),
 }
 
-/// How many units run at once, and their peak memory. A thread's allocator keeps what its largest
+/// How many units run at once. A thread's allocator keeps what its largest
 /// unit took, so the largest units must fit together even if they never run together.
-pub(super) fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> (usize, f64) {
+pub(super) fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
     let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
     sizes.sort_by(|a, b| b.total_cmp(a));
     let (mut workers, mut bytes) = (0, 0.0);
@@ -33,7 +33,7 @@ pub(super) fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> (usi
         }
         (workers, bytes) = (workers + 1, bytes + size);
     }
-    (workers, bytes)
+    workers
 }
 
 /// Stops the other workers if this one panics, so that the panic is not kept waiting.
@@ -56,17 +56,19 @@ pub(super) fn run_units(
 ) -> Result<()> {
     longest_first(&mut units);
     let threads_each = if split.units_are_parallel() { pool.current_num_threads() as u32 } else { 1 };
-    let watched: &Vec<_> = &units.into_iter().map(|unit| (unit, Watch::new(stop))).collect();
+    let controlled: &Vec<_> = &units.into_iter().map(|unit| (unit, Control::new(stop))).collect();
     let next = &AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
     pool.in_place_scope(|scope| {
         for sender in vec![sender; workers] {
             scope.spawn(move |_| {
                 let _guard = StopOnPanic(stop);
-                while let Some((unit, watch)) = watched.get(next.fetch_add(1, Relaxed)) {
+                while let Some((unit, control)) = controlled.get(next.fetch_add(1, Relaxed)) {
                     let started = Instant::now();
-                    let Ok(partial) = watch.check().and_then(|()| split.run(unit.id, watch)) else { break };
-                    watch.set_fraction(0.0);
+                    let Ok(partial) = control.check().and_then(|()| split.run(unit.id, control)) else {
+                        break;
+                    };
+                    control.set_fraction(0.0);
                     // The receiver is gone only after an error, which has set `stop`.
                     let _ = sender.send(Report::Finished(*unit, partial, started.elapsed() * threads_each));
                 }
@@ -82,7 +84,7 @@ pub(super) fn run_units(
             if Instant::now() >= next_tick {
                 next_tick = Instant::now() + TICK;
                 report(Report::Tick(
-                    watched.iter().map(|(unit, watch)| unit.cost.seconds * watch.fraction()).sum(),
+                    controlled.iter().map(|(unit, control)| unit.cost.seconds * control.fraction()).sum(),
                 ))?;
             }
         };

@@ -3,11 +3,11 @@
 //! engine runs on its second order of the squares.
 
 use super::planner::total_seconds;
-use super::{Engine, Planned, Planner};
-use crate::engine::{Job, Method, Route};
+use super::{Engine, Planned, Planner, Request};
+use crate::board::Board;
+use crate::engine::{Random, pass_primes};
 use crate::error::Result;
-use crate::store::Ledger;
-use crate::table::{Knowledge, Quantity, Question};
+use crate::table::{Job, Knowledge, Ledger, Method, Order, Quantity, Question, longest_walk};
 
 /// Another engine may cost this many times the second order, and a moment more.
 const AFFORDABLE_FACTOR: f64 = 3.0;
@@ -27,11 +27,12 @@ pub(super) fn with_checks(
             (
                 Question::Column { board, .. } | Question::Cell { board, .. },
                 Quantity::Total { board: total },
-            ) => board == total,
+            ) => board == total && !ledger.is_double_checked(quantity),
             (question, _) => question.settles(quantity) && !ledger.is_double_checked(quantity),
         };
-        if let Some(job) =
-            Job::from_name(finding.question, &finding.engine).filter(|_| wanted.iter().any(bears))
+        if let Some(job) = Job::every(finding.question)
+            .find(|job| job.engine_name() == finding.engine)
+            .filter(|_| wanted.iter().any(bears))
         {
             jobs.extend(second_count(ledger.known(), job, memory, AFFORDABLE_SECONDS)?);
         }
@@ -48,21 +49,26 @@ pub(super) fn with_checks(
 /// Jobs that count again what `first` counts. Another engine may take `slack` seconds more than its
 /// usual allowance.
 pub(crate) fn second_count(known: &Knowledge, first: Job, memory: u64, slack: f64) -> Result<Vec<Planned>> {
-    let nothing = Knowledge::new(known.piece());
+    let nothing = Knowledge::new(known.problem());
     let planner = Planner::new(known, Engine::Auto, memory);
-    let route = if first.route == Route::First { Route::Second } else { Route::First };
-    let again = |method| planner.price(Job { method, route, ..first }).map(|planned| vec![planned]);
+    let order = if first.order == Order::First { Order::Second } else { Order::First };
+    let again = |method| planner.price(Job { method, order, ..first }).map(|planned| vec![planned]);
     let (reordered, others): (_, &[Engine]) = match first.method {
+        // Enumeration in the second order goes backwards, which is new only if the moves are one-way.
+        Method::Prefix if !known.piece().is_reversible() => {
+            (again(Method::Doubling).or_else(|_| again(Method::Prefix)), &[Engine::Doubling])
+        }
         Method::Prefix => (again(Method::Doubling), &[Engine::Doubling, Engine::Frontier]),
         Method::Doubling => (again(Method::Doubling), &[Engine::Prefix, Engine::Frontier]),
-        Method::Frontier => (again(Method::Frontier).or_else(|_| again(Method::Passes)), &[Engine::Doubling]),
+        Method::Frontier => (again(Method::Frontier).or_else(|_| again(Method::Halves)), &[Engine::Doubling]),
         Method::Passes => (again(Method::Passes), &[]),
+        Method::Halves => (again(Method::Halves), &[Engine::Doubling, Engine::Prefix]),
     };
     let budget =
         reordered.as_ref().map_or(f64::INFINITY, |jobs| AFFORDABLE_FACTOR * total_seconds(jobs) + slack);
     let promising = |engine: Engine| match (engine, first.question) {
         (Engine::Frontier, Question::Cell { board, .. }) => {
-            crate::engine::sweep_outlook(known.piece(), board)
+            crate::engine::sweep_outlook(known.problem(), board)
                 .is_some_and(|(search, sweep)| search + sweep < budget)
         }
         (_, question) => engine != Engine::Frontier && !matches!(question, Question::Total { .. }),
@@ -78,4 +84,25 @@ pub(crate) fn second_count(known: &Knowledge, first: Job, memory: u64, slack: f6
     other
         .map_or(reordered, Ok)
         .map_err(|reason| reason.at(format_args!("cannot double-check {}", first.question)))
+}
+
+/// A pass in the second order, at a random point and modulo a random prime that no count uses. A wrong
+/// column of up to 64 lengths agrees with it less than once in 250 times.
+pub(crate) fn spot_check(planner: &Planner<'_>, board: Board, seed: u64) -> Result<Planned> {
+    // A column of 64 lengths takes 20 primes at most, in both orders, from the largest down.
+    let (unused, mut random) = (pass_primes().skip(64).collect::<Vec<_>>(), Random::new(seed));
+    let prime = unused[random.below(unused.len())];
+    let question = Question::Pass { board, prime, y: 2 + random.below(prime as usize - 3) as u32 };
+    planner.price(Job { question, method: Method::Passes, order: Order::Second })
+}
+
+/// The spot checks that the request's whole columns lack. They are seeded, so that shards agree.
+pub(super) fn spot_checks(ledger: &Ledger, request: &Request, planner: &Planner<'_>) -> Result<Vec<Planned>> {
+    let boards = request.selection.columns.iter().map(|(&k, &last)| (ledger.piece().board(k), last));
+    let whole = boards
+        .filter(|&(board, last)| request.spot_checks > 0 && last >= longest_walk(ledger.problem(), board));
+    let checks = whole.flat_map(|(board, _)| {
+        (0..request.spot_checks).map(move |at| spot_check(planner, board, board.width << 32 | at))
+    });
+    checks.filter(|check| !check.as_ref().is_ok_and(|check| ledger.has(check.job))).collect()
 }

@@ -1,23 +1,23 @@
 //! One invocation's means: a thread pool, limits, a way to be stopped, and someone to report to.
-//! Every job goes through here, whatever its engine and whether or not it is saved.
 
 use std::cell::Cell;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::harvest::Harvest;
 use super::planner::require_memory;
 use super::schedule::{Report, run_units, workers};
 use super::second::with_checks;
+use super::store::{OpenJob, Store};
+use super::work::Share;
 use super::{Engine, Limits, Planned, Planner};
-use crate::engine::{self, Job, Partial, Split, Unit};
+use crate::board::Problem;
+use crate::engine::Unit;
 use crate::error::{Error, Kind, Result};
-use crate::store::Ledger;
 use crate::store::journal::{Journal, Record};
-use crate::table::{Knowledge, Quantity};
+use crate::table::{Job, Ledger, Quantity};
 
 pub(crate) enum Event<'a> {
     /// This share of each of these jobs is about to run.
@@ -29,147 +29,123 @@ pub(crate) enum Event<'a> {
         left: f64,
     },
     Finished(Job, Duration),
-    /// Something that the person should know, though the work goes on.
-    Note(&'a str),
+}
+
+/// A way to stop a session from another thread.
+#[derive(Clone, Default)]
+pub(crate) struct Stop {
+    pub requested: Arc<AtomicBool>,
+    /// The job in hand, and how many of its units are on the disk.
+    position: Arc<Mutex<Option<(Job, usize)>>>,
+}
+
+impl Stop {
+    fn set_position(&self, job: Job, saved: usize) {
+        *self.position.lock().expect("nothing panics while holding the lock") = Some((job, saved));
+    }
+
+    /// What stopping now leaves.
+    pub fn error(&self, has_folder: bool) -> Error {
+        let message = match *self.position.lock().expect("nothing panics while holding the lock") {
+            None => "stopped before any counting".into(),
+            Some((job, _)) if !has_folder => format!("stopped during {job}"),
+            Some((job, 0)) => format!(
+                "stopped during {job}; none of its units had finished, so it will start afresh, but earlier jobs are kept"
+            ),
+            Some((job, saved)) => {
+                format!("stopped during {job}; the work is saved, with {saved} of its units")
+            }
+        };
+        Error::new(Kind::Stopped, message)
+    }
 }
 
 pub(crate) struct Session<'a> {
     pub limits: Limits,
-    pub stop: Arc<AtomicBool>,
-    pub deadline: Option<Instant>,
+    pub stop: Stop,
     pub observer: &'a dyn Fn(Event<'_>),
-    pool: ThreadPool,
+    pub(super) pool: ThreadPool,
     done: Cell<f64>,
-    /// The predicted seconds of the jobs after the current one.
-    later: Cell<f64>,
-}
-
-pub(super) fn split(known: &Knowledge, job: Job) -> Result<Box<dyn Split>> {
-    engine::split(known, job).map_err(|reason| Error::input(format!("{job} is not possible: {reason}")))
 }
 
 impl<'a> Session<'a> {
     pub fn new(limits: Limits, observer: &'a dyn Fn(Event<'_>)) -> Result<Self> {
-        let pool = limits.pool()?;
-        Ok(Self {
-            limits,
-            stop: Arc::default(),
-            deadline: None,
-            observer,
-            pool,
-            done: Cell::new(0.0),
-            later: Cell::new(0.0),
-        })
-    }
-
-    pub fn note(&self, text: &str) {
-        (self.observer)(Event::Note(text));
+        Ok(Self { limits, stop: Stop::default(), observer, pool: limits.pool()?, done: Cell::new(0.0) })
     }
 
     /// Counts the wanted quantities from nothing, and saves nothing.
     pub fn count(
         &self,
-        nothing: Ledger,
+        problem: &Problem,
         wanted: &[Quantity],
         engine: Engine,
         double_check: bool,
     ) -> Result<Ledger> {
-        let mut jobs = Planner::new(nothing.known(), engine, self.limits.memory).plan(wanted)?;
-        if double_check {
-            jobs = with_checks(&nothing, wanted, &jobs, self.limits.memory)?;
-        }
+        let (nothing, memory) = (Ledger::new(problem), self.limits.memory);
+        let jobs = self.pool.install(|| {
+            let jobs = Planner::new(nothing.known(), engine, memory).plan(wanted)?;
+            if double_check { with_checks(&nothing, wanted, &jobs, memory) } else { Ok(jobs) }
+        })?;
         self.count_jobs(nothing, &jobs)
     }
 
     /// Runs jobs, and adds their findings to a ledger that is not saved.
-    pub fn count_jobs(&self, mut ledger: Ledger, jobs: &[Planned]) -> Result<Ledger> {
-        self.for_each_job(jobs, 1.0, |job| {
-            let (split, mut harvest) = (split(ledger.known(), job)?, Harvest::default());
-            self.gather(job, &*split, split.units(), &mut harvest, None)?;
-            ledger.add(harvest.finish(job, &*split, ledger.known())?);
-            ledger.require_agreement()
-        })?;
-        Ok(ledger)
+    pub fn count_jobs(&self, ledger: Ledger, jobs: &[Planned]) -> Result<Ledger> {
+        let mut store = Store::Memory(ledger);
+        self.work(&mut store, (jobs, self.limits.memory), Share::All, &|_, _| true)?;
+        Ok(store.ledger().clone())
     }
 
-    /// Runs one unit of a job on its own.
-    pub fn count_unit(&self, known: &Knowledge, job: Job, id: u32) -> Result<Partial> {
-        let (split, mut harvest) = (split(known, job)?, Harvest::default());
-        let unit = Unit { id, cost: split.units()[0].cost };
-        self.for_each_job(&[Planned { job, cost: unit.cost }], 1.0, |job| {
-            self.gather(job, &*split, vec![unit], &mut harvest, None)
-        })?;
-        Ok(harvest.sum)
+    pub(super) fn start(&self, job: Job) {
+        self.stop.set_position(job, 0);
+        (self.observer)(Event::Started(job));
     }
 
-    /// Does each job, with the reports around it. `share` of each is this session's to do.
-    pub(super) fn for_each_job(
-        &self,
-        jobs: &[Planned],
-        share: f64,
-        mut work: impl FnMut(Job) -> Result<()>,
-    ) -> Result<()> {
-        (self.observer)(Event::Planned(jobs, share));
-        for (at, planned) in jobs.iter().enumerate() {
-            self.later.set(share * jobs[at + 1..].iter().map(|planned| planned.cost.seconds).sum::<f64>());
-            let started = Instant::now();
-            (self.observer)(Event::Started(planned.job));
-            work(planned.job)?;
-            (self.observer)(Event::Finished(planned.job, started.elapsed()));
-        }
-        Ok(())
-    }
-
-    /// Runs those of `units` that the harvest lacks, and journals each as it ends.
-    pub(super) fn gather(
-        &self,
-        job: Job,
-        split: &dyn Split,
-        mut units: Vec<Unit>,
-        harvest: &mut Harvest,
-        mut journal: Option<&mut Journal>,
-    ) -> Result<()> {
-        units.retain(|unit| !harvest.has(unit));
+    /// Runs those of `units` that are not done, and journals each as it ends. The jobs after this one
+    /// have `later` predicted seconds.
+    pub(super) fn count_units(&self, open: &mut OpenJob, mut units: Vec<Unit>, later: f64) -> Result<()> {
+        let OpenJob { job, split, sum, journal } = open;
+        units.retain(|unit| sum.get(unit).is_none());
         require_memory(
-            job,
+            *job,
             units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max),
             self.limits.memory,
         )?;
         let (mut left, mut unfinished) =
             (units.iter().map(|unit| unit.cost.seconds).sum::<f64>(), units.len());
-        self.heed_deadline();
-        let (workers, _) = workers(split, &units, self.limits);
-        run_units(&self.pool, workers, &self.stop, split, units, |report| match report {
-            Report::Finished(unit, partial, took) => {
-                let predicted_micros = (unit.cost.seconds * 1e6) as u64;
-                let record = Record {
-                    unit: unit.id,
-                    predicted_micros,
-                    micros: took.as_micros() as u64,
-                    partial: partial.into_components(),
-                };
-                (left, unfinished) = (left - unit.cost.seconds, unfinished - 1);
-                self.done.set(self.done.get() + unit.cost.seconds);
-                harvest.add(job, &record)?;
-                journal.as_mut().map_or(Ok(()), |journal| journal.append(&record))
-            }
-            Report::Tick(under_way) => {
-                self.heed_deadline();
-                (self.observer)(Event::Progress {
-                    done: self.done.get() + under_way,
-                    left: (left - under_way).max(0.0) + self.later.get(),
-                });
-                journal.as_mut().map_or(Ok(()), |journal| journal.sync_if_due())
+        let (mut saved, stop) = (sum.records().count(), &self.stop.requested);
+        self.stop.set_position(*job, saved);
+        run_units(&self.pool, workers(&**split, &units, self.limits), stop, &**split, units, |report| {
+            match report {
+                Report::Finished(unit, partial, took) => {
+                    let (predicted_micros, micros) =
+                        ((unit.cost.seconds * 1e6) as u64, took.as_micros() as u64);
+                    let record = Record {
+                        unit: unit.id,
+                        predicted_micros,
+                        micros,
+                        partial: partial.into_components(),
+                    };
+                    journal.as_mut().map_or(Ok(()), |journal| journal.append(&record))?;
+                    sum.add(record);
+                    (left, unfinished, saved) = (left - unit.cost.seconds, unfinished - 1, saved + 1);
+                    self.done.set(self.done.get() + unit.cost.seconds);
+                    self.stop.set_position(*job, saved);
+                    Ok(())
+                }
+                Report::Tick(under_way) => {
+                    (self.observer)(Event::Progress {
+                        done: self.done.get() + under_way,
+                        left: (left - under_way).max(0.0) + later,
+                    });
+                    // A unit may be slow to give up, and the process may then end without it.
+                    journal
+                        .as_mut()
+                        .map_or(Ok(()), if stop.load(Relaxed) { Journal::sync } else { Journal::sync_if_due })
+                }
             }
         })?;
-        if unfinished == 0 {
-            return Ok(());
-        }
-        journal.map_or(Ok(()), Journal::sync)?;
-        Err(Error::new(Kind::Stopped, format!("stopped during {job}")))
-    }
-
-    fn heed_deadline(&self) {
-        self.stop.fetch_or(self.deadline.is_some_and(|deadline| Instant::now() >= deadline), Relaxed);
+        journal.as_mut().map_or(Ok(()), Journal::sync)?;
+        if unfinished == 0 { Ok(()) } else { Err(self.stop.error(journal.is_some())) }
     }
 }

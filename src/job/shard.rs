@@ -37,15 +37,15 @@ impl fmt::Display for Shard {
 }
 
 /// The shards by their load in nanoseconds, carried from one job to the next.
-pub(super) struct Dealer(BinaryHeap<Reverse<(u128, u32)>>);
+pub(super) struct Assignment(BinaryHeap<Reverse<(u128, u32)>>);
 
-impl Dealer {
+impl Assignment {
     pub fn new(shards: u32) -> Self {
         Self((0..shards).map(|shard| Reverse((0, shard))).collect())
     }
 
     /// Each unit with its shard.
-    pub fn deal(&mut self, mut units: Vec<Unit>) -> Vec<(u32, Unit)> {
+    pub fn assign(&mut self, mut units: Vec<Unit>) -> Vec<(u32, Unit)> {
         longest_first(&mut units);
         let assign = |unit: Unit| {
             let Reverse((load, shard)) = &mut *self.0.peek_mut().expect("there is a shard");

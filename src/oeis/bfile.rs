@@ -2,7 +2,6 @@
 
 use num_bigint::BigUint;
 
-use super::{Entry, entries};
 use crate::error::{Error, Result};
 use crate::input;
 
@@ -45,20 +44,47 @@ impl BFile {
         Ok(Self { terms })
     }
 
-    /// The entry that a file's name gives, or else the first that its comments name.
-    pub fn entry(name: &str, text: &str) -> Result<&'static Entry> {
-        let comments = text.lines().filter_map(|line| Some(line.split_once('#')?.1));
-        let (named, commented) = (first_id(name), comments.filter_map(first_id).next());
-        let is_known = |id: &&str| entries().iter().any(|entry| entry.id[1..] == id[1..]);
-        let id = named.filter(is_known).or(commented).or(named);
-        Entry::find(id.ok_or_else(|| {
-            Error::input("neither the file's name nor a comment says which entry it is; give --entry")
-        })?)
+    /// Terms without indices, as the OEIS lists them: `%S A186852 16,104,328` with its `%T` and `%U`
+    /// lines, or `A186852 ,16,104,328,`, or the bare DATA. They get the indices from 0.
+    pub fn parse_data(text: &str) -> Option<Result<Self>> {
+        let mut lines: Vec<_> = input::content_lines(text).collect();
+        let is_internal = lines.iter().any(|(_, line)| line.starts_with('%'));
+        if is_internal {
+            lines.retain(|(_, line)| ["%S", "%T", "%U"].iter().any(|tag| line.starts_with(tag)));
+        }
+        fn listed(line: &str) -> (Option<&str>, &str) {
+            let line = if line.starts_with('%') { line[2..].trim_start() } else { line };
+            line.split_at_checked(7)
+                .filter(|(id, _)| first_id(id).is_some())
+                .map_or((None, line), |(id, rest)| (Some(id), rest))
+        }
+        let (id, first) = listed(lines.first()?.1);
+        let runs_on = lines[..lines.len() - 1].iter().all(|(_, line)| line.ends_with(','));
+        let is_bare =
+            runs_on && first.split(',').filter(|term| term.trim().parse::<BigUint>().is_ok()).count() > 2;
+        if !is_internal && id.is_none() && !is_bare {
+            return None;
+        }
+        let mut terms = Vec::new();
+        let mut read = |line: usize, content: &str| {
+            let (own, list) = listed(content);
+            if own.is_some_and(|own| Some(own) != id) {
+                return Err(Error::input("this is another entry; give one at a time"));
+            }
+            for term in list.trim().trim_matches(',').split(',') {
+                terms.push((line, terms.len() as u64, input::count(term)?));
+            }
+            Ok(())
+        };
+        let outcome = lines
+            .iter()
+            .try_for_each(|&(line, content)| read(line, content).map_err(|error| error.at_line(line)));
+        Some(outcome.map(|()| Self { terms }))
     }
 }
 
 /// The first word like `A186851` or `b186851`.
-fn first_id(text: &str) -> Option<&str> {
+pub(super) fn first_id(text: &str) -> Option<&str> {
     let is_id = |word: &&str| {
         word.len() == 7
             && word.starts_with(['A', 'a', 'B', 'b'])

@@ -2,6 +2,8 @@
 
 mod bfile;
 mod catalogue;
+mod origin;
 
 pub(crate) use bfile::{BFile, format_term};
-pub(crate) use catalogue::{Entry, Shape, entries};
+pub(crate) use catalogue::{Entry, Shape, entries, entries_of};
+pub(crate) use origin::Given;

@@ -1,37 +1,85 @@
 //! Writing so that a crash leaves the old file or the new one, and lines that show any damage.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::sync::Once;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, warn};
 
-/// Replaces a file at once, for good.
+/// Replaces a file of a folder at once, for good.
 pub(super) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     replace_unsynced(path, contents)?;
     sync_parent(path).map_err(Error::writing(path))
 }
 
-/// Replaces a file at once. Until its folder is synced, a power cut may bring the old one back.
+/// Replaces a file of a folder at once. Until the folder is synced, a power cut may bring the old
+/// one back.
 ///
 /// The caller holds the folder's lock, so one scratch name is enough, and a crash leaves no litter
 /// that the next write does not reuse.
 pub(super) fn replace_unsynced(path: &Path, contents: &[u8]) -> Result<()> {
-    let scratch = path.with_file_name(".writing");
-    let write = || {
-        let mut file = File::create(&scratch)?;
-        file.write_all(contents)?;
-        file.sync_all()?;
-        fs::rename(&scratch, path)
-    };
-    write().map_err(Error::writing(path)).inspect_err(|_| drop(fs::remove_file(&scratch)))
+    write_and_rename(&path.with_file_name(".writing"), path, contents).map_err(Error::writing(path))
 }
 
-/// Makes a file's name last through a power cut.
-pub(super) fn sync_parent(path: &Path) -> std::io::Result<()> {
-    match path.parent().filter(|parent| cfg!(unix) && !parent.as_os_str().is_empty()) {
-        Some(parent) => File::open(parent)?.sync_all(),
-        None => Ok(()),
+/// Writes a file that a person named. If that fails, what was there stays.
+pub(crate) fn save_file(path: &Path, contents: &[u8]) -> Result<()> {
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let written = match fs::metadata(path) {
+        // A device or a pipe has nothing to lose, and must not be replaced.
+        Ok(metadata) if !metadata.is_file() => fs::write(path, contents),
+        _ => write_and_rename(
+            &real.with_file_name(format!(".chesswalk-{}", std::process::id())),
+            &real,
+            contents,
+        ),
+    };
+    written.map_err(Error::writing(path))
+}
+
+fn write_and_rename(scratch: &Path, path: &Path, contents: &[u8]) -> io::Result<()> {
+    let write = || {
+        let mut file = File::create(scratch)?;
+        file.write_all(contents)?;
+        if let Ok(old) = fs::metadata(path) {
+            // Some file systems have no permissions to keep.
+            let _ = file.set_permissions(old.permissions());
+        }
+        synced(file.sync_all())?;
+        fs::rename(scratch, path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(scratch)))
+}
+
+/// Whether the file system lacks a call: ENOSYS, EOPNOTSUPP, or for `fsync` EINVAL.
+pub(super) fn is_unsupported(cause: &io::Error) -> bool {
+    #[cfg(unix)]
+    if [libc::ENOTSUP, libc::ENOLCK].contains(&cause.raw_os_error().unwrap_or(0)) {
+        return true;
+    }
+    matches!(cause.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+}
+
+/// The outcome of a sync. Some network mounts have none, which is no reason to stop.
+pub(super) fn synced(outcome: io::Result<()>) -> io::Result<()> {
+    static WARNED: Once = Once::new();
+    match outcome {
+        Err(cause) if is_unsupported(&cause) => {
+            WARNED.call_once(|| {
+                warn(&format!("this file system cannot sync ({cause}), so a power cut may lose recent work"))
+            });
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+/// Makes a file's name last through a power cut, where its folder can be opened.
+pub(super) fn sync_parent(path: &Path) -> io::Result<()> {
+    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    match File::open(parent) {
+        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => Ok(()),
+        folder => synced(folder.and_then(|folder| folder.sync_all())),
     }
 }
 
@@ -40,6 +88,11 @@ pub(super) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some).map_err(Error::reading(path)),
     }
+}
+
+/// The same as text, whatever byte-order mark an editor has given it.
+pub(super) fn text_if_present(path: &Path) -> Result<Option<String>> {
+    Ok(read_if_present(path)?.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
 }
 
 fn checksum(context: &str, payload: &str) -> String {
@@ -54,13 +107,13 @@ pub(super) fn seal(context: &str, payload: &str) -> String {
     format!("{} {payload}\n", checksum(context, payload))
 }
 
-/// The payload of a line, if the line is whole, with its end, and its checksum holds.
-pub(super) fn unseal<'a>(context: &str, line: &'a [u8]) -> Option<&'a str> {
-    let line = std::str::from_utf8(line).ok()?.strip_suffix('\n')?;
-    let (sum, payload) = line.strip_suffix('\r').unwrap_or(line).split_once(' ')?;
+/// The payload of a line, if its checksum holds.
+pub(super) fn unseal<'a>(context: &str, line: &'a str) -> Option<&'a str> {
+    let (sum, payload) = line.trim().split_once(' ')?;
     (sum == checksum(context, payload)).then_some(payload)
 }
 
-pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n')
+/// The lines that are not blank, with their ends, each after its number.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.split_inclusive('\n')).filter(|(_, line)| !line.trim().is_empty())
 }

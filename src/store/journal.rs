@@ -1,8 +1,9 @@
 //! Journals: one line for each finished unit of an unfinished job.
 //!
-//! The first line names the format, the piece, the job and its layout of units. Every record's
-//! checksum covers that line too, so a record passes only in the journal that it was written for.
-//! A record that does not pass is never used; its unit is simply counted again.
+//! The first line names the format and the problem, and gives the job and what each of its units
+//! stands for, so a journal needs nothing else to be used. Every record's checksum covers that line
+//! too, so a record passes only in the journal that it was written for. A record that does not pass
+//! is never used; its unit is simply counted again.
 
 use std::fmt::Write as _;
 use std::fs::{self, File};
@@ -11,10 +12,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
 
-use super::{disk, manifest};
-use crate::board::Piece;
+use super::{FORMAT, disk, manifest, migration};
+use crate::board::Problem;
 use crate::error::{Error, Result};
+use crate::table::Job;
 
 pub(super) const DIR: &str = "journal";
 const SYNC_EVERY: Duration = Duration::from_secs(2);
@@ -49,88 +52,129 @@ impl Record {
     }
 }
 
-/// Which journal: the job's name and the checksum of its layout.
-#[derive(Clone, Copy)]
-pub(crate) struct Key<'a> {
-    pub piece: &'a Piece,
-    pub job: &'a str,
-    pub layout: u32,
+/// What a journal is of.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub job: Job,
+    /// How many units the job has, for people.
+    pub units: Option<usize>,
+    /// The engine's account of them.
+    pub layout: serde_json::Value,
 }
 
-impl Key<'_> {
-    fn path(self, dir: &Path) -> PathBuf {
-        dir.join(DIR).join(format!("{}.{:08x}.log", self.job, self.layout))
-    }
-
-    fn header(self) -> String {
-        format!(
-            "chesswalk-journal {} job={} layout={:08x}",
-            manifest::context(self.piece),
-            self.job,
-            self.layout
-        )
-    }
+fn header_prefix(problem: &Problem) -> String {
+    format!("chesswalk-journal {} ", manifest::context(problem, FORMAT))
 }
 
 /// What could be read of a journal.
-#[derive(Default)]
-pub(crate) struct Contents {
+#[derive(Clone)]
+pub(crate) struct Saved {
+    pub path: PathBuf,
+    /// None if the first line is damaged, or is not for this folder.
+    pub header: Option<Header>,
     pub records: Vec<Record>,
-    /// What could not, in words.
+    /// What could not be read, in words.
     pub problems: Vec<String>,
-    foreign: bool,
 }
 
-pub(crate) fn read(dir: &Path, key: Key<'_>) -> Result<Contents> {
-    let (path, header) = (key.path(dir), key.header());
-    let bytes = disk::read_if_present(&path)?.unwrap_or_default();
-    let mut contents = Contents::default();
-    for (line, number) in disk::lines(&bytes).zip(1..) {
-        let problem = match disk::unseal("", line) {
-            Some(own) if own == header => continue,
-            Some(_) if number == 1 => {
-                let problem = format!(
-                    "{} is from another piece, layout or format version, and is not used",
-                    path.display()
-                );
-                return Ok(Contents { records: Vec::new(), problems: vec![problem], foreign: true });
-            }
-            _ => match disk::unseal(&header, line).and_then(Record::decode) {
-                Some(record) => {
-                    contents.records.push(record);
-                    continue;
+impl Saved {
+    fn read(path: PathBuf, problem: &Problem) -> Result<Self> {
+        let text = disk::text_if_present(&path)?.unwrap_or_default();
+        let mut saved = Self { path, header: None, records: Vec::new(), problems: Vec::new() };
+        let mut context = "";
+        for (number, line) in disk::lines(&text) {
+            match disk::unseal(context, line) {
+                Some(payload) if context.is_empty() => {
+                    let json = payload.strip_prefix(&header_prefix(problem));
+                    saved.header = json
+                        .and_then(|json| serde_json::from_str(json).ok())
+                        .or_else(|| migration::journal_header(payload, problem));
+                    context = payload;
+                    if saved.header.is_none() {
+                        saved.problems.push(format!(
+                            "{} is from another piece, layout or format version, and is not used",
+                            saved.path.display()
+                        ));
+                    }
                 }
-                None if line.ends_with(b"\n") => "is damaged, and is not used",
-                None => "was cut short, and is dropped",
-            },
+                payload => match payload.and_then(Record::decode) {
+                    Some(record) => saved.records.push(record),
+                    None => {
+                        let fault = if line.ends_with('\n') {
+                            "is damaged, and is not used"
+                        } else {
+                            "was cut short, and is dropped"
+                        };
+                        saved.problems.push(format!(
+                            "{}: line {number} {fault}; what it held is counted again",
+                            saved.path.display()
+                        ));
+                    }
+                },
+            }
+            if saved.header.is_none() {
+                break;
+            }
+        }
+        Ok(saved)
+    }
+
+    pub fn job(&self) -> Option<Job> {
+        self.header.as_ref().map(|header| header.job)
+    }
+
+    /// Whether it is of a job's units or, if it cannot be read, has the name that such a journal would.
+    pub fn bears_on(&self, job: Job) -> bool {
+        let is_named = || {
+            self.path
+                .file_name()
+                .is_some_and(|name| name.to_string_lossy().starts_with(&(job.file_name() + ".")))
         };
-        contents
-            .problems
-            .push(format!("{}: line {number} {problem}; what it held is counted again", path.display()));
+        self.job().map_or_else(is_named, |own| own.shares_units_with(job))
     }
-    Ok(contents)
+
+    pub fn is_in(&self, dir: &Path) -> bool {
+        self.path.parent().and_then(|parent| fs::canonicalize(parent).ok())
+            == fs::canonicalize(dir.join(DIR)).ok()
+    }
+
+    /// The work in it, on the reference core.
+    pub fn predicted_seconds(&self) -> f64 {
+        self.records.iter().map(|record| record.predicted_micros as f64 / 1e6).sum()
+    }
+
+    /// Removes a journal whose work is kept elsewhere. One that stays behind is harmless.
+    pub fn discard(self) {
+        let _ = fs::remove_file(self.path);
+    }
 }
 
-/// The layouts for which a job has a journal in the folder.
-pub(crate) fn layouts(dir: &Path, job: &str) -> Vec<u32> {
-    let layout = |entry: fs::DirEntry| {
-        let name = entry.file_name();
-        u32::from_str_radix(name.to_str()?.strip_prefix(job)?.strip_prefix('.')?.strip_suffix(".log")?, 16)
-            .ok()
+pub(super) fn read_all(dir: &Path, problem: &Problem) -> Result<Vec<Saved>> {
+    let dir = dir.join(DIR);
+    let entries = match fs::read_dir(&dir) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => {
+            entries.and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>())
+        }
     };
-    fs::read_dir(dir.join(DIR)).into_iter().flatten().flatten().filter_map(layout).collect()
+    let mut paths = entries.map_err(Error::reading(&dir))?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "log"));
+    paths.sort();
+    paths.into_iter().map(|path| Saved::read(path, problem)).collect()
 }
 
-/// Removes a finished job's journals. One that stays behind is harmless.
-pub(crate) fn discard(dir: &Path, piece: &Piece, job: &str) {
-    for layout in layouts(dir, job) {
-        let _ = fs::remove_file(Key { piece, job, layout }.path(dir));
+/// Makes a folder's `journal/`, and returns it.
+pub(super) fn create_dir(dir: &Path) -> Result<PathBuf> {
+    let dir = dir.join(DIR);
+    if !dir.is_dir() {
+        fs::create_dir_all(&dir).and_then(|()| disk::sync_parent(&dir)).map_err(Error::writing(&dir))?;
     }
+    Ok(dir)
 }
 
 /// A journal, open for appending. The caller holds the folder's lock.
 pub(crate) struct Journal {
-    path: PathBuf,
+    pub path: PathBuf,
     header: String,
     file: File,
     /// When the oldest record that is not on the disk yet was written.
@@ -138,29 +182,38 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// Opens a journal, first rewriting it without whatever could not be read.
-    pub fn open(dir: &Path, key: Key<'_>) -> Result<(Self, Contents)> {
-        let (path, header) = (key.path(dir), key.header());
-        let mut contents = read(dir, key)?;
-        if contents.foreign {
+    /// Writes a journal with these records. A file of its name that could not be read is set aside.
+    pub fn create<'a>(
+        dir: &Path,
+        problem: &Problem,
+        header: &Header,
+        records: impl Iterator<Item = &'a Record>,
+    ) -> Result<Self> {
+        let layout = crc32fast::hash(header.layout.to_string().as_bytes());
+        let path = create_dir(dir)?.join(format!("{}.{layout:08x}.log", header.job.file_name()));
+        if path.exists() && Saved::read(path.clone(), problem)?.header.is_none() {
             let aside = path.with_extension("foreign");
             fs::rename(&path, &aside).map_err(Error::writing(&aside))?;
         }
-        if contents.records.is_empty() || !contents.problems.is_empty() {
-            let records = contents.records.iter().map(|record| disk::seal(&header, &record.encode()));
-            fs::create_dir_all(dir.join(DIR)).map_err(Error::writing(&path))?;
-            disk::replace(
-                &path,
-                std::iter::once(disk::seal("", &header)).chain(records).collect::<String>().as_bytes(),
-            )?;
-        }
-        if layouts(dir, key.job).iter().any(|&layout| layout != key.layout) {
-            contents
-                .problems
-                .push(format!("a journal of {} has another layout of units, and is not used", key.job));
-        }
-        let file = File::options().append(true).open(&path).map_err(Error::writing(&path))?;
-        Ok((Self { path, header, file, unsynced: None }, contents))
+        let header = header_prefix(problem) + &serde_json::to_string(header).expect("a header is plain data");
+        Ok(Self { file: Self::write(&path, &header, records)?, path, header, unsynced: None })
+    }
+
+    fn write<'a>(path: &Path, header: &str, records: impl Iterator<Item = &'a Record>) -> Result<File> {
+        let lines = std::iter::once(disk::seal("", header))
+            .chain(records.map(|record| disk::seal(header, &record.encode())));
+        disk::replace(path, lines.collect::<String>().as_bytes())?;
+        File::options().append(true).open(path).map_err(Error::writing(path))
+    }
+
+    /// Replaces its records.
+    pub fn rewrite<'a>(&mut self, records: impl Iterator<Item = &'a Record>) -> Result<()> {
+        Self::write(&self.path, &self.header, records).map(|file| self.file = file)
+    }
+
+    /// Removes it, once the ledger has its job's answer.
+    pub fn discard(self) {
+        let _ = fs::remove_file(self.path);
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {
@@ -175,7 +228,8 @@ impl Journal {
     }
 
     pub fn sync(&mut self) -> Result<()> {
-        self.unsynced = None;
-        self.file.sync_data().map_err(Error::writing(&self.path))
+        self.unsynced
+            .take()
+            .map_or(Ok(()), |_| disk::synced(self.file.sync_data()).map_err(Error::writing(&self.path)))
     }
 }

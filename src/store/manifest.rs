@@ -1,15 +1,16 @@
-//! `manifest.json`: the folder's format version and its piece.
+//! `manifest.json`: the folder's format version and its problem.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, disk};
-use crate::board::Piece;
+use crate::board::{Map, Piece, Place, Problem, Wrap};
 use crate::error::{Error, Result};
 
 pub(super) const FILE: &str = "manifest.json";
 
+/// A problem as it is written down.
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     format: u32,
@@ -17,36 +18,77 @@ struct Manifest {
     piece: Option<String>,
     moves: String,
     slides: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wrap: Option<Wrap>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    end: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    closed: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    undirected: bool,
 }
 
-/// The piece as the checksums of the ledger and the journals take it in.
-pub(super) fn context(piece: &Piece) -> String {
-    format!("format={FORMAT} moves={} slides={}", piece.moves_text().replace(' ', ";"), piece.slides())
+impl Manifest {
+    fn problem(self) -> Result<Problem> {
+        let problem = Problem {
+            piece: Piece::parse_moves(&self.moves, self.slides)?,
+            map: self.map.as_deref().map(str::parse).transpose()?,
+            wrap: self.wrap,
+            start: self.start.as_deref().map(str::parse).transpose()?,
+            end: self.end.as_deref().map(str::parse).transpose()?,
+            closed: self.closed,
+            undirected: self.undirected,
+        };
+        problem.check().map(|()| problem)
+    }
 }
 
-/// The folder's piece, if it has a manifest.
-pub(super) fn read(dir: &Path) -> Result<Option<Piece>> {
+/// The problem as the checksums of the ledger and the journals take it in, in a format. What is saved
+/// is always directed.
+pub(super) fn context(problem: &Problem, format: u32) -> String {
+    let options: String =
+        problem.directed().options().iter().map(|option| format!(" {}", option.replace(' ', "="))).collect();
+    format!(
+        "format={format} moves={} slides={}{options}",
+        problem.piece.moves_text().replace(' ', ";"),
+        problem.piece.slides()
+    )
+}
+
+/// The folder's problem and format, if it has a manifest.
+pub(super) fn read(dir: &Path) -> Result<Option<(Problem, u32)>> {
     let path = dir.join(FILE);
-    let Some(bytes) = disk::read_if_present(&path)? else { return Ok(None) };
+    let Some(text) = disk::text_if_present(&path)? else { return Ok(None) };
     let damaged =
         |cause: &dyn std::fmt::Display| Error::failed(format!("{} is damaged: {cause}", path.display()));
-    let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|cause| damaged(&cause))?;
-    if let Some(format) = value["format"].as_u64().filter(|&format| format != u64::from(FORMAT)) {
+    let value: serde_json::Value = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
+    if let Some(format) = value["format"].as_u64().filter(|format| !(1..=FORMAT.into()).contains(format)) {
         return Err(Error::input(format!(
-            "{} has format version {format}, and this chesswalk reads version {FORMAT}",
+            "{} has format version {format}, and this chesswalk reads versions 1 to {FORMAT}; use a newer one",
             dir.display()
         )));
     }
     let manifest: Manifest = serde_json::from_value(value).map_err(|cause| damaged(&cause))?;
-    Piece::parse_moves(&manifest.moves, manifest.slides).map(Some).map_err(|cause| damaged(&cause))
+    let format = manifest.format;
+    manifest.problem().map(|problem| Some((problem, format))).map_err(|cause| damaged(&cause))
 }
 
-pub(super) fn write(dir: &Path, piece: &Piece) -> Result<()> {
+pub(super) fn write(dir: &Path, problem: &Problem) -> Result<()> {
     let manifest = Manifest {
         format: FORMAT,
-        piece: piece.name().map(Into::into),
-        moves: piece.moves_text(),
-        slides: piece.slides(),
+        piece: problem.piece.name().map(Into::into),
+        moves: problem.piece.moves_text(),
+        slides: problem.piece.slides(),
+        map: problem.map.as_ref().map(Map::to_string),
+        wrap: problem.wrap,
+        start: problem.start.as_ref().map(Place::to_string),
+        end: problem.end.as_ref().map(Place::to_string),
+        closed: problem.closed,
+        undirected: problem.undirected,
     };
     let text = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data") + "\n";
     disk::replace(&dir.join(FILE), text.as_bytes())

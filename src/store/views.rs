@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::Ledger;
 use crate::error::{Error, Result};
 use crate::input::{self, Sheet};
-use crate::table::{Quadratic, Quantity};
+use crate::table::{Ledger, Quadratic, Quantity};
 
 /// The cells of the table that are asked for and known, by (n, k).
 pub(super) type Cells = BTreeMap<(u64, u64), BigUint>;
@@ -18,6 +17,8 @@ pub(crate) struct View {
     /// How many leading columns say which row it is.
     keys: usize,
     pub rows: Vec<Vec<String>>,
+    /// Whether the folder has this file.
+    pub(super) is_listed: bool,
 }
 
 /// How a file differs from its view.
@@ -25,6 +26,8 @@ pub(crate) struct View {
 pub(crate) struct Differences {
     /// Rows that are in the file and wrong.
     pub wrong: Vec<String>,
+    /// Rows that are in the file and not in the ledger.
+    pub uncounted: Vec<String>,
     /// Rows that are not in the file.
     pub missing: Vec<String>,
 }
@@ -37,12 +40,22 @@ macro_rules! row {
 
 pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
     let (piece, known) = (ledger.piece(), ledger.known());
-    let quadratics = known.rows().iter().map(|(&n, boxes)| (n, Quadratic::new(piece, n, boxes)));
-    let boxes = known.rows().iter().flat_map(|(n, boxes)| {
+    // Boxes and quadratics are of directed walks, so an undirected folder leaves them to its ledger.
+    let rows = || known.rows().iter().filter(|_| !ledger.problem().undirected);
+    let quadratics = rows().map(|(&n, boxes)| (n, Quadratic::new(piece, n, boxes)));
+    let boxes = rows().flat_map(|(n, boxes)| {
         boxes.0.iter().map(move |(span, walks)| row![n, span.width, span.height, walks])
     });
-    let total = |&k: &u64| known.get(Quantity::Total { board: piece.board(k) }).map(|total| row![k, total]);
-    let view = |file, columns, keys, rows| View { file, columns, keys, rows };
+    let (selection, shown) =
+        (&ledger.selection, |quantity| known.has(quantity).then(|| known.shown(quantity)));
+    let total = |&k: &u64| shown(Quantity::Total { board: piece.board(k) }).map(|total| row![k, total]);
+    let rectangles = selection.rectangle_cells().into_iter().filter_map(|(board, n)| {
+        Some(row![n, board.width, board.height, shown(Quantity::Cell { n, board })?])
+    });
+    let tours = selection.tours.iter().filter_map(|&board| {
+        Some(row![board.width, board.height, shown(Quantity::tours(ledger.problem(), board))?])
+    });
+    let view = |file, columns, keys, rows| View { file, columns, keys, rows, is_listed: true };
     vec![
         view(
             "table.csv",
@@ -58,6 +71,14 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
         ),
         view("boxes.csv", &["n", "width", "height", "walks"], 3, boxes.collect()),
         view("totals.csv", &["k", "total"], 1, ledger.selection.totals.iter().filter_map(total).collect()),
+        View {
+            is_listed: !selection.rectangles.is_empty(),
+            ..view("rectangles.csv", &["n", "width", "height", "count"], 3, rectangles.collect())
+        },
+        View {
+            is_listed: !selection.tours.is_empty(),
+            ..view("tours.csv", &["width", "height", "tours"], 2, tours.collect())
+        },
         view(PROVENANCE, &["job", "engine", "version", "seconds", "confirmation"], 2, provenance(ledger)),
     ]
 }
@@ -66,17 +87,8 @@ fn provenance(ledger: &Ledger) -> Vec<Vec<String>> {
     let mut findings: Vec<_> = ledger.findings().iter().enumerate().collect();
     findings.sort_by_key(|(_, finding)| finding.question);
     let rows = findings.into_iter().map(|(at, finding)| {
-        let again = ledger
-            .witnesses(finding)
-            .map(|engines| format!("double-checked by {}", Vec::from_iter(engines).join(" and ")));
-        let own = finding.own_check.as_ref().map(|check| format!("checked by {check}"));
-        let confirmation = match (ledger.dispute_over(at), again, own) {
-            (Some(dispute), ..) => format!("MISMATCH: {}", dispute.description),
-            (None, None, None) => "not confirmed".into(),
-            (None, again, own) => again.into_iter().chain(own).collect::<Vec<_>>().join("; "),
-        };
         let seconds = format!("{}.{:03}", finding.milliseconds / 1000, finding.milliseconds % 1000);
-        row![finding.question, finding.engine, finding.version, seconds, confirmation]
+        row![finding.question, finding.engine, finding.version, seconds, ledger.confirmation(at)]
     });
     rows.collect()
 }
@@ -102,7 +114,7 @@ impl View {
                 fields[..self.keys].iter().map(|field| self.normalise(field)).collect::<Result<Vec<_>>>()?;
             let name = self.name(&key);
             let Some((row, seen)) = expected.get_mut(&key[..]) else {
-                differences.wrong.push(format!("line {line}: {name} was never counted in this folder"));
+                differences.uncounted.push(format!("line {line}: {name} was never counted in this folder"));
                 return Ok(());
             };
             *seen = true;

@@ -6,3 +6,8 @@ pub(crate) fn antidiagonal_cell(index: u64) -> (u64, u64) {
     let n = index - before * (before + 1) / 2;
     (n, before + 2 - n)
 }
+
+/// The index of T(n,k), for n + k up to 2^32.
+pub(crate) fn antidiagonal_index(n: u64, k: u64) -> u64 {
+    (n + k - 2) * (n + k - 1) / 2 + n
+}

@@ -1,6 +1,6 @@
 //! The single numbers that can be asked for, published or checked.
 
-use crate::board::{Board, Graph, Piece};
+use crate::board::{Board, Graph, Piece, Problem};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,6 +13,8 @@ pub(crate) enum Quantity {
     Boxed { n: u64, span: Board },
     /// Directed walks of two or more squares on a board.
     Total { board: Board },
+    /// The sum over those walks of y^(unused squares), modulo a prime.
+    Pass { board: Board, prime: u32, y: u32 },
 }
 
 impl Quantity {
@@ -20,8 +22,21 @@ impl Quantity {
     pub fn length(self) -> Option<u64> {
         match self {
             Self::Cell { n, .. } | Self::Plane { n } | Self::Boxed { n, .. } => Some(n),
-            Self::Total { .. } => None,
+            Self::Total { .. } | Self::Pass { .. } => None,
         }
+    }
+
+    /// Its board, unless that is the endless one.
+    pub fn board(self) -> Option<Board> {
+        match self {
+            Self::Cell { board, .. } | Self::Total { board } | Self::Pass { board, .. } => Some(board),
+            Self::Plane { .. } | Self::Boxed { .. } => None,
+        }
+    }
+
+    /// The walks through every square.
+    pub fn tours(problem: &Problem, board: Board) -> Self {
+        Self::Cell { n: u64::try_from(problem.squares(board)).unwrap_or(u64::MAX), board }
     }
 
     /// The name that messages use.
@@ -34,13 +49,14 @@ impl Quantity {
             Self::Plane { n } => format!("n={n} on the endless board"),
             Self::Boxed { n, span } => format!("n={n} in a {span} box"),
             Self::Total { board } => format!("the total on {board}"),
+            Self::Pass { board, prime, y } => format!("the pass at {y} modulo {prime} on {board}"),
         }
     }
 }
 
 /// The cells of a board, from one square up to `max_n` or all of them.
-pub(crate) fn column_cells(board: Board, max_n: Option<u64>) -> Result<Vec<Quantity>> {
-    let last = max_n.map_or(board.squares(), |max_n| board.squares().min(max_n.into()));
+pub(crate) fn column_cells(problem: &Problem, board: Board, max_n: Option<u64>) -> Result<Vec<Quantity>> {
+    let last = problem.squares(board).min(max_n.map_or(u128::MAX, u128::from));
     if last > Graph::MAX_BOARD {
         let limit = Graph::MAX_BOARD;
         return Err(Error::input(format!(

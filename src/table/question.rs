@@ -19,6 +19,8 @@ pub(crate) enum Question {
     Column { board: Board, first: u64, last: u64 },
     /// Walks of two or more squares on one board.
     Total { board: Board },
+    /// The sum over those of y^(unused squares), modulo a prime.
+    Pass { board: Board, prime: u32, y: u32 },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +39,12 @@ pub(crate) enum Answer {
         board: Board,
         count: BigUint,
     },
+    Pass {
+        board: Board,
+        prime: u32,
+        y: u32,
+        residue: u32,
+    },
 }
 
 impl Question {
@@ -49,6 +57,7 @@ impl Question {
                 board == own && (first..=last).contains(&n)
             }
             (Self::Total { board }, _) => quantity == Quantity::Total { board },
+            (Self::Pass { board, prime, y }, _) => quantity == Quantity::Pass { board, prime, y },
             _ => false,
         }
     }
@@ -62,6 +71,18 @@ impl Question {
                 (first..=last).map(|n| Quantity::Cell { n, board }).collect()
             }
             Self::Total { board } => vec![Quantity::Total { board }],
+            Self::Pass { board, prime, y } => vec![Quantity::Pass { board, prime, y }],
+        }
+    }
+
+    /// Its board, unless that is the endless one.
+    pub fn board(self) -> Option<Board> {
+        match self {
+            Self::Row { .. } => None,
+            Self::Cell { board, .. }
+            | Self::Column { board, .. }
+            | Self::Total { board }
+            | Self::Pass { board, .. } => Some(board),
         }
     }
 }
@@ -77,6 +98,9 @@ impl Answer {
                 (first..).map(|n| Quantity::Cell { n, board }).zip(counts.iter().cloned()).collect()
             }
             Self::Total { board, ref count } => vec![(Quantity::Total { board }, count.clone())],
+            Self::Pass { board, prime, y, residue } => {
+                vec![(Quantity::Pass { board, prime, y }, residue.into())]
+            }
         }
     }
 
@@ -95,6 +119,7 @@ impl fmt::Display for Question {
             Self::Cell { n, board } => write!(f, "cell n={n} on {board}"),
             Self::Column { board, first, last } => write!(f, "column n={first}..{last} on {board}"),
             Self::Total { board } => write!(f, "total on {board}"),
+            Self::Pass { board, prime, y } => write!(f, "pass at {y} modulo {prime} on {board}"),
         }
     }
 }

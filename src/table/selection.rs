@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Quadratic, Quantity, antidiagonal_cell};
-use crate::board::Piece;
+use super::{Quadratic, Quantity, Question, antidiagonal_cell};
+use crate::board::{Board, Piece, Problem};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Selection {
     /// For each whole row, the last k to list.
     pub rows: BTreeMap<u64, u64>,
@@ -17,6 +18,12 @@ pub(crate) struct Selection {
     pub antidiagonals: u64,
     /// The columns whose totals are wanted.
     pub totals: BTreeSet<u64>,
+    /// Rectangles, each with its first and last n.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub rectangles: BTreeSet<(Board, u64, u64)>,
+    /// The boards whose tours are wanted.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub tours: BTreeSet<Board>,
 }
 
 impl Selection {
@@ -35,6 +42,8 @@ impl Selection {
         }
         self.antidiagonals = self.antidiagonals.max(other.antidiagonals);
         self.totals.extend(&other.totals);
+        self.rectangles.extend(&other.rectangles);
+        self.tours.extend(&other.tours);
     }
 
     /// (n, k) for each cell, sorted.
@@ -46,12 +55,48 @@ impl Selection {
             .collect()
     }
 
+    /// Each rectangle with each of its lengths, sorted.
+    pub fn rectangle_cells(&self) -> BTreeSet<(Board, u64)> {
+        self.rectangles
+            .iter()
+            .flat_map(|&(board, first, last)| (first..=last).map(move |n| (board, n)))
+            .collect()
+    }
+
+    /// Asks for all that a question settles.
+    pub fn add_question(&mut self, problem: &Problem, question: Question) {
+        match (question, question.board().and_then(|board| problem.piece.column_of(board))) {
+            (Question::Column { first: 1, last, .. }, Some(k)) => {
+                self.widen(&Self { columns: [(k, last)].into(), ..Self::default() })
+            }
+            _ => question.quantities().into_iter().for_each(|quantity| self.add(problem, quantity)),
+        }
+    }
+
+    /// Asks for one more quantity, in the file that suits it.
+    pub fn add(&mut self, problem: &Problem, quantity: Quantity) {
+        match quantity {
+            Quantity::Plane { n } | Quantity::Boxed { n, .. } => {
+                self.rows.entry(n).or_insert_with(|| Self::default_max_k(&problem.piece, n));
+            }
+            Quantity::Cell { board, .. } if quantity == Quantity::tours(problem, board) => {
+                drop(self.tours.insert(board))
+            }
+            Quantity::Cell { n, board } => drop(self.rectangles.insert((board, n, n))),
+            Quantity::Total { board } => self.totals.extend(problem.piece.column_of(board)),
+            Quantity::Pass { .. } => {}
+        }
+    }
+
     /// Everything that has to be counted. Only a whole row gives its count on the endless board.
-    pub fn quantities(&self, piece: &Piece) -> Vec<Quantity> {
-        let rows = self.rows.keys().filter(|_| !piece.slides()).map(|&n| Quantity::Plane { n });
+    pub fn quantities(&self, problem: &Problem) -> Vec<Quantity> {
+        let piece = &problem.piece;
+        let rows = self.rows.keys().filter(|_| problem.has_plane()).map(|&n| Quantity::Plane { n });
         let cells = self.cells().into_iter().map(|(n, k)| Quantity::Cell { n, board: piece.board(k) });
         rows.chain(cells)
             .chain(self.totals.iter().map(|&k| Quantity::Total { board: piece.board(k) }))
+            .chain(self.rectangle_cells().into_iter().map(|(board, n)| Quantity::Cell { n, board }))
+            .chain(self.tours.iter().map(|&board| Quantity::tours(problem, board)))
             .collect()
     }
 }

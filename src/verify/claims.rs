@@ -5,11 +5,11 @@ use std::collections::btree_map::Entry as Slot;
 
 use num_bigint::BigUint;
 
-use crate::board::{Board, Piece};
+use crate::board::{Board, Problem};
 use crate::error::{Error, Result};
 use crate::input::{self, Sheet};
-use crate::oeis::{BFile, Entry};
-use crate::store::Results;
+use crate::oeis::{BFile, Given};
+use crate::store::Folder;
 use crate::table::{Quadratic, Quantity};
 
 pub(super) struct Claim {
@@ -21,7 +21,9 @@ pub(super) struct Claim {
 }
 
 pub(crate) struct Claims {
-    pub piece: Piece,
+    pub problem: Problem,
+    /// Which sequence a file of terms was taken to be, and why.
+    pub origin: Option<String>,
     pub(super) values: BTreeMap<Quantity, Claim>,
 }
 
@@ -33,85 +35,103 @@ enum Form {
     Boxes,
     Polynomials,
     Totals,
+    Tours,
 }
 
-const FORMS: [(Form, &[&str]); 5] = [
+const FORMS: [(Form, &[&str]); 6] = [
     (Form::Table, &["n", "k", "count"]),
     (Form::Rectangles, &["n", "width", "height", "count"]),
     (Form::Boxes, &["n", "width", "height", "walks"]),
     (Form::Polynomials, &["n", "a", "b", "c", "from_k"]),
     (Form::Totals, &["k", "total"]),
+    (Form::Tours, &["width", "height", "tours"]),
 ];
 
 impl Claims {
-    fn new(piece: &Piece) -> Self {
-        Self { piece: piece.clone(), values: BTreeMap::new() }
+    fn new(problem: &Problem) -> Self {
+        Self { problem: problem.clone(), origin: None, values: BTreeMap::new() }
     }
 
-    /// A folder's cells, its rows on the endless board, and its totals.
-    pub(super) fn of_folder(results: &Results) -> Self {
-        let (piece, known) = (results.piece(), results.ledger.known());
-        let cells = results
-            .cells
-            .iter()
-            .map(|(&(n, k), count)| (Quantity::Cell { n, board: piece.board(k) }, count.clone()));
+    /// All that was asked of a folder and is known, and its rows on the endless board.
+    pub(super) fn of_folder(folder: &Folder) -> Self {
+        let (problem, known) = (folder.problem(), folder.ledger.known());
         let planes = known.rows().keys().map(|&n| Quantity::Plane { n });
-        let totals =
-            results.ledger.selection.totals.iter().map(|&k| Quantity::Total { board: piece.board(k) });
-        let others = planes.chain(totals).filter_map(|quantity| Some((quantity, known.get(quantity)?)));
-        let values =
-            cells.chain(others).map(|(quantity, value)| (quantity, Claim { value, line: None, divisor: 1 }));
-        Self { piece: piece.clone(), values: values.collect() }
+        let claim = |quantity: Quantity| {
+            Some((
+                quantity,
+                Claim {
+                    value: known.get(quantity)?,
+                    line: None,
+                    divisor: problem.divisor(quantity.length()),
+                },
+            ))
+        };
+        let quantities = folder.ledger.selection.quantities(problem).into_iter().chain(planes);
+        Self { values: quantities.filter_map(claim).collect(), ..Self::new(problem) }
     }
 
-    /// A CSV file is about `piece`. A b-file is about its entry's.
-    pub(super) fn of_text(
-        text: &str,
-        name: &str,
-        piece: &Piece,
-        entry: Option<&'static Entry>,
-    ) -> Result<Self> {
+    /// A CSV file is about `problem`. A file of terms is about its entry's.
+    pub(super) fn of_text(text: &str, name: &str, problem: &Problem, given: &Given) -> Result<Self> {
         let sheet =
             FORMS.iter().find_map(|&(form, columns)| Some((form, Sheet::find(text, columns).transpose()?)));
         let claims = match sheet {
-            Some((form, sheet)) => Self::of_sheet(form, &sheet?, piece)?,
-            None => Self::of_bfile(text, name, entry)?,
+            Some((form, sheet)) => Self::of_sheet(form, &sheet?, problem)?,
+            None => Self::of_terms(text, name, given)?,
         };
+        claims
+            .values
+            .keys()
+            .filter_map(|quantity| quantity.board())
+            .try_for_each(|board| claims.problem.check_on(board))?;
         if claims.values.is_empty() { Err(Error::input("the file holds no data")) } else { Ok(claims) }
     }
 
-    fn of_bfile(text: &str, name: &str, entry: Option<&'static Entry>) -> Result<Self> {
-        let first = input::content_lines(text).next().filter(|(_, line)| {
+    fn of_terms(text: &str, name: &str, given: &Given) -> Result<Self> {
+        let data = BFile::parse_data(text).transpose()?;
+        let first = input::content_lines(text).next();
+        let is_foreign = |(_, line): &(usize, &str)| {
             line.split_whitespace().next().is_none_or(|word| word.parse::<i64>().is_err())
-        });
-        if let Some((line, content)) = first {
+        };
+        if let Some((line, content)) = first.filter(is_foreign).filter(|_| data.is_none()) {
             let cause = format!(
                 "{} is neither a b-file's 'index value' nor followed by a CSV header such as n,k,count",
                 input::excerpt(content)
             );
             return Err(Error::input(cause).at_line(line));
         }
-        let terms = BFile::parse(text)?.terms;
-        let Some(&(line, first, _)) = terms.first() else { return Ok(Self::new(&Piece::default())) };
-        let entry = entry.map_or_else(|| BFile::entry(name, text), Ok)?;
-        if first != entry.offset {
-            return Err(Error::input(format!(
+        let has_indices = data.is_none();
+        let terms = data.map_or_else(|| BFile::parse(text), Ok)?.terms;
+        let Some(&(line, first, _)) = terms.first() else { return Ok(Self::new(&Problem::default())) };
+        let (entry, source) = given.sequence(name, text)?;
+        if has_indices && first != entry.offset {
+            let cause = format!(
                 "the indices start at {first}, but those of {} start at {}",
-                entry.id, entry.offset
-            ))
-            .at_line(line));
+                entry.name(),
+                entry.offset
+            );
+            return Err(Error::input(cause).at_line(line));
         }
-        let claim = |(line, index, value): (_, _, BigUint)| {
+        let claim = |((line, _, value), index): ((_, _, BigUint), _)| {
+            let (quantity, line) = (entry.quantity(index), Some(line));
             (
-                entry.quantity(index),
-                Claim { value: value * entry.divisor, line: Some(line), divisor: entry.divisor },
+                quantity,
+                Claim {
+                    value: value * entry.divisor_of(quantity),
+                    line,
+                    divisor: entry.divisor_of(quantity),
+                },
             )
         };
-        Ok(Self { piece: entry.piece.clone(), values: terms.into_iter().map(claim).collect() })
+        let id = if entry.id.is_empty() { String::new() } else { format!("{}, ", entry.id) };
+        Ok(Self {
+            origin: Some(format!("read as {id}{}; that is from {source}", entry.description())),
+            values: terms.into_iter().zip(entry.offset..).map(claim).collect(),
+            problem: entry.problem,
+        })
     }
 
-    fn of_sheet(form: Form, sheet: &Sheet<'_>, piece: &Piece) -> Result<Self> {
-        let (mut claims, mut counts) = (Self::new(piece), Vec::new());
+    fn of_sheet(form: Form, sheet: &Sheet<'_>, problem: &Problem) -> Result<Self> {
+        let (mut claims, mut counts, piece) = (Self::new(problem), Vec::new(), &problem.piece);
         sheet.for_each_row(|line, fields| {
             let positive = |at: usize| match input::index(fields[at])? {
                 0 => Err(Error::input("an index is 0, but they start at 1")),
@@ -123,6 +143,11 @@ impl Claims {
                 Form::Rectangles => Quantity::Cell { n: positive(0)?, board: rectangle()? },
                 Form::Boxes => Quantity::Boxed { n: positive(0)?, span: rectangle()? },
                 Form::Totals => Quantity::Total { board: piece.board(positive(0)?) },
+                Form::Tours => {
+                    let board = Board::new(positive(0)?, positive(1)?)?;
+                    problem.check_on(board)?;
+                    Quantity::tours(problem, board)
+                }
                 Form::Polynomials => {
                     let (a, b, c) =
                         (input::integer(fields[1])?, input::integer(fields[2])?, input::integer(fields[3])?);
@@ -148,18 +173,23 @@ impl Claims {
                 .at(k)
                 .try_into()
                 .map_err(|_| Error::failed(format!("the quadratic makes T({n},{k}) negative")))?;
-            self.add(line, Quantity::Cell { n, board: self.piece.board(k) }, value)
+            self.add(line, Quantity::Cell { n, board: self.problem.piece.board(k) }, value)
         })
     }
 
     fn add(&mut self, line: usize, quantity: Quantity, value: BigUint) -> Result<()> {
+        let divisor = self.problem.divisor(quantity.length());
+        let value = value * divisor;
         match self.values.entry(quantity) {
-            Slot::Vacant(slot) => drop(slot.insert(Claim { value, line: Some(line), divisor: 1 })),
+            Slot::Vacant(slot) => drop(slot.insert(Claim { value, line: Some(line), divisor })),
             Slot::Occupied(slot) if slot.get().value == value => {}
             Slot::Occupied(slot) => {
-                let (name, Claim { value: earlier, line, .. }) = (quantity.name(&self.piece), slot.get());
+                let (name, Claim { value: earlier, line, .. }) =
+                    (quantity.name(&self.problem.piece), slot.get());
                 return Err(Error::input(format!(
-                    "two values for {name}: {value} here, and {earlier} on line {}",
+                    "two values for {name}: {} here, and {} on line {}",
+                    value / divisor,
+                    earlier / divisor,
                     line.unwrap_or(0)
                 )));
             }
@@ -172,7 +202,9 @@ impl Claims {
         let mut rows: BTreeMap<u64, BTreeMap<u64, &BigUint>> = BTreeMap::new();
         for (quantity, claim) in &self.values {
             if let Quantity::Cell { n, board } = *quantity {
-                rows.entry(n).or_default().extend(self.piece.column_of(board).map(|k| (k, &claim.value)));
+                rows.entry(n)
+                    .or_default()
+                    .extend(self.problem.piece.column_of(board).map(|k| (k, &claim.value)));
             }
         }
         rows
@@ -185,23 +217,28 @@ mod tests {
 
     use super::*;
 
-    const SCRAPS: &str = "(n|k|count|width|height|a|b|c|from_k|walks|A186851|A165134|[0-9]{1,21}|1\\.2E\\+17|[-,;\t \"#.'=\r\n\u{A0}é]|\n)";
+    const SCRAPS: &str = "(n|k|count|width|height|a|b|c|from_k|walks|A186851|A165134|%S|row|[0-9]{1,21}|1\\.2E\\+17|[-,;\t \"#.'=\r\n\u{A0}é]|\n)";
 
     proptest! {
         #![proptest_config(crate::naive::seeded(3000))]
 
         #[test]
-        fn no_text_makes_the_readers_panic(start in 0..7_usize, scraps in proptest::collection::vec(SCRAPS, 0..30)) {
+        fn no_text_makes_the_readers_panic(start in 0..8_usize, scraps in proptest::collection::vec(SCRAPS, 0..30)) {
             let header = FORMS.get(start).map_or("# A186851\n1 9".into(), |(_, columns)| columns.join(","));
             let text = input::decode(format!("{header}\n{}", scraps.concat()).as_bytes()).unwrap();
-            if let Ok(claims) = Claims::of_text(&text, "file", &Piece::default(), None) {
-                prop_assert!(!claims.values.is_empty());
+            match Claims::of_text(&text, "file", &Problem::default(), &Given::default()) {
+                // Each claim points to a line that has a number on it.
+                Ok(claims) => for claim in claims.values.values() {
+                    let line = text.lines().nth(claim.line.unwrap() - 1).unwrap();
+                    prop_assert!(line.contains(|c: char| c.is_ascii_digit() || c == '"'), "{:?}", line);
+                },
+                Err(error) => prop_assert_eq!(error.to_string().lines().count(), 1),
             }
         }
 
         #[test]
         fn no_bytes_make_the_readers_panic(bytes in proptest::collection::vec(any::<u8>(), 0..200)) {
-            let read = input::decode(&bytes).and_then(|text| Claims::of_text(&text, "b186851.txt", &Piece::default(), None));
+            let read = input::decode(&bytes).and_then(|text| Claims::of_text(&text, "b186851.txt", &Problem::default(), &Given::default()));
             if let Err(error) = read {
                 prop_assert_eq!(error.to_string().lines().count(), 1);
             }

@@ -1,39 +1,39 @@
 //! The checks that count, the cheapest first, until their budget is spent.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, RandomState};
 
 use num_bigint::BigInt;
 
 use super::Claims;
 use super::report::{Check, Strength};
-use crate::engine::Job;
 use crate::error::Result;
-use crate::job::{Engine, Planned, Planner, Session, second_count, total_seconds};
-use crate::store::{Ledger, Results};
-use crate::table::{Knowledge, Quadratic, Quantity, Question};
+use crate::job::{Engine, Planned, Planner, Session, second_count, spot_check as random_pass, total_seconds};
+use crate::store::Folder;
+use crate::table::{Answer, Job, Knowledge, Ledger, Quadratic, Quantity, Question};
 
 /// The most rows, boards or single values that are priced, which bounds the time spent on pricing.
 const MOST_PRICED: usize = 128;
 
 fn count(session: &Session<'_>, claims: &Claims, jobs: &[Planned]) -> Result<Knowledge> {
-    Ok(session.count_jobs(Ledger::new(&claims.piece), jobs)?.known().clone())
+    Ok(session.count_jobs(Ledger::new(&claims.problem), jobs)?.known().clone())
 }
 
 fn engines(jobs: &[Planned]) -> String {
     Vec::from_iter(jobs.iter().map(|planned| planned.job.engine_name()).collect::<BTreeSet<_>>()).join(", ")
 }
 
-/// The real test of a row's quadratic: counts on the first four real boards that it holds for. They
+/// The real test of a row's quadratic: counts on the first four finite boards that it holds for. They
 /// owe nothing to bounding boxes. They must satisfy the recurrence, and give every later value.
 pub(super) fn real_boards(claims: &Claims, session: &Session<'_>, mut budget: f64) -> Result<Check> {
     let mut check = Check::new(
-        "the recurrence holds on four real boards, and gives the row from there on",
+        "the recurrence holds on four finite boards, and gives the row from there on",
         Strength::Independent,
     );
-    let (piece, nothing) = (&claims.piece, Knowledge::new(&claims.piece));
+    let (piece, nothing) = (&claims.problem.piece, Knowledge::new(&claims.problem));
     let mut planner = Planner::new(&nothing, Engine::Auto, session.limits.memory);
     let mut tested = Vec::new();
-    for (&n, row) in claims.rows().iter().filter(|_| !piece.slides()).take(MOST_PRICED) {
+    for (&n, row) in claims.rows().iter().filter(|_| claims.problem.has_plane()).take(MOST_PRICED) {
         let first = Quadratic::first_k(piece, n);
         if row.range(first..).next().is_none() {
             continue;
@@ -46,8 +46,8 @@ pub(super) fn real_boards(claims: &Claims, session: &Session<'_>, mut budget: f6
         let known = count(session, claims, &jobs)?;
         let [a, b, c, d] = boards.map(|board| BigInt::from(known.counted(Quantity::Cell { n, board })));
         if d != (&c - &b) * 3 + &a {
-            check.failures.push(format!(
-                "the counts of T({n},{first}..{}) on real boards break the recurrence",
+            check.fail(format!(
+                "the counts of T({n},{first}..{}) on finite boards break the recurrence",
                 first + 3
             ));
         }
@@ -55,9 +55,14 @@ pub(super) fn real_boards(claims: &Claims, session: &Session<'_>, mut budget: f6
         for &k in row.range(first..).map(|(k, _)| k) {
             let t = BigInt::from(k - first);
             let expected = &a + &slope * &t + &bend * &t * (&t - 1) / 2;
-            check.compare(claims, Quantity::Cell { n, board: piece.board(k) }, expected, "real boards give");
+            check.compare(
+                claims,
+                Quantity::Cell { n, board: piece.board(k) },
+                expected,
+                "finite boards give",
+            );
         }
-        check.compare(claims, Quantity::Plane { n }, bend / 2, "real boards give");
+        check.compare(claims, Quantity::Plane { n }, bend / 2, "finite boards give");
         tested.push(n);
     }
     check.scope = match tested[..] {
@@ -71,7 +76,7 @@ pub(super) fn real_boards(claims: &Claims, session: &Session<'_>, mut budget: f6
 /// Counts a folder's findings again, each by something that shares no partial sum with it.
 pub(super) fn recount_findings(
     claims: &Claims,
-    results: &Results,
+    results: &Folder,
     session: &Session<'_>,
     mut budget: f64,
 ) -> Result<Check> {
@@ -79,14 +84,17 @@ pub(super) fn recount_findings(
     let mut findings: Vec<_> = results.ledger.findings().iter().collect();
     findings.sort_by_key(|finding| finding.milliseconds);
     let (mut seen, mut all_jobs) = (BTreeSet::new(), Vec::new());
-    let nothing = Knowledge::new(&claims.piece);
+    let nothing = Knowledge::new(&claims.problem);
     for finding in findings.into_iter().filter(|finding| seen.insert(finding.question)) {
         let question = match finding.question {
-            Question::Column { board, last, .. } => Question::Column { board, first: 1, last },
+            Question::Column { board, first, last } if first < last => {
+                Question::Column { board, first: 1, last }
+            }
             question => question,
         };
-        let job =
-            Job::from_name(question, &finding.engine).filter(|_| finding.milliseconds as f64 / 1e4 < budget);
+        let job = Job::every(question)
+            .find(|job| job.engine_name() == finding.engine)
+            .filter(|_| finding.milliseconds as f64 / 1e4 < budget);
         let jobs = job.and_then(|job| second_count(&nothing, job, session.limits.memory, budget / 5.0).ok());
         let Some(jobs) = jobs.filter(|jobs| total_seconds(jobs) <= budget) else { continue };
         budget -= total_seconds(&jobs);
@@ -94,10 +102,13 @@ pub(super) fn recount_findings(
         for (quantity, value) in finding.answer.values() {
             let again = known.counted(quantity);
             if again != value {
-                check.failures.push(format!(
-                    "{} is {value}, but counting again gives {again}",
-                    quantity.name(&claims.piece)
-                ));
+                check.fail_at(
+                    quantity,
+                    format!(
+                        "{} is {value}, but counting again gives {again}",
+                        quantity.name(&claims.problem.piece)
+                    ),
+                );
             }
         }
         for &quantity in claims.values.keys().filter(|&&quantity| question.settles(quantity)) {
@@ -121,7 +132,7 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session<'_>, mut budget:
             by_board.entry((board.squares(), board)).or_default().push(quantity);
         }
     }
-    let mut ledger = Ledger::new(&claims.piece);
+    let mut ledger = Ledger::new(&claims.problem);
     let mut all_jobs = Vec::new();
     let mut try_group = |ledger: &mut Ledger, group: &[Quantity], share: f64| -> Result<()> {
         let mut planner = Planner::new(ledger.known(), Engine::Auto, session.limits.memory);
@@ -149,7 +160,7 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session<'_>, mut budget:
         .collect();
     left.into_iter().try_for_each(|&quantity| try_group(&mut ledger, &[quantity], 0.5))?;
 
-    let nothing = Knowledge::new(&claims.piece);
+    let nothing = Knowledge::new(&claims.problem);
     for &quantity in claims.values.keys().filter(|&&quantity| nothing.get(quantity).is_none()) {
         ledger
             .known()
@@ -157,5 +168,37 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session<'_>, mut budget:
             .inspect(|value| check.compare(claims, quantity, value.clone(), "counting gives"));
     }
     check.scope = engines(&all_jobs);
+    Ok(check)
+}
+
+/// One pass for each whole column, at a point and modulo a prime that are new each time.
+pub(super) fn spot_check(claims: &Claims, session: &Session<'_>) -> Result<Check> {
+    let mut check = Check::new("a new pass at a random point agrees with the column", Strength::Independent);
+    let (nothing, mut claimed) = (Knowledge::new(&claims.problem), Knowledge::new(&claims.problem));
+    for (&quantity, claim) in &claims.values {
+        if let Quantity::Cell { n, board } = quantity {
+            claimed.learn(&Answer::Lengths { board, first: n, counts: vec![claim.value.clone()] });
+        }
+    }
+    let cells =
+        || claims.values.keys().copied().filter(|quantity| matches!(quantity, Quantity::Cell { n: 2.., .. }));
+    let boards: BTreeSet<_> = cells().filter_map(Quantity::board).collect();
+    let mut passes = Vec::new();
+    for board in boards.into_iter().filter(|&board| claimed.has(Quantity::Total { board })) {
+        let planner = Planner::new(&nothing, Engine::Auto, session.limits.memory);
+        let planned = random_pass(&planner, board, RandomState::new().hash_one(board))?;
+        let pass = planned.job.question.quantities()[0];
+        let (found, expected, name) = (
+            count(session, claims, &[planned])?.counted(pass),
+            claimed.counted(pass),
+            pass.name(&claims.problem.piece),
+        );
+        if found != expected {
+            check.fail(format!("{name} is {found}, but the column gives {expected}"));
+        }
+        cells().filter(|cell| cell.board() == Some(board)).for_each(|cell| check.cover(cell));
+        passes.push(planned.job.question.to_string());
+    }
+    check.scope = if passes.is_empty() { "no column is whole".into() } else { passes.join(", ") };
     Ok(check)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use num_bigint::BigInt;
+use serde_json::{Value, json};
 
 use super::Claims;
 use crate::error::{Error, Result};
@@ -28,7 +29,8 @@ pub(super) struct Check {
     pub values: usize,
     /// What it was applied to, in words.
     pub scope: String,
-    pub failures: Vec<String>,
+    /// Each after the value that it is about, if it is about one.
+    failures: Vec<(Option<Quantity>, String)>,
 }
 
 impl Check {
@@ -45,6 +47,30 @@ impl Check {
 
     pub fn cover(&mut self, quantity: Quantity) {
         self.covered.insert(quantity);
+    }
+
+    pub fn fail(&mut self, failure: String) {
+        self.failures.push((None, failure));
+    }
+
+    pub fn fail_at(&mut self, quantity: Quantity, failure: String) {
+        self.failures.push((Some(quantity), failure));
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.failures.is_empty()
+    }
+
+    fn values(&self) -> usize {
+        self.values.max(self.covered.len())
+    }
+
+    fn outcome(&self) -> &'static str {
+        match (self.failures.len(), self.values()) {
+            (0, 0) => "none",
+            (0, _) => "ok",
+            _ => "FAILED",
+        }
     }
 
     /// Compares the claim about a quantity, if there is one, with what `source` gives.
@@ -66,10 +92,13 @@ impl Check {
             } else {
                 ""
             };
-            self.failures.push(format!(
-                "{line}{}{part} is {found}, but {source} {expected}{cause}",
-                quantity.name(&claims.piece)
-            ));
+            self.fail_at(
+                quantity,
+                format!(
+                    "{line}{}{part} is {found}, but {source} {expected}{cause}",
+                    quantity.name(&claims.problem.piece)
+                ),
+            );
         }
     }
 }
@@ -86,6 +115,11 @@ impl<'a> Report<'a> {
 
     pub(super) fn add(&mut self, check: Check) {
         self.checks.push(check);
+    }
+
+    /// For a check that few subjects have any use for.
+    pub(super) fn add_if_any(&mut self, check: Check) {
+        self.checks.extend((check.values() > 0).then_some(check));
     }
 
     /// The claims that no independent check covered.
@@ -110,7 +144,7 @@ impl<'a> Report<'a> {
         };
         let describe = |quantity: Quantity| {
             let (line, name) =
-                (self.claims.values[&quantity].line.unwrap_or(0), quantity.name(&self.claims.piece));
+                (self.claims.values[&quantity].line.unwrap_or(0), quantity.name(&self.claims.problem.piece));
             format!(
                 "line {line}: {name} is {}, which looks rounded to 15 digits, as a spreadsheet does",
                 shown(&quantity)
@@ -118,7 +152,8 @@ impl<'a> Report<'a> {
         };
         let mut check =
             Check::new("values that could not be counted again keep all their digits", Strength::Intact);
-        check.failures = self.unconfirmed().filter(suspect).map(describe).collect();
+        check.failures =
+            self.unconfirmed().filter(suspect).map(|quantity| (Some(quantity), describe(quantity))).collect();
         check.values = check.failures.len();
         if !check.failures.is_empty() {
             self.add(check);
@@ -126,17 +161,12 @@ impl<'a> Report<'a> {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+        let mut lines = Vec::from_iter(self.claims.origin.clone());
         for check in &self.checks {
-            let values = check.values.max(check.covered.len());
-            let verdict = match (check.failures.len(), values) {
-                (0, 0) => "none",
-                (0, _) => "ok",
-                _ => "FAILED",
-            };
+            let (verdict, values) = (check.outcome(), check.values());
             let scope = if check.scope.is_empty() { String::new() } else { format!(" ({})", check.scope) };
             lines.push(format!("{verdict:<6} {values:>6} values: {}{scope}", check.name));
-            lines.extend(check.failures.iter().take(SHOWN).map(|failure| format!("         {failure}")));
+            lines.extend(check.failures.iter().take(SHOWN).map(|(_, failure)| format!("         {failure}")));
             lines.extend(
                 (check.failures.len() > SHOWN)
                     .then(|| format!("         and {} more", check.failures.len() - SHOWN)),
@@ -159,7 +189,7 @@ impl<'a> Report<'a> {
 
     /// Names quantities, with neighbours in a row as one range.
     fn runs(&self, quantities: &[Quantity]) -> String {
-        let piece = &self.claims.piece;
+        let piece = &self.claims.problem.piece;
         let cell = |quantity: &Quantity| match *quantity {
             Quantity::Cell { n, board } => piece.column_of(board).map(|k| (n, k)),
             _ => None,
@@ -176,20 +206,59 @@ impl<'a> Report<'a> {
         names.join(", ")
     }
 
-    /// An error that gives the first failure, or says that no check applied.
-    pub fn verdict(&self) -> Result<()> {
-        let mut failures = self.checks.iter().flat_map(|check| &check.failures);
-        if let Some(first) = failures.next() {
-            let more = failures.count();
-            return Err(Error::failed(if more == 0 {
-                first.clone()
-            } else {
-                format!("{first} (and {more} more)")
+    /// An error that gives the first failure, or says that nothing was checked independently.
+    pub fn verdict(&self) -> Result<Verdict> {
+        // Several checks may find the same wrong value.
+        let mut seen = BTreeSet::new();
+        let failures = self.checks.iter().flat_map(|check| &check.failures);
+        let mut failures =
+            failures.filter(|(quantity, _)| quantity.is_none_or(|quantity| seen.insert(quantity)));
+        if let Some((_, first)) = failures.next() {
+            return Err(Error::failed(match failures.count() {
+                0 => first.clone(),
+                more => format!("{first} (and {more} more)"),
             }));
         }
-        if self.checks.iter().all(|check| check.covered.is_empty()) {
-            return Err(Error::failed("nothing could be checked, so nothing is verified"));
+        let values = self.claims.values.len();
+        match values - self.unconfirmed().count() {
+            0 => Err(Error::failed("nothing could be checked independently, so nothing is verified")),
+            checked if checked < values => Ok(Verdict::Partly { checked, values }),
+            _ => Ok(Verdict::Verified),
         }
-        Ok(())
     }
+
+    pub fn to_json(&self) -> Value {
+        let check = |check: &Check| {
+            json!({
+                "check": check.name,
+                "outcome": check.outcome().to_lowercase(),
+                "independent": check.strength == Strength::Independent,
+                "values": check.values(),
+                "scope": check.scope,
+                "failures": check.failures.iter().map(|(_, failure)| failure).collect::<Vec<_>>(),
+            })
+        };
+        let unconfirmed: Vec<_> =
+            self.unconfirmed().map(|quantity| quantity.name(&self.claims.problem.piece)).collect();
+        let verdict = match self.verdict() {
+            Ok(Verdict::Verified) => "verified",
+            Ok(Verdict::Partly { .. }) => "partly checked",
+            Err(_) if self.checks.iter().any(Check::has_failed) => "failed",
+            Err(_) => "not checked",
+        };
+        json!({
+            "verdict": verdict,
+            "origin": self.claims.origin,
+            "values": self.claims.values.len(),
+            "checked": self.claims.values.len() - unconfirmed.len(),
+            "not_covered": unconfirmed,
+            "checks": self.checks.iter().map(check).collect::<Vec<_>>(),
+        })
+    }
+}
+
+/// How much of a subject, in which nothing is wrong, was checked independently.
+pub(crate) enum Verdict {
+    Verified,
+    Partly { checked: usize, values: usize },
 }

@@ -1,4 +1,4 @@
-//! The table as a heat map of log10 T(n,k), and the growth of its columns with n.
+//! The table as a heat map of log10 T(n,k), the growth of its columns with n, and one column alone.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,9 +6,9 @@ use num_bigint::BigUint;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Canvas, Drawn, INK, font, svg};
-use crate::oeis::entries;
-use crate::store::Results;
+use super::{Canvas, Drawn, INK, font, ramp, svg, title};
+use crate::oeis::entries_of;
+use crate::store::Folder;
 use crate::table::Quantity;
 
 /// Columns past this would be too narrow to see.
@@ -25,18 +25,60 @@ fn log10(count: &BigUint) -> Option<f64> {
     Some(leading.log10() + digits.len() as f64)
 }
 
-/// From dark blue through green to yellow, rising evenly in lightness.
-fn ramp(fraction: f64) -> RGBColor {
-    const STOPS: [[f64; 3]; 5] =
-        [[68., 1., 84.], [59., 82., 139.], [33., 145., 140.], [94., 201., 98.], [253., 231., 37.]];
-    let at = fraction.clamp(0.0, 0.9999) * 4.0;
-    let [r, g, b] = [0, 1, 2]
-        .map(|c| (STOPS[at as usize][c] * (1.0 - at.fract()) + STOPS[at as usize + 1][c] * at.fract()) as u8);
-    RGBColor(r, g, b)
+/// The cells that an entry about the folder's problem has published.
+fn published(folder: &Folder) -> BTreeSet<(u64, u64)> {
+    let quantities = entries_of(folder.problem()).flat_map(|entry| entry.quantities(entry.published_terms()));
+    let cell =
+        |quantity: Quantity| Some((quantity.length()?, folder.problem().piece.column_of(quantity.board()?)?));
+    quantities.filter_map(cell).filter(|cell| folder.cells.contains_key(cell)).collect()
 }
 
-pub(in crate::cli) fn table_svg(results: &Results) -> String {
-    let piece = results.piece();
+/// One column as bars, on a scale of digits.
+pub(in crate::cli) fn column_svg(folder: &Folder, k: u64) -> String {
+    let column: Vec<_> = folder.cells.iter().filter(|(cell, _)| cell.1 == k).collect();
+    let (published, last) = (published(folder), column.last().map_or(1, |(cell, _)| cell.0));
+    let top = column.iter().filter_map(|(_, count)| log10(count)).fold(1.0, f64::max).ceil();
+    svg((1000, 480), |canvas| {
+        let (problem, board) = (folder.problem(), folder.problem().piece.board(k));
+        title(canvas, &format!("Self-avoiding walks on the {board} board: {problem}"))?;
+        let peak = column
+            .iter()
+            .max_by_key(|(_, count)| *count)
+            .map_or_else(String::new, |(cell, count)| format!("The most: {count} at n = {}", cell.0));
+        let area = canvas.margin(44, 6, 6, 12);
+        let mut chart = panel(
+            &area,
+            (&peak, "n, the squares in a walk", "log10 of the count"),
+            [0.3..last as f64 + 0.7, 0.0..top],
+        )?;
+        for (is_published, colour, label) in
+            [(true, OUTLINE, "published"), (false, ramp(0.3), "counted here")]
+        {
+            let own = column.iter().filter(|(cell, _)| published.contains(cell) == is_published);
+            let bar = |&(&(n, _), count): &(&(u64, u64), _)| {
+                Some(Rectangle::new(
+                    [(n as f64 - 0.4, 0.0), (n as f64 + 0.4, log10(count)?)],
+                    colour.filled(),
+                ))
+            };
+            let bars: Vec<_> = own.filter_map(bar).collect();
+            if !bars.is_empty() {
+                chart
+                    .draw_series(bars)?
+                    .label(label)
+                    .legend(move |(x, y)| Rectangle::new([(x, y - 7), (x + 14, y + 7)], colour.filled()));
+            }
+        }
+        chart
+            .configure_series_labels()
+            .position(SeriesLabelPosition::UpperLeft)
+            .label_font(("sans-serif", 17))
+            .draw()
+    })
+}
+
+pub(in crate::cli) fn table_svg(results: &Folder) -> String {
+    let piece = &results.problem().piece;
     let last_k = results.cells.keys().map(|&(_, k)| k).min().unwrap_or(1) + MAX_K - 1;
     let logs: Logs = results
         .cells
@@ -44,28 +86,19 @@ pub(in crate::cli) fn table_svg(results: &Results) -> String {
         .filter(|&(&(_, k), _)| k <= last_k)
         .map(|(&cell, count)| (cell, log10(count)))
         .collect();
-    let quantities = entries()
-        .iter()
-        .filter(|entry| entry.piece == *piece)
-        .flat_map(|entry| (0..entry.terms).map(|term| entry.quantity(entry.offset + term)));
-    let cell = |quantity| match quantity {
-        Quantity::Cell { n, board } => {
-            Some((n, piece.column_of(board)?)).filter(|cell| logs.contains_key(cell))
-        }
-        _ => None,
-    };
-    let published: BTreeSet<_> = quantities.filter_map(cell).collect();
+    let published: BTreeSet<_> =
+        published(results).into_iter().filter(|cell| logs.contains_key(cell)).collect();
     let top = logs.values().flatten().fold(1.0, |top: f64, &log| top.max(log)).ceil();
     let side = if piece.margin() == 0 { "k".into() } else { format!("k+{}", piece.margin()) };
     svg((1240, 660), |canvas| {
-        let name = piece.name().unwrap_or("given piece");
-        let title =
-            format!("T(n,k): self-avoiding walks of n squares by the {name}, on a board of side {side}");
-        canvas.draw_text(&title, &font(24, &INK, HPos::Center), (620, 24))?;
+        title(
+            canvas,
+            &format!("T(n,k): walks of n squares on a board of side {side}, by the {}", results.problem()),
+        )?;
         let (left, right) = canvas.margin(48, 6, 6, 6).split_horizontally(690);
         let (map, key) = left.split_horizontally(580);
         heat_map(&map, &logs, &published, top)?;
-        legend(&key, top)?;
+        legend(&key, top, [logs.values().any(Option::is_none), !published.is_empty()])?;
         growth(&right, &logs, top)
     })
 }
@@ -134,7 +167,8 @@ fn heat_map(canvas: &Canvas<'_>, logs: &Logs, published: &BTreeSet<(u64, u64)>, 
     Ok(())
 }
 
-fn legend(canvas: &Canvas<'_>, top: f64) -> Drawn {
+/// The scale, and the keys of the zeros and of the published cells if there are any.
+fn legend(canvas: &Canvas<'_>, top: f64, has: [bool; 2]) -> Drawn {
     const HEIGHT: i32 = 360;
     let label = |text: &str, at| canvas.draw_text(text, &font(17, &INK, HPos::Left), at);
     label("log10 T", (4, 46))?;
@@ -147,7 +181,8 @@ fn legend(canvas: &Canvas<'_>, top: f64) -> Drawn {
     for tick in (0..=top as usize).step_by((top as usize).div_ceil(8)) {
         label(&tick.to_string(), (30, 70 + (f64::from(HEIGHT) * (1.0 - tick as f64 / top)) as i32))?;
     }
-    for (y, style, text) in [(470, ZERO.filled(), "zero"), (500, OUTLINE.stroke_width(2), "published")] {
+    let keys = [(470, ZERO.filled(), "zero"), (500, OUTLINE.stroke_width(2), "published")];
+    for ((y, style, text), _) in keys.into_iter().zip(has).filter(|(_, has)| *has) {
         canvas.draw(&Rectangle::new([(4, y - 9), (22, y + 9)], style))?;
         label(text, (30, y))?;
     }
@@ -170,8 +205,8 @@ fn growth(canvas: &Canvas<'_>, logs: &Logs, top: f64) -> Drawn {
     let mut chart =
         panel(canvas, ("Growth of the columns", "n", "log10 T(n,k)"), [0.0..rows * 1.28 + 1.0, 0.0..top])?;
     for (at, &k) in shown.iter().enumerate().rev() {
-        let colour =
-            ramp(0.9 * at as f64 / shown.len().max(2) as f64 / (1.0 - 1.0 / shown.len().max(2) as f64));
+        let colorous::Color { r, g, b } = colorous::CATEGORY10[at];
+        let colour = RGBColor(r, g, b);
         let points =
             logs.iter().filter(|(cell, _)| cell.1 == k).filter_map(|(&(n, _), &log)| Some((n as f64, log?)));
         let series =

@@ -4,7 +4,6 @@ use super::list::Sides;
 use super::middle::Middle;
 use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Stem;
-use crate::board::Piece;
 use crate::engine::sample::walks_by_moves;
 use crate::engine::{Cost, Unsupported, Walks};
 
@@ -24,10 +23,42 @@ fn power(base: f64, exponent: usize) -> f64 {
     std::iter::repeat_n(base, exponent).product()
 }
 
-pub(in crate::engine) fn estimate(piece: &Piece, walks: Walks) -> Result<Cost, Unsupported> {
-    let moves = (walks.n - 1) / 2;
-    if moves > Listed::CAPACITY {
-        return Err(Unsupported(format!("its limit is n = {}", 2 * Listed::CAPACITY + 2)));
+/// The moves in each half.
+pub(super) fn halves(walks: &Walks) -> [usize; 2] {
+    let (all, fixed) = (walks.n - 1, walks.ends().map(|end| end.is_some()));
+    if fixed[0] == fixed[1] {
+        return [all / 2; 2];
+    }
+    let lists = lopsided_lists(walks);
+    let longer = (0..=all).filter(|&longer| longer.max(all - longer) <= Listed::CAPACITY);
+    let longer = longer.min_by(|&a, &b| lists(a).total_cmp(&lists(b))).unwrap_or(all);
+    if fixed[0] { [longer, all - longer] } else { [all - longer, longer] }
+}
+
+/// With one end fixed: the half-walks of all middles, by the moves that the fixed half gets.
+fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
+    let (all, squares) = ((walks.n - 1).min(2 * Listed::CAPACITY), walks.squares());
+    let (end, sign) = match walks.ends() {
+        [Some(start), _] => (start, 1),
+        [_, end] => (end.unwrap_or_default(), -1),
+    };
+    let (fixed, free) =
+        (walks_by_moves(walks, (&[end], sign), all), walks_by_moves(walks, (&squares, sign), all));
+    move |longer| {
+        let middles = fixed[longer.min(all)].min(0.6 * squares.len() as f64);
+        fixed[longer.min(all)] + middles * free[all.saturating_sub(longer)] / squares.len() as f64
+    }
+}
+
+pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
+    let (piece, moves) = (&walks.problem.piece, (walks.n - 1) / 2);
+    if walks.problem.closed {
+        return Err(Unsupported::new("it does not count cycles"));
+    }
+    let halves = halves(walks);
+    if halves[0].max(halves[1]) > Listed::CAPACITY {
+        let limit = 2 * Listed::CAPACITY + if halves[0] == halves[1] { 2 } else { 1 };
+        return Err(Unsupported(format!("its limit is n = {limit}")));
     }
     let farthest = Sides::MAX / piece.leap() as usize;
     if walks.board.is_none() && walks.n / 2 > farthest {
@@ -35,9 +66,14 @@ pub(in crate::engine) fn estimate(piece: &Piece, walks: Walks) -> Result<Cost, U
     }
     // A middle move with one half is a walk of one more move.
     let even = walks.n.is_multiple_of(2);
-    let counts = walks_by_moves(piece, walks, moves + 1);
-    let half_walks = 2.0 * counts[moves + usize::from(even)] / piece.symmetries(walks.board).len() as f64;
-    let middles = (counts[usize::from(even)] * 2.0 / piece.symmetries(walks.board).len() as f64).max(1.0);
+    let (counts, symmetries) =
+        (walks_by_moves(walks, (&walks.squares(), 1), moves + 1), walks.symmetries().len() as f64);
+    let half_walks = match walks.ends() {
+        [None, None] => 2.0 * counts[moves + usize::from(even)],
+        [Some(_), Some(_)] => 2.0 * counts[moves + usize::from(even)] / counts[0],
+        [start, _] => 0.5 * lopsided_lists(walks)(halves[usize::from(start.is_none())]),
+    } / symmetries;
+    let middles = (counts[usize::from(even)] * 2.0 / symmetries).max(1.0);
     let each = match walks.board {
         None => 140e-9 * power(1.35, moves),
         Some(board) if board.squares() <= 66 => 18.5e-9 * power(1.3, moves),
@@ -82,7 +118,7 @@ impl Load {
     const SORTING_SECONDS: f64 = 40e-9;
 
     pub fn new(middle: &Middle, stem: &Stem, end: usize, half_walks: f64) -> Self {
-        let squares = middle.moves - stem.required.len();
+        let squares = middle.most_squares().saturating_sub(stem.required.len());
         let images = if stem.is_symmetric_root(middle) { middle.symmetries.len() } else { 1 };
         let mut load = Self {
             listing: half_walks * Self::LISTING_SECONDS / images as f64,
@@ -102,7 +138,7 @@ impl Load {
         let share = |dropped: usize| {
             if self.endless { 0.88 - 0.7 * dropped as f64 / self.squares as f64 } else { 0.62 }
         };
-        0.7 * (0..self.squares - kept).map(share).product::<f64>()
+        0.7 * (0..self.squares.saturating_sub(kept)).map(share).product::<f64>()
     }
 
     /// Adds a square, with `earlier` squares before it, of a sampled walk. `kept_before` is how many

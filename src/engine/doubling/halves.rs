@@ -14,7 +14,7 @@ use super::middle::Middle;
 use super::set::SquareSet;
 use super::terms::Term;
 use crate::board::{Adjacency, Square};
-use crate::engine::{Stopped, Watch};
+use crate::engine::{Control, Stopped};
 
 const UNRANKED: u16 = u16::MAX;
 
@@ -45,21 +45,22 @@ struct Search<'a, S, R> {
     /// All ones on the visited squares, which makes them look too far from everything.
     visited: Vec<u8>,
     found: Collector<S, R>,
-    watch: &'a Watch<'a>,
+    control: &'a Control<'a>,
 }
 
 pub(super) fn list<S: SquareSet, R: Reach>(
     middle: &Middle,
     half: usize,
     term: &Term,
-    watch: &Watch<'_>,
+    control: &Control<'_>,
 ) -> Result<Vec<Entry<S, R>>, Stopped> {
     let (landings, demands) = landings::<R>(middle, term);
     let reach =
         middle.ends.iter().fold(R::default(), |reach, &end| reach.join(landings[usize::from(end)].reach));
     let start = Stub { at: middle.ends[half], demands, set: S::EMPTY, reach };
-    if middle.moves == 0 {
-        return Ok(vec![Entry { reach, set: S::EMPTY, weight: 1 }]);
+    let moves = middle.moves[half];
+    if moves == 0 {
+        return Ok(Vec::from_iter((demands == 0).then_some(Entry { reach, set: S::EMPTY, weight: 1 })));
     }
     let mut search = Search {
         steps: middle.steps(half)[0],
@@ -68,15 +69,15 @@ pub(super) fn list<S: SquareSet, R: Reach>(
         visited: middle
             .graph
             .squares()
-            .map(|square| if middle.ends.contains(&square) { u8::MAX } else { 0 })
+            .map(|square| if middle.is_barred(half, square) { u8::MAX } else { 0 })
             .collect(),
         found: Collector::new(term.cost.seconds),
-        watch,
+        control,
     };
-    if term.stem.is_symmetric_root(middle) && middle.moves > 1 {
+    if term.stem.is_symmetric_root(middle) && moves > 1 {
         list_by_symmetry(&mut search, middle, term, start)
     } else {
-        extend(&mut search, start, middle.moves as u8)?;
+        extend(&mut search, start, moves as u8)?;
         Ok(search.found.finish())
     }
 }
@@ -95,7 +96,7 @@ fn list_by_symmetry<S: SquareSet, R: Reach>(
             continue;
         }
         search.visited[usize::from(first)] = u8::MAX;
-        extend(search, start.then(first, &search.landings), middle.moves as u8 - 1)?;
+        extend(search, start.then(first, &search.landings), middle.moves[0] as u8 - 1)?;
         search.visited[usize::from(first)] = 0;
         let list = search.found.finish();
         for (symmetry, images) in middle.symmetries.iter().filter(|(symmetry, _)| !symmetry.reverses) {
@@ -132,17 +133,22 @@ fn landings<R: Reach>(middle: &Middle, term: &Term) -> (Vec<Landing<R>>, u16) {
     (landings, ((1 << required.len()) - 1) | in_range)
 }
 
-/// Breadth-first search backwards from having met every demand, ignoring self-avoidance.
+/// Breadth-first search backwards from having met every demand on a square where the half may end,
+/// ignoring self-avoidance.
 fn fewest_moves<R>(middle: &Middle, half: usize, landings: &[Landing<R>], all_demands: u16) -> Vec<u8> {
     let squares = middle.graph.len();
     let mut fewest = vec![u8::MAX; (usize::from(all_demands) + 1) * squares];
-    fewest[..squares].fill(0);
     let meets = |square: Square| !landings[usize::from(square)].leaves & all_demands;
-    let mut queue: VecDeque<_> =
-        middle.graph.squares().filter(|&s| meets(s) != 0).map(|s| (0, s, 0)).collect();
+    let mut queue = VecDeque::new();
+    for last in middle.graph.squares().filter(|&last| middle.can_finish(half, last, 0)) {
+        fewest[usize::from(last)] = 0;
+        queue.extend((meets(last) != 0 || middle.goals[half].is_some()).then_some((0, last, 0)));
+    }
     while let Some((demands, square, moves)) = queue.pop_front() {
         for &from in &middle.steps(half)[1][square] {
-            if usize::from(middle.distances[half][usize::from(from)]) + usize::from(moves) >= middle.moves {
+            if usize::from(middle.distances[half][usize::from(from)]) + usize::from(moves)
+                >= middle.moves[half]
+            {
                 continue;
             }
             for before in [demands, demands | meets(square)] {
@@ -215,7 +221,7 @@ fn extend<S: SquareSet, R: Reach>(
     stub: Stub<S, R>,
     moves: u8,
 ) -> Result<(), Stopped> {
-    search.watch.check()?;
+    search.control.check()?;
     match moves {
         1 => search.last_move(stub),
         // No move stays on its square, so the last but one need not be marked.

@@ -1,18 +1,22 @@
 //! Where walks are cut: at a square for odd n, at a move for even n, so that both halves have the
-//! same number of moves. Half 0 runs backwards from the middle and half 1 forwards. One middle
-//! stands for each symmetry class, and carries the part of the board that its halves can reach.
+//! same number of moves. If just one end is fixed, its half has fewer walks and so gets more moves.
+//! Half 0 runs backwards from the middle and half 1 forwards. One middle stands for each symmetry
+//! class, and carries the part of the board that its halves can reach.
 
 use rustc_hash::FxHashSet;
 
-use crate::board::{Adjacency, Graph, Piece, Point, Square, Symmetry};
-use crate::engine::{Route, Walks};
+use crate::board::{Adjacency, Graph, Motion, Point, Square, Symmetry};
+use crate::engine::Walks;
+use crate::table::Order;
 
 pub(super) struct Middle {
     pub graph: Graph,
     /// Where each half starts.
     pub ends: [Square; 2],
     /// The moves in each half.
-    pub moves: usize,
+    pub moves: [usize; 2],
+    /// Where each half must end, if that is fixed, and the fewest moves to there from each square.
+    pub goals: [Option<(Square, Vec<u16>)>; 2],
     /// Whether the two halves have the same list.
     pub twin: bool,
     pub endless: bool,
@@ -28,72 +32,83 @@ pub(super) struct Middle {
 
 /// The image of a square under a symmetry. On the endless board it is followed by the translation
 /// that brings the first end of the middle's image back to the origin.
-fn image(walks: Walks, ends: [Point; 2], g: Symmetry, point: Point) -> Point {
-    match walks.board {
-        Some(board) => g.apply_on(board, point),
-        None => g.apply(point - ends[usize::from(g.reverses)]),
-    }
+fn image(walks: &Walks, ends: [Point; 2], g: &Motion, point: Point) -> Point {
+    g.apply(if walks.board.is_some() { point } else { point - ends[usize::from(g.symmetry.reverses)] })
 }
 
 impl Middle {
-    pub fn classes(piece: &Piece, walks: Walks, route: Route) -> Vec<Self> {
-        let steps = walks.moves(piece);
-        let starts = walks.starts();
-        let middle_moves = if walks.n.is_multiple_of(2) { &steps[..] } else { &[Point::ORIGIN] };
-        let group = piece.symmetries(walks.board);
+    /// The halves have these numbers of moves. Their orbits are not yet in order.
+    pub fn classes(walks: &Walks, moves: [usize; 2]) -> Vec<Self> {
+        let (group, at_a_square) = (walks.symmetries(), moves[0] + moves[1] + 1 == walks.n);
+        // A fixed end leaves only the middles that are near enough to it.
+        let near = [0, 1].map(|half| {
+            let ball = walks.ends()[half].map(|end| ball(walks, end, 1 - 2 * half as i32, moves[half]));
+            ball.map(|ball| ball.into_iter().map(|(point, _)| point).collect::<FxHashSet<_>>())
+        });
         let class = |ends: [Point; 2]| {
-            let moved = |g: Symmetry| {
+            let moved = |g: &Motion| {
                 let [u, v] = ends.map(|end| image(walks, ends, g, end));
-                if g.reverses { [v, u] } else { [u, v] }
+                if g.symmetry.reverses { [v, u] } else { [u, v] }
             };
-            let on_board = walks.may_visit(ends[1]);
-            (on_board && group.iter().all(|&g| moved(g) >= ends)).then(|| {
-                let stabiliser: Vec<_> = group.iter().copied().filter(|&g| moved(g) == ends).collect();
-                let class_size = (group.len() / stabiliser.len()) as i64;
-                let twin = ends[0] == ends[1] && piece.is_reversible();
-                Self::new(walks, &steps, ends, twin, class_size, &stabiliser).with_orbits(route)
+            let is_near =
+                (0..2).all(|half| near[half].as_ref().is_none_or(|near| near.contains(&ends[half])));
+            (is_near && group.iter().all(|g| moved(g) >= ends)).then(|| {
+                let stabiliser: Vec<_> = group.iter().copied().filter(|g| moved(g) == ends).collect();
+                Self::new(walks, ends, moves, (group.len() / stabiliser.len()) as i64, &stabiliser)
             })
         };
-        starts
-            .iter()
-            .flat_map(|&u| middle_moves.iter().map(move |&step| [u, u + step]))
-            .filter_map(class)
-            .collect()
+        let seconds = |u| if at_a_square { vec![u] } else { walks.neighbours(u, 1).collect() };
+        let middles = walks.squares().into_iter().flat_map(|u| seconds(u).into_iter().map(move |v| [u, v]));
+        middles.filter_map(class).collect()
     }
 
     fn new(
-        walks: Walks,
-        steps: &[Point],
+        walks: &Walks,
         ends: [Point; 2],
-        twin: bool,
+        moves: [usize; 2],
         class_size: i64,
-        stabiliser: &[Symmetry],
+        stabiliser: &[Motion],
     ) -> Self {
-        let moves = (walks.n - 1) / 2;
-        let balls = [-1, 1].map(|sign| ball(walks, ends[usize::from(sign > 0)], steps, sign, moves));
+        let balls = [0, 1].map(|half| ball(walks, ends[half], 2 * half as i32 - 1, moves[half]));
         let mut points: Vec<Point> = balls.iter().flatten().map(|&(point, _)| point).collect();
         points.sort_unstable();
         points.dedup();
-        let graph = Graph::new(points, steps);
+        let graph = Graph::new(points, |from, sign| walks.neighbours(from, sign));
         let square = |point| graph.square_at(point).expect("the region is symmetric and holds both balls");
-        let distances = balls.map(|ball| {
+        let goals = [0, 1].map(|half| {
+            let towards = if half == 0 { &graph.successors } else { &graph.predecessors };
+            walks.ends()[half].map(square).map(|goal| (goal, towards.distances(&[goal])))
+        });
+        let distances = [0, 1].map(|half| {
             let mut distances = vec![u8::MAX; graph.len()];
-            ball.into_iter().for_each(|(point, distance)| distances[usize::from(square(point))] = distance);
+            for (at, distance) in
+                balls[half].iter().map(|&(point, distance)| (usize::from(square(point)), distance))
+            {
+                let onward = goals[half].as_ref().map_or(0, |(_, onward)| onward[at]);
+                if usize::from(distance) + usize::from(onward) <= moves[half] {
+                    distances[at] = distance;
+                }
+            }
             distances
         });
         let mut symmetries: Vec<(Symmetry, Vec<Square>)> = Vec::new();
-        for &g in stabiliser {
+        for g in stabiliser {
             let images: Vec<_> =
                 graph.squares().map(|s| square(image(walks, ends, g, graph.point(s)))).collect();
             if symmetries.iter().all(|(_, known)| *known != images) {
-                symmetries.push((g, images));
+                symmetries.push((g.symmetry, images));
             }
         }
+        // Only a torus has more, and its orbits would have too many subsets.
+        if symmetries.len() > 8 {
+            symmetries.truncate(1);
+        }
         Self {
+            twin: ends[0] == ends[1] && walks.problem.piece.is_reversible() && !walks.problem.has_fixed_end(),
             ends: ends.map(square),
             graph,
             moves,
-            twin,
+            goals,
             endless: walks.board.is_none(),
             class_size,
             symmetries,
@@ -102,22 +117,46 @@ impl Middle {
         }
     }
 
-    fn with_orbits(mut self, route: Route) -> Self {
+    /// Whether a half must keep off a square: the middle, or the other half's fixed end.
+    pub fn is_barred(&self, half: usize, square: Square) -> bool {
+        self.ends.contains(&square) || self.goals[1 - half].as_ref().is_some_and(|(goal, _)| *goal == square)
+    }
+
+    /// Whether a half on this square can still end where it must, in so many moves.
+    pub fn can_finish(&self, half: usize, square: Square, moves: usize) -> bool {
+        self.goals[half].as_ref().is_none_or(|(_, onward)| usize::from(onward[usize::from(square)]) <= moves)
+    }
+
+    /// The squares of a half-walk that can collide, in the longer half.
+    pub fn most_squares(&self) -> usize {
+        (0..2)
+            .map(|half| self.moves[half].saturating_sub(self.goals[half].is_some().into()))
+            .max()
+            .unwrap_or(0)
+    }
+
+    pub fn orbit(&self, square: Square) -> Vec<Square> {
+        let mut orbit: Vec<_> =
+            self.symmetries.iter().map(|(_, images)| images[usize::from(square)]).collect();
+        orbit.sort_unstable();
+        orbit.dedup();
+        orbit
+    }
+
+    pub fn order_orbits(&mut self, which: Order) {
         let visits = [0, 1].map(|half| self.visits(half));
         let mut orbits = Vec::new();
-        for square in self.graph.squares().filter(|square| !self.ends.contains(square)) {
-            let at = usize::from(square);
-            let mut orbit: Vec<_> = self.symmetries.iter().map(|(_, images)| images[at]).collect();
-            orbit.sort_unstable();
-            orbit.dedup();
+        for square in
+            self.graph.squares().filter(|&square| !self.is_barred(0, square) && !self.is_barred(1, square))
+        {
+            let (at, orbit) = (usize::from(square), self.orbit(square));
             if orbit[0] == square && self.distances.iter().all(|distances| distances[at] != u8::MAX) {
                 orbits.push((visits[0][at] * visits[1][at], orbit));
             }
         }
         orbits.sort_by(|a, b| b.0.total_cmp(&a.0));
         self.orbits = orbits.into_iter().map(|(_, orbit)| orbit).collect();
-        route.arrange(&mut self.orbits);
-        self
+        which.arrange(&mut self.orbits);
     }
 
     /// The moves of a half, and the same moves taken back.
@@ -141,8 +180,9 @@ impl Middle {
                 .map(|square| if self.ends.contains(&square) { 0.0 } else { sum(square) })
                 .collect()
         };
-        let mut completions = vec![vec![1.0; self.graph.len()]];
-        for left in 1..self.moves {
+        let mut completions =
+            vec![self.graph.squares().map(|s| f64::from(self.can_finish(half, s, 0))).collect()];
+        for left in 1..self.moves[half] {
             completions.push(spread(&completions[left - 1], onward));
         }
         let mut arrivals: Vec<f64> = self.graph.squares().map(|s| f64::from(s == self.ends[half])).collect();
@@ -156,14 +196,12 @@ impl Middle {
 }
 
 /// The squares within `moves` moves of `start`, with their distances. `sign` -1 moves backwards.
-fn ball(walks: Walks, start: Point, steps: &[Point], sign: i32, moves: usize) -> Vec<(Point, u8)> {
+fn ball(walks: &Walks, start: Point, sign: i32, moves: usize) -> Vec<(Point, u8)> {
     let mut seen = FxHashSet::from_iter([start]);
     let mut ball = vec![(start, 0)];
     let mut next = 0;
     while let Some(&(at, distance)) = ball.get(next).filter(|&&(_, distance)| usize::from(distance) < moves) {
-        let landings = steps.iter().map(|&step| at + step * sign);
-        let new = |to: &Point| walks.may_visit(*to) && seen.insert(*to);
-        ball.extend(landings.filter(new).map(|to| (to, distance + 1)));
+        ball.extend(walks.neighbours(at, sign).filter(|&to| seen.insert(to)).map(|to| (to, distance + 1)));
         next += 1;
     }
     ball

@@ -12,6 +12,7 @@ mod collector;
 mod cost;
 mod cumulative;
 mod deal;
+mod division;
 mod frame;
 mod halves;
 mod histogram;
@@ -26,11 +27,11 @@ mod terms;
 
 use std::ops::Range;
 
-use super::split::checksum;
-use super::{Cost, Inconsistent, Partial, Route, Split, Stopped, Unit, Unsupported, Walks, Watch};
-use crate::board::Piece;
-use crate::table::{Answer, Knowledge};
-pub(super) use cost::estimate;
+use super::{
+    Control, Cost, Inconsistent, Layout, Outline, Partial, Split, Stopped, Unit, Unsupported, Walks,
+};
+use crate::table::{Answer, Knowledge, Order};
+pub(super) use division::Division;
 use histogram::BoxTally;
 use list::Halves;
 use middle::Middle;
@@ -39,17 +40,48 @@ use set::{Listed, Mask, Packed, SquareSet};
 use tally::{PairTally, Tally};
 use terms::Term;
 
-pub(super) fn split(piece: &Piece, walks: Walks, route: Route) -> Result<Box<dyn Split>, Unsupported> {
-    let seconds = estimate(piece, walks)?.seconds;
-    let middles = Middle::classes(piece, walks, route);
-    let terms = terms::list(&middles, seconds, route);
-    let units = terms::bundle(&terms, seconds);
-    Ok(Box::new(Doubling { piece: piece.clone(), walks, middles, terms, units }))
+pub(super) fn outline(walks: &Walks) -> Result<Outline, Unsupported> {
+    cost::estimate(walks).map(|cost| Outline { cost, units: terms::units(cost.seconds), parallel: false })
+}
+
+pub(super) fn split(
+    walks: Walks,
+    which: Order,
+    saved: Option<&Layout>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    let division = match saved {
+        Some(Layout::Doubling(division)) => Some(division),
+        None | Some(Layout::Checksum(_)) => None,
+        Some(_) => return Err(Layout::unusable()),
+    };
+    let seconds = cost::estimate(&walks)?.seconds;
+    let moves = division.map_or_else(|| cost::halves(&walks), |division| division.moves);
+    let mut middles = Middle::classes(&walks, moves);
+    match division {
+        None => middles.iter_mut().for_each(|middle| middle.order_orbits(which)),
+        Some(division) if division.middles.len() != middles.len() => return Err(Layout::unusable()),
+        Some(division) => {
+            for (middle, saved) in middles.iter_mut().zip(&division.middles) {
+                middle.orbits = saved.orbits.iter().map(|&square| middle.orbit(square)).collect();
+            }
+        }
+    }
+    let terms = terms::list(&middles, seconds, which, division.map(|division| &division.middles[..]));
+    let units: Vec<_> = match division {
+        None => terms::bundle(&terms, seconds),
+        Some(Division { units, .. }) if units.last() != Some(&terms.len()) => return Err(Layout::unusable()),
+        Some(Division { units, .. }) => {
+            [0].iter().chain(units).zip(units).map(|(&start, &end)| start..end).collect()
+        }
+    };
+    let ends = units.iter().map(|terms| terms.end.to_string());
+    Layout::confirm(saved, ends.chain(terms.iter().map(|term| term.describe(&middles))))?;
+    Ok(Box::new(Doubling { walks, moves, middles, terms, units }))
 }
 
 struct Doubling {
-    piece: Piece,
     walks: Walks,
+    moves: [usize; 2],
     middles: Vec<Middle>,
     terms: Vec<Term>,
     /// The terms of each unit.
@@ -69,40 +101,42 @@ impl Split for Doubling {
             .collect()
     }
 
-    fn layout(&self) -> u32 {
-        let units = self.units.iter().map(|terms| terms.end.to_string());
-        checksum(units.chain(self.terms.iter().map(|term| term.describe(&self.middles))))
+    fn layout(&self) -> Layout {
+        Layout::Doubling(Division::of(self.moves, &self.middles, &self.terms, &self.units))
     }
 
-    fn run(&self, id: u32, watch: &Watch<'_>) -> Result<Partial, Stopped> {
+    fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
         let terms = &self.terms[self.units[id as usize].clone()];
         match self.walks.board {
-            Some(_) => self.sum(terms, PairTally::new(), watch),
-            None => {
-                self.sum(terms, BoxTally::new((self.walks.n - 1) * self.piece.leap() as usize + 1), watch)
-            }
+            Some(_) => self.sum(terms, PairTally::new(), control),
+            None => self.sum(
+                terms,
+                BoxTally::new((self.walks.n - 1) * self.walks.problem.piece.leap() as usize + 1),
+                control,
+            ),
         }
     }
 
     fn finish(&self, sum: &Partial, _: &Knowledge) -> Result<Answer, Inconsistent> {
-        sum.to_answer(&self.piece, self.walks)
+        sum.to_answer(&self.walks)
     }
 }
 
 impl Doubling {
-    fn sum<T: Tally>(&self, terms: &[Term], tally: T, watch: &Watch<'_>) -> Result<Partial, Stopped> {
-        let mut counter = Counter::new(tally, watch);
+    fn sum<T: Tally>(&self, terms: &[Term], tally: T, control: &Control<'_>) -> Result<Partial, Stopped> {
+        let mut counter = Counter::new(tally, control);
         let mut partial = Partial::default();
         for term in terms {
             let middle = &self.middles[term.middle];
             // The narrowest form of set that holds the term's squares is the fastest.
-            let (ranks, squares) = (term.ranks.end, middle.moves - term.stem.required.len());
+            let (ranks, squares) =
+                (term.ranks.end, middle.most_squares().saturating_sub(term.stem.required.len()));
             if Mask::holds(ranks, squares) {
-                count::<Mask, T>(middle, term, &mut counter, watch)?;
+                count::<Mask, T>(middle, term, &mut counter, control)?;
             } else if Packed::holds(ranks, squares) {
-                count::<Packed, T>(middle, term, &mut counter, watch)?;
+                count::<Packed, T>(middle, term, &mut counter, control)?;
             } else {
-                count::<Listed, T>(middle, term, &mut counter, watch)?;
+                count::<Listed, T>(middle, term, &mut counter, control)?;
             }
             counter.tally.drain(term.stem.coefficient * middle.class_size, &mut partial);
         }
@@ -114,12 +148,12 @@ fn count<S: Nested, T: Tally>(
     middle: &Middle,
     term: &Term,
     counter: &mut Counter<'_, T>,
-    watch: &Watch<'_>,
+    control: &Control<'_>,
 ) -> Result<(), Stopped> {
-    let first = halves::list::<S, T::Reach>(middle, 0, term, watch)?;
+    let first = halves::list::<S, T::Reach>(middle, 0, term, control)?;
     if first.is_empty() {
         return Ok(());
     }
-    let second = if middle.twin { None } else { Some(halves::list(middle, 1, term, watch)?) };
+    let second = if middle.twin { None } else { Some(halves::list(middle, 1, term, control)?) };
     counter.term(Halves { first, second }, term.ranks.clone(), &term.stem.mirror)
 }

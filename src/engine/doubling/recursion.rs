@@ -19,7 +19,7 @@ use super::list::{Entry, Halves, Lists, Reach, merge_runs};
 use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Mirror;
 use super::tally::Tally;
-use crate::engine::{Stopped, Watch};
+use crate::engine::{Control, Stopped};
 
 /// Longer lists are dealt in several rounds, so that their children need not be held all at once.
 /// Tests lower the limit, to reach that code with small jobs.
@@ -28,7 +28,7 @@ const ROUNDS: usize = 8;
 
 pub(super) struct Counter<'a, T: Tally> {
     pub tally: T,
-    watch: &'a Watch<'a>,
+    control: &'a Control<'a>,
     mask_frames: Vec<Frame<Mask, T::Reach>>,
     packed_frames: Vec<Frame<Packed, T::Reach>>,
     listed_frames: Vec<Frame<Listed, T::Reach>>,
@@ -85,8 +85,8 @@ impl Nested for Listed {
 }
 
 impl<'a, T: Tally> Counter<'a, T> {
-    pub fn new(tally: T, watch: &'a Watch<'a>) -> Self {
-        Self { tally, watch, mask_frames: Vec::new(), packed_frames: Vec::new(), listed_frames: Vec::new() }
+    pub fn new(tally: T, control: &'a Control<'a>) -> Self {
+        Self { tally, control, mask_frames: Vec::new(), packed_frames: Vec::new(), listed_frames: Vec::new() }
     }
 
     fn frame<S: Nested>(&mut self) -> Frame<S, T::Reach> {
@@ -146,7 +146,7 @@ impl<'a, T: Tally> Counter<'a, T> {
     }
 
     fn mask_node(&mut self, lists: Lists<'_, Mask, T::Reach>, factor: i32) -> Result<(), Stopped> {
-        self.watch.check()?;
+        self.control.check()?;
         let squares =
             lists.map(|list| list.iter().fold((0, !0), |(any, all), e| (any | e.set.0, all & e.set.0)));
         let [&(any_first, all_first), &(any_second, all_second)] = squares.both();
@@ -216,20 +216,20 @@ mod tests {
     use super::*;
     use crate::board::Point;
     use crate::engine::Partial;
-    use crate::engine::sample::Dice;
+    use crate::engine::random::Random;
 
     /// Compares the recursion with a loop over all pairs. `bin` gives a pair's place in the partial.
     fn check<T: Tally>(tally: fn() -> T, bin: fn(T::Reach) -> [usize; 2]) {
-        let (mut dice, stop) = (Dice::new(3), AtomicBool::new(false));
+        let (mut random, stop) = (Random::new(3), AtomicBool::new(false));
         // The weights go from those of small rows to beyond any that has been counted.
         for (bits, twin) in [2, 9, 17, 24, 40].into_iter().flat_map(|bits| [(bits, true), (bits, false)]) {
             let mut list = || {
                 let mut entry = |_| {
                     let mut corner =
-                        || T::Reach::of(Point::new(dice.below(7) as i32 - 3, dice.below(7) as i32 - 3));
+                        || T::Reach::of(Point::new(random.below(7) as i32 - 3, random.below(7) as i32 - 3));
                     let reach = corner().join(corner());
-                    let set = Mask((0..dice.below(6)).fold(0, |set, _| set | 1 << dice.below(64)));
-                    Entry { reach, set, weight: 1 + dice.below(1 << bits) as u64 }
+                    let set = Mask((0..random.below(6)).fold(0, |set, _| set | 1 << random.below(64)));
+                    Entry { reach, set, weight: 1 + random.below(1 << bits) as u64 }
                 };
                 let mut list: Vec<_> = (0..700).map(&mut entry).collect();
                 list.sort_by_key(|entry| std::cmp::Reverse(entry.key()));
@@ -243,8 +243,8 @@ mod tests {
                     expected.add_box(dx, dy, BigInt::from(u128::from(a.weight) * u128::from(b.weight)));
                 }
             }
-            let watch = Watch::new(&stop);
-            let mut counter = Counter::new(tally(), &watch);
+            let control = Control::new(&stop);
+            let mut counter = Counter::new(tally(), &control);
             counter.term(lists, 0..64, &[Mirror::Fixed; 64]).unwrap();
             counter.tally.drain(1, &mut found);
             assert_eq!(found, expected, "weights of {bits} bits");
@@ -255,8 +255,8 @@ mod tests {
     #[test]
     fn a_term_with_an_empty_half_has_no_pairs() {
         let stop = AtomicBool::new(false);
-        let (watch, mut found) = (Watch::new(&stop), Partial::default());
-        let mut counter = Counter::new(BoxTally::new(7), &watch);
+        let (control, mut found) = (Control::new(&stop), Partial::default());
+        let mut counter = Counter::new(BoxTally::new(7), &control);
         let first = vec![Entry { reach: Sides(1), set: Mask(1), weight: 1 }];
         counter.term(Halves { first, second: Some(Vec::new()) }, 0..64, &[Mirror::Fixed; 64]).unwrap();
         counter.tally.drain(1, &mut found);

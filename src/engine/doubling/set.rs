@@ -205,14 +205,14 @@ impl SquareSet for Listed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::sample::Dice;
+    use crate::engine::random::Random;
 
     fn agrees_with_sorted_vectors<S: SquareSet>(ranks: usize, squares: usize) {
         assert!(S::holds(ranks, squares));
-        let mut dice = Dice::new(1);
+        let mut random = Random::new(1);
         let mut draw = |mut list: Vec<usize>| {
-            for _ in list.len()..dice.below(squares + 1) {
-                list.extend(Some(dice.below(ranks)).filter(|rank| !list.contains(rank)));
+            for _ in list.len()..random.below(squares + 1) {
+                list.extend(Some(random.below(ranks)).filter(|rank| !list.contains(rank)));
             }
             let set = list.iter().fold(S::EMPTY, |set, &rank| set.with(rank));
             list.sort_unstable();

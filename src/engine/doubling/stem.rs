@@ -34,7 +34,7 @@ pub(super) fn subsets(middle: &Middle, orbit: &[Square], leap: u32) -> Vec<(Vec<
     let class = |subset: usize| {
         let members: Vec<Square> =
             (0..orbit.len()).filter(|i| subset >> i & 1 != 0).map(|i| orbit[i]).collect();
-        if fewest_moves(middle, &members, leap) > middle.moves {
+        if (0..2).any(|half| fewest_moves(middle, half, &members, leap) > middle.moves[half]) {
             return None;
         }
         let image = |images: &[Square]| members.iter().map(|&s| 1 << position(images[usize::from(s)])).sum();
@@ -47,10 +47,9 @@ pub(super) fn subsets(middle: &Middle, orbit: &[Square], leap: u32) -> Vec<(Vec<
     (1..1 << orbit.len()).filter_map(class).collect()
 }
 
-/// A lower bound on the moves that the worse placed half needs to visit all of `squares`.
-fn fewest_moves(middle: &Middle, squares: &[Square], leap: u32) -> usize {
-    let nearest = |distances: &Vec<u8>| squares.iter().map(|&s| distances[usize::from(s)]).min();
-    let to_first = middle.distances.iter().filter_map(nearest).max().unwrap_or(0);
+/// A lower bound on the moves that a half needs to visit all of `squares`.
+fn fewest_moves(middle: &Middle, half: usize, squares: &[Square], leap: u32) -> usize {
+    let to_first = squares.iter().map(|&s| middle.distances[half][usize::from(s)]).min().unwrap_or(0);
     let apart = |a, b| (middle.graph.point(a) - middle.graph.point(b)).leap().div_ceil(leap) as usize;
     let gaps =
         || squares.iter().enumerate().flat_map(|(i, &a)| squares[..i].iter().map(move |&b| apart(a, b)));
@@ -61,16 +60,16 @@ impl Stem {
     /// Whether this is a root whose list is best made from one first move of each class. It is then
     /// one term.
     pub fn is_symmetric_root(&self, middle: &Middle) -> bool {
-        self.required.is_empty() && middle.symmetries.len() > 2
+        self.required.is_empty() && middle.symmetries.len() > 2 && middle.goals.iter().all(Option::is_none)
     }
 
-    /// Ranks the squares of the first `orbits` orbits by falling `visits`, mirror images together.
+    /// Ranks the squares of the first `orbits` orbits, mirror images together. `arrange` puts one of
+    /// each such pair in order, and is given the other as a function of it.
     pub fn new(
         middle: &Middle,
         (required, coefficient): (Vec<Square>, i64),
         orbits: usize,
-        visits: &[f64],
-        route: crate::engine::Route,
+        arrange: impl FnOnce(&mut Vec<Square>, &dyn Fn(Square) -> Square),
     ) -> Self {
         let is_mirror = |images: &&Vec<Square>| {
             let image = |square: Square| images[usize::from(square)];
@@ -81,9 +80,7 @@ impl Stem {
         let image = |square: Square| mirror.map_or(square, |images| images[usize::from(square)]);
         let mut leaders: Vec<Square> = middle.orbits[..orbits].concat();
         leaders.retain(|&square| square <= image(square));
-        let visits = |&square: &Square| visits[usize::from(square)] + visits[usize::from(image(square))];
-        leaders.sort_by(|a, b| visits(b).total_cmp(&visits(a)));
-        route.arrange(&mut leaders);
+        arrange(&mut leaders, &image);
         let mut stem =
             Self { required: required.clone(), coefficient, order: Vec::new(), mirror: Vec::new() };
         for square in leaders {
@@ -96,5 +93,15 @@ impl Stem {
             }
         }
         stem
+    }
+
+    /// The order that `new` was given.
+    pub fn leaders(&self) -> Vec<Square> {
+        self.order
+            .iter()
+            .zip(&self.mirror)
+            .filter(|(_, part)| **part != Mirror::Follower)
+            .map(|(&square, _)| square)
+            .collect()
     }
 }

@@ -9,11 +9,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cost;
+use super::division::MiddleDivision;
 use super::middle::Middle;
 use super::stem::{Mirror, Stem, subsets};
 use crate::board::Square;
-use crate::engine::sample::Dice;
-use crate::engine::{Cost, Route};
+use crate::engine::Cost;
+use crate::engine::random::Random;
+use crate::table::Order;
 
 /// A job is cut into about this many units, unless they would be very short or very long.
 const UNITS: f64 = 1024.0;
@@ -45,21 +47,37 @@ fn unit_seconds(job_seconds: f64) -> f64 {
     (job_seconds / UNITS).clamp(UNIT_SECONDS.start, UNIT_SECONDS.end).max(job_seconds / 1e5)
 }
 
-/// The terms of a job that is expected to take `seconds`, with their costs scaled to that sum.
-pub(super) fn list(middles: &[Middle], seconds: f64, route: Route) -> Vec<Term> {
+/// How many units a job of so many seconds has, roughly.
+pub(super) fn units(job_seconds: f64) -> usize {
+    (job_seconds / unit_seconds(job_seconds)).ceil() as usize
+}
+
+/// The terms of a job that is expected to take `seconds`, with their costs scaled to that sum. With
+/// `saved` divisions of the middles, it makes just the terms that those describe.
+pub(super) fn list(
+    middles: &[Middle],
+    seconds: f64,
+    which: Order,
+    saved: Option<&[MiddleDivision]>,
+) -> Vec<Term> {
     let samples = (seconds * 1000.0).clamp(64.0, 200_000.0) as usize / middles.len().max(1) + 16;
     let mut terms = Vec::new();
     for (index, middle) in middles.iter().enumerate() {
-        let sample = Sample::draw(middle, samples);
-        for (stem, walks) in stems(middle, &sample, route) {
-            let stem = Arc::new(stem);
-            let ranges = ranges(middle, &stem, &walks, seconds);
-            terms.extend(ranges.into_iter().map(|(ranks, cost)| Term {
-                middle: index,
-                stem: stem.clone(),
-                ranks,
-                cost,
+        let (sample, saved) = (Sample::draw(middle, samples), saved.map(|saved| &saved[index]));
+        let half_walks = sample.walks.iter().map(|walk| walk.weight).sum();
+        // One long list is the cheapest to make, where a stem's mirror is all the symmetry there is.
+        let whole = middle.symmetries.len() <= 2 && cost::one_list_will_do(middle, half_walks);
+        let leading = saved.map_or(if whole { usize::MAX } else { 1 }, |saved| saved.leading);
+        for (number, (subset, orbits)) in stems(middle, leading.min(middle.orbits.len())).enumerate() {
+            let (walks, divided) =
+                (sample.containing(&subset.0), saved.and_then(|saved| saved.stems.get(&number)));
+            let stem = Arc::new(Stem::new(middle, subset, orbits, |leaders, image| match divided {
+                Some(divided) => leaders.clone_from(&divided.leaders),
+                None => arrange(middle, &walks, leaders, image, which),
             }));
+            let starts = saved.map(|_| divided.map_or(&[][..], |divided| &divided.starts));
+            let term = |(ranks, cost)| Term { middle: index, stem: stem.clone(), ranks, cost };
+            terms.extend(ranges(middle, &stem, &walks, seconds, starts).into_iter().map(term));
         }
     }
     let scale = seconds / terms.iter().map(|term| term.cost.seconds).sum::<f64>();
@@ -96,16 +114,22 @@ struct Sample {
 impl Sample {
     fn draw(middle: &Middle, count: usize) -> Self {
         let mut sample = Self { walks: Vec::new(), through: vec![Vec::new(); middle.graph.len()] };
-        let (mut dice, mut choices) = (Dice::new(0), Vec::new());
+        let (mut random, mut choices) = (Random::new(0), Vec::new());
         for half in middle.halves().flat_map(|half| std::iter::repeat_n(half, count)) {
-            let mut walk = Walk { squares: Vec::with_capacity(middle.moves), weight: 1.0 / count as f64 };
-            while walk.squares.len() < middle.moves && walk.weight > 0.0 {
+            let mut walk =
+                Walk { squares: Vec::with_capacity(middle.moves[half]), weight: 1.0 / count as f64 };
+            while walk.squares.len() < middle.moves[half] && walk.weight > 0.0 {
                 let at = walk.squares.last().unwrap_or(&middle.ends[half]);
-                let free = |to: &&Square| !walk.squares.contains(to) && !middle.ends.contains(to);
+                let left = middle.moves[half] - walk.squares.len() - 1;
+                let free = |&&to: &&Square| {
+                    !walk.squares.contains(&to)
+                        && !middle.is_barred(half, to)
+                        && middle.can_finish(half, to, left)
+                };
                 choices.clear();
                 choices.extend(middle.steps(half)[0][*at].iter().filter(free));
                 walk.weight *= choices.len() as f64;
-                walk.squares.extend(choices.get(dice.below(choices.len())));
+                walk.squares.extend(choices.get(random.below(choices.len())));
             }
             walk.squares
                 .iter()
@@ -122,16 +146,9 @@ impl Sample {
     }
 }
 
-/// The stems of a middle, each with the sampled walks that belong to it.
-fn stems<'a>(
-    middle: &'a Middle,
-    sample: &'a Sample,
-    route: Route,
-) -> impl Iterator<Item = (Stem, Vec<&'a Walk>)> {
-    let half_walks = sample.walks.iter().map(|walk| walk.weight).sum();
-    // One long list is the cheapest to make, where a stem's mirror is all the symmetry there is.
-    let whole = middle.symmetries.len() <= 2 && cost::one_list_will_do(middle, half_walks);
-    let leading = if whole { middle.orbits.len() } else { middle.orbits.len().min(1) };
+/// The stems of a middle whose root takes the `leading` orbits: the subset of each with its
+/// coefficient, and the orbits before it.
+fn stems(middle: &Middle, leading: usize) -> impl Iterator<Item = ((Vec<Square>, i64), usize)> {
     let graph = &middle.graph;
     let leaps = graph
         .squares()
@@ -140,21 +157,35 @@ fn stems<'a>(
     let later = (leading..middle.orbits.len()).flat_map(move |orbit| {
         subsets(middle, &middle.orbits[orbit], leap).into_iter().map(move |subset| (subset, orbit))
     });
-    std::iter::once(((Vec::new(), 1), leading)).chain(later).map(move |(subset, orbits)| {
-        let walks = sample.containing(&subset.0);
-        let mut visits = vec![0.0; middle.graph.len()];
-        // Too few walks would give a worse order than that of the orbits.
-        if walks.len() >= 30 {
-            walks
-                .iter()
-                .for_each(|walk| walk.squares.iter().for_each(|&s| visits[usize::from(s)] += walk.weight));
-        }
-        (Stem::new(middle, subset, orbits, &visits, route), walks)
-    })
+    std::iter::once(((Vec::new(), 1), leading)).chain(later)
 }
 
-/// Cuts a stem's ranks into the ranges of its terms.
-fn ranges(middle: &Middle, stem: &Stem, walks: &[&Walk], job_seconds: f64) -> Vec<(Range<usize>, Cost)> {
+/// Puts a stem's squares in order, the most visited by its walks first.
+fn arrange(
+    middle: &Middle,
+    walks: &[&Walk],
+    leaders: &mut [Square],
+    image: &dyn Fn(Square) -> Square,
+    which: Order,
+) {
+    let mut visits = vec![0.0; middle.graph.len()];
+    // Too few walks would give a worse order than that of the orbits.
+    for walk in walks.iter().filter(|_| walks.len() >= 30) {
+        walk.squares.iter().for_each(|&square| visits[usize::from(square)] += walk.weight);
+    }
+    let visits = |&square: &Square| visits[usize::from(square)] + visits[usize::from(image(square))];
+    leaders.sort_by(|a, b| visits(b).total_cmp(&visits(a)));
+    which.arrange(leaders);
+}
+
+/// Cuts a stem's ranks into the ranges of its terms: at the given `starts`, or where the cost says.
+fn ranges(
+    middle: &Middle,
+    stem: &Stem,
+    walks: &[&Walk],
+    job_seconds: f64,
+    starts: Option<&[usize]>,
+) -> Vec<(Range<usize>, Cost)> {
     let mut rank_of = vec![None; middle.graph.len()];
     stem.order.iter().enumerate().for_each(|(rank, &square)| rank_of[usize::from(square)] = Some(rank));
     // For each rank, the walks that have it, each with the number of its earlier ranks.
@@ -189,7 +220,7 @@ fn ranges(middle: &Middle, stem: &Stem, walks: &[&Walk], job_seconds: f64) -> Ve
             || (for_a_cluster && load.is_more_than_listing() && seconds > job_seconds * CLUSTER_SHARE);
         let may_split =
             rank > start && stem.mirror[rank] != Mirror::Follower && !stem.is_symmetric_root(middle);
-        if may_split && (long || grown.has_outgrown(&load)) {
+        if starts.map_or(may_split && (long || grown.has_outgrown(&load)), |starts| starts.contains(&rank)) {
             ranges.push((start..rank, load.cost()));
             start = rank;
             grown = grow(cost::Load::new(middle, stem, start, 0.0), start);

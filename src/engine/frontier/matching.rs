@@ -5,12 +5,23 @@
 //! on the partner of point 0 writes each map as shifted copies of maps on fewer points, so only
 //! small maps are ever tabulated.
 
+use super::places::Places;
+
 /// The most points on a frontier, the hub included.
 pub(super) const MAX_POINTS: usize = 22;
 
 /// (points - 1)!!, for an even number of points.
-pub(super) fn matchings(points: usize) -> usize {
-    (1..points).step_by(2).product()
+#[inline(always)]
+pub(super) const fn matchings(points: usize) -> usize {
+    const COUNTS: [usize; MAX_POINTS / 2 + 1] = {
+        let (mut counts, mut pairs) = ([1_usize; MAX_POINTS / 2 + 1], 1);
+        while pairs < counts.len() {
+            counts[pairs] = counts[pairs - 1].saturating_mul(2 * pairs - 1);
+            pairs += 1;
+        }
+        counts
+    };
+    COUNTS[points / 2]
 }
 
 /// A change to a matching. Points keep their order, and are numbered by it.
@@ -31,6 +42,20 @@ pub(super) enum Rewiring {
 type Part = (usize, usize, Rewiring, usize);
 
 impl Rewiring {
+    /// What linking the two places of `link`, if any, does to the matching of the degree-one places.
+    #[inline(always)]
+    pub fn of_link(before: Places, link: Places) -> Self {
+        let point = |place: Places, ones: Places| (ones & (place - 1)).count_ones() as usize;
+        let (low, high, after) = (link & link.wrapping_neg(), link & link.wrapping_sub(1), before ^ link);
+        match (link & before).count_ones() {
+            _ if link == 0 => Self::Keep,
+            0 => Self::Insert(point(low, after), point(high, after)),
+            1 => Self::Move(point(link & before, before), point(link & after, after)),
+            _ => Self::Join(point(low, before), point(high, before)),
+        }
+    }
+
+    #[inline(always)]
     pub fn points_after(self, points: usize) -> usize {
         match self {
             Self::Keep | Self::Move(..) => points,
@@ -40,6 +65,7 @@ impl Rewiring {
     }
 
     /// A number below `SLOTS` that only maps which are the same share.
+    #[inline(always)]
     pub fn slot(self, points: usize) -> usize {
         let (kind, p, q) = match self {
             Self::Keep => (0, 0, 0),
@@ -51,6 +77,7 @@ impl Rewiring {
         ((points / 2 * 3 + kind) * MAX_POINTS + p) * MAX_POINTS + q
     }
 
+    #[inline(always)]
     pub fn keeps(self) -> bool {
         matches!(self, Self::Keep) || matches!(self, Self::Move(p, q) if p == q)
     }
@@ -71,7 +98,7 @@ impl Rewiring {
     }
 
     /// One level of the split, by the partner c of point 0.
-    fn parts(self, points: usize) -> Vec<Part> {
+    pub fn parts(self, points: usize) -> Vec<Part> {
         // The first rank, on `points` points, in which point 0 has this partner.
         let block = |partner: usize, points: usize| (partner - 1) * matchings(points - 2);
         // A point's number once point 0 and its partner are set aside.

@@ -4,6 +4,7 @@
 pub(super) type Places = u32;
 
 /// The bits of a set, one at a time, from the lowest.
+#[inline(always)]
 pub(super) fn members(mut set: Places) -> impl Iterator<Item = Places> {
     std::iter::from_fn(move || {
         let lowest = set & set.wrapping_neg();

@@ -8,9 +8,10 @@ mod plane;
 mod tails;
 
 use super::sample::walks_by_moves;
-use super::split::checksum;
-use super::{Cost, Inconsistent, Partial, Split, Stopped, Unit, Unsupported, Walks, Watch};
-use crate::board::{Piece, Point, Symmetry};
+use super::{
+    Control, Cost, Inconsistent, Layout, Outline, Partial, Split, Stopped, Unit, Unsupported, Walks,
+};
+use crate::board::{Motion, Point};
 use crate::table::{Answer, Knowledge};
 use board::BoardSearch;
 use plane::PlaneSearch;
@@ -23,39 +24,52 @@ const LONG_UNIT_SECONDS: f64 = 10.0;
 const MOST_UNITS: usize = 100_000;
 const UNIT_BYTES: f64 = 12e6;
 
-pub(super) fn estimate(piece: &Piece, walks: Walks) -> Result<Cost, Unsupported> {
-    let symmetries = piece.symmetries(walks.board).iter().filter(|g| !g.reverses).count();
-    let counts = walks_by_moves(piece, walks, walks.n - 1);
+pub(super) fn outline(walks: &Walks) -> Outline {
+    let symmetries = walks.symmetries().iter().filter(|g| !g.symmetry.reverses).count();
+    let counts = walks_by_moves(walks, (&starts(walks), 1), walks.n - 1);
     let (bulk, node_seconds) = match walks.board {
         Some(_) => (2, 6e-9 + 1.3e-9 * counts.get(1).unwrap_or(&0.0) / counts[0]),
-        None => (tails::length(piece, walks.n - 1), 27e-9),
+        None => (tails::length(&walks.problem.piece, walks.n - 1), 27e-9),
     };
     let nodes: f64 = counts[..counts.len().saturating_sub(bulk)].iter().sum();
-    Ok(Cost { seconds: 2e-4 + nodes * node_seconds / symmetries as f64, bytes: UNIT_BYTES })
+    let seconds = 2e-4 + nodes * node_seconds / symmetries as f64;
+    let units =
+        (seconds / SHORT_UNIT_SECONDS).min(ENOUGH_UNITS as f64).max(seconds / LONG_UNIT_SECONDS) as usize;
+    Outline { cost: Cost { seconds, bytes: UNIT_BYTES }, units: units.clamp(1, MOST_UNITS), parallel: false }
 }
 
-pub(super) fn split(piece: &Piece, walks: Walks) -> Box<dyn Split> {
-    let seconds = estimate(piece, walks).map_or(0.0, |cost| cost.seconds);
+pub(super) fn split(walks: Walks, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
+    let seconds = outline(&walks).cost.seconds;
     let search = match walks.board {
-        Some(board) => Search::Board(BoardSearch::new(piece, board)),
-        None => Search::Plane(PlaneSearch::new(piece, walks.n - 1)),
+        Some(_) => Search::Board(BoardSearch::new(&walks)),
+        None => Search::Plane(PlaneSearch::new(&walks.problem.piece, walks.n - 1)),
     };
     let deepest = match &search {
         Search::Board(_) => walks.n - 1,
         Search::Plane(search) => walks.n - 1 - search.tail_length(),
     };
-    let moves = walks.moves(piece);
-    let mut prefixes = starts(piece, walks);
-    for depth in 0..deepest {
+    let stabiliser = walks.symmetries().into_iter().filter(|g| !g.symmetry.reverses).collect();
+    let empty = Prefix { squares: Vec::new(), class_size: 1, stabiliser };
+    let mut prefixes: Vec<_> = starts(&walks).into_iter().filter_map(|start| empty.then(start)).collect();
+    let mut moves = 0;
+    while moves < deepest {
         let each = seconds / prefixes.len() as f64;
-        let too_few = prefixes.len() < ENOUGH_UNITS && each > SHORT_UNIT_SECONDS;
+        let too_few = prefixes.len() < ENOUGH_UNITS && (moves < 2 || each > SHORT_UNIT_SECONDS);
         let too_long = prefixes.len() < MOST_UNITS && each > LONG_UNIT_SECONDS;
-        if !(depth < 2 && prefixes.len() < ENOUGH_UNITS || too_few || too_long) {
-            break;
+        match saved {
+            Some(&Layout::Prefixes { moves: wanted }) if moves < wanted => {}
+            None | Some(Layout::Checksum(_)) if too_few || too_long => {}
+            None | Some(Layout::Checksum(_) | Layout::Prefixes { .. }) => break,
+            Some(_) => return Err(Layout::unusable()),
         }
-        prefixes = prefixes.iter().flat_map(|prefix| prefix.extensions(walks, &moves)).collect();
+        prefixes = prefixes.iter().flat_map(|prefix| prefix.extensions(&walks)).collect();
+        moves += 1;
     }
-    Box::new(Prefixes { piece: piece.clone(), walks, seconds, prefixes, search })
+    Layout::confirm(
+        saved,
+        prefixes.iter().map(|prefix| prefix.squares.iter().map(|at| format!("{at} ")).collect()),
+    )?;
+    Ok(Box::new(Prefixes { walks, seconds, moves, prefixes, search }))
 }
 
 /// The representative of a class of prefixes.
@@ -63,17 +77,16 @@ struct Prefix {
     squares: Vec<Point>,
     class_size: u64,
     /// The symmetries that fix each of its squares.
-    stabiliser: Vec<Symmetry>,
+    stabiliser: Vec<Motion>,
 }
 
 impl Prefix {
     /// This prefix and one more square, if that square is the least of its class.
-    fn then(&self, walks: Walks, next: Point) -> Option<Self> {
-        let image = |g: &Symmetry| walks.board.map_or(g.apply(next), |board| g.apply_on(board, next));
-        if self.stabiliser.iter().any(|g| image(g) < next) {
+    fn then(&self, next: Point) -> Option<Self> {
+        if self.stabiliser.iter().any(|g| g.apply(next) < next) {
             return None;
         }
-        let stabiliser: Vec<_> = self.stabiliser.iter().copied().filter(|g| image(g) == next).collect();
+        let stabiliser: Vec<_> = self.stabiliser.iter().copied().filter(|g| g.apply(next) == next).collect();
         Some(Self {
             squares: [&self.squares[..], &[next]].concat(),
             class_size: self.class_size * (self.stabiliser.len() / stabiliser.len()) as u64,
@@ -81,18 +94,14 @@ impl Prefix {
         })
     }
 
-    fn extensions(&self, walks: Walks, moves: &[Point]) -> impl Iterator<Item = Self> {
-        let end = self.squares[self.squares.len() - 1];
-        let free = move |to: &Point| walks.may_visit(*to) && !self.squares.contains(to);
-        moves.iter().map(move |&step| end + step).filter(free).filter_map(move |to| self.then(walks, to))
+    fn extensions(&self, walks: &Walks) -> impl Iterator<Item = Self> {
+        let landings = walks.neighbours(self.squares[self.squares.len() - 1], 1);
+        landings.filter(|to| !self.squares.contains(to)).filter_map(|to| self.then(to))
     }
 }
 
-fn starts(piece: &Piece, walks: Walks) -> Vec<Prefix> {
-    let stabiliser = piece.symmetries(walks.board).into_iter().filter(|g| !g.reverses).collect();
-    let empty = Prefix { squares: Vec::new(), class_size: 1, stabiliser };
-    let squares = walks.starts();
-    squares.into_iter().filter_map(|start| empty.then(walks, start)).collect()
+fn starts(walks: &Walks) -> Vec<Point> {
+    walks.ends()[0].map_or_else(|| walks.squares(), |start| vec![start])
 }
 
 enum Search {
@@ -101,9 +110,9 @@ enum Search {
 }
 
 struct Prefixes {
-    piece: Piece,
     walks: Walks,
     seconds: f64,
+    moves: usize,
     prefixes: Vec<Prefix>,
     search: Search,
 }
@@ -114,25 +123,24 @@ impl Split for Prefixes {
         (0..self.prefixes.len() as u32).map(|id| Unit { id, cost }).collect()
     }
 
-    fn layout(&self) -> u32 {
-        checksum(
-            self.prefixes.iter().map(|prefix| prefix.squares.iter().map(|at| format!("{at} ")).collect()),
-        )
+    fn layout(&self) -> Layout {
+        Layout::Prefixes { moves: self.moves }
     }
 
-    fn run(&self, id: u32, watch: &Watch<'_>) -> Result<Partial, Stopped> {
+    fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
         let Prefix { squares, class_size, .. } = &self.prefixes[id as usize];
         let moves = self.walks.n - squares.len();
         let mut partial = Partial::default();
         match &self.search {
+            Search::Board(_) if self.walks.problem.closed && self.walks.n < 3 => {}
             Search::Board(search) => {
                 partial.add(
                     0,
-                    num_bigint::BigInt::from(search.completions(squares, moves, watch)?) * class_size,
+                    num_bigint::BigInt::from(search.completions(squares, moves, control)?) * class_size,
                 );
             }
             Search::Plane(search) => {
-                for ([dx, dy], walks) in search.completions(squares, moves, watch)? {
+                for ([dx, dy], walks) in search.completions(squares, moves, control)? {
                     partial.add_box(dx, dy, num_bigint::BigInt::from(walks) * class_size);
                 }
             }
@@ -141,6 +149,6 @@ impl Split for Prefixes {
     }
 
     fn finish(&self, sum: &Partial, _: &Knowledge) -> Result<Answer, Inconsistent> {
-        sum.to_answer(&self.piece, self.walks)
+        sum.to_answer(&self.walks)
     }
 }

@@ -5,7 +5,7 @@ use multiversion::multiversion;
 
 use super::tails::{Census, Reach, Tails, reach};
 use crate::board::{Bitboard, Piece, Point};
-use crate::engine::{Stopped, Watch};
+use crate::engine::{Control, Stopped};
 
 pub(super) struct PlaneSearch {
     /// No square of a walk is further from another along an axis.
@@ -60,7 +60,7 @@ impl PlaneSearch {
         &self,
         prefix: &[Point],
         moves: usize,
-        watch: &Watch<'_>,
+        control: &Control<'_>,
     ) -> Result<Vec<([usize; 2], u128)>, Stopped> {
         let mut walker = Walker {
             visited: Bitboard::empty(self.blocked_by.len()),
@@ -75,7 +75,7 @@ impl PlaneSearch {
         let reach = reach(prefix, end);
         match moves - self.tail_length() {
             0 => walker.census.record(reach, self.blocked_tails(&walker.path, self.square(end))),
-            moves => extend(self, &mut walker, reach, moves, watch)?,
+            moves => extend(self, &mut walker, reach, moves, control)?,
         }
         Ok(walker.census.into_boxes())
     }
@@ -94,9 +94,9 @@ fn extend(
     walker: &mut Walker<'_>,
     reach: Reach,
     moves: usize,
-    watch: &Watch<'_>,
+    control: &Control<'_>,
 ) -> Result<(), Stopped> {
-    watch.check()?;
+    control.check()?;
     let end = walker.path[walker.path.len() - 1];
     for &(offset, change) in &search.moves {
         let next = end.wrapping_add_signed(offset);
@@ -109,7 +109,7 @@ fn extend(
         } else {
             walker.visited.toggle(next);
             walker.path.push(next);
-            extend(search, walker, reach, moves - 1, watch)?;
+            extend(search, walker, reach, moves - 1, control)?;
             walker.path.pop();
             walker.visited.toggle(next);
         }

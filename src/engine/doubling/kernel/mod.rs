@@ -111,7 +111,7 @@ impl Kernel {
 mod tests {
     use super::*;
     use crate::engine::doubling::list::{Halves, Sides};
-    use crate::engine::sample::Dice;
+    use crate::engine::random::Random;
 
     fn results(kernel: Kernel, lists: &[Vec<Entry<Mask, Sides>>], shared: u64) -> (u64, Vec<i64>, Vec<i64>) {
         let (mut lanes, mut groups): ([Lanes; 2], [Groups; 2]) = Default::default();
@@ -136,15 +136,15 @@ mod tests {
 
     #[test]
     fn the_vector_kernels_agree_with_the_portable_ones() {
-        let mut dice = Dice::new(7);
+        let mut random = Random::new(7);
         for case in 0..400 {
             let shared = [0x00FF_0F0F_F0F0_F0F7, u64::MAX << 1 >> 2 << 1, 0b101][case % 3];
             let mut list = || {
-                let mut list: Vec<_> = (0..1 + dice.below(150))
+                let mut list: Vec<_> = (0..1 + random.below(150))
                     .map(|_| Entry {
-                        reach: Sides(u32::from_le_bytes([0; 4].map(|_| dice.below(1 + case % 4) as u8))),
-                        set: Mask((0..dice.below(7)).fold(0, |mask, _| mask | 1 << dice.below(64))),
-                        weight: 1 + dice.below(100) as u64,
+                        reach: Sides(u32::from_le_bytes([0; 4].map(|_| random.below(1 + case % 4) as u8))),
+                        set: Mask((0..random.below(7)).fold(0, |mask, _| mask | 1 << random.below(64))),
+                        weight: 1 + random.below(100) as u64,
                     })
                     .collect();
                 list.sort_by_key(Entry::key);

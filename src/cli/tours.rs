@@ -1,0 +1,34 @@
+//! `chesswalk tours`
+
+use super::args::SourceArgs;
+use super::console::Output;
+use super::count::print_one;
+use super::json::FormatArgs;
+use super::problem::{BoardArgs, ProblemArgs};
+use crate::error::Result;
+use crate::table::Quantity;
+
+/// Count the walks through every square of one board
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  chesswalk tours --board 5x5 --start a1
+  chesswalk tours --board 6x6 --closed --undirected")]
+pub(super) struct Tours {
+    #[command(flatten)]
+    board: BoardArgs,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+impl Tours {
+    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+        let problem = self.problem.problem(quiet, self.source.dir())?;
+        let tours = Quantity::tours(&problem, self.board.board(quiet, &problem)?);
+        print_one(tours, (quiet, &problem), &self.source, &self.format, out)
+    }
+}

@@ -1,0 +1,92 @@
+//! A problem as cycles in an undirected graph. For paths the graph has one more vertex, the hub,
+//! next to every square that may be an end, and a path is a cycle through the hub.
+
+use std::collections::BTreeSet;
+
+use crate::board::{Board, Graph, Motion, Problem, Square};
+
+#[derive(Clone, Debug)]
+pub(super) struct Cycles {
+    /// The neighbours of each square, without the hub.
+    pub neighbours: Vec<Vec<Square>>,
+    /// Whether there is a hub.
+    pub open: bool,
+    /// Each square's edge to the hub.
+    pub ends: Vec<End>,
+    /// Whether every square must be used.
+    pub tours: bool,
+    /// Whether every edge changes the colour, in some colouring.
+    pub bipartite: bool,
+    /// False if the ends or the colours plainly leave no cycle.
+    pub possible: bool,
+    /// Permutations of the squares that keep all of this, the identity first.
+    pub symmetries: Vec<Vec<Square>>,
+    /// Where each square is, as a guide to the first cuts and orders that are tried.
+    pub points: Vec<[i32; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Never,
+    Maybe,
+    Always,
+}
+
+impl Cycles {
+    pub fn new(problem: &Problem, board: Board, graph: &Graph, tours: bool) -> Self {
+        let fixed: Vec<_> =
+            problem.ends(board).into_iter().flatten().filter_map(|end| graph.square_at(end)).collect();
+        let colours = graph.colours();
+        // A tour alternates colours, so if one has more squares, it has both ends and just one more.
+        let lead: isize =
+            colours.iter().flatten().filter(|_| tours).map(|&colour| if colour { 1 } else { -1 }).sum();
+        let may_end = |square: Square| {
+            lead == 0 || colours.as_ref().is_some_and(|all| all[usize::from(square)] == (lead > 0))
+        };
+        let end = |square| match fixed.contains(&square) {
+            true => End::Always,
+            false if problem.closed || fixed.len() == 2 || !may_end(square) => End::Never,
+            false => End::Maybe,
+        };
+        let image = |motion: &Motion| -> Vec<Square> {
+            graph.squares().filter_map(|square| graph.square_at(motion.apply(graph.point(square)))).collect()
+        };
+        // Hardly any shift of a wrapped board keeps a cut, so those are left out.
+        let symmetries = BTreeSet::from_iter(
+            problem.symmetries(board).iter().filter(|motion| motion.is_centred()).map(image),
+        );
+        Self {
+            neighbours: graph.squares().map(|square| graph.successors[square].to_vec()).collect(),
+            open: !problem.closed,
+            ends: graph.squares().map(end).collect(),
+            tours,
+            bipartite: colours.is_some(),
+            possible: lead.abs() <= (!problem.closed).into()
+                && fixed.iter().all(|&end| may_end(end))
+                && !matches!(fixed[..], [a, b] if a == b),
+            symmetries: symmetries.into_iter().collect(),
+            points: graph
+                .squares()
+                .map(|square| graph.point(square))
+                .map(|point| [point.x, point.y])
+                .collect(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    pub fn squares(&self) -> std::ops::Range<Square> {
+        0..self.len() as Square
+    }
+
+    pub fn around(&self, square: Square) -> impl Iterator<Item = usize> {
+        self.neighbours[usize::from(square)].iter().map(|&other| usize::from(other))
+    }
+
+    /// Whether the square may be left out.
+    pub fn is_optional(&self, square: usize) -> bool {
+        !self.tours && self.ends[square] != End::Always
+    }
+}

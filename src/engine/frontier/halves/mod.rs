@@ -1,0 +1,154 @@
+//! The sweep in two halves, which meet on a separator.
+//!
+//! A sweep is cheap while few squares have been removed, because few pairings can occur. So two
+//! sweeps from opposite sides, joined in the middle, beat one that goes all the way; and their counts
+//! have half the digits, so they fit machine words. The parities of the separator's degrees share the
+//! states out into slices that never mix. Those are the units, and they bound the memory.
+//!
+//! `cycles` states the problem, `separator` and `order` choose a `cut` by the costs of `model`, and
+//! `plan` divides the work. `slice` carries each `layer` across by the rules of `step`, as sums of
+//! `block`s or of `lengths`, and `meet` joins the last two.
+
+mod block;
+mod choice;
+mod cut;
+mod cycles;
+mod layer;
+mod lengths;
+mod meet;
+mod model;
+mod order;
+mod plan;
+mod ranks;
+mod schedule;
+mod separator;
+mod slice;
+mod step;
+
+use num_bigint::BigUint;
+
+use super::modular::{bound_on_paths, chinese_remainder, primes_below};
+use crate::board::{Board, Graph, Problem};
+use crate::engine::{Control, Inconsistent, Layout, Partial, Split, Stopped, Unit, Unsupported};
+use crate::table::{Answer, Job, Knowledge, Question};
+pub(crate) use cut::Cut;
+use cut::Pin;
+use cycles::Cycles;
+use layer::{Halt, Weights};
+use plan::Plan;
+use schedule::Schedule;
+use slice::Slice;
+
+pub(super) fn split(
+    problem: &Problem,
+    board: Board,
+    job: Job,
+    memory: u64,
+    saved: Option<&Layout>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    let graph = Graph::of_board(problem, board);
+    let (tours, most_edges) = match job.question {
+        Question::Column { first, .. } if first as usize == graph.len() => (true, None),
+        Question::Column { last, .. } => (false, Some(last as usize - usize::from(!problem.closed))),
+        Question::Total { .. } => (false, None),
+        _ => return Err(Unsupported::new("it has no residues")),
+    };
+    let cycles = Cycles::new(problem, board, &graph, tours);
+    let (cut, places) = match saved {
+        None => choice::choose((problem, board), &cycles, most_edges, job.order),
+        Some(Layout::Slices { cut, places }) => (cut.clone(), *places),
+        Some(_) => return Err(Layout::unusable()),
+    };
+    let layout = Layout::Slices { cut: cut.clone(), places };
+    let plan = Plan::new(cycles, cut, places, most_edges, memory as f64)?;
+    Ok(Box::new(Slices { question: job.question, bound: bound_on_paths(&graph), layout, plan }))
+}
+
+struct Slices {
+    question: Question,
+    /// No count is larger.
+    bound: BigUint,
+    layout: Layout,
+    plan: Plan,
+}
+
+impl Slices {
+    /// The cycles of a slice by their number of edges. It is cut finer if it does not fit.
+    fn count(&self, pins: &[Pin], modulus: Option<u64>, control: &Control<'_>) -> Result<Vec<u128>, Halt> {
+        let Plan { cycles, cut, most_edges, room, .. } = &self.plan;
+        let (schedule, weights) = (Schedule::new(cycles, cut), Weights { modulus, most_edges: *most_edges });
+        let mut site = self.plan.next_pin(pins);
+        if site.is_none() {
+            let mut slice = Slice::new(&schedule, pins, weights, *room, control);
+            match slice.count() {
+                Err(Halt::Full) => site = self.plan.site_for(slice.moment, pins.iter().map(|pin| pin.0)),
+                outcome => return outcome,
+            }
+        }
+        let Some(site) = site else { return Slice::new(&schedule, pins, weights, 1e18, control).count() };
+        let even = self.count(&[pins, &[(site, false)]].concat(), modulus, control)?;
+        meet::add(even, self.count(&[pins, &[(site, true)]].concat(), modulus, control)?)
+    }
+
+    /// The same, for counts that outgrow their words: modulo primes whose product exceeds the bound.
+    fn count_by_residues(&self, pins: &[Pin], control: &Control<'_>) -> Result<Vec<BigUint>, Stopped> {
+        let (mut product, mut residues) = (BigUint::from(1_u8), Vec::new());
+        for prime in primes_below(block::MAX_MODULUS) {
+            match self.count(pins, Some(prime), control) {
+                Ok(sums) => residues.push((sums, prime)),
+                Err(Halt::Stopped) => return Err(Stopped),
+                Err(halt) => unreachable!("sums of residues fit, but: {halt:?}"),
+            }
+            product *= prime;
+            if product > self.bound {
+                break;
+            }
+        }
+        let lift = |edges: usize| {
+            chinese_remainder(
+                residues.iter().map(|(sums, prime)| ((sums[edges] % u128::from(*prime)) as u64, *prime)),
+            )
+        };
+        Ok((0..residues[0].0.len()).map(lift).collect())
+    }
+}
+
+impl Split for Slices {
+    fn units(&self) -> Vec<Unit> {
+        // A half has about half the bits, and the bound has a good many too many.
+        let runs = if self.bound.bits() > 180 { 1.0 + self.bound.bits() as f64 / 30.0 } else { 1.0 };
+        let mut units = self.plan.units();
+        units.iter_mut().for_each(|unit| unit.cost.seconds *= runs);
+        units
+    }
+
+    fn layout(&self) -> Layout {
+        self.layout.clone()
+    }
+
+    fn units_are_parallel(&self) -> bool {
+        true
+    }
+
+    fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
+        let pins = self.plan.pins_of(id);
+        let counts = match self.count(&pins, None, control) {
+            Ok(sums) => sums.into_iter().map(BigUint::from).collect(),
+            Err(Halt::Stopped) => return Err(Stopped),
+            Err(_) => self.count_by_residues(&pins, control)?,
+        };
+        let mut partial = Partial::default();
+        (0..).zip(counts).for_each(|(edges, cycles)| partial.add(edges, cycles));
+        Ok(partial)
+    }
+
+    fn finish(&self, sum: &Partial, known: &Knowledge) -> Result<Answer, Inconsistent> {
+        let most_edges = self.plan.most_edges;
+        let counts = (0..=most_edges.unwrap_or(0) as u32)
+            .map(|edges| sum.count(edges))
+            .collect::<Result<Vec<_>, _>>()?;
+        let edges = |n: usize| most_edges.map_or(0, |_| n - usize::from(self.plan.cycles.open));
+        // A total has all its lengths in one count, which stands in as the only length.
+        Ok(super::answer(known.problem(), self.question, 2, |n| counts[edges(n)].clone()))
+    }
+}

@@ -1,0 +1,191 @@
+//! How many states a half will hold after each turn, and so what it will cost.
+//!
+//! Say a frontier square has a live degrees that are even, and b = 1 if degree one is live. The
+//! live states then number at most the sum over even j of (j-1)!! [x^j] Π(a + bx), which is the
+//! mean of Π(a + bZ) for a standard normal Z. Only a share of those occur. That share rises with
+//! each turn's choices and falls when the bound grows, by a rule fitted to counts of real layers.
+//! Nothing here reads a clock or the system's mathematics, so every machine gets the same figures.
+
+use std::array::from_fn;
+use std::sync::LazyLock;
+
+use super::cut::Site;
+use super::cycles::End;
+use super::schedule::{Life, Schedule};
+use crate::board::Square;
+
+const NODES: usize = 16;
+
+/// Values of Z with their weights, for the trapezoid rule. The last is for counting patterns.
+static QUADRATURE: LazyLock<[[f64; NODES]; 2]> = LazyLock::new(|| {
+    let nodes: [f64; NODES] = from_fn(|at| if at + 1 == NODES { 1.0 } else { 1.1 * at as f64 - 7.31 });
+    [
+        nodes,
+        from_fn(|at| if at + 1 == NODES { 0.0 } else { 0.4388 * libm::exp(-nodes[at] * nodes[at] / 2.0) }),
+    ]
+});
+
+/// Π(a + bZ) at each node.
+#[derive(Clone, Copy)]
+struct Product([f64; NODES]);
+
+/// How much each degree of a square counts.
+type Degrees = [f64; 3];
+/// A square that is not on the frontier has one state.
+const SETTLED: Degrees = [1.0, 0.0, 0.0];
+
+impl Product {
+    fn replace(&mut self, old: &mut Degrees, new: Degrees) {
+        let at = |[zero, one, two]: Degrees, z: f64| zero + two + one * z + 1e-12;
+        if *old != new {
+            let nodes = &QUADRATURE[0];
+            self.0 = from_fn(|i| self.0[i] * at(new, nodes[i]) / at(*old, nodes[i]));
+            *old = new;
+        }
+    }
+
+    fn states(&self) -> f64 {
+        self.0
+            .iter()
+            .zip(&QUADRATURE[1])
+            .map(|(value, weight)| value * weight)
+            .sum::<f64>()
+            .max(self.patterns())
+    }
+
+    fn patterns(&self) -> f64 {
+        self.0[NODES - 1] / 2.0
+    }
+}
+
+/// One layer, over all the slices.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    /// The time that it takes to make.
+    pub seconds: f64,
+    /// Its memory, without what symmetry saves: the largest slice may be a symmetric one.
+    pub bytes: f64,
+    /// The squares on the frontier.
+    pub width: usize,
+    /// How many of the first places of the separator are settled.
+    pub settled: usize,
+    /// The places that are settled, first or not, as far as they fit a word.
+    pub places: u64,
+}
+
+/// The share of the states in which a given square has degree one: the larger slice.
+pub(super) const ODD_SHARE: f64 = 0.57;
+
+impl Schedule<'_> {
+    fn degrees(&self, (half, turns): (usize, usize), square: usize) -> Degrees {
+        let timeline = &self.timelines[half][square];
+        if !self.on_separator[square] && timeline.turn.is_some_and(|turn| turn < turns) {
+            return SETTLED;
+        }
+        let past = timeline.during(0..turns);
+        [0, 1, 2].map(|degree| {
+            match past.life(self.cycles, square, 0, degree).min(self.life((half, turns), square, degree, &[]))
+            {
+                Life::Dead => 0.0,
+                Life::NeedsHub => 0.25,
+                Life::Alive => 1.0,
+            }
+        })
+    }
+
+    /// The layers of a half, which has this order. `most_edges` is given if lengths are told apart.
+    pub fn sizes(&self, half: usize, order: &[Square], most_edges: Option<usize>) -> Vec<Size> {
+        let (cycles, settling) = (self.cycles, self.settling(half));
+        // The most of the bound's states and patterns that occur. On a board of two colours, a tour's
+        // pattern must balance them.
+        let (full, balanced) = match (cycles.tours && cycles.bipartite, cycles.open) {
+            (false, _) => (0.6, 0.8),
+            (true, false) => (0.05, 0.12),
+            (true, true) => (0.3, 0.14),
+        };
+        let compared = self.cut.symmetries.first().map_or(0, Vec::len);
+        let group = (self.cut.symmetries.len() + 1) as f64;
+        let (mut product, mut degrees, mut hub) =
+            (Product([1.0; NODES]), vec![SETTLED; cycles.len()], SETTLED);
+        let (mut share, mut bound, mut width, mut edges) = (1.0, 1.0, 0, 0);
+        let last_turn = |&square: &Square| self.timelines[half][usize::from(square)].touches().max();
+        let (last_turns, mut places) =
+            (self.cut.separator.iter().take(64).map(last_turn).collect::<Vec<_>>(), 0);
+        let (mut ends, mut old_work, mut sizes) = (0..=0, 0.0, Vec::<Size>::with_capacity(order.len()));
+        for (turn, &square) in order.iter().enumerate() {
+            let (square, others) = (usize::from(square), &self.decided[half][turn]);
+            for &at in others.iter().chain([&square]) {
+                product.replace(&mut degrees[at], self.degrees((half, turn + 1), at));
+                width += usize::from(self.timelines[half][at].entry() == Some(turn));
+            }
+            width -= usize::from(!self.on_separator[square]);
+            edges += others.len();
+            let at_home = self.timelines[half][square].turn.is_some();
+            let end = if at_home { cycles.ends[square] } else { End::Never };
+            if others.is_empty()
+                && self.on_separator[square]
+                && end == End::Never
+                && (cycles.tours || !at_home)
+            {
+                sizes.push(Size { seconds: 0.0, ..sizes.last().copied().unwrap_or_default() });
+                continue;
+            }
+            ends =
+                ends.start() + usize::from(end == End::Always)..=ends.end() + usize::from(end != End::Never);
+            product.replace(&mut hub, from_fn(|degree| f64::from(ends.contains(&degree))));
+
+            let choices = others.len() as f64 + if end == End::Maybe { 0.5 } else { 0.0 };
+            let new_bound = product.states().max(1.0);
+            let gain = libm::pow(1.0 + choices, 0.386) * if self.on_separator[square] { 1.6 } else { 1.0 };
+            let loss = libm::pow(new_bound / bound, if new_bound > bound { 0.567 } else { 0.792 });
+            let odds = share * gain / loss * if cycles.tours { 0.97 } else { 1.12 };
+            (share, bound) = (odds / (1.0 + 0.2 * odds).max(odds), new_bound);
+            let (mut states, mut planes) = (share * full * bound, 1.0);
+            if let Some(most) = most_edges {
+                planes = (0.27 * turn as f64).clamp(1.0, 1.0 + most as f64 / 4.0);
+                // Short walks have few states however wide the frontier is.
+                let choose = |subsets: f64, k| subsets * (0.6 * edges as f64 / k as f64).max(1.0);
+                states = states.min((1..=most.min(edges).min(64)).fold(1.0, choose));
+            }
+            let blocks = 1.0 / (1.0 / states + 1.0 / (balanced * product.patterns()).max(1.0));
+            // Lanes take less room and time than words of their own.
+            let words = (states + blocks) * (1.0 + 0.55 * (planes - 1.0));
+
+            places |= (0..)
+                .zip(&last_turns)
+                .filter(|&(_, &last)| last == Some(turn))
+                .map(|(place, _)| 1 << place)
+                .sum::<u64>();
+            let settled = settling.partition_point(|&turns| turns <= turn + 1);
+            let kept = (1.0 + (group - 1.0) * power(0.72, settled.min(compared))) / group;
+            let work = kept * (words * 2e-9 + blocks * 45e-9);
+            let stays = if self.on_separator[square] { 0.7 } else { 0.0 };
+            let ways = 0.5 + stays + choices * (0.27 + 0.08 * choices);
+            let seconds = 20e-6 + ways * std::mem::replace(&mut old_work, work) + 3.0 * work;
+            sizes.push(Size { seconds, bytes: 9.0 * words + 85.0 * blocks, width, settled, places });
+        }
+        if let Some(last) = sizes.last_mut() {
+            // This half's part of the join.
+            last.seconds += 2.0 * old_work;
+        }
+        sizes
+    }
+
+    /// What a pin leaves of the layer after so many turns of a half. It tells most from the last
+    /// change to its square before the site until the first change after it.
+    pub fn share_left(&self, (half, turns): (usize, usize), site: Site) -> f64 {
+        let Some(due) = self.due(half, site) else { return 1.0 };
+        let between = self.timelines[half][site.square]
+            .touches()
+            .filter(|turn| (due.min(turns)..due.max(turns)).contains(turn));
+        match between.count() {
+            0 => ODD_SHARE,
+            1 if self.on_frontier(half, turns, site.square) => 0.87,
+            _ => 1.0,
+        }
+    }
+}
+
+pub(super) fn power(base: f64, exponent: usize) -> f64 {
+    std::iter::repeat_n(base, exponent).product()
+}

@@ -1,0 +1,167 @@
+//! The order of each half's turns. The search starts from the best of a few plain orders and moves
+//! one turn at a time. It accepts a move unless the predicted time rises by more than a threshold
+//! that falls to nothing. The order changes the cost of a slice and never its value.
+
+use super::cut::Cut;
+use super::cycles::Cycles;
+use super::lengths::MOST_POINTS;
+use super::model::{ODD_SHARE, Size, power};
+use super::schedule::Schedule;
+use crate::board::Square;
+use crate::engine::frontier::matching::MAX_POINTS;
+use crate::engine::frontier::whole::shift;
+use crate::engine::random::Random;
+
+/// The moves that a search may try in each half: a small share of the seconds that it aims to
+/// shorten, and under two seconds' worth.
+pub(super) fn trials(cycles: &Cycles, seconds: f64) -> usize {
+    /// No search rescues a cut that is predicted to take longer than this.
+    const HOPELESS_SECONDS: f64 = 1e12;
+    const TURN_SECONDS: f64 = 0.9e-6;
+    let affordable = if seconds < HOPELESS_SECONDS { (0.03 * seconds).min(1.6) } else { 0.0 };
+    (affordable / (TURN_SECONDS * (cycles.len() + 20) as f64)) as usize
+}
+
+/// What a search for orders aims at.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    /// Given if lengths are told apart.
+    pub most_edges: Option<usize>,
+    /// How many of the first places the units fix. Each unit repeats what comes before they settle.
+    pub sliced: usize,
+    pub memory: f64,
+}
+
+/// How strictly a score asks that the separator be settled in the order of its places.
+#[derive(Clone, Copy)]
+enum Settling {
+    /// Any square counts, so that the search may choose which come first.
+    Any,
+    /// Those that are nearly next count a little, which leads the search to them.
+    Nearly,
+    InOrder,
+}
+
+impl Goal {
+    /// The time of a half in all the units, and more if its largest slice would need pins to fit.
+    fn score(self, sizes: &[Size], settling: Settling) -> f64 {
+        let (mut seconds, mut peak, mut share) = (0.0, 0.0_f64, 1.0);
+        for size in sizes {
+            // A layer is split only once it is whole.
+            peak = peak.max(size.bytes * share);
+            let (settled, nearly) = match settling {
+                Settling::Any => (size.places.count_ones() as usize, 0),
+                Settling::Nearly => {
+                    (size.settled, (size.places.unbounded_shr(size.settled as u32) & 7).count_ones())
+                }
+                Settling::InOrder => (size.settled, 0),
+            };
+            share = power(ODD_SHARE, settled) * power(0.85, nearly as usize);
+            seconds += size.seconds * power(2.0, self.sliced.saturating_sub(settled));
+        }
+        let excess = 3.0 * peak / self.memory;
+        let too_wide = sizes.iter().filter(|size| size.width > self.widest_allowed()).count();
+        (seconds * (1.0 + excess) * (1 + 100 * too_wide) as f64).min(1e300)
+    }
+
+    pub fn score_of(self, cycles: &Cycles, cut: &Cut) -> f64 {
+        let schedule = Schedule::new(cycles, cut);
+        (0..2)
+            .map(|half| {
+                self.score(&schedule.sizes(half, &cut.orders[half], self.most_edges), Settling::InOrder)
+            })
+            .sum()
+    }
+
+    /// The most squares that a frontier may have, besides the hub.
+    pub fn widest_allowed(self) -> usize {
+        if self.most_edges.is_some() { MOST_POINTS } else { MAX_POINTS - 1 }
+    }
+
+    /// The time of all the units, given the memory that they like.
+    pub fn seconds(self, cycles: &Cycles, cut: &Cut) -> f64 {
+        Self { memory: f64::INFINITY, ..self }.score_of(cycles, cut)
+    }
+
+    /// Tries about so many moves in each half. The places stay as they are.
+    pub fn reorder(self, cycles: &Cycles, cut: &Cut, trials: usize) -> Cut {
+        let orders = [0, 1].map(|half| self.order(cycles, cut, half, Settling::Nearly, trials));
+        self.better(cycles, cut.clone(), Cut { orders, ..cut.clone() })
+    }
+
+    /// The same, but it also tries the places in the order in which either half likes to settle them.
+    pub fn rearrange(self, cycles: &Cycles, cut: &Cut, trials: usize) -> Cut {
+        let mut led = cut.clone();
+        led.orders[0] = self.order(cycles, cut, 0, Settling::Any, trials / 2);
+        let timelines = Schedule::new(cycles, &led).timelines;
+        led.sort_places(|square| timelines[0][usize::from(square)].touches().max());
+        self.better(cycles, self.reorder(cycles, cut, trials / 4), self.reorder(cycles, &led, trials / 2))
+    }
+
+    fn better(self, cycles: &Cycles, a: Cut, b: Cut) -> Cut {
+        if self.score_of(cycles, &b) < self.score_of(cycles, &a) { b } else { a }
+    }
+
+    fn order(
+        self,
+        cycles: &Cycles,
+        cut: &Cut,
+        half: usize,
+        settling: Settling,
+        trials: usize,
+    ) -> Vec<Square> {
+        let mut schedule = Schedule::new(cycles, cut);
+        let mut score = |order: &[Square]| {
+            schedule.reorder(half, order);
+            self.score(&schedule.sizes(half, order, self.most_edges), settling)
+        };
+        let seeds = plain_orders(cycles, cut, half).map(|order| (score(&order), order));
+        let seed = seeds.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are seeds");
+        anneal(seed, trials, score)
+    }
+}
+
+/// The order as it is, and sweeps along either axis that take the squares of a line by colour or not.
+fn plain_orders(cycles: &Cycles, cut: &Cut, half: usize) -> impl Iterator<Item = Vec<Square>> {
+    let sweeps = [[0, 1], [0, -1], [1, 0], [-1, 0]].into_iter().flat_map(|axis| [(axis, 1), (axis, 2)]);
+    let sorted = sweeps.map(move |([dx, dy], colours)| {
+        let mut order = cut.orders[half].clone();
+        order.sort_by_key(|&square| {
+            let [x, y] = cycles.points[usize::from(square)];
+            (dx * x + dy * y, (x + y) % colours, x + y)
+        });
+        order
+    });
+    // The first few places of the separator may be settled before all else.
+    let early = move |order: Vec<Square>| {
+        [0, 2, 4, 6].map(|places| {
+            let mut order = order.clone();
+            order.sort_by_key(|square| !cut.separator.iter().take(places).any(|first| first == square));
+            order
+        })
+    };
+    sorted.chain([cut.orders[half].clone()]).flat_map(early)
+}
+
+fn anneal(
+    mut best: (f64, Vec<Square>),
+    trials: usize,
+    mut score: impl FnMut(&[Square]) -> f64,
+) -> Vec<Square> {
+    let ((mut current, mut order), mut random) = (best.clone(), Random::new(trials as u64));
+    for trial in 0..if order.len() > 1 { trials } else { 0 } {
+        let (from, reach) = (random.below(order.len()), 2 << random.below(6));
+        let to = (from + random.below(2 * reach + 1)).saturating_sub(reach).min(order.len() - 1);
+        shift(&mut order, from, to);
+        let (new, left) = (score(&order), 1.0 - trial as f64 / trials as f64);
+        if new <= current * (1.0 + 0.4 * left * left * random.fraction()) {
+            current = new;
+            if current < best.0 {
+                best = (current, order.clone());
+            }
+        } else {
+            shift(&mut order, to, from);
+        }
+    }
+    best.1
+}

@@ -1,0 +1,115 @@
+//! Counting one slice.
+//!
+//! The halves go forward side by side. Once a separator square is settled in both, the states in
+//! which its degree is odd never again meet those in which it is even. So large layers are split
+//! there, and the two parts are finished one after the other. That repeats no work, and the layers
+//! shrink about as fast as they grow.
+
+use std::sync::atomic::AtomicIsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::cut::Pin;
+use super::layer::{self, Halt, Layer, Weights};
+use super::meet::{add, join};
+use super::schedule::Schedule;
+use super::step::Step;
+use crate::engine::Control;
+
+/// Layers are split down to this size even where memory allows more: small ones are quicker. Tests
+/// lower it, to reach that code with small jobs.
+const SMALL_BYTES: f64 = if cfg!(test) { 2e3 } else { 24e6 };
+
+pub(super) struct Slice<'a> {
+    schedule: &'a Schedule<'a>,
+    steps: [Vec<Step>; 2],
+    settling: [Vec<usize>; 2],
+    weights: Weights,
+    is_possible: bool,
+    small: isize,
+    room: AtomicIsize,
+    control: &'a Control<'a>,
+    /// The cycles so far, by their number of edges.
+    sums: Vec<u128>,
+    /// The share of the slice that they are.
+    done: f64,
+    /// The half and the turn in hand.
+    pub moment: (usize, usize),
+}
+
+impl<'a> Slice<'a> {
+    /// The layers may take `memory` bytes.
+    pub fn new(
+        schedule: &'a Schedule<'a>,
+        pins: &[Pin],
+        weights: Weights,
+        memory: f64,
+        control: &'a Control<'a>,
+    ) -> Self {
+        Self {
+            schedule,
+            steps: [0, 1].map(|half| schedule.steps(half, pins)),
+            settling: [0, 1].map(|half| schedule.settling(half)),
+            weights,
+            is_possible: schedule.allows(pins) && schedule.cycles.possible,
+            small: SMALL_BYTES.min(memory / 16.0) as isize,
+            room: AtomicIsize::new(memory as isize),
+            control,
+            sums: vec![0; weights.most_edges.unwrap_or(0) + 1],
+            done: 0.0,
+            moment: (0, 0),
+        }
+    }
+
+    /// The cycles by their number of edges, or all in one if lengths are not told apart.
+    pub fn count(&mut self) -> Result<Vec<u128>, Halt> {
+        if self.is_possible {
+            self.finish([0, 1].map(|_| layer::start(self.weights)), [0, 0], 0, 1.0)?;
+        }
+        Ok(std::mem::take(&mut self.sums))
+    }
+
+    /// Goes on from the layers after so many turns, which have been split on the places before `place`.
+    fn finish(
+        &mut self,
+        mut layers: [Layer; 2],
+        mut turns: [usize; 2],
+        place: usize,
+        share: f64,
+    ) -> Result<(), Halt> {
+        for half in 0..2 {
+            let due = self.settling[half].get(place).copied().unwrap_or(self.steps[half].len());
+            while turns[half] < due && layers.iter().all(|layer| !layer.is_empty()) {
+                let (old, step) = (std::mem::take(&mut layers[half]), &self.steps[half][turns[half]]);
+                turns[half] += 1;
+                self.moment = (half, turns[half]);
+                layers[half] =
+                    layer::advance(old, step, self.schedule.cut, self.weights, &self.room, self.control)?;
+            }
+        }
+        let bytes = layers.iter().map(|layer| layer::bytes(layer)).sum();
+        if layers.iter().any(Vec::is_empty) {
+            drop(layers);
+        } else if place == self.settling[0].len() {
+            let shared = (self.schedule.shared_places(), self.schedule.cut);
+            let sums = join(layers, shared, self.weights, self.control)?;
+            self.sums = add(std::mem::take(&mut self.sums), sums)?;
+        } else if bytes < self.small {
+            return self.finish(layers, turns, place + 1, share);
+        } else {
+            let odd: [Layer; 2] = layers.each_mut().map(|layer| {
+                let odd = layer.extract_if(.., |(pattern, _)| pattern.ones >> place & 1 != 0).collect();
+                layer.shrink_to_fit();
+                odd
+            });
+            let odd_share =
+                share * odd.iter().map(|layer| layer::bytes(layer)).sum::<isize>() as f64 / bytes as f64;
+            // The even part is the smaller, so it is the one to finish while the other is held.
+            self.finish(layers, turns, place + 1, share - odd_share)?;
+            return self.finish(odd, turns, place + 1, odd_share);
+        }
+        self.room.fetch_add(bytes, Relaxed);
+        self.done += share;
+        self.control.set_fraction(self.done);
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! From residues back to counts: primes, a bound that says how many are needed, interpolation, and
+//! the Chinese remainder theorem. Modulo a prime below 2^16, a product of two residues plus a third
+//! fits 32 bits.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use crate::board::Graph;
+
+/// The primes from a limit of at most 2^32 down to half of it.
+pub(super) fn primes_below(limit: u64) -> impl Iterator<Item = u64> {
+    (limit / 2..limit)
+        .rev()
+        .filter(|&candidate| (2..=candidate.isqrt()).all(|divisor| candidate % divisor != 0))
+}
+
+/// The primes of passes, the largest first. They exceed every point that a column needs.
+pub(crate) fn primes() -> impl Iterator<Item = u32> {
+    primes_below(1 << 16).map(|prime| prime as u32)
+}
+
+/// A bound on the undirected paths, and on the cycles, by Bregman's theorem on permanents.
+///
+/// A path with given ends is a permutation of the squares: each of its squares goes to the next, the
+/// last goes to the first, and the others stay. A permanent of zeros and ones is at most the product
+/// over its rows of (r!)^(1/r), for row sums r, and the last square's row has only one entry. Each
+/// root is rounded up.
+pub(super) fn bound_on_paths(graph: &Graph) -> BigUint {
+    const FRACTION_BITS: usize = 16;
+    let root = |r: usize| ((1..=r).product::<BigUint>() << (FRACTION_BITS * r)).nth_root(r as u32) + 1_u8;
+    let mut sums: Vec<usize> = graph.squares().map(|square| graph.successors[square].len() + 1).collect();
+    sums.sort_unstable();
+    let rows = sums[1..].chunk_by(|a, b| a == b).map(|equal| root(equal[0]).pow(equal.len() as u32));
+    // A cycle without one of its edges is a path, and no two cycles give the same one.
+    let ends = graph.len() * (graph.len() - 1) / 2;
+    (rows.product::<BigUint>() * ends) >> (FRACTION_BITS * (graph.len() - 1))
+}
+
+pub(super) fn power(base: u32, exponent: u32, prime: u32) -> u32 {
+    (0..u32::BITS - exponent.leading_zeros()).rev().fold(1, |result, bit| {
+        result * result % prime * if exponent >> bit & 1 != 0 { base } else { 1 } % prime
+    })
+}
+
+fn inverse(value: u32, prime: u32) -> u32 {
+    power(value, prime - 2, prime)
+}
+
+pub(super) fn reduce(value: &BigUint, prime: u32) -> u32 {
+    (value % prime).try_into().expect("a residue is below its prime")
+}
+
+/// The coefficients, constant first, of the polynomial of least degree with these values at
+/// y = 0, 1, 2, ..., by Newton's divided differences.
+pub(super) fn polynomial_through(values: &[u32], prime: u32) -> Vec<u32> {
+    let mut newton = values.to_vec();
+    for gap in 1..newton.len() {
+        let scale = inverse(gap as u32, prime);
+        for i in (gap..newton.len()).rev() {
+            newton[i] = (newton[i] + prime - newton[i - 1]) % prime * scale % prime;
+        }
+    }
+    for y in (0..newton.len()).rev() {
+        for i in y..newton.len() - 1 {
+            newton[i] = (newton[i] + (prime - y as u32) * newton[i + 1]) % prime;
+        }
+    }
+    newton
+}
+
+/// The least number with these residues, each beside its prime. The primes are below 2^32, so a
+/// product of two residues fits.
+pub(super) fn chinese_remainder(residues: impl Iterator<Item = (u64, u64)>) -> BigUint {
+    let (mut value, mut modulus) = (BigUint::ZERO, BigUint::from(1_u8));
+    for (residue, prime) in residues {
+        let reduce = |value: &BigUint| u64::try_from(value % prime).expect("a residue is below its prime");
+        let inverse =
+            (reduce(&modulus) as i64).extended_gcd(&(prime as i64)).x.rem_euclid(prime as i64) as u64;
+        value += &modulus * ((residue + prime - reduce(&value)) % prime * inverse % prime);
+        modulus *= prime;
+    }
+    value
+}

@@ -1,0 +1,178 @@
+//! Applying a rewiring to a block of weights: the sweep's innermost loops.
+//!
+//! Where every new rank has the same number of old ones, the old weights are gathered, which keeps
+//! the stores in order. Only insertions, which fill few of the new ranks, are scattered.
+
+use std::ops::AddAssign;
+use std::sync::OnceLock;
+
+use crate::engine::frontier::matching::{Rewiring, SLOTS, matchings};
+
+/// Maps are tabulated up to this many points, where ranks still fit 16 bits and tables the cache.
+const TABULATED: usize = 12;
+
+/// Part of a map: ranks counted from `source` go to ranks counted from `target`.
+pub(super) struct Segment {
+    source: usize,
+    target: usize,
+    /// The old ranks that it may read.
+    len: usize,
+    shape: Shape,
+}
+
+enum Shape {
+    /// The ranks keep their order.
+    Run,
+    /// The new rank of each old one.
+    Scatter(&'static [u16]),
+    /// For each new rank, this many old ones. All are below the segment's `len`.
+    Gather(usize, &'static [u16]),
+}
+
+/// The map of a rewiring on the matchings of `points` points.
+pub(super) fn map(rewiring: Rewiring, points: usize) -> &'static [Segment] {
+    static MAPS: [OnceLock<Vec<Segment>>; SLOTS] = [const { OnceLock::new() }; SLOTS];
+    MAPS[rewiring.slot(points)].get_or_init(|| {
+        let mut segments = Vec::new();
+        let small =
+            |rewiring: Rewiring, points: usize| points.max(rewiring.points_after(points)) <= TABULATED;
+        rewiring.descend((0, 0, points), &small, &mut |(source, target, rewiring, points)| {
+            let shape = match rewiring {
+                _ if rewiring.keeps() => Shape::Run,
+                // Joining the only two ends closes a cycle.
+                Rewiring::Join(..) if points == 2 => return,
+                Rewiring::Insert(..) => Shape::Scatter(table(rewiring, points)),
+                Rewiring::Join(..) => Shape::Gather(points - 2, table(rewiring, points)),
+                _ => Shape::Gather(1, table(rewiring, points)),
+            };
+            segments.push(Segment { source, target, len: matchings(points), shape });
+        });
+        segments
+    })
+}
+
+fn table(rewiring: Rewiring, points: usize) -> &'static [u16] {
+    static TABLES: [OnceLock<Vec<u16>>; SLOTS] = [const { OnceLock::new() }; SLOTS];
+    TABLES[rewiring.slot(points)].get_or_init(|| {
+        let mut pairs = Vec::new();
+        rewiring.descend((0, 0, points), &|_, _| false, &mut |(source, target, _, points)| {
+            pairs.extend((0..matchings(points)).map(|i| ((source + i) as u16, (target + i) as u16)));
+        });
+        assert!(pairs.iter().all(|&(old, _)| usize::from(old) < matchings(points)));
+        if !matches!(rewiring, Rewiring::Insert(..)) {
+            pairs.iter_mut().for_each(|pair| *pair = (pair.1, pair.0));
+        }
+        pairs.sort_unstable();
+        pairs.into_iter().map(|(_, rank)| rank).collect()
+    })
+}
+
+/// Adds `weigh(source[i])` to `target[j]` wherever the map takes rank i to rank j.
+#[inline(always)]
+pub(super) fn transfer<S: Copy, T: AddAssign + Default>(
+    map: &[Segment],
+    source: &[S],
+    target: &mut [T],
+    weigh: impl Fn(S) -> T,
+) {
+    for segment in map {
+        let (source, target) = (&source[segment.source..][..segment.len], &mut target[segment.target..]);
+        #[allow(unsafe_code)]
+        // SAFETY: this is called only with ranks from a gathering `table`, which asserts that they
+        // are below `matchings(points)`. That is the segment's `len`, and so the length of `source`.
+        let old = |rank: u16| weigh(unsafe { *source.get_unchecked(usize::from(rank)) });
+        match segment.shape {
+            Shape::Run => {
+                target[..segment.len].iter_mut().zip(source).for_each(|(to, &from)| *to += weigh(from))
+            }
+            Shape::Scatter(ranks) => {
+                // Reading ranks ahead spares each load the wait for the last store's address.
+                let ((batches, rest), (sources, rest_sources)) =
+                    (ranks.as_chunks::<7>(), source.as_chunks::<7>());
+                for (&batch, sources) in batches.iter().zip(sources) {
+                    (0..7).for_each(|i| target[usize::from(batch[i])] += weigh(sources[i]));
+                }
+                rest.iter()
+                    .zip(rest_sources)
+                    .for_each(|(&rank, &from)| target[usize::from(rank)] += weigh(from));
+            }
+            Shape::Gather(1, ranks) => target.iter_mut().zip(ranks).for_each(|(to, &rank)| *to += old(rank)),
+            Shape::Gather(10, ranks) => gather::<10, T>(ranks, target, old),
+            Shape::Gather(8, ranks) => gather::<8, T>(ranks, target, old),
+            Shape::Gather(6, ranks) => gather::<6, T>(ranks, target, old),
+            Shape::Gather(4, ranks) => gather::<4, T>(ranks, target, old),
+            Shape::Gather(_, ranks) => gather::<2, T>(ranks, target, old),
+        }
+    }
+}
+
+#[inline(always)]
+fn gather<const N: usize, T: AddAssign + Default>(ranks: &[u16], target: &mut [T], old: impl Fn(u16) -> T) {
+    for (to, ranks) in target.iter_mut().zip(ranks.as_chunks::<N>().0) {
+        let mut sum = T::default();
+        ranks.iter().for_each(|&rank| sum += old(rank));
+        *to += sum;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every matching of the labels, in order of rank.
+    fn all(labels: &[usize]) -> Vec<Vec<[usize; 2]>> {
+        let Some((&first, others)) = labels.split_first() else { return vec![Vec::new()] };
+        let with = |&partner: &usize| {
+            let rest: Vec<_> = others.iter().copied().filter(|&label| label != partner).collect();
+            all(&rest).into_iter().map(move |pairs| [vec![[first, partner]], pairs].concat())
+        };
+        others.iter().flat_map(with).collect()
+    }
+
+    /// Checks a map against `change`, which edits a matching's pairs of labels directly.
+    fn check(
+        rewiring: Rewiring,
+        before: &[usize],
+        after: &[usize],
+        change: impl Fn(Vec<[usize; 2]>) -> Option<Vec<[usize; 2]>>,
+    ) {
+        let ranks: rustc_hash::FxHashMap<_, _> = all(after).into_iter().zip(0..).collect();
+        let weights: Vec<u64> = (1..=matchings(before.len()) as u64).map(|i| i * i * i).collect();
+        let (mut expected, mut found) = (vec![0; ranks.len()], vec![0; ranks.len()]);
+        for (mut pairs, weight) in
+            all(before).into_iter().zip(&weights).filter_map(|(pairs, w)| Some((change(pairs)?, w)))
+        {
+            pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+            pairs.sort_unstable();
+            expected[ranks[&pairs]] += weight;
+        }
+        transfer(map(rewiring, before.len()), &weights, &mut found, |weight| weight);
+        assert_eq!(found, expected, "{rewiring:?} on {} points", before.len());
+    }
+
+    #[test]
+    fn the_maps_agree_with_editing_the_pairs() {
+        for (points, stride) in [(2, 1), (4, 1), (6, 1), (8, 1), (10, 3), (14, 31)] {
+            let without =
+                |len: usize, gone: &[usize]| (0..len).filter(|i| !gone.contains(i)).collect::<Vec<_>>();
+            for (p, q) in (0..points).flat_map(|q| (0..q).map(move |p| (p, q))).step_by(stride) {
+                let (every, fewer) = (without(points, &[]), without(points, &[p, q]));
+                check(Rewiring::Insert(p, q), &fewer, &every, |pairs| Some([pairs, vec![[p, q]]].concat()));
+                check(Rewiring::Join(p, q), &every, &fewer, |pairs| {
+                    let (ends, mut others): (Vec<_>, Vec<_>) =
+                        pairs.into_iter().partition(|pair| pair.contains(&p) || pair.contains(&q));
+                    let far: Vec<_> = ends.concat().into_iter().filter(|end| ![p, q].contains(end)).collect();
+                    others.push(far.try_into().ok()?);
+                    Some(others)
+                });
+                for (rewiring, from, to) in
+                    [(Rewiring::Move(p, q), p, q + 1), (Rewiring::Move(q, p), q + 1, p)]
+                {
+                    let rename = |pair: [usize; 2]| pair.map(|end| if end == from { to } else { end });
+                    let (before, after) = (without(points + 1, &[to]), without(points + 1, &[from]));
+                    check(rewiring, &before, &after, |pairs| Some(pairs.into_iter().map(rename).collect()));
+                }
+            }
+        }
+    }
+}

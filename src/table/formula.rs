@@ -1,0 +1,175 @@
+//! A row as an OEIS entry gives it: a formula in k, a generating function and a recurrence.
+//!
+//! If a row is a polynomial of degree at most d on each class of k modulo p, from some k on, then its
+//! series times (1 - x^p)^(d+1) is a polynomial. So its first values give all three.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Signed, Zero};
+
+use super::Quadratic;
+use crate::board::Piece;
+use crate::error::{Error, Result};
+
+/// What is proved of a row: from `from_k` on, a polynomial on each class of k modulo `period`.
+#[derive(Clone, Copy)]
+pub(crate) struct Growth {
+    degree: usize,
+    period: usize,
+    from_k: usize,
+}
+
+impl Growth {
+    /// The proofs for the sliders are in docs/methods.md.
+    pub fn of(piece: &Piece, n: u64) -> Result<Self> {
+        let degree = n.min(1000) as usize + 1;
+        match piece.name() {
+            _ if !piece.slides() => {
+                Ok(Self { degree: 2, period: 1, from_k: Quadratic::first_k(piece, n).min(100_000) as usize })
+            }
+            Some("bishop") if n > 2 => Ok(Self { degree, period: 2, from_k: 1 }),
+            // One move lies on one line, and the lines' lengths are linear in k.
+            name if name == Some("rook") || n <= 2 => Ok(Self { degree, period: 1, from_k: 1 }),
+            _ => Err(Error::input(format!(
+                "row {n} of the {piece} is a quasi-polynomial of degree {degree}, but with lines in more than two \
+                 directions its period grows with n and no bound on it is proved here, so values cannot settle it"
+            ))),
+        }
+    }
+
+    /// The values that settle the row, and one more of each class as a check.
+    pub fn last_k(self) -> u64 {
+        (self.from_k - 1 + (self.degree + 2) * self.period) as u64
+    }
+}
+
+/// Coefficients, the constant first.
+type Polynomial = Vec<BigInt>;
+
+fn product(a: &[BigInt], b: &[BigInt]) -> Polynomial {
+    let mut product = vec![BigInt::ZERO; a.len() + b.len() - 1];
+    for (i, a) in a.iter().enumerate() {
+        b.iter().enumerate().for_each(|(j, b)| product[i + j] += a * b);
+    }
+    product
+}
+
+/// The quotient by 1 + sign x, if there is no remainder.
+fn divided(dividend: &[BigInt], sign: i32) -> Option<Polynomial> {
+    let mut quotient = dividend.to_vec();
+    for at in 1..quotient.len() {
+        quotient[at] = &quotient[at] - &quotient[at - 1] * sign;
+    }
+    quotient.pop().is_some_and(|remainder| remainder.is_zero()).then_some(quotient)
+}
+
+/// A sum as people write it: no zero terms, no factor 1, and a minus in place of "+ -".
+fn sum(terms: impl Iterator<Item = (BigInt, String)>) -> String {
+    let mut text = String::new();
+    for (coefficient, name) in terms.filter(|(coefficient, _)| !coefficient.is_zero()) {
+        text += match (text.is_empty(), coefficient.is_negative()) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
+        text += &match coefficient.abs() {
+            size if name.is_empty() => size.to_string(),
+            size if size.is_one() => name,
+            size => format!("{size}*{name}"),
+        };
+    }
+    if text.is_empty() { "0".into() } else { text }
+}
+
+fn power(base: &str, exponent: usize) -> String {
+    match exponent {
+        0 => String::new(),
+        1 => base.into(),
+        _ => format!("{base}^{exponent}"),
+    }
+}
+
+fn terms(polynomial: &[BigInt], variable: &str) -> impl DoubleEndedIterator<Item = (BigInt, String)> {
+    polynomial
+        .iter()
+        .enumerate()
+        .map(move |(exponent, coefficient)| (coefficient.clone(), power(variable, exponent)))
+}
+
+#[derive(serde::Serialize)]
+pub(crate) struct Formula {
+    /// One for each class of k.
+    pub formulas: Vec<String>,
+    pub generating_function: String,
+    pub recurrence: String,
+}
+
+impl Formula {
+    /// From the values at k = 1 to the growth's last.
+    pub fn new(growth: Growth, values: &[BigInt]) -> Result<Self> {
+        let Growth { degree, period, from_k } = growth;
+        let factor = |sign: i32| [1, sign].map(BigInt::from);
+        let mut powers = [degree + 1, (period - 1) * (degree + 1)];
+        let denominator = |powers: [usize; 2]| {
+            let factors =
+                std::iter::repeat_n(factor(-1), powers[0]).chain(std::iter::repeat_n(factor(1), powers[1]));
+            factors.fold(vec![BigInt::one()], |all, factor| product(&all, &factor))
+        };
+        let mut numerator = product(&[&[BigInt::ZERO], values].concat(), &denominator(powers));
+        if numerator.drain(values.len() + 1 - period..).take(period).any(|spare| !spare.is_zero()) {
+            return Err(Error::failed("the row's spare values do not fit its formula"));
+        }
+        for (power, sign) in powers.iter_mut().zip([-1, 1]) {
+            while let Some(quotient) = divided(&numerator, sign).filter(|_| *power > 0) {
+                (numerator, *power) = (quotient, *power - 1);
+            }
+        }
+        let factors: Vec<_> = ["(1 - x)", "(1 + x)"]
+            .iter()
+            .zip(powers)
+            .filter(|(_, exponent)| *exponent > 0)
+            .map(|(base, exponent)| power(base, exponent))
+            .collect();
+        let top = sum(terms(&numerator, "x"));
+        let earlier = denominator(powers)
+            .into_iter()
+            .enumerate()
+            .skip(1)
+            .map(|(back, coefficient)| (-coefficient, format!("a(k-{back})")));
+        let settled = numerator
+            .iter()
+            .rposition(|coefficient| !coefficient.is_zero())
+            .unwrap_or(0)
+            .max(powers[0] + powers[1]);
+        Ok(Self {
+            formulas: (from_k..from_k + period).map(|first| through(growth, first, values)).collect(),
+            generating_function: match factors.len() {
+                0 => top,
+                1 => format!("({top})/{}", factors[0]),
+                _ => format!("({top})/({})", factors.join("*")),
+            },
+            recurrence: format!("a(k) = {} for k > {settled}", sum(earlier)),
+        })
+    }
+}
+
+/// The formula of the class of k that starts at `first`, by Newton's forward differences.
+fn through(Growth { degree, period, .. }: Growth, first: usize, values: &[BigInt]) -> String {
+    let mut differences: Vec<_> =
+        values[first - 1..].iter().step_by(period).take(degree + 1).cloned().collect();
+    let (mut numerator, mut basis, mut denominator) =
+        (vec![BigInt::ZERO; degree + 1], vec![BigInt::one()], BigInt::one());
+    for order in 0..=degree {
+        numerator.iter_mut().zip(&basis).for_each(|(sum, part)| *sum += part * &differences[0]);
+        differences = differences.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
+        basis = product(&basis, &[-BigInt::from(first + order * period), BigInt::one()]);
+        numerator.iter_mut().chain([&mut denominator]).for_each(|part| *part *= (order + 1) * period);
+    }
+    let common = numerator.iter().fold(denominator.clone(), |common, part| common.gcd(part));
+    numerator.iter_mut().chain([&mut denominator]).for_each(|part| *part /= &common);
+    let (top, class) =
+        (sum(terms(&numerator, "k").rev()), if period == 1 { "" } else { ["even ", "odd "][first % 2] });
+    let formula = if denominator.is_one() { top } else { format!("({top})/{denominator}") };
+    format!("a(k) = {formula} for {class}k >= {first}")
+}
