@@ -3,8 +3,8 @@
 #[path = "support/naive.rs"]
 mod naive;
 
-use chesswalk::{BigInt, BigUint, Board, Counter, Engine, Piece};
-use naive::{KNIGHT, Step, affordable, move_sets, seeded};
+use chesswalk::{BigInt, BigUint, Board, Counter, Engine, Piece, Problem, ResultsFolder, Wrap};
+use naive::{KNIGHT, Step, affordable, cases, move_sets, seeded};
 use proptest::prelude::*;
 
 fn board(width: i32, height: i32) -> Board {
@@ -31,6 +31,20 @@ proptest! {
         let expected = naive::walks(&moves, width, height, affordable(&moves).min((width * height) as usize));
         let counter = counter(&Piece::with_moves(&moves).unwrap(), Engine::Auto);
         prop_assert_eq!(counter.column(board(width, height), Some(expected.len() as u64)).unwrap(), big(&expected));
+    }
+
+    #[test]
+    fn planned_problems_equal_the_naive_counter(case in cases()) {
+        let place = |(x, y): Step| format!("{},{}", x + 1, y + 1).parse().unwrap();
+        let mut problem = Problem::from(Piece::with_moves(&case.moves).unwrap()).map(case.drawing().parse().unwrap());
+        problem = match case.wraps {
+            [false, false] => problem,
+            [x, y] => problem.wrap(if x && y { Wrap::Xy } else if x { Wrap::X } else { Wrap::Y }),
+        };
+        problem = case.start.into_iter().fold(problem, |problem, at| problem.start(place(at)));
+        problem = case.end.into_iter().fold(problem, |problem, at| problem.end(place(at)));
+        let (counter, expected) = (Counter::of(if case.closed { problem.closed() } else { problem }), case.walks());
+        prop_assert_eq!(counter.column(board(case.size.0, case.size.1), Some(expected.len() as u64)).unwrap(), big(&expected));
     }
 
     #[test]
@@ -125,4 +139,16 @@ fn counts_past_128_bits_are_exact() {
     let exact = knight(Engine::Frontier).count(240, board(3, 80)).unwrap();
     assert!(exact.bits() > 128);
     assert_eq!(knight(Engine::Passes).count(240, board(3, 80)).unwrap(), exact);
+}
+
+#[test]
+fn the_library_reads_a_results_folder() {
+    let folder =
+        ResultsFolder::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/release-1.0.0/finished"))
+            .unwrap();
+    assert_eq!(folder.problem(), &Problem::default());
+    assert_eq!(folder.count(4, board(6, 6)), Some(2576_u32.into()));
+    assert_eq!(folder.total(board(5, 5)), Some(38_010_672_u32.into()));
+    assert_eq!(folder.row(3).unwrap().plane(), 56_u8.into());
+    assert_eq!(folder.count(5, board(6, 6)), None);
 }

@@ -29,11 +29,36 @@ shift
 binary=$(command -v "${CHESSWALK:-chesswalk}") || fail "chesswalk is not on PATH; install it, or set CHESSWALK"
 binary=$(realpath "$binary")
 
-# A mistake in the options should show here, and not in every task.
+# Shards must all plan for the same memory, so they are told what Slurm will give each: the last of
+# --mem, or --mem-per-cpu times --cpus-per-task, less a tenth. Slurm's sizes are in MiB or have a suffix.
+option() {
+  local word previous='' value=''
+  for word in ${sbatch_options[@]+"${sbatch_options[@]}"}; do
+    case $previous in "$1" | "${2-$1}") value=$word ;; esac
+    case $word in "$1"=*) value=${word#*=} ;; "${2-$1=}"?*) value=${word#"$2"} ;; esac
+    previous=$word
+  done
+  echo "$value"
+}
+size=$(option --mem) cpus=1
+if [[ -z $size ]]; then
+  size=$(option --mem-per-cpu) cpus=$(option --cpus-per-task -c)
+fi
+asked="$shards $*"
+if [[ " $* " != *" --memory"[\ =]* && $size =~ ^([1-9][0-9]*)([KMGTkmgt]?)[Bb]?$ ]]; then
+  case ${BASH_REMATCH[2]} in [Kk]) shift_by=0 ;; [Gg]) shift_by=20 ;; [Tt]) shift_by=30 ;; *) shift_by=10 ;; esac
+  set -- "$@" --memory "$(((BASH_REMATCH[1] << shift_by) * ${cpus:-1} * 9 / 10))KiB"
+fi
+
+# A mistake in the options, or a job that does not fit, should show here and not in every task.
 "$binary" plan --shard "0/$shards" "$@" | tail -n 1 | sed 's/^/each shard: /'
 mkdir -p "$dir/logs"
 request="$shards $*"
-if [[ -f $dir/request && $(<"$dir/request") != "$request" ]]; then
+if [[ -f $dir/request && $(<"$dir/request") == "$asked" && $request != "$asked" ]]; then
+  # These shards began with no memory named, and the rest must plan as they did.
+  set -- "${@:1:$#-2}"
+  request=$asked
+elif [[ -f $dir/request && $(<"$dir/request") != "$request" ]]; then
   fail "$dir is for '$(<"$dir/request")'; use another folder, and merge the results"
 fi
 echo "$request" >"$dir/request"
@@ -41,20 +66,30 @@ if [[ -f $dir/jobs && -n $(squeue --noheader --jobs="$(<"$dir/jobs")" 2>/dev/nul
   fail "jobs $(<"$dir/jobs") of $dir are still in the queue"
 fi
 
-missing=()
+# Slurm limits the length of --array, so runs of shards are written as ranges.
+missing=() ranges='' last=-2
 for ((shard = 0; shard < shards; shard++)); do
-  [[ $("$binary" status "$dir/shard-$shard" 2>/dev/null) == *"ready to merge"* ]] || missing+=("$shard")
+  if [[ -d $dir/shard-$shard && $("$binary" status "$dir/shard-$shard" 2>/dev/null) == *"ready to merge"* ]]; then
+    continue
+  elif ((shard == last + 1)); then
+    ranges=${ranges%-"$last"}-$shard
+  else
+    ranges=${ranges:+$ranges,}$shard
+  fi
+  missing+=("$shard") last=$shard
 done
+# If the gaps are too scattered even so, one range covers them all; a shard that is done ends at once.
+((${#ranges} <= 4096)) || ranges=${missing[0]}-$last
 
 array=
-if [[ ${#missing[@]} -gt 0 ]]; then
+if [[ -n $ranges ]]; then
   array=$(sbatch --parsable --job-name=chesswalk --signal=B:USR1@60 --output="$dir/logs/shard-%a.%A.log" \
-    "${sbatch_options[@]}" --array="$(IFS=,; echo "${missing[*]}")" "$here/shard.sh" "$binary" "$dir" "$shards" "$@")
+    ${sbatch_options[@]+"${sbatch_options[@]}"} --array="$ranges" "$here/shard.sh" "$binary" "$dir" "$shards" "$@")
   array=${array%%;*}
 fi
 # With afterok, one failed task would leave the merge pending for ever. This way it names that shard.
-merge=$(sbatch --parsable --job-name=chesswalk-merge --output="$dir/logs/merge.%j.log" "${sbatch_options[@]}" \
-  ${array:+"--dependency=afterany:$array"} "$here/merge.sh" "$binary" "$dir")
+merge=$(sbatch --parsable --job-name=chesswalk-merge --output="$dir/logs/merge.%j.log" \
+  ${sbatch_options[@]+"${sbatch_options[@]}"} ${array:+"--dependency=afterany:$array"} "$here/merge.sh" "$binary" "$dir")
 merge=${merge%%;*}
 echo "${array:+$array,}$merge" >"$dir/jobs"
 echo "submitted shards: ${missing[*]:-none}; the merge is job $merge, and its log will be $dir/logs/merge.$merge.log"

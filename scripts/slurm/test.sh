@@ -86,6 +86,12 @@ units() { cat "night/shard-$1"/journal/*.log 2>/dev/null | wc -l; }
 has_saved() { [[ $(units "$1") -gt 1 ]]; }
 merge_log() { cat "night/logs/merge.$(awk -F, '{ print $NF }' night/jobs).log"; }
 
+# What cannot fit the memory that Slurm is asked for is refused before anything is queued.
+if "$ROOT/scripts/slurm/submit.sh" small 2 --mem=100M -- --columns 5 --engine passes 2>refusal; then
+  fail "a job was queued for too little memory"
+fi
+grep -q "the limit is 90" refusal || fail "the refusal did not name the memory"
+
 submit
 array=$(cut -d, -f1 night/jobs)
 await has_saved 0
@@ -100,7 +106,7 @@ saved=$(sed -n 2p night/shard-0/journal/*.log)
 [[ $(submit) == *"submitted shards: 0 2;"* ]] || fail "the second submission was not of shards 0 and 2"
 await queue_is_empty
 grep -qxF "$saved" night/shard-0/journal/*.log || fail "shard 0 did not keep its saved unit"
-[[ $(merge_log) == *"verified, for the knight"* ]] || fail "the merged folder was not verified"
+[[ $(merge_log) == *"partly checked: "*", for the knight" ]] || fail "the merged folder was not checked"
 "$CHESSWALK" --quiet run "${request[@]}" --out direct
 cmp night/results/table.csv direct/table.csv
 echo "slurm test: passed"

@@ -1,48 +1,126 @@
-//! Reading routes: squares as `5 3`, `(5, 3)`, `5,3` or `e3`, one or more to a line, with or without
-//! the number of coordinates in front.
+//! From tokens to a route. Numbers pair up into squares; one that is left over numbers the move or,
+//! at the very start, gives the count. A route may list its squares, or its moves by both ends.
 
-use crate::board::Point;
+use super::tokens::{Token, not_a_square, tokens};
+use super::{coordinates, square_name, validate};
+use crate::board::{Board, Point};
 use crate::error::{Error, Result};
-use crate::input::{content_lines, excerpt};
+use crate::input::content_lines;
 
-/// The squares of a route, each after its line.
-pub(crate) fn read_route(text: &str) -> Result<Vec<(usize, Point)>> {
-    let (mut route, mut announced) = (Vec::new(), None);
-    for (line, content) in content_lines(text) {
-        let unreadable = || {
-            Error::input(format!("{} is not a square; write 5 3, (5, 3), 5,3 or e3", excerpt(content)))
-                .at_line(line)
-        };
-        let spaced = content.replace("->", " ").to_lowercase();
-        let words: Vec<_> = spaced
-            .split(|c: char| c.is_whitespace() || ",;|()[]\"→".contains(c))
-            .filter(|word| !word.is_empty())
-            .collect();
-        let is_first = route.is_empty() && announced.is_none();
-        if route.is_empty() && words == ["x", "y"] {
-            continue;
-        }
-        let numbers = words.iter().filter(|word| word.parse::<i32>().is_ok()).count();
-        let mut words = words.into_iter();
-        if is_first && numbers % 2 == 1 {
-            announced = Some((
-                line,
-                words.next().and_then(|word| word.parse::<usize>().ok()).ok_or_else(unreadable)?,
-            ));
-        }
-        while let Some(word) = words.next() {
-            let square = match word.as_bytes() {
-                [file @ b'a'..=b'z', ..] => {
-                    word[1..].parse().ok().map(|rank| Point::new(i32::from(file - b'a') + 1, rank))
+/// A square of a route, as it was written.
+#[derive(Clone)]
+struct Stop {
+    square: Point,
+    name: String,
+    line: usize,
+    /// Whether a link joins it to the one before.
+    is_linked: bool,
+}
+
+#[derive(Default)]
+struct Reader {
+    stops: Vec<Stop>,
+    /// Numbers that are not part of a square, each after its line and the squares before it.
+    strays: Vec<(usize, usize, i32)>,
+    /// Those since the last other token.
+    numbers: Vec<i32>,
+    is_linked: bool,
+}
+
+impl Reader {
+    fn push(&mut self, square: Point, name: String, line: usize) {
+        self.stops.push(Stop { square, name, line, is_linked: std::mem::take(&mut self.is_linked) });
+    }
+
+    fn pair_up(&mut self, line: usize) {
+        let numbers = std::mem::take(&mut self.numbers);
+        let (stray, pairs) = numbers.as_rchunks();
+        self.strays.extend(stray.iter().map(|&number| (line, self.stops.len(), number)));
+        pairs
+            .iter()
+            .map(|&[x, y]| Point::new(x, y))
+            .for_each(|square| self.push(square, coordinates(square), line));
+    }
+
+    fn read(&mut self, line: usize, tokens: &[(Token, &str)]) {
+        for (at, &(token, text)) in tokens.iter().enumerate() {
+            match token {
+                Token::Number(number) => self.numbers.push(number),
+                // The full stop after a route's last number does not make it the number of a move.
+                Token::Marked(number)
+                    if !self.numbers.is_empty()
+                        && (self.numbers.len() % 2 == 1 || at + 1 == tokens.len()) =>
+                {
+                    self.numbers.push(number)
                 }
-                _ => word.parse().ok().and_then(|x| Some(Point::new(x, words.next()?.parse().ok()?))),
-            };
-            route.push((line, square.ok_or_else(unreadable)?));
+                _ => self.pair_up(line),
+            }
+            match token {
+                Token::Square(square) => self.push(square, text.into(), line),
+                Token::Link => self.is_linked = true,
+                _ => {}
+            }
+        }
+        self.pair_up(line);
+    }
+}
+
+/// Joins up a route that is written move by move, where each move starts on the square that the last
+/// one ended on.
+fn joined(stops: Vec<Stop>) -> Result<Vec<Stop>> {
+    let lines: Vec<_> = stops.chunk_by(|a, b| a.line == b.line).collect();
+    let meeting = lines
+        .windows(2)
+        .filter(|pair| pair[0].last().map(|stop| stop.square) == Some(pair[1][0].square))
+        .count();
+    let is_a_move_a_line = lines.iter().all(|line| line.len() == 2) && 2 * meeting >= lines.len();
+    let chains = if is_a_move_a_line { lines } else { stops.chunk_by(|_, next| next.is_linked).collect() };
+    let are_moves =
+        chains.iter().enumerate().all(|(at, chain)| chain.len() == 2 || at == 0 && chain.len() == 1);
+    let mut route: Vec<Stop> = Vec::new();
+    for chain in chains {
+        match (route.last(), chain) {
+            (Some(last), [first, _, ..]) if last.square == first.square => {
+                route.extend_from_slice(&chain[1..])
+            }
+            (Some(last), [from, to]) if are_moves => {
+                let cause = format!(
+                    "the moves do not join up: {} to {} follows one that ends on {}",
+                    from.name, to.name, last.name
+                );
+                return Err(Error::failed(cause).at(format_args!("invalid at line {}", from.line)));
+            }
+            _ => route.extend_from_slice(chain),
         }
     }
-    match announced {
-        _ if route.is_empty() => Err(Error::input("the file holds no route")),
-        Some((line, count)) if count != route.len() => {
+    Ok(route)
+}
+
+fn read(text: &str) -> Result<Vec<Stop>> {
+    let mut reader = Reader::default();
+    // A title or a header has no digits.
+    for (line, content) in
+        content_lines(text).skip_while(|(_, line)| !line.contains(|c: char| c.is_ascii_digit()))
+    {
+        reader.read(line, &tokens(content).map_err(|error| error.at_line(line))?);
+    }
+    let Reader { stops, mut strays, .. } = reader;
+    if stops.is_empty() {
+        return Err(Error::input("the file holds no route"));
+    }
+    let count = strays
+        .first()
+        .copied()
+        .filter(|&(_, before, number)| before == 0 && (number > 1 || strays.len() == 1));
+    strays.drain(..count.iter().len());
+    let is_numbered =
+        strays.len() > 1 && strays.windows(2).all(|pair| pair[0].2.checked_add(1) == Some(pair[1].2));
+    if let Some(&(line, _, number)) = strays.first().filter(|_| !is_numbered) {
+        return Err(not_a_square(&number.to_string()).at_line(line));
+    }
+    let route = joined(stops)?;
+    match count {
+        Some((line, _, count)) if usize::try_from(count) != Ok(route.len()) => {
             Err(Error::failed(format!("the count is {count}, but {} coordinates follow", route.len()))
                 .at_line(line))
         }
@@ -50,19 +128,78 @@ pub(crate) fn read_route(text: &str) -> Result<Vec<(usize, Point)>> {
     }
 }
 
+/// The route in a text, if it is valid. An error names its squares as the text does.
+pub(crate) fn checked_route(text: &str, board: Board) -> Result<Vec<Point>> {
+    let stops = read(text)?;
+    let route: Vec<_> = stops.iter().map(|stop| stop.square).collect();
+    let name = |square: Point| match stops.iter().find(|stop| stop.square == square) {
+        Some(stop) => stop.name.clone(),
+        None if stops[0].name.starts_with('(') => coordinates(square),
+        None => square_name(square),
+    };
+    validate(&route, board, &name).map_err(|fault| match fault.at {
+        Some(at) if text.contains('\n') => Error::failed(fault.cause).at(format_args!(
+            "invalid at coordinate {}, line {}",
+            at + 1,
+            stops[at].line
+        )),
+        Some(at) => Error::failed(fault.cause).at(format_args!("invalid at coordinate {}", at + 1)),
+        None => Error::failed(fault.cause).at("invalid"),
+    })?;
+    Ok(route)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+
+    fn spell(square: Point, style: usize) -> String {
+        let (Point { x, y }, name) = (square, square_name(square));
+        let styles = [
+            name.to_uppercase(),
+            format!("B{name}"),
+            format!("♗{name}"),
+            format!("'{name}'"),
+            name,
+            format!("({x}, {y})"),
+            format!("{{{x},{y}}}"),
+            format!("{x} {y}"),
+        ];
+        styles[style].clone()
+    }
 
     proptest! {
         #![proptest_config(crate::naive::seeded(3000))]
 
         #[test]
-        fn no_text_makes_the_reader_or_the_validator_panic(text in "([0-9]|-?2147483648|[a-jé]|[ ,()\n#>-]){0,40}") {
-            if let Ok(route) = super::read_route(&text) {
-                let squares: Vec<_> = route.into_iter().map(|(_, square)| square).collect();
-                prop_assert!(crate::bishop::validate(&squares).is_err());
-            }
+        fn every_way_of_writing_a_route_reads_as_that_route(
+            squares in proptest::collection::btree_set((1..=12, 1..=12), 3..20).prop_map(Vec::from_iter).prop_shuffle(),
+            style in 0..8_usize,
+            link in select(&[None, Some("-"), Some(" – "), Some(" -> "), Some("→")][..]),
+            gap in select(&[" ", ", ", "\n", "; "][..]),
+            number in select(&[None, Some(". "), Some(") ")][..]),
+            (by_moves, ending) in (any::<bool>(), select(&["", ".", "\n"][..])),
+        ) {
+            let route: Vec<_> = squares.into_iter().map(|(x, y)| Point::new(x, y)).collect();
+            let words: Vec<_> = route.iter().map(|&square| spell(square, style)).collect();
+            let items: Vec<_> = match link {
+                Some(link) if by_moves => words.windows(2).map(|pair| pair.join(link)).collect(),
+                Some(link) => vec![words.join(link)],
+                None => words,
+            };
+            let numbered = (1..).zip(items).map(|(at, item)| number.map_or(item.clone(), |mark| format!("{at}{mark}{item}")));
+            let text = numbered.collect::<Vec<_>>().join(gap) + ending;
+            let found: Vec<_> = read(&text).unwrap().iter().map(|stop| stop.square).collect();
+            prop_assert_eq!(found, route, "{}", text);
+        }
+
+        #[test]
+        fn no_scrap_of_text_passes_for_a_route(text in "([0-9]|-?2147483648|[a-jéBx♗]|[ ,.()\n#>–-]){0,30}") {
+            let error = checked_route(&text, Board::square(8)).unwrap_err();
+            prop_assert_eq!(error.to_string().lines().count(), 1);
         }
     }
 }

@@ -1,7 +1,11 @@
 //! Whether a route is right, from the rules alone. It shares nothing with the code that makes routes.
 
-use crate::board::Point;
+use std::collections::HashSet;
 
+use super::{CHESSBOARD, Colour};
+use crate::board::{Board, Point};
+
+/// The textbook's limit, which is for the chessboard alone.
 const MOST_COORDINATES: usize = 32;
 
 /// The first thing wrong with a route.
@@ -12,47 +16,55 @@ pub(crate) struct Fault {
     pub cause: String,
 }
 
-/// Why a bishop of this route cannot stand on the square, if it cannot.
-pub(crate) fn check_square(Point { x, y }: Point) -> Result<(), String> {
-    if !(1..=8).contains(&x) || !(1..=8).contains(&y) {
-        return Err(format!("({x}, {y}) is off the board, whose coordinates run from 1 to 8"));
+/// Why a square of this name is not on the board, if it is not.
+pub(crate) fn check_on_board(Point { x, y }: Point, board: Board, name: &str) -> Result<(), String> {
+    if (1..=board.width as i32).contains(&x) && (1..=board.height as i32).contains(&y) {
+        return Ok(());
     }
-    if x % 2 != y % 2 {
-        return Err(format!("({x}, {y}) is a light square; x + y must be even"));
-    }
-    Ok(())
+    Err(format!(
+        "{name} is off the board, whose coordinates run from 1 to {} and from 1 to {}",
+        board.width, board.height
+    ))
 }
 
-pub(crate) fn validate(route: &[Point]) -> Result<(), Fault> {
-    let mut passed = [[false; 9]; 9];
+/// A route must pass over every square of the colour that it starts on.
+pub(crate) fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> String) -> Result<(), Fault> {
+    let (colour, mut passed) = (Colour::of(route[0]), HashSet::new());
     for (at, &to) in route.iter().enumerate() {
         let fault = |cause| Fault { at: Some(at), cause };
-        if at == MOST_COORDINATES {
+        if at == MOST_COORDINATES && board == CHESSBOARD {
             return Err(fault(format!(
                 "the route has {} coordinates, and the limit is {MOST_COORDINATES}",
                 route.len()
             )));
         }
-        check_square(to).map_err(fault)?;
+        check_on_board(to, board, "").map_err(|cause| fault(name(to) + &cause))?;
+        if Colour::of(to) != colour {
+            return Err(fault(format!(
+                "{} is a {} square, and the route starts on a {} one",
+                name(to),
+                Colour::of(to).name(),
+                colour.name()
+            )));
+        }
         let from = route[at.saturating_sub(1)];
         let (dx, dy) = (to.x - from.x, to.y - from.y);
         if at > 0 && (dx == 0 || dx.abs() != dy.abs()) {
-            return Err(fault(format!(
-                "({}, {}) to ({}, {}) is not a move along a diagonal",
-                from.x, from.y, to.x, to.y
-            )));
+            return Err(fault(format!("{} to {} is not a move along a diagonal", name(from), name(to))));
         }
-        for step in 0..=dx.abs() {
-            passed[(from.x + step * dx.signum()) as usize][(from.y + step * dy.signum()) as usize] = true;
-        }
+        passed.extend((0..=dx.abs()).map(|step| from + Point::new(dx.signum(), dy.signum()) * step));
     }
-    let squares = (1..=8).flat_map(|x| (1..=8).map(move |y| (x, y)));
-    let missed: Vec<_> = squares.filter(|&(x, y)| x % 2 == y % 2 && !passed[x][y]).collect();
-    match missed[..] {
-        [] => Ok(()),
-        [(x, y), ..] => Err(Fault {
-            at: None,
-            cause: format!("the route misses {} of the 32 dark squares, first ({x}, {y})", missed.len()),
-        }),
-    }
+    let squares = colour.squares(board);
+    let missed: Vec<_> = squares.iter().filter(|square| !passed.contains(square)).collect();
+    let Some(&&first) = missed.first() else { return Ok(()) };
+    Err(Fault {
+        at: None,
+        cause: format!(
+            "the route misses {} of the {} {} squares, first {}",
+            missed.len(),
+            squares.len(),
+            colour.name(),
+            name(first)
+        ),
+    })
 }

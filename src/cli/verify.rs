@@ -7,7 +7,9 @@ use super::args::{MachineArgs, duration, positive};
 use super::console::Output;
 use super::json::{FormatArgs, about};
 use super::problem::ProblemArgs;
+use crate::bishop::{Batch, CHESSBOARD};
 use crate::error::{Error, Result};
+use crate::input;
 use crate::oeis::{Entry, Given, Shape};
 use crate::verify::{Subject, Verdict};
 
@@ -49,6 +51,30 @@ pub(super) struct Verify {
 }
 
 impl Verify {
+    /// The CSV file of a bishop's routes. Whether they are the shortest is not checked.
+    fn routes(&self, batch: &Batch, out: &mut Output) -> Result<()> {
+        let verdict = if batch.verdict().is_err() {
+            "failed"
+        } else if batch.is_complete {
+            "verified"
+        } else {
+            "partly checked"
+        };
+        if self.format.is_json() {
+            out.json(&serde_json::json!({"piece": "bishop", "verdict": verdict, "routes": batch.routes, "lines": batch.lines}))?;
+        } else {
+            batch.lines.iter().try_for_each(|line| out.line(line))?;
+            batch.verdict().and_then(|()| {
+                out.line(format_args!("{verdict}: the {} routes are valid, for the bishop", batch.routes))
+            })?;
+        }
+        batch.verdict().and(if self.strict && !batch.is_complete {
+            Err(Error::failed("some starts are missing"))
+        } else {
+            Ok(())
+        })
+    }
+
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let is_stated = self.problem.has_kind() || self.problem.piece.given()?.is_some();
         let given = Given {
@@ -56,7 +82,12 @@ impl Verify {
             entry: self.entry.as_deref().map(Entry::find).transpose()?,
             line: self.row.map(Shape::Row).or(self.column.map(Shape::Column)),
         };
-        let subject = Subject::read(&self.path, &given)?;
+        let text = (!self.path.is_dir()).then(|| input::read(&self.path)).transpose()?;
+        let batch = Batch::check(text.as_deref().unwrap_or_default(), CHESSBOARD);
+        if let Some(batch) = batch.map_err(|error| error.at(self.path.display()))? {
+            return self.routes(&batch, out);
+        }
+        let subject = Subject::read(&self.path, text.as_deref(), &given)?;
         let (problem, budget) = (&subject.claims.problem, self.budget.as_secs_f64());
         let report = self.machine.with_unsaved_session(quiet, problem, |session| {
             subject.verify(session, budget, self.spot_check)

@@ -1,4 +1,4 @@
-//! Each engine, form and route against the naive counter, with no planner to choose another.
+//! Each engine, form and order against the naive counter, with no planner to choose another.
 
 use std::sync::atomic::AtomicBool;
 
@@ -6,29 +6,135 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::*;
-use crate::board::{Board, Piece};
-use crate::naive::{self, KNIGHT, affordable, move_sets, seeded};
+use crate::board::{Board, Piece, Problem};
+use crate::naive::{self, Case, KNIGHT, affordable, cases, move_sets, seeded};
 use crate::table::{Answer, Quantity, Question};
 
 const SEARCHES: [(Method, Order); 3] =
     [(Method::Prefix, Order::First), (Method::Doubling, Order::First), (Method::Doubling, Order::Second)];
+const HALVES: [(Method, Order); 2] = [(Method::Halves, Order::First), (Method::Halves, Order::Second)];
 
-fn partials(piece: &Piece, job: Job) -> (Vec<Partial>, Answer) {
-    let (known, stop) = (Knowledge::new(piece), AtomicBool::new(false));
-    let split = split(&known, job).unwrap();
+/// The units are those of the job's layout, as a journal would give it back.
+fn partials(problem: &Problem, job: Job, memory: u64) -> (Vec<Partial>, Answer) {
+    let (known, stop) = (Knowledge::new(problem), AtomicBool::new(false));
+    let layout = split(&known, job, memory, None).unwrap().layout();
+    let split = split(&known, job, memory, Some(&layout)).unwrap();
+    assert_eq!(split.layout(), layout);
     let partials: Vec<_> =
         split.units().iter().map(|unit| split.run(unit.id, &Control::new(&stop)).unwrap()).collect();
-    let mut sum = Partial::default();
-    partials
-        .iter()
-        .rev()
-        .flat_map(|partial| partial.clone().into_components())
-        .for_each(|(index, value)| sum.add(index, value));
-    (partials, split.finish(&sum, &known).unwrap())
+    let components: Vec<_> =
+        partials.iter().rev().flat_map(|partial| partial.clone().into_components()).collect();
+    let answer = split.finish(&Partial::of(&components), &known).unwrap();
+    (partials, answer)
 }
 
-fn answer(piece: &Piece, question: Question, (method, which): (Method, Order)) -> Answer {
-    partials(piece, Job { question, method, which }).1
+fn answer_to(problem: &Problem, question: Question, (method, order): (Method, Order)) -> Answer {
+    partials(problem, Job { question, method, order }, u64::MAX).1
+}
+
+fn answer(piece: &Piece, question: Question, way: (Method, Order)) -> Answer {
+    answer_to(&piece.clone().into(), question, way)
+}
+
+fn counts(answer: &Answer) -> Vec<BigUint> {
+    answer.values().into_iter().map(|(_, count)| count).collect()
+}
+
+fn problem_of(case: &Case) -> Problem {
+    let place = |at: Option<(i32, i32)>| at.map(|(x, y)| format!("{},{}", x + 1, y + 1).parse().unwrap());
+    Problem {
+        piece: Piece::with_moves(&case.moves).unwrap(),
+        map: (!case.holes.is_empty()).then(|| case.drawing().parse().unwrap()),
+        wrap: [None, Some(crate::Wrap::X), Some(crate::Wrap::Y), Some(crate::Wrap::Xy)]
+            [usize::from(case.wraps[0]) + 2 * usize::from(case.wraps[1])],
+        start: place(case.start),
+        end: place(case.end),
+        closed: case.closed,
+        undirected: false,
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn every_engine_equals_the_naive_counter_on_any_problem(case in cases()) {
+        let (problem, board, expected) = (problem_of(&case), board(case.size.0, case.size.1), case.walks());
+        let expected: Vec<BigUint> = expected.into_iter().map(Into::into).collect();
+        let searches = [(Method::Prefix, Order::Second)].into_iter().chain(SEARCHES);
+        for way in searches.filter(|way| !case.closed || way.0 == Method::Prefix) {
+            let cell = |n| counts(&answer_to(&problem, Question::Cell { n, board }, way)).remove(0);
+            prop_assert_eq!(&(1..=expected.len() as u64).map(cell).collect::<Vec<_>>(), &expected, "{:?}", way);
+        }
+        let (last, whole) = (expected.len() as u64, [(Method::Frontier, Order::First)]);
+        let sweeps = HALVES.iter().chain(whole.iter().filter(|_| problem.has_free_ends()));
+        for &way in sweeps.filter(|_| problem.piece.is_reversible()) {
+            let sweep = |question| counts(&answer_to(&problem, question, way));
+            prop_assert_eq!(&sweep(Question::Column { board, first: 1, last }), &expected, "{:?}", way);
+            if u128::from(last) == problem.squares(board) {
+                prop_assert_eq!(&sweep(Question::Column { board, first: last, last })[..], &expected[expected.len() - 1..], "{:?}", way);
+                prop_assert_eq!(sweep(Question::Total { board }), vec![expected[1..].iter().sum::<BigUint>()], "{:?}", way);
+            }
+        }
+    }
+}
+
+#[test]
+fn slices_give_the_whole_sweep_in_any_memory() {
+    for (piece, board) in [("knight", board(6, 5)), ("king", board(5, 5)), ("wazir", board(7, 7))] {
+        let (piece, last) = (Piece::named(piece).unwrap(), board.squares() as u64);
+        let question = Question::Column { board, first: 1, last };
+        let expected = answer(&piece, question, (Method::Frontier, Order::First));
+        for memory in [u64::MAX, 0] {
+            let (slices, found) = partials(&piece.clone().into(), Job::new(question, Method::Halves), memory);
+            assert!(slices.len() > 1 || memory == 0 || piece.margin() == 0);
+            assert_eq!(found, expected, "{piece}");
+        }
+    }
+}
+
+/// Paths that are finished within one half can outweigh all the other terms of their block.
+#[test]
+fn slices_keep_finished_paths_of_more_than_32_bits() {
+    let (wazir, board) = (Piece::named("wazir").unwrap(), board(4, 20));
+    let question = Question::Column { board, first: 1, last: 60 };
+    let expected = answer(&wazir, question, (Method::Frontier, Order::First));
+    assert!(HALVES.iter().all(|&way| answer(&wazir, question, way) == expected));
+}
+
+#[test]
+fn slices_whose_counts_outgrow_their_words_are_exact() {
+    let (piece, board) = (Piece::named("king").unwrap(), board(3, 40));
+    for question in [Question::Total { board }, Question::Column { board, first: 1, last: 120 }] {
+        let expected = answer(&piece, question, (Method::Frontier, Order::First));
+        assert!(counts(&expected).iter().any(|count| count.bits() > 128));
+        assert_eq!(answer(&piece, question, HALVES[0]), expected);
+    }
+}
+
+/// In tests a row is cut as for a cluster from a much smaller size.
+#[test]
+fn the_split_for_clusters_gives_the_same_row() {
+    let (knight, question) = (Problem::default(), Question::Row { n: 17 });
+    let layout = split(&Knowledge::new(&knight), Job::new(question, Method::Doubling), u64::MAX, None)
+        .unwrap()
+        .layout();
+    assert!(serde_json::to_string(&layout).unwrap().matches("starts").count() > 20);
+    let row = answer_to(&knight, question, SEARCHES[1]);
+    assert_eq!(row.get(Quantity::Plane { n: 17 }), Some((8 * 2_946_553_003_837_u64).into()));
+    let board = board(8, 8);
+    assert_eq!(row.get(Quantity::Cell { n: 17, board }), Some(cell(&knight.piece, 17, board, SEARCHES[1])));
+}
+
+#[test]
+fn each_kernel_gives_the_same_counts_through_the_whole_engine() {
+    let (knight, board) = (Piece::default(), board(8, 8));
+    let row = answer(&knight, Question::Row { n: 13 }, SEARCHES[0]);
+    for widest in 0..3 {
+        doubling::WIDEST_KERNEL.set(widest);
+        assert_eq!(answer(&knight, Question::Row { n: 13 }, SEARCHES[1]), row);
+        assert_eq!(Some(cell(&knight, 13, board, SEARCHES[1])), row.get(Quantity::Cell { n: 13, board }));
+    }
 }
 
 fn board(width: i32, height: i32) -> Board {
@@ -110,10 +216,10 @@ fn the_two_forms_of_doubling_agree() {
 }
 
 #[test]
-fn the_two_routes_of_a_row_share_no_partial() {
-    let job = |which| Job { question: Question::Row { n: 16 }, method: Method::Doubling, which };
+fn the_two_orders_of_a_row_share_no_partial() {
+    let job = |order| Job { question: Question::Row { n: 16 }, method: Method::Doubling, order };
     let [(first, a), (second, b)] =
-        [Order::First, Order::Second].map(|which| partials(&Piece::default(), job(which)));
+        [Order::First, Order::Second].map(|order| partials(&Problem::default(), job(order), u64::MAX));
     assert!(
         first.len() > 10
             && first.iter().all(|partial| !second.contains(partial) || *partial == Partial::default())

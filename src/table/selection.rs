@@ -80,9 +80,9 @@ impl Selection {
                 self.rows.entry(n).or_insert_with(|| Self::default_max_k(&problem.piece, n));
             }
             Quantity::Cell { board, .. } if quantity == Quantity::tours(problem, board) => {
-                drop(self.tours.insert(board))
+                self.tours.extend([board])
             }
-            Quantity::Cell { n, board } => drop(self.rectangles.insert((board, n, n))),
+            Quantity::Cell { n, board } => self.rectangles.extend([(board, n, n)]),
             Quantity::Total { board } => self.totals.extend(problem.piece.column_of(board)),
             Quantity::Pass { .. } => {}
         }

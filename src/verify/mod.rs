@@ -25,21 +25,20 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
-    /// Reads a folder, a CSV file or a b-file.
-    pub fn read(path: &Path, given: &Given) -> Result<Self> {
+    /// Reads a folder, or the `text` of a CSV file or a b-file.
+    pub fn read(path: &Path, text: Option<&str>, given: &Given) -> Result<Self> {
         let stated = given.problem.iter().chain(given.entry.map(|entry| &entry.problem));
-        let subject = if path.is_dir() {
-            let results = Folder::read(path)?;
-            Self { claims: Claims::of_folder(&results), folder: Some(results) }
-        } else {
-            let text = input::read(path)?;
+        let subject = if let Some(text) = text {
             let beside = path.parent().map(|dir| dir.join(".")).filter(|_| path != Path::new("-"));
             let of_folder = beside.and_then(|dir| Folder::problem_in(&dir).ok().flatten());
             let default = stated.clone().next().cloned().or(of_folder).unwrap_or_default();
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let claims =
-                Claims::of_text(&text, &name, &default, given).map_err(|error| error.at(path.display()))?;
+                Claims::of_text(text, &name, &default, given).map_err(|error| error.at(path.display()))?;
             Self { claims, folder: None }
+        } else {
+            let folder = Folder::read(path)?;
+            Self { claims: Claims::of_folder(&folder), folder: Some(folder) }
         };
         let own = &subject.claims.problem;
         for given in stated {

@@ -62,3 +62,101 @@ pub fn seeded(cases: u32) -> ProptestConfig {
         ..ProptestConfig::default()
     }
 }
+
+/// Any problem on one board. Squares count from 0.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub moves: Vec<Step>,
+    pub size: Step,
+    pub holes: Vec<Step>,
+    pub wraps: [bool; 2],
+    pub start: Option<Step>,
+    pub end: Option<Step>,
+    pub closed: bool,
+}
+
+impl Case {
+    fn squares(&self) -> Vec<Step> {
+        (0..self.size.0)
+            .flat_map(|x| (0..self.size.1).map(move |y| (x, y)))
+            .filter(|at| !self.holes.contains(at))
+            .collect()
+    }
+
+    pub fn drawing(&self) -> String {
+        let rank = |y| {
+            (0..self.size.0)
+                .map(|x| if self.holes.contains(&(x, y)) { 'x' } else { '.' })
+                .chain(['\n'])
+                .collect::<String>()
+        };
+        (0..self.size.1).rev().map(rank).collect()
+    }
+
+    fn leads(&self, from: Step, to: Step) -> bool {
+        let lands = |gap: i32, side: i32, wraps: bool| if wraps { gap % side == 0 } else { gap == 0 };
+        let does = |&(dx, dy): &Step| {
+            lands(from.0 + dx - to.0, self.size.0, self.wraps[0])
+                && lands(from.1 + dy - to.1, self.size.1, self.wraps[1])
+        };
+        self.moves.iter().any(does)
+    }
+
+    /// The directed walks of 1, 2, ... squares, as far as they can be listed quickly.
+    pub fn walks(&self) -> Vec<u64> {
+        let squares = self.squares();
+        let mut paths: Vec<_> = squares
+            .iter()
+            .filter(|&&at| self.start.is_none_or(|start| start == at))
+            .map(|&at| vec![at])
+            .collect();
+        let mut counts = Vec::new();
+        while counts.len() < squares.len().min(16) && paths.len() < 20_000 {
+            let counts_as_one = |path: &&Vec<Step>| match self.closed {
+                true => {
+                    path.len() > 2
+                        && path.iter().min() == path.first()
+                        && self.leads(path[path.len() - 1], path[0])
+                }
+                false => self.end.is_none_or(|end| path.last() == Some(&end)),
+            };
+            counts.push(paths.iter().filter(counts_as_one).count() as u64);
+            let longer = |path: &Vec<Step>| {
+                let free =
+                    squares.iter().filter(|&&to| !path.contains(&to) && self.leads(path[path.len() - 1], to));
+                free.map(|&to| [&path[..], &[to]].concat()).collect::<Vec<_>>()
+            };
+            paths = paths.iter().flat_map(longer).collect();
+        }
+        counts
+    }
+}
+
+/// Random pieces, maps, wraps and ends, on boards down to one square.
+pub fn cases() -> impl Strategy<Value = Case> {
+    let square = || (0..60, 0..60);
+    let holes = prop_oneof![Just(Vec::new()), proptest::collection::vec(square(), 1..4)];
+    (move_sets(), (1..=5, 1..=4), holes, 0..7_u8, 0..5_u8, square(), square(), 0..4_u8).prop_map(
+        |(mut moves, size, holes, wrap, ends, start, end, one_way)| {
+            if one_way > 0 {
+                moves.extend(moves.clone().into_iter().map(|(x, y)| (-x, -y)));
+                moves.sort_unstable();
+                moves.dedup();
+            }
+            let on_board = |(x, y): Step| (x % size.0, y % size.1);
+            let (start, end) = (on_board(start), on_board(end));
+            let holes = holes.into_iter().map(on_board).filter(|at| ![start, end].contains(at)).collect();
+            let (start, end) =
+                ([1, 3].contains(&ends).then_some(start), [2, 3].contains(&ends).then_some(end));
+            Case {
+                moves,
+                size,
+                holes,
+                wraps: [[1, 3, 4].contains(&wrap), [2, 3, 4].contains(&wrap)],
+                start,
+                end,
+                closed: ends == 4,
+            }
+        },
+    )
+}

@@ -8,7 +8,7 @@ pub(super) use board::{starts_svg, walks_svg};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-pub(super) use route::{route_svg, route_text, square_name};
+pub(super) use route::{route_svg, route_text};
 pub(super) use table::{column_svg, table_svg};
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -34,7 +34,7 @@ fn title(canvas: &Canvas<'_>, text: &str) -> Drawn {
     } else {
         text.to_owned()
     };
-    let size = (21 * width / (10 * shown.chars().count() as u32)).min(24);
+    let size = (19 * width / (10 * shown.chars().count() as u32)).min(24);
     canvas.draw_text(&shown, &font(size, &INK, HPos::Center), (width as i32 / 2, 24))
 }
 

@@ -1,19 +1,16 @@
-//! A route on the chessboard, with its coordinates numbered in order.
+//! A bishop's route, with its coordinates numbered in order.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{INK, font, svg};
-use crate::board::Point;
+use super::board::{END, LINE, START, chequer};
+use super::{INK, font, svg, title};
+use crate::bishop::{Colour, coordinates};
+use crate::board::{Board, Point};
 
 const SQUARE: i32 = 64;
 const LEFT: i32 = 40;
 const TOP: i32 = 52;
-
-/// `e3` for (5, 3).
-pub(in crate::cli) fn square_name(at: Point) -> String {
-    format!("{}{}", char::from(b'a' + at.x as u8 - 1), at.y)
-}
 
 /// The numbers of the coordinates that are on a square, as `3` or `3,17`.
 fn stops(route: &[Point], square: Point) -> String {
@@ -22,46 +19,58 @@ fn stops(route: &[Point], square: Point) -> String {
     numbers.collect::<Vec<_>>().join(",")
 }
 
-pub(in crate::cli) fn route_text(route: &[Point]) -> String {
-    let width = 1 + route.iter().map(|&at| stops(route, at).len()).fold(3, usize::max);
+pub(in crate::cli) fn route_text(route: &[Point], board: Board) -> String {
+    let (files, ranks) = (board.width as i32, board.height as i32);
+    let (width, margin) =
+        (1 + route.iter().map(|&at| stops(route, at).len()).fold(3, usize::max), ranks.to_string().len());
     let rank = |y: i32| {
         let square = |x: i32| match stops(route, Point::new(x, y)) {
-            stops if stops.is_empty() && (x + y) % 2 == 0 => format!("{:>width$}", "."),
+            stops if stops.is_empty() && Colour::of(Point::new(x, y)) == Colour::of(route[0]) => {
+                format!("{:>width$}", ".")
+            }
             stops => format!("{stops:>width$}"),
         };
-        format!("{y} |{}", (1..=8).map(square).collect::<String>()).trim_end().to_owned() + "\n"
+        format!("{y:>margin$} |{}", (1..=files).map(square).collect::<String>()).trim_end().to_owned() + "\n"
     };
-    let files: String = (1..=8).map(|x| format!("{x:>width$}")).collect();
-    format!("\n{}  +{}\n   {files}", (1..=8).rev().map(rank).collect::<String>(), "-".repeat(8 * width))
+    let (names, rule): (String, _) =
+        ((1..=files).map(|x| format!("{x:>width$}")).collect(), "-".repeat(files as usize * width));
+    format!(
+        "\n{}{:margin$} +{rule}\n{:margin$}  {names}",
+        (1..=ranks).rev().map(rank).collect::<String>(),
+        "",
+        ""
+    )
 }
 
-pub(in crate::cli) fn route_svg(route: &[Point]) -> String {
-    let centre = |at: Point| (LEFT + SQUARE * at.x - SQUARE / 2, TOP + SQUARE * (9 - at.y) - SQUARE / 2);
-    let (line, start, end) = (RGBColor(24, 70, 140), RGBColor(20, 110, 60), RGBColor(170, 40, 40));
-    svg(((LEFT + 8 * SQUARE + 24) as u32, (TOP + 8 * SQUARE + 40) as u32), |canvas| {
+pub(in crate::cli) fn route_svg(route: &[Point], board: Board) -> String {
+    let (files, ranks) = (board.width as i32, board.height as i32);
+    let centre =
+        |at: Point| (LEFT + SQUARE * at.x - SQUARE / 2, TOP + SQUARE * (ranks + 1 - at.y) - SQUARE / 2);
+    let (line, start, end) = (LINE, START, END);
+    svg(((LEFT + files.max(7) * SQUARE + 24) as u32, (TOP + ranks * SQUARE + 40) as u32), |canvas| {
         let [first, last] = [route[0], route[route.len() - 1]];
-        let title = format!(
-            "({}, {}) to ({}, {}) over every dark square in {} moves",
-            first.x,
-            first.y,
-            last.x,
-            last.y,
-            route.len() - 1
-        );
-        canvas.draw_text(&title, &font(21, &INK, HPos::Center), (LEFT + 4 * SQUARE, TOP / 2))?;
-        for side in 1..=8 {
-            let (x, y) = centre(Point::new(side, side));
-            canvas.draw_text(&side.to_string(), &font(18, &INK, HPos::Center), (x, TOP + 8 * SQUARE + 18))?;
-            canvas.draw_text(&side.to_string(), &font(18, &INK, HPos::Center), (LEFT / 2, y))?;
-            for other in 1..=8 {
-                let (x, y) = centre(Point::new(side, other));
-                let colour =
-                    if (side + other) % 2 == 0 { RGBColor(205, 175, 135) } else { RGBColor(245, 235, 215) };
-                canvas.draw(&Rectangle::new(
-                    [(x - SQUARE / 2, y - SQUARE / 2), (x + SQUARE / 2, y + SQUARE / 2)],
-                    colour.filled(),
-                ))?;
-            }
+        let (colour, moves) = (Colour::of(first).name(), route.len() - 1);
+        title(
+            canvas,
+            &format!(
+                "{} to {} over every {colour} square in {moves} moves",
+                coordinates(first),
+                coordinates(last)
+            ),
+        )?;
+        let style = font(18, &INK, HPos::Center);
+        (1..=files).try_for_each(|x| {
+            canvas.draw_text(&x.to_string(), &style, (centre(Point::new(x, 1)).0, TOP + ranks * SQUARE + 18))
+        })?;
+        (1..=ranks).try_for_each(|y| {
+            canvas.draw_text(&y.to_string(), &style, (LEFT / 2, centre(Point::new(1, y)).1))
+        })?;
+        for square in board.points() {
+            let (x, y) = centre(square + Point::new(1, 1));
+            canvas.draw(&Rectangle::new(
+                [(x - SQUARE / 2, y - SQUARE / 2), (x + SQUARE / 2, y + SQUARE / 2)],
+                chequer(square).filled(),
+            ))?;
         }
         for pair in route.windows(2) {
             // Each move keeps to its right, so that going back along a diagonal draws a second line.

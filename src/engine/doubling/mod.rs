@@ -33,6 +33,8 @@ use super::{
 use crate::table::{Answer, Knowledge, Order};
 pub(super) use division::Division;
 use histogram::BoxTally;
+#[cfg(test)]
+pub(super) use kernel::WIDEST_KERNEL;
 use list::Halves;
 use middle::Middle;
 use recursion::{Counter, Nested};

@@ -22,7 +22,8 @@ const UNITS: f64 = 1024.0;
 const UNIT_SECONDS: Range<f64> = 0.02..30.0;
 /// A row that takes this long is worth a cluster. Its longest terms are cut to `CLUSTER_SHARE` of
 /// it, which repeats a little listing but gives some hundreds of cores a like share each.
-const CLUSTER_SECONDS: f64 = 500.0;
+/// Tests lower the limit, to reach that code with small jobs.
+const CLUSTER_SECONDS: f64 = if cfg!(test) { 0.5 } else { 500.0 };
 const CLUSTER_SHARE: f64 = 1.0 / 400.0;
 
 pub(super) struct Term {

@@ -20,6 +20,11 @@ pub(super) use nibbles::Scratch;
 #[cfg(not(target_arch = "x86_64"))]
 pub(super) type Scratch = ();
 
+thread_local! {
+    /// The widest kernel to use, in AVX2 vectors. Tests lower it, to take each through the whole engine.
+    pub(in crate::engine) static WIDEST_KERNEL: std::cell::Cell<u8> = const { std::cell::Cell::new(2) };
+}
+
 /// One half's entries, and their runs of equal reach.
 type Grouped<'a> = (&'a Lanes, &'a Groups);
 
@@ -53,8 +58,8 @@ impl Kernel {
 
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
-            return Self { avx2: true, avx512: avx512::Avx512::detect() };
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && WIDEST_KERNEL.get() > 0 {
+            return Self { avx2: true, avx512: avx512::Avx512::detect().filter(|_| WIDEST_KERNEL.get() > 1) };
         }
         Self::default()
     }

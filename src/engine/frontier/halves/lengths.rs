@@ -5,6 +5,8 @@
 //! a header word; the ranks, 32 bits each; then each state's weights, in 1, 2, 4 or 8 bytes each
 //! ```
 
+use std::ops::BitOr;
+
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use multiversion::multiversion;
 
@@ -22,15 +24,16 @@ struct View<'a> {
     /// The fewest edges.
     first: usize,
     window: usize,
-    digit_bytes: usize,
+    /// Every weight fits this many.
+    bits: u32,
     ranks: &'a [u32],
     digits: &'a [u64],
 }
 
 impl<'a> View<'a> {
-    /// A board has at most 2^12 squares, so the first two numbers take 14 bits each.
-    fn header(first: usize, window: usize, digit_bytes: usize, states: usize) -> u64 {
-        (first | window << 14 | digit_bytes << 28) as u64 | (states as u64) << 32
+    /// A board has at most 2^12 squares, so the first two numbers take 13 bits each.
+    fn header(first: usize, window: usize, bits: u32, states: usize) -> u64 {
+        (first | window << 13) as u64 | u64::from(bits) << 26 | (states as u64) << 32
     }
 
     #[inline(always)]
@@ -39,13 +42,18 @@ impl<'a> View<'a> {
         let (ranks, digits) = block[1..].split_at(states.div_ceil(2));
         let ranks = &cast_slice(ranks)[..states];
         Self {
-            first: fields & 0x3FFF,
-            window: fields >> 14 & 0x3FFF,
-            digit_bytes: fields >> 28,
+            first: fields & 0x1FFF,
+            window: fields >> 13 & 0x1FFF,
+            bits: fields as u32 >> 26,
             ranks,
             digits,
         }
     }
+}
+
+#[inline(always)]
+fn digit_bytes(bits: u32) -> usize {
+    bits.div_ceil(8).next_power_of_two() as usize
 }
 
 /// Does something with the type of digit that has so many bytes.
@@ -72,8 +80,9 @@ macro_rules! with_digit {
     };
 }
 
-trait Digit: Pod + Default {
+trait Digit: Pod + Default + BitOr<Output = Self> {
     fn widen(self) -> u64;
+    fn plus(self, other: Self) -> Self;
     /// For a value that fits.
     fn narrow(value: u64) -> Self;
 }
@@ -86,6 +95,11 @@ macro_rules! digits {
         }
 
         #[inline(always)]
+        fn plus(self, other: Self) -> Self {
+            self.wrapping_add(other)
+        }
+
+        #[inline(always)]
         fn narrow(value: u64) -> Self {
             value as Self
         }
@@ -95,7 +109,7 @@ digits!(u8, u16, u32, u64);
 
 /// One state, of no edges, in one way.
 pub(super) fn start() -> Block {
-    [View::header(0, LANES, 8, 1), 0, 1, 0, 0, 0].into()
+    [View::header(0, LANES, 1, 1), 0, u64::from_ne_bytes([1, 0, 0, 0, 0, 0, 0, 0])].into()
 }
 
 /// The same weights as a block of planes.
@@ -105,7 +119,7 @@ pub(super) fn to_planes(block: &[u64], points: usize) -> Block {
         let header = words.len();
         words.resize(header + 1 + view.ranks.len(), 0);
         let (plane, mut len) = (&mut words[header + 1..], 0);
-        with_digit!(view.digit_bytes, D => {
+        with_digit!(digit_bytes(view.bits), D => {
             for (&rank, digits) in view.ranks.iter().zip(cast_slice::<_, D>(view.digits).chunks(view.window)) {
                 let weight = digits[lane].widen();
                 plane[len] = weight << rank_bits(points) | u64::from(rank);
@@ -142,10 +156,12 @@ impl Adder {
         (points, most_edges): (usize, usize),
         modulus: Option<u64>,
     ) -> Result<Block, Overflow> {
-        let (mut first, mut end, mut digit_bytes) = (usize::MAX, 0, 1);
-        for (view, edges) in terms.iter().map(|term| (View::of(term.block), term.edges)) {
-            (first, end) = (first.min(view.first + edges), end.max(view.first + view.window + edges));
-            digit_bytes = digit_bytes.max(view.digit_bytes);
+        // No sum is larger than `largest`. That fits a word, as the sums of planes do.
+        let (mut first, mut end, mut largest) = (usize::MAX, 0, 0_u64);
+        for (view, term) in terms.iter().map(|term| (View::of(term.block), term)) {
+            (first, end) =
+                (first.min(view.first + term.edges), end.max(view.first + view.window + term.edges));
+            largest += (if term.points > points { points.max(1) as u64 } else { 1 }) << view.bits;
         }
         if first > most_edges {
             return Ok(Block::default());
@@ -153,10 +169,9 @@ impl Adder {
         assert!(points <= MOST_POINTS, "the planner keeps such a frontier narrower");
         let dropped = self.find_slots(terms, points);
         // A trimmed window is rounded up again, so a row has lanes to spare.
-        let rows = Rows { first, stride: (end - first + LANES - 1).next_multiple_of(LANES), dropped };
+        let rows = Rows { first, stride: (end - first + LANES - 1).next_multiple_of(2 * LANES), dropped };
         let lengths = (end - first).min(most_edges + 1 - first);
-        // The sums fit: they have 14 bits more than the weights, as those of planes do.
-        if digit_bytes <= 2 {
+        if largest <= u32::MAX.into() {
             self.add::<u32>(terms, rows);
             self.pack::<u32>(rows, lengths, points, modulus)
         } else {
@@ -224,13 +239,14 @@ impl Adder {
             let view = View::of(term.block);
             let own = slots.split_off(..view.ranks.len()).expect("each state has a slot");
             let shifted = &mut sums[view.first + term.edges - rows.first..];
-            with_digit!(view.digit_bytes, D => {
+            with_digit!(digit_bytes(view.bits), D => {
                 let digits = cast_slice::<_, D>(view.digits);
                 match view.window {
                     4 => add_rows::<D, S, 4>(digits, 4, own, shifted, rows),
                     8 => add_rows::<D, S, 8>(digits, 8, own, shifted, rows),
                     12 => add_rows::<D, S, 12>(digits, 12, own, shifted, rows),
                     16 => add_rows::<D, S, 16>(digits, 16, own, shifted, rows),
+                    20 => add_rows::<D, S, 20>(digits, 20, own, shifted, rows),
                     window => add_rows::<D, S, LANES>(digits, window, own, shifted, rows),
                 }
             });
@@ -251,14 +267,15 @@ impl Adder {
         self.any.clear();
         self.any.resize(stride, 0);
         let any = &mut cast_slice_mut::<_, S>(&mut self.any)[..stride];
-        for &slot in &self.live {
-            let row = &mut sums[slot as usize * stride..][..stride];
-            if let Some(modulus) = modulus {
-                row.iter_mut().for_each(|sum| *sum = S::narrow(sum.widen() % modulus));
+        if let Some(modulus) = modulus {
+            for &slot in &self.live {
+                sums[slot as usize * stride..][..stride]
+                    .iter_mut()
+                    .for_each(|sum| *sum = S::narrow(sum.widen() % modulus));
             }
-            for (any, row) in any.as_chunks_mut::<LANES>().0.iter_mut().zip(row.as_chunks::<LANES>().0) {
-                *any = std::array::from_fn(|lane| S::narrow(any[lane].widen() | row[lane].widen()));
-            }
+        }
+        for (at, any) in any.as_chunks_mut::<{ 2 * LANES }>().0.iter_mut().enumerate() {
+            *any = bitwise_or(&sums[2 * LANES * at..], &self.live, stride);
         }
         let is_used = |any: &S| any.widen() != 0;
         let low = any[..lengths].iter().position(is_used).unwrap_or(0);
@@ -266,27 +283,25 @@ impl Adder {
         let window = used.next_multiple_of(LANES);
         let largest = any[low..low + used].iter().fold(0, |largest, any| largest | any.widen());
         let overshoots = any[low + used..low + window].iter().any(is_used);
-        let digit_bytes = (largest.max(1).ilog2() as usize / 8 + 1).next_power_of_two();
+        let bits = largest.max(1).ilog2() + 1;
         let (states, rank_words) = (self.live.len(), self.live.len().div_ceil(2));
-        let mut block = vec![0; 1 + rank_words + (states * window * digit_bytes).div_ceil(8)];
-        block[0] = View::header(rows.first + low, window, digit_bytes, states);
+        let mut block = vec![0; 1 + rank_words + (states * window * digit_bytes(bits)).div_ceil(8)];
+        block[0] = View::header(rows.first + low, window, bits.min(63), states);
         let (ranks, digits) = block[1..].split_at_mut(rank_words);
         for (rank, &slot) in cast_slice_mut(ranks).iter_mut().zip(&self.live) {
             *rank = self.occurring.get(slot as usize).copied().unwrap_or(slot);
         }
-        with_digit!(digit_bytes, D => {
+        with_digit!(digit_bytes(bits), D => {
             let digits = cast_slice_mut::<_, D>(digits);
-            for (at, &slot) in self.live.iter().enumerate() {
-                let (row, digits) = (&mut sums[slot as usize * stride..][..stride], &mut digits[at * window..][..window]);
-                for (digits, sums) in digits.as_chunks_mut::<LANES>().0.iter_mut().zip(row[low..].as_chunks::<LANES>().0) {
-                    *digits = std::array::from_fn(|lane| D::narrow(sums[lane].widen()));
-                }
-                if overshoots {
-                    digits[used..].fill(0);
-                }
-                for lanes in row.as_chunks_mut::<LANES>().0 {
-                    *std::hint::black_box(lanes) = [S::default(); LANES];
-                }
+            match window {
+                8 => move_rows::<S, D, 8>(sums, &self.live, (stride, low, window), digits),
+                12 => move_rows::<S, D, 12>(sums, &self.live, (stride, low, window), digits),
+                16 => move_rows::<S, D, 16>(sums, &self.live, (stride, low, window), digits),
+                20 => move_rows::<S, D, 20>(sums, &self.live, (stride, low, window), digits),
+                _ => move_rows::<S, D, LANES>(sums, &self.live, (stride, low, window), digits),
+            }
+            if overshoots {
+                digits.chunks_exact_mut(window).for_each(|digits| digits[used..].fill(0));
             }
         });
         match largest {
@@ -336,8 +351,47 @@ fn add_row<D: Digit, S: Digit, const N: usize>(digits: &[D], row: &mut [S]) {
         let (mut new, digits) = (*sums, *digits);
         for lane in 0..N {
             // Only the sums of the dropped states can wrap.
-            new[lane] = S::narrow(new[lane].widen().wrapping_add(digits[lane].widen()));
+            new[lane] = new[lane].plus(S::narrow(digits[lane].widen()));
         }
         *sums = new;
+    }
+}
+
+/// Over the rows of some slots, of the first lanes.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn bitwise_or<S: Digit>(sums: &[S], slots: &[u32], stride: usize) -> [S; 2 * LANES] {
+    let mut any = [S::default(); 2 * LANES];
+    for &slot in slots {
+        let row: &[S; 2 * LANES] = sums[slot as usize * stride..].first_chunk().expect("rows are whole");
+        for lane in 0..2 * LANES {
+            any[lane] = any[lane] | row[lane];
+        }
+    }
+    any
+}
+
+/// Moves a window of each slot's row to the digits, `N` lanes at a time, and clears the row.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn move_rows<S: Digit, D: Digit, const N: usize>(
+    sums: &mut [S],
+    slots: &[u32],
+    shape: (usize, usize, usize),
+    digits: &mut [D],
+) {
+    let (stride, low, window) = (shape.0, shape.1, if N > LANES { N } else { shape.2 });
+    for (at, &slot) in slots.iter().enumerate() {
+        let row = &mut sums[slot as usize * stride..][..stride];
+        let chunks = digits[at * window..][..window].as_chunks_mut::<N>().0;
+        for (digits, &sums) in chunks.iter_mut().zip(row[low..low + window].as_chunks::<N>().0) {
+            let mut narrow = [D::default(); N];
+            for lane in 0..N {
+                narrow[lane] = D::narrow(sums[lane].widen());
+            }
+            *digits = narrow;
+        }
+        // Rows are too short to be worth a call to `memset`, which this would otherwise become.
+        for lanes in row.as_chunks_mut::<{ 2 * LANES }>().0 {
+            *std::hint::black_box(lanes) = [S::default(); 2 * LANES];
+        }
     }
 }
