@@ -21,8 +21,12 @@ pub(crate) enum Layout {
     Doubling(Division),
     /// Unit 0 is the whole sweep.
     Sweep,
-    /// Unit 2^16 p + y is the pass at y modulo p.
+    /// Unit 2^16 p + y is the pass at y modulo p. The spare prime has every point.
     Passes,
+    /// The same, but the spare prime has one point. If `paired`, a unit has the pass at -y as well.
+    ColumnPasses {
+        paired: bool,
+    },
     /// Bit i of a unit says whether the degree at place i of the separator is odd.
     Slices {
         cut: Cut,

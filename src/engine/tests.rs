@@ -66,8 +66,8 @@ proptest! {
             let cell = |n| counts(&answer_to(&problem, Question::Cell { n, board }, way)).remove(0);
             prop_assert_eq!(&(1..=expected.len() as u64).map(cell).collect::<Vec<_>>(), &expected, "{:?}", way);
         }
-        let (last, whole) = (expected.len() as u64, [(Method::Frontier, Order::First)]);
-        let sweeps = HALVES.iter().chain(whole.iter().filter(|_| problem.has_free_ends()));
+        let (last, whole) = (expected.len() as u64, [(Method::Frontier, Order::First), (Method::Passes, Order::Second)]);
+        let sweeps = HALVES.iter().chain(&whole);
         for &way in sweeps.filter(|_| problem.piece.is_reversible()) {
             let sweep = |question| counts(&answer_to(&problem, question, way));
             prop_assert_eq!(&sweep(Question::Column { board, first: 1, last }), &expected, "{:?}", way);

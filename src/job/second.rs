@@ -2,7 +2,7 @@
 //! Another engine is the stronger witness, and is taken where it is affordable. Otherwise the same
 //! engine runs on its second order of the squares.
 
-use super::planner::total_seconds;
+use super::planner::{cheaper, total_seconds};
 use super::{Engine, Planned, Planner, Request};
 use crate::board::Board;
 use crate::engine::{Random, pass_primes};
@@ -61,8 +61,18 @@ pub(crate) fn second_count(known: &Knowledge, first: Job, memory: u64, slack: f6
         Method::Prefix => (again(Method::Doubling), &[Engine::Doubling, Engine::Frontier]),
         Method::Doubling => (again(Method::Doubling), &[Engine::Prefix, Engine::Frontier]),
         Method::Frontier => (again(Method::Frontier).or_else(|_| again(Method::Halves)), &[Engine::Doubling]),
-        Method::Passes => (again(Method::Passes), &[]),
-        Method::Halves => (again(Method::Halves), &[Engine::Doubling, Engine::Prefix]),
+        Method::Passes => (again(Method::Passes).or_else(|_| again(Method::Halves)), &[]),
+        Method::Halves => {
+            let whole = |method| planner.price(Job::new(first.question, method)).map(|planned| vec![planned]);
+            let whole = cheaper(whole(Method::Frontier), whole(Method::Passes));
+            // The whole sweep is another engine, and its cost is the better known.
+            let halves = again(Method::Halves).ok().filter(|halves| {
+                !whole
+                    .as_ref()
+                    .is_ok_and(|whole| total_seconds(whole) <= AFFORDABLE_FACTOR * total_seconds(halves))
+            });
+            (halves.map_or(whole, Ok), &[Engine::Doubling, Engine::Prefix])
+        }
     };
     let budget =
         reordered.as_ref().map_or(f64::INFINITY, |jobs| AFFORDABLE_FACTOR * total_seconds(jobs) + slack);

@@ -55,7 +55,7 @@ impl Planner<'_> {
         is_short: bool,
         passes: impl FnOnce(&mut Self) -> Result<Vec<Planned>>,
     ) -> Result<Vec<Planned>> {
-        if self.engine == Engine::Halves || !self.known.problem().has_free_ends() {
+        if self.engine == Engine::Halves {
             return self.only(halves, Method::Halves);
         }
         let seconds =

@@ -90,7 +90,8 @@ impl Session<'_> {
                 && job.method == Method::Passes
             {
                 // The true total is known by now, and says which passes are needed.
-                open.split = super::store::split(store.ledger().known(), job, memory, None)?;
+                open.split =
+                    super::store::split(store.ledger().known(), job, memory, Some(&open.split.layout()))?;
             }
             let lacking: BTreeSet<_> = open
                 .split

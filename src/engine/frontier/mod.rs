@@ -66,7 +66,7 @@ pub(super) fn outline(known: &Knowledge, job: Job, memory: u64) -> Result<Outlin
     let board = board_of(known.problem(), job.question)?;
     let split = match job.method {
         Method::Halves => halves::split(known.problem(), board, job, memory, None)?,
-        _ => whole::split(known, board, job)?,
+        _ => whole::split(known, board, job, None)?,
     };
     let units = split.units();
     let bytes = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
@@ -84,9 +84,10 @@ pub(super) fn split(
     match (job.method, saved) {
         (Method::Halves, _) => halves::split(known.problem(), board, job, memory, saved),
         // The value of a whole sweep or a pass does not depend on the order that it was found in.
-        (_, None | Some(Layout::Checksum(_) | Layout::Sweep | Layout::Passes)) => {
-            whole::split(known, board, job)
-        }
+        (
+            _,
+            None | Some(Layout::Checksum(_) | Layout::Sweep | Layout::Passes | Layout::ColumnPasses { .. }),
+        ) => whole::split(known, board, job, saved),
         _ => Err(Layout::unusable()),
     }
 }

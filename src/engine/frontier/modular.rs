@@ -25,14 +25,14 @@ pub(crate) fn primes() -> impl Iterator<Item = u32> {
 /// last goes to the first, and the others stay. A permanent of zeros and ones is at most the product
 /// over its rows of (r!)^(1/r), for row sums r, and the last square's row has only one entry. Each
 /// root is rounded up.
-pub(super) fn bound_on_paths(graph: &Graph) -> BigUint {
+pub(super) fn bound_on_paths(graph: &Graph, fixed_ends: usize) -> BigUint {
     const FRACTION_BITS: usize = 16;
     let root = |r: usize| ((1..=r).product::<BigUint>() << (FRACTION_BITS * r)).nth_root(r as u32) + 1_u8;
     let mut sums: Vec<usize> = graph.squares().map(|square| graph.successors[square].len() + 1).collect();
     sums.sort_unstable();
     let rows = sums[1..].chunk_by(|a, b| a == b).map(|equal| root(equal[0]).pow(equal.len() as u32));
     // A cycle without one of its edges is a path, and no two cycles give the same one.
-    let ends = graph.len() * (graph.len() - 1) / 2;
+    let ends = [graph.len() * (graph.len() - 1) / 2, graph.len(), 1][fixed_ends];
     (rows.product::<BigUint>() * ends) >> (FRACTION_BITS * (graph.len() - 1))
 }
 
@@ -50,19 +50,19 @@ pub(super) fn reduce(value: &BigUint, prime: u32) -> u32 {
     (value % prime).try_into().expect("a residue is below its prime")
 }
 
-/// The coefficients, constant first, of the polynomial of least degree with these values at
-/// y = 0, 1, 2, ..., by Newton's divided differences.
-pub(super) fn polynomial_through(values: &[u32], prime: u32) -> Vec<u32> {
-    let mut newton = values.to_vec();
+/// The coefficients, constant first, of the polynomial of least degree through some points (y, value),
+/// by Newton's divided differences.
+pub(super) fn polynomial_through(points: &[(u32, u32)], prime: u32) -> Vec<u32> {
+    let (ys, mut newton): (Vec<_>, Vec<_>) = points.iter().copied().unzip();
     for gap in 1..newton.len() {
-        let scale = inverse(gap as u32, prime);
         for i in (gap..newton.len()).rev() {
+            let scale = inverse((ys[i] + prime - ys[i - gap]) % prime, prime);
             newton[i] = (newton[i] + prime - newton[i - 1]) % prime * scale % prime;
         }
     }
-    for y in (0..newton.len()).rev() {
-        for i in y..newton.len() - 1 {
-            newton[i] = (newton[i] + (prime - y as u32) * newton[i + 1]) % prime;
+    for (at, y) in ys.into_iter().enumerate().rev() {
+        for i in at..newton.len() - 1 {
+            newton[i] = (newton[i] + (prime - y) * newton[i + 1]) % prime;
         }
     }
     newton

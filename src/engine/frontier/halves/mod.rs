@@ -61,7 +61,7 @@ pub(super) fn split(
     };
     let layout = Layout::Slices { cut: cut.clone(), places };
     let plan = Plan::new(cycles, cut, places, most_edges, memory as f64)?;
-    Ok(Box::new(Slices { question: job.question, bound: bound_on_paths(&graph), layout, plan }))
+    Ok(Box::new(Slices { question: job.question, bound: bound_on_paths(&graph, 0), layout, plan }))
 }
 
 struct Slices {
@@ -115,8 +115,14 @@ impl Slices {
 
 impl Split for Slices {
     fn units(&self) -> Vec<Unit> {
-        // A half has about half the bits, and the bound has a good many too many.
-        let runs = if self.bound.bits() > 180 { 1.0 + self.bound.bits() as f64 / 30.0 } else { 1.0 };
+        // A half has its share of the bits, and the bound has a good many too many.
+        let Plan { cut, cycles, .. } = &self.plan;
+        let larger = cut.orders.iter().map(Vec::len).max().unwrap_or(0) - cut.separator.len() / 2;
+        let runs = if self.bound.bits() * larger as u64 > 90 * cycles.len() as u64 {
+            1.0 + self.bound.bits() as f64 / 30.0
+        } else {
+            1.0
+        };
         let mut units = self.plan.units();
         units.iter_mut().for_each(|unit| unit.cost.seconds *= runs);
         units

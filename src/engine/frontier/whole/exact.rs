@@ -13,9 +13,8 @@ use multiversion::multiversion;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::step::{NewBlockSet, Program, Term};
+use super::step::{Closing, NewBlockSet, Program, Term};
 use super::sweep::{Weights, block_set_for};
-use super::transfer::transfer;
 use crate::engine::frontier::places::Places;
 use crate::engine::{Control, Stopped};
 
@@ -121,9 +120,9 @@ impl Weights for Exact {
     /// By number of squares.
     type Paths = Vec<BigUint>;
 
-    fn start(&self) -> BlockSet {
+    fn start(&self, weight: u32) -> BlockSet {
         let mut words = vec![2, ABSENT];
-        pack(&[1], 0, 1, 1, &mut words);
+        pack(&[weight.into()], 0, 1, 1, &mut words);
         BlockSet(words)
     }
 
@@ -140,8 +139,8 @@ impl Weights for Exact {
         block_sets.filter_map(Result::transpose).collect()
     }
 
-    fn close(&self, block_set: &BlockSet, block: usize, more: usize, _: usize, paths: &mut Vec<BigUint>) {
-        let Some(block) = block_set.block(block) else { return };
+    fn close(&self, block_set: &BlockSet, closing: Closing, paths: &mut Vec<BigUint>) {
+        let Some(block) = block_set.block(closing.block) else { return };
         paths.resize(self.longest + 1, BigUint::ZERO);
         block.for_each_plane(1, |used, limb, width, digits| {
             let digit = match width {
@@ -149,7 +148,7 @@ impl Weights for Exact {
                 2 => cast_slice::<u32, u16>(digits)[0].into(),
                 _ => digits[0],
             };
-            if let Some(paths) = paths.get_mut(used + more) {
+            if let Some(paths) = paths.get_mut(used + closing.used) {
                 *paths += BigUint::from(digit) << (32 * limb);
             }
         });
@@ -190,9 +189,9 @@ fn combine(
                 if used < end {
                     let plane = &mut sums[limb * limb_size + (used - first) * cells..];
                     match width {
-                        1 => transfer(term.map, cast_slice::<u32, u8>(digits), plane, u64::from),
-                        2 => transfer(term.map, cast_slice::<u32, u16>(digits), plane, u64::from),
-                        _ => transfer(term.map, digits, plane, u64::from),
+                        1 => term.map.transfer(cast_slice::<u32, u8>(digits), plane, u64::from),
+                        2 => term.map.transfer(cast_slice::<u32, u16>(digits), plane, u64::from),
+                        _ => term.map.transfer(digits, plane, u64::from),
                     }
                 }
             },

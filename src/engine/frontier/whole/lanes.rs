@@ -26,17 +26,20 @@ pub(super) fn interleave<const LANES: usize>(blocks: [&[u16]; LANES], lanes: &mu
 }
 
 #[inline(always)]
-pub(super) fn separate<const LANES: usize>(lanes: &[[u16; LANES]], mut blocks: [&mut [u16]; LANES]) {
+pub(super) fn separate<const LANES: usize>(
+    lanes: &[[u16; LANES]],
+    block_set: &mut [u16],
+    blocks: [usize; LANES],
+) {
     if lanes.len() < TILE {
-        return lanes
-            .iter()
-            .enumerate()
-            .for_each(|(cell, lanes)| (0..LANES).for_each(|lane| blocks[lane][cell] = lanes[lane]));
+        return lanes.iter().enumerate().for_each(|(cell, lanes)| {
+            (0..LANES).for_each(|lane| block_set[blocks[lane] + cell] = lanes[lane])
+        });
     }
     for at in tiles(lanes.len()) {
         let rows = lanes[at..at + TILE].as_flattened().as_chunks::<TILE>().0;
         let tile = shuffle::<LANES>(from_fn(|row| rows[row]), TILE);
-        (0..LANES).for_each(|lane| blocks[lane][at..at + TILE].copy_from_slice(&tile[lane]));
+        (0..LANES).for_each(|lane| block_set[blocks[lane] + at..][..TILE].copy_from_slice(&tile[lane]));
     }
 }
 

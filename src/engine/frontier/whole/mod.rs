@@ -1,8 +1,11 @@
-//! The sweep across a whole board, for walks with free ends.
+//! The sweep across a whole board.
 //!
-//! `order` chooses the order of removal, and `sweep` carries the states across by the rules of
-//! `step`. The weights are `exact` polynomials or, in `passes`, one `residue` a state.
+//! `order` chooses the order of removal, `ends` says how paths begin, and `sweep` carries the states
+//! across by the rules of `step`. The weights are `exact` polynomials or, in `passes`, one `residue` a state.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod ends;
 mod exact;
 mod lanes;
 mod order;
@@ -17,6 +20,7 @@ use super::matching::MAX_POINTS;
 use crate::board::{Board, Graph, Problem, Square};
 use crate::engine::{Control, Inconsistent, Layout, Partial, Split, Stopped, Unit, Unsupported};
 use crate::table::{Answer, Job, Knowledge, Method, Question};
+use ends::Ends;
 use exact::Exact;
 pub(super) use order::{outlook, shift};
 use passes::Passes;
@@ -26,14 +30,38 @@ use profile::Profile;
 struct OrderedBoard {
     graph: Graph,
     order: Vec<Square>,
+    ends: Ends,
     profile: Profile,
 }
 
 impl OrderedBoard {
+    /// Whether the sweep finds twice each path that a unit is to count once.
+    fn is_doubled(&self, problem: &Problem) -> bool {
+        self.ends.are_directed() && problem.has_free_ends()
+    }
+
     fn new(problem: &Problem, board: Board, job: Job) -> Result<Self, Unsupported> {
         let graph = Graph::of_board(problem, board);
         let order = order::find(problem, board, &graph, job.order);
-        let profile = Profile::new(&graph, &order);
+        let ends = Ends::fixed(problem, board, &graph).or_else(|| {
+            let started = Ends::by_symmetry((problem, board), (&graph, &order), None);
+            Ends::cheapest(&graph, &order, [Ends::default()].into_iter().chain(started))
+        });
+        Self::with_ends(board, graph, order, ends.unwrap_or_default())
+    }
+
+    /// The same sweep, telling odd lengths from even ones, if the problem allows that.
+    fn with_parity(&self, problem: &Problem, board: Board) -> Option<Self> {
+        let (graph, order) = (Graph::of_board(problem, board), self.order.clone());
+        let colours = [false, true].into_iter().filter(|_| problem.has_free_ends());
+        let choices =
+            colours.filter_map(|colour| Ends::by_symmetry((problem, board), (&graph, &order), Some(colour)));
+        let ends = Ends::cheapest(&graph, &order, choices)?;
+        Self::with_ends(board, graph, order, ends).ok()
+    }
+
+    fn with_ends(board: Board, graph: Graph, order: Vec<Square>, ends: Ends) -> Result<Self, Unsupported> {
+        let profile = Profile::new(&graph, &order, &ends);
         if profile.widest() > MAX_POINTS - 1 {
             let (widest, limit) = (profile.widest(), MAX_POINTS - 1);
             return Err(Unsupported(format!(
@@ -41,19 +69,23 @@ impl OrderedBoard {
                 profile.peak_states()
             )));
         }
-        Ok(Self { graph, order, profile })
+        Ok(Self { graph, order, ends, profile })
     }
 }
 
-pub(super) fn split(known: &Knowledge, board: Board, job: Job) -> Result<Box<dyn Split>, Unsupported> {
-    if !known.problem().has_free_ends() {
-        return Err(Unsupported::new("it takes neither fixed ends nor cycles"));
-    }
+pub(super) fn split(
+    known: &Knowledge,
+    board: Board,
+    job: Job,
+    saved: Option<&Layout>,
+) -> Result<Box<dyn Split>, Unsupported> {
     let ordered = OrderedBoard::new(known.problem(), board, job)?;
     Ok(match (job.method, job.question) {
-        (Method::Passes, _) => Box::new(Passes::new(ordered, known, job)?),
+        (Method::Passes, _) => Box::new(Passes::new(ordered, known, job, saved)?),
         (_, Question::Pass { .. }) => return Err(Unsupported::new("it has no residues")),
-        (_, question) => Box::new(OneSweep { ordered, question }),
+        (_, question) => {
+            Box::new(OneSweep { is_doubled: ordered.is_doubled(known.problem()), ordered, question })
+        }
     })
 }
 
@@ -61,6 +93,7 @@ pub(super) fn split(known: &Knowledge, board: Board, job: Job) -> Result<Box<dyn
 struct OneSweep {
     ordered: OrderedBoard,
     question: Question,
+    is_doubled: bool,
 }
 
 impl OneSweep {
@@ -88,7 +121,7 @@ impl Split for OneSweep {
     fn run(&self, _: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
         let paths = sweep::sweep(&self.ordered, &Exact { longest: self.longest() }, control)?;
         let mut partial = Partial::default();
-        (0..).zip(paths).for_each(|(n, paths)| partial.add(n, paths));
+        (0..).zip(paths).skip(2).for_each(|(n, paths)| partial.add(n, paths >> u8::from(self.is_doubled)));
         Ok(partial)
     }
 

@@ -9,8 +9,9 @@ use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::FxHashMap;
 
+use super::ends::Ends;
 use super::profile::Profile;
-use crate::board::{Board, Graph, Point, Problem, Square};
+use crate::board::{Board, Graph, Piece, Point, Problem, Square};
 use crate::engine::random::Random;
 use crate::table::Order;
 
@@ -69,7 +70,7 @@ pub(super) fn find(problem: &Problem, board: Board, graph: &Graph, which: Order)
 
 fn known(problem: &Problem, board: Board) -> Option<Vec<Square>> {
     let fits = |order: &&&[Square]| {
-        problem.directed() == Problem::default()
+        (&problem.piece, &problem.map, problem.wrap) == (&Piece::default(), &None, None)
             && board.is_square()
             && order.len() as u128 == board.squares()
     };
@@ -79,7 +80,7 @@ fn known(problem: &Problem, board: Board) -> Option<Vec<Square>> {
 /// Seconds of search, and a generous guess at the least that a sweep will take.
 pub(in crate::engine) fn outlook(problem: &Problem, board: Board) -> (f64, f64) {
     let graph = Graph::of_board(problem, board);
-    let score = |order: Vec<Square>| Profile::new(&graph, &order).score();
+    let score = |order: Vec<Square>| Profile::new(&graph, &order, &Ends::default()).score();
     match known(problem, board).map(score) {
         Some(score) => (0.0, score),
         None => {
@@ -106,13 +107,14 @@ fn best_seed(graph: &Graph) -> Vec<Square> {
         order.sort_by_key(|&square| key(graph.point(square)));
         order
     });
-    let scored = sorted.into_iter().map(|order| (Profile::new(graph, &order).score(), order));
+    let scored =
+        sorted.into_iter().map(|order| (Profile::new(graph, &order, &Ends::default()).score(), order));
     scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are seeds").1
 }
 
 /// Searches in rounds of growing length, while the time spent is small beside the best score.
 fn improve(graph: &Graph, mut best: Vec<Square>, allowed: impl Fn(&[Square]) -> bool) -> Vec<Square> {
-    let mut profile = Profile::new(graph, &best);
+    let mut profile = Profile::new(graph, &best, &Ends::default());
     let mut best_score = profile.score();
     let trial_seconds =
         graph.squares().map(|square| 8e-9 + 2.5e-9 * graph.successors[square].len() as f64).sum::<f64>();

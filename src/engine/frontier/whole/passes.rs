@@ -1,9 +1,12 @@
 //! Boards too large for exact polynomials, by passes.
 //!
-//! Let F(y) be the sum over paths of y^(unused squares). A pass finds F at one point modulo one
-//! prime. F(1) is the total and F(0) the paths through every square; interpolation gives the coefficients that are not known yet. The primes
-//! multiply to more than a proved bound on the counts. One more prime and one more point than
-//! needed are run, and must agree with the result.
+//! Let F(y) be the sum over paths of y^(unused squares). A pass finds F at one point modulo one prime,
+//! and at minus that point too if it tells odd lengths from even ones. F(1) is the total and F(0) the
+//! paths through every square; interpolation gives the coefficients that are not known yet. The primes
+//! multiply to more than a proved bound on the counts. One more pass, modulo a spare prime, must agree
+//! with the result.
+
+use std::ops::Range;
 
 use num_bigint::BigUint;
 
@@ -18,9 +21,14 @@ use crate::table::{Answer, Job, Knowledge, Order, Question};
 pub(super) struct Passes {
     ordered: OrderedBoard,
     job: Job,
+    layout: Layout,
+    /// How many walks a path stands for.
+    directions: u8,
     /// The last is the spare.
     primes: Vec<u32>,
-    points: std::ops::Range<u32>,
+    points: Range<u32>,
+    /// The coefficients that are sought, from the constant on; or one, for a total.
+    unknowns: usize,
 }
 
 /// A pass keeps its id whatever else the job needs, so one that is saved is never wasted.
@@ -29,13 +37,52 @@ fn id(prime: u32, y: u32) -> u32 {
 }
 
 impl Passes {
-    pub fn new(ordered: OrderedBoard, known: &Knowledge, job: Job) -> Result<Self, Unsupported> {
-        if let Question::Pass { prime, y, .. } = job.question {
-            return Ok(Self { ordered, job, primes: vec![prime], points: y..y + 1 });
-        }
-        let (squares, total) =
-            (ordered.graph.len(), job.is_shortened_by().and_then(|total| known.found(total)));
-        let bound = total.map_or_else(|| bound_on_paths(&ordered.graph), |total| total / 2_u8);
+    pub fn new(
+        mut ordered: OrderedBoard,
+        known: &Knowledge,
+        job: Job,
+        saved: Option<&Layout>,
+    ) -> Result<Self, Unsupported> {
+        let (problem, squares) = (known.problem(), ordered.graph.len() as u64);
+        let (mut layout, directions) = (Layout::Passes, if problem.has_fixed_end() { 1 } else { 2 });
+        let (points, unknowns) = match job.question {
+            Question::Pass { prime, y, .. } => {
+                return Ok(Self {
+                    ordered,
+                    job,
+                    layout,
+                    directions,
+                    primes: vec![prime],
+                    points: y..y + 1,
+                    unknowns: 1,
+                });
+            }
+            Question::Column { first, .. } if first == squares && first > 1 => (0..1, 1),
+            Question::Column { first, board, .. } => {
+                let (unknowns, seconds) =
+                    (squares as u32 + 1 - first.max(2) as u32, ordered.profile.pass_cost().seconds);
+                let pairs = ordered.with_parity(problem, board);
+                let pays =
+                    pairs.as_ref().is_some_and(|pairs| pairs.profile.pass_cost().seconds < 1.9 * seconds);
+                layout = match saved {
+                    None => Layout::ColumnPasses { paired: pays },
+                    Some(Layout::Checksum(_)) => Layout::Passes,
+                    Some(saved) => saved.clone(),
+                };
+                if layout == (Layout::ColumnPasses { paired: true }) {
+                    ordered = pairs.ok_or_else(Layout::unusable)?;
+                    (1..unknowns / 2 + 2, unknowns as usize)
+                } else {
+                    (0..unknowns + 1, unknowns as usize)
+                }
+            }
+            _ => (1..2, 1),
+        };
+        // A cycle is a permutation as it stands, so one row more is all that its bound needs.
+        let fixed_ends = problem.start.iter().chain(&problem.end).count() + usize::from(problem.closed);
+        let total = job.is_shortened_by().and_then(|total| known.found(total));
+        let bound =
+            total.map_or_else(|| bound_on_paths(&ordered.graph, fixed_ends), |total| total / directions);
         // The two orders take alternate primes.
         let mut supply = primes().skip(usize::from(job.order == Order::Second)).step_by(2);
         let mut next = || {
@@ -49,37 +96,43 @@ impl Passes {
             product *= primes[primes.len() - 1];
         }
         primes.push(next()?);
-
-        let points = match job.question {
-            Question::Column { first, .. } if first as usize == squares && first > 1 => 0..1,
-            Question::Column { first, .. } => 0..(squares as u64 + 2 - first.max(2)) as u32,
-            _ => 1..2,
-        };
-        Ok(Self { ordered, job, primes, points })
+        Ok(Self { ordered, job, layout, directions, primes, points, unknowns })
     }
 
-    /// For one prime, what is sought: F at the only point, or the coefficients that are not given.
-    fn residues(&self, sum: &Partial, given: &[BigUint], prime: u32) -> Result<Vec<u32>, Inconsistent> {
+    fn spare(&self) -> u32 {
+        self.primes[self.primes.len() - 1]
+    }
+
+    /// The passes modulo a prime.
+    fn points(&self, prime: u32) -> Range<u32> {
+        let is_check = prime == self.spare() && self.layout != Layout::Passes;
+        if is_check { self.points.end - 1..self.points.end } else { self.points.clone() }
+    }
+
+    /// Each point that those passes give F at, with F less its `given` terms.
+    fn values(&self, sum: &Partial, given: &[BigUint], prime: u32) -> Result<Vec<(u32, u32)>, Inconsistent> {
         let known: Vec<u32> = given.iter().map(|paths| reduce(paths, prime)).collect();
         let value = |y| {
             let term = |(&paths, n): (&u32, usize)| {
                 paths * power(y, (self.ordered.graph.len() - n) as u32, prime) % prime
             };
             let known = known.iter().zip(2..).map(term).sum::<u32>() % prime;
-            Ok((reduce(&sum.count(id(prime, y))?, prime) + prime - known) % prime)
+            Ok((y, (reduce(&sum.count(id(prime, y))?, prime) + prime - known) % prime))
         };
-        let values = self.points.clone().map(value).collect::<Result<Vec<_>, _>>()?;
-        if values.len() == 1 {
-            return Ok(values);
+        let opposites = self.points(prime).filter(|_| self.ordered.ends.is_odd.is_some()).map(|y| prime - y);
+        self.points(prime).chain(opposites).map(value).collect()
+    }
+
+    /// What is sought, modulo a prime that is not the spare. A column has a point or two to spare.
+    fn residues(&self, sum: &Partial, given: &[BigUint], prime: u32) -> Result<Vec<u32>, Inconsistent> {
+        let mut coefficients = polynomial_through(&self.values(sum, given, prime)?, prime);
+        if coefficients.drain(self.unknowns..).all(|spare| spare == 0) {
+            return Ok(coefficients);
         }
-        let mut coefficients = polynomial_through(&values, prime);
-        match coefficients.pop() {
-            Some(0) => Ok(coefficients),
-            _ => Err(Inconsistent {
-                cause: format!("the spare point disagrees modulo {prime}"),
-                suspects: Some(self.points.clone().map(|y| id(prime, y)).collect()),
-            }),
-        }
+        Err(Inconsistent {
+            cause: format!("the spare point disagrees modulo {prime}"),
+            suspects: Some(self.points(prime).map(|y| id(prime, y)).collect()),
+        })
     }
 }
 
@@ -88,12 +141,12 @@ impl Split for Passes {
         let cost = self.ordered.profile.pass_cost();
         self.primes
             .iter()
-            .flat_map(|&prime| self.points.clone().map(move |y| Unit { id: id(prime, y), cost }))
+            .flat_map(|&prime| self.points(prime).map(move |y| Unit { id: id(prime, y), cost }))
             .collect()
     }
 
     fn layout(&self) -> Layout {
-        Layout::Passes
+        self.layout.clone()
     }
 
     fn units_are_parallel(&self) -> bool {
@@ -101,40 +154,44 @@ impl Split for Passes {
         self.ordered.profile.pass_cost().seconds > 0.5
     }
 
-    fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
+    fn run(&self, unit: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
+        let (prime, y, ends) = (unit >> 16, unit & 0xFFFF, &self.ordered.ends);
+        let [even, odd] = sweep::sweep(&self.ordered, &Residue::new(prime, y), control)?;
+        // A start that is placed before the sweep may end where it stands, which is no path.
+        let lone: u32 = ends.starts.iter().filter(|start| ends.may_end(start.0)).map(|start| start.1).sum();
+        let squares = self.ordered.graph.len() as u32;
+        let odd = (odd + prime - lone * power(y, squares - 1, prime) % prime) % prime;
+        let share = if ends.are_directed() && self.directions == 2 { prime.div_ceil(2) } else { 1 };
         let mut partial = Partial::default();
-        partial.add(id, sweep::sweep(&self.ordered, &Residue::new(id >> 16, id & 0xFFFF), control)?);
+        partial.add(unit, (even + odd) % prime * share % prime);
+        if ends.is_odd.is_some() {
+            let difference = if squares % 2 == 0 { even + prime - odd } else { odd + prime - even };
+            partial.add(id(prime, prime - y), difference % prime * share % prime);
+        }
         Ok(partial)
     }
 
     fn finish(&self, sum: &Partial, known: &Knowledge) -> Result<Answer, Inconsistent> {
         if let Question::Pass { board, prime, y } = self.job.question {
-            // A pass counts each path in one direction.
-            return Ok(Answer::Pass {
-                board,
-                prime,
-                y,
-                residue: 2 * reduce(&sum.count(id(prime, y))?, prime) % prime,
-            });
+            let residue = u32::from(self.directions) * reduce(&sum.count(id(prime, y))?, prime) % prime;
+            return Ok(Answer::Pass { board, prime, y, residue });
         }
         let given = self.job.prerequisites(|board| known.problem().squares(board));
-        let given: Vec<_> = given.into_iter().map(|cell| known.counted(cell) / 2_u8).collect();
-        let residues = self
-            .primes
-            .iter()
-            .map(|&prime| self.residues(sum, &given, prime))
-            .collect::<Result<Vec<_>, _>>()?;
-        let spare = self.primes.len() - 1;
+        let given: Vec<_> = given.into_iter().map(|cell| known.counted(cell) / self.directions).collect();
+        let (primes, spare) = (&self.primes[..self.primes.len() - 1], self.spare());
+        let residues =
+            primes.iter().map(|&prime| self.residues(sum, &given, prime)).collect::<Result<Vec<_>, _>>()?;
         let lift = |unused: usize| {
-            let paths =
-                chinese_remainder((0..spare).map(|i| (residues[i][unused].into(), self.primes[i].into())));
-            if reduce(&paths, self.primes[spare]) == residues[spare][unused] {
-                Ok(paths)
-            } else {
-                Err(Inconsistent::new(format!("the spare prime {} disagrees", self.primes[spare])))
-            }
+            chinese_remainder(
+                residues.iter().zip(primes).map(|(own, &prime)| (own[unused].into(), prime.into())),
+            )
         };
-        let by_unused = (0..residues[0].len()).map(lift).collect::<Result<Vec<_>, _>>()?;
+        let by_unused: Vec<_> = (0..self.unknowns).map(lift).collect();
+        for (y, value) in self.values(sum, &given, spare)? {
+            if by_unused.iter().rfold(0, |sum, paths| (sum * y + reduce(paths, spare)) % spare) != value {
+                return Err(Inconsistent::new(format!("the spare prime {spare} disagrees")));
+            }
+        }
         // A total has all its lengths in one count, which stands in as the only length.
         let squares =
             if matches!(self.job.question, Question::Total { .. }) { 2 } else { self.ordered.graph.len() };

@@ -7,6 +7,7 @@
 
 use std::sync::LazyLock;
 
+use super::ends::Ends;
 use crate::board::{Graph, Square};
 use crate::engine::Cost;
 
@@ -40,14 +41,15 @@ fn size(a: usize, b: usize) -> Size {
         };
         powers(vec![1.0], 1.0)
             .take(WIDEST + 1)
-            .map(|poly| powers(poly, 2.0).take(WIDEST + 2).map(weigh).collect())
+            .map(|poly| powers(poly, 2.0).take(WIDEST + 1).map(weigh).collect())
             .collect()
     });
-    SIZES[a.min(WIDEST)][b.min(WIDEST) + 1]
+    SIZES[a.min(WIDEST)][b.min(WIDEST)]
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Layer {
+    /// The hub is among these.
     shallow: usize,
     deep: usize,
     /// The neighbours that the square removed to reach this layer still had.
@@ -74,12 +76,14 @@ pub(super) struct Profile {
     removed_neighbours: Vec<Option<u8>>,
     /// The mean number of moves from a square.
     degree: f64,
+    ends: Ends,
 }
 
 impl Profile {
-    pub fn new(graph: &Graph, order: &[Square]) -> Self {
+    pub fn new(graph: &Graph, order: &[Square], ends: &Ends) -> Self {
         let moves: usize = graph.squares().map(|square| graph.successors[square].len()).sum();
-        let mut profile = Self { degree: moves as f64 / graph.len() as f64, ..Self::default() };
+        let mut profile =
+            Self { degree: moves as f64 / graph.len() as f64, ends: ends.clone(), ..Self::default() };
         profile.trace(graph, order);
         profile
     }
@@ -90,7 +94,9 @@ impl Profile {
         self.removed_neighbours.clear();
         self.removed_neighbours.resize(graph.len(), Some(0));
         // The squares that are left, by whether they have no removed neighbour, one, or more.
-        let mut left = [graph.len(), 0, 0];
+        let mut left = [graph.len() - self.ends.starts.len(), self.ends.starts.len(), 0];
+        self.ends.starts.iter().for_each(|&(start, _)| self.removed_neighbours[usize::from(start)] = Some(1));
+        left[1 + usize::from(self.ends.has_deep_hub())] += usize::from(!self.ends.closed);
         for &square in order {
             self.removed_neighbours[usize::from(square)]
                 .take()
@@ -110,7 +116,11 @@ impl Profile {
 
     /// The most squares on a frontier.
     pub fn widest(&self) -> usize {
-        self.layers.iter().map(|layer| layer.shallow + layer.deep).max().unwrap_or(0)
+        self.layers
+            .iter()
+            .map(|layer| layer.shallow + layer.deep - usize::from(!self.ends.closed))
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn peak_states(&self) -> f64 {
@@ -148,7 +158,7 @@ impl Profile {
     /// The lengths in a block's window after `time` steps, and the bytes that each takes. Both grow
     /// once there are more removed squares than the frontier's fragments need.
     fn window(&self, time: usize, layer: Layer, longest: usize) -> (f64, f64) {
-        let spare = time as f64 - 0.85 * (layer.shallow + layer.deep) as f64;
+        let spare = time as f64 - 0.85 * (layer.shallow + layer.deep) as f64 + 0.85;
         let lengths = spare.max(0.5 * time as f64).clamp(1.0, longest as f64);
         (lengths, (0.033 * self.degree * spare).max(0.8))
     }

@@ -1,7 +1,8 @@
 //! Weights for one pass: the sum of y^(unused squares), modulo a prime below 2^16, in 16 bits.
 //!
 //! A block set is all its blocks, end to end. The blocks of a stripe undergo the same maps, so eight of
-//! them are interleaved as the lanes of a vector, rewired together, and taken apart again.
+//! them are interleaved as the lanes of a vector, rewired together a tile at a time, and taken apart again.
+//! Sums are reduced by Montgomery's method, so each step divides every weight by 2^16.
 
 use std::array::from_fn;
 use std::cell::RefCell;
@@ -9,52 +10,57 @@ use std::ops::AddAssign;
 
 use multiversion::multiversion;
 
+#[cfg(target_arch = "x86_64")]
+use super::avx2;
 use super::lanes::{interleave, separate, widen};
-use super::step::Program;
+use super::step::{Closing, Program, Term};
 use super::sweep::{Weights, block_set_for};
-use super::transfer::transfer;
+use super::transfer::{TILE, transfer};
 use crate::engine::frontier::modular::power;
 use crate::engine::frontier::places::Places;
 use crate::engine::{Control, Stopped};
 
 #[derive(Clone, Copy)]
 pub(super) struct Residue {
-    prime: u32,
+    prime: u16,
+    /// The inverse of the prime modulo 2^16.
+    inverse: u16,
     /// Below the prime.
     y: u32,
     /// y * 2^16 / prime, rounded down.
-    scaled_y: u32,
+    scaled_y: u16,
 }
 
 impl Residue {
     pub fn new(prime: u32, y: u32) -> Self {
-        Self { prime, y, scaled_y: (y << 16) / prime }
+        // The odd numbers modulo 2^16 are a group of order 2^15.
+        let inverse = (prime as u16).wrapping_pow((1 << 15) - 1);
+        Self { prime: prime as u16, inverse, y, scaled_y: ((y << 16) / prime) as u16 }
+    }
+
+    /// `high + low / 2^16` modulo the prime, if `high` is below the prime. Subtracting the multiple of
+    /// the prime that has the same low half leaves a high half that is within one prime of zero.
+    #[inline(always)]
+    fn reduce(self, high: u16, low: u16) -> u16 {
+        let multiple = ((u32::from(low.wrapping_mul(self.inverse)) * u32::from(self.prime)) >> 16) as u16;
+        let difference = high.wrapping_sub(multiple);
+        difference.wrapping_add(if difference > high { self.prime } else { 0 })
     }
 
     /// Congruent to `x * y`, and below twice the prime: the quotient falls short by at most one.
     #[inline(always)]
     fn times_y(self, x: u16) -> u32 {
-        u32::from(x) * self.y - ((u32::from(x) * self.scaled_y) >> 16) * self.prime
-    }
-
-    /// For a sum below 2^30. Its quotient is below 2^15, so single precision is off by less than
-    /// 2^-7, and the bias makes the estimate the true quotient or one less.
-    #[inline(always)]
-    fn reduce(self, sum: u32) -> u16 {
-        const SHIFT: f32 = (3 << 22) as f32;
-        // Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
-        let nearest = (sum as i32 as f32 * (1.0 / self.prime as f32) - 0.75 + SHIFT).to_bits();
-        let nearly = sum.wrapping_sub(nearest.wrapping_sub(SHIFT.to_bits()).wrapping_mul(self.prime));
-        nearly.min(nearly.wrapping_sub(self.prime)) as u16
+        u32::from(x) * self.y - ((u32::from(x) * u32::from(self.scaled_y)) >> 16) * u32::from(self.prime)
     }
 }
 
 impl Weights for Residue {
     type BlockSet = Vec<u16>;
-    type Paths = u32;
+    /// Those whose length is not known to be odd, and the others.
+    type Paths = [u32; 2];
 
-    fn start(&self) -> Vec<u16> {
-        vec![1, 0]
+    fn start(&self, weight: u32) -> Vec<u16> {
+        vec![(weight % u32::from(self.prime)) as u16, 0]
     }
 
     fn advance(
@@ -72,9 +78,12 @@ impl Weights for Residue {
         })
     }
 
-    fn close(&self, block_set: &Vec<u16>, block: usize, _: usize, unused: usize, paths: &mut u32) {
-        *paths =
-            (*paths + u32::from(block_set[block]) * power(self.y, unused as u32, self.prime)) % self.prime;
+    fn close(&self, block_set: &Vec<u16>, closing: Closing, paths: &mut [u32; 2]) {
+        let (prime, paths) = (u32::from(self.prime), &mut paths[usize::from(closing.is_odd)]);
+        let scale = power((1 << 16) % prime, closing.steps as u32, prime)
+            * power(self.y, closing.unused as u32, prime)
+            % prime;
+        *paths = (*paths + u32::from(block_set[closing.block]) * scale) % prime;
     }
 }
 
@@ -82,9 +91,15 @@ impl Weights for Residue {
 struct Scratch {
     /// The old blocks in hand, interleaved.
     old: Vec<u16>,
-    sums: Vec<u32>,
+    /// One tile, all zero between tiles.
+    sums: Vec<Line>,
     reduced: Vec<u16>,
 }
+
+/// A cache line of sums, so that no vector of them lies across two.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line([u32; 16]);
 
 /// The sums stay below 2^30: fewer than 2^8 terms each add fewer than 2^5 values below 2^17.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -131,67 +146,103 @@ fn advance<const LANES: usize>(
     let mut block_sets = vec![Vec::new(); program.outputs.len()];
     let cells: usize = inputs.iter().map(|(_, stripe)| stripe.cells).sum();
     let old = grow(&mut scratch.old, cells * LANES).as_chunks_mut::<LANES>().0;
+    let sums: &mut [u32] = bytemuck::cast_slice_mut(grow(&mut scratch.sums, (TILE * LANES).div_ceil(16)));
+    let reduced = grow(&mut scratch.reduced, sums.len());
     // Where each input is in `old`, unless it is all zeros, as many are in the early layers.
-    let mut starts = vec![None; inputs.len()];
+    let (mut starts, mut sources) = (vec![None; inputs.len()], Vec::new());
     for _ in 0..program.stripe_len / LANES {
         control.check()?;
         let mut start = 0;
         for ((block_set, stripe), found) in inputs.iter_mut().zip(&mut starts) {
-            let cells = stripe.cells;
-            let blocks: [&[u16]; LANES] =
-                from_fn(|_| &group[*block_set][stripe.next_block() * cells..][..cells]);
+            let (cells, mut blocks) = (stripe.cells, [&[][..]; LANES]);
+            blocks
+                .iter_mut()
+                .for_each(|block| *block = &group[*block_set][stripe.next_block() * cells..][..cells]);
             *found = blocks.iter().any(|block| !is_zero(block)).then_some(start);
             if found.is_some() {
-                interleave(blocks, &mut old[start..][..cells]);
+                load(blocks, &mut old[start..][..cells]);
                 start += cells;
             }
         }
         let mut outputs = outputs.iter_mut();
         for (new, block_set) in program.outputs.iter().zip(&mut block_sets) {
             for ((_, terms), stripe) in new.stripes.iter().zip(outputs.by_ref()) {
-                let cells = stripe.cells;
-                let blocks: [usize; LANES] = from_fn(|_| stripe.next_block() * cells);
-                if terms.iter().all(|term| starts[term.input].is_none()) {
-                    continue;
-                }
-                let flat = grow(&mut scratch.sums, cells * LANES);
-                flat.fill(0);
-                let sums: &mut [Sums<LANES>] = bytemuck::cast_slice_mut(flat);
-                for (term, start) in terms.iter().filter_map(|term| Some((term, starts[term.input]?))) {
-                    if term.used {
-                        transfer(
-                            term.map,
-                            &old[start..],
-                            sums,
-                            #[inline(always)]
-                            |x| Sums(widen(x)),
-                        );
-                    } else {
-                        // An unused square leaves the matching as it is.
-                        let sums = bytemuck::cast_slice_mut::<_, u32>(sums);
-                        sums.iter_mut()
-                            .zip(old[start..].as_flattened())
-                            .for_each(|(sum, &x)| *sum += residue.times_y(x));
-                    }
-                }
-                let reduced = grow(&mut scratch.reduced, cells * LANES);
-                reduced.iter_mut().zip(flat.iter()).for_each(|(cell, &sum)| *cell = residue.reduce(sum));
-                if block_set.is_empty() {
+                let (cells, mut blocks) = (stripe.cells, [0; LANES]);
+                blocks.iter_mut().for_each(|block| *block = stripe.next_block() * cells);
+                sources.clear();
+                sources.extend(terms.iter().filter_map(|term| Some((term, starts[term.input]?))));
+                if block_set.is_empty() && !sources.is_empty() {
                     *block_set = block_set_for(new.blocks * cells);
                     block_set.resize(new.blocks * cells, 0);
                 }
-                let blocks = block_set.get_disjoint_mut(blocks.map(|start| start..start + cells));
-                separate(reduced.as_chunks().0, blocks.expect("a stripe's blocks are distinct"));
+                let len = cells.min(TILE);
+                for tile in 0..if sources.is_empty() { 0 } else { cells / len } {
+                    add_tile(residue, &sources, old, tile, &mut sums[..len * LANES]);
+                    drain(residue, (sums, len), reduced, &mut block_set[tile * len..], blocks);
+                }
             }
         }
     }
-    Ok(program
-        .outputs
-        .iter()
-        .map(|new| new.key)
-        .zip(block_sets)
-        .filter(|(_, block_set)| !block_set.is_empty())
-        .collect())
+    let keys = program.outputs.iter().map(|new| new.key);
+    Ok(keys.zip(block_sets).filter(|(_, block_set)| !block_set.is_empty()).collect())
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn load<const LANES: usize>(blocks: [&[u16]; LANES], lanes: &mut [[u16; LANES]]) {
+    interleave(blocks, lanes);
+}
+
+/// Adds to one tile of sums the terms, each given with where its old blocks are.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn add_tile<const LANES: usize>(
+    residue: Residue,
+    sources: &[(&Term, usize)],
+    old: &[[u16; LANES]],
+    tile: usize,
+    sums: &mut [u32],
+) {
+    for &(term, start) in sources {
+        if term.used {
+            transfer(
+                term.map.tile(tile),
+                &old[start..],
+                bytemuck::cast_slice_mut(sums),
+                #[inline(always)]
+                |x| Sums(widen(x)),
+            );
+        } else {
+            // An unused square leaves the matching as it is.
+            let old = old[start + tile * TILE..].as_flattened();
+            sums.iter_mut().zip(old).for_each(|(sum, &x)| *sum += residue.times_y(x));
+        }
+    }
+}
+
+/// Moves the sums of so many cells, reduced, to the blocks of their lanes.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn drain<const LANES: usize>(
+    residue: Residue,
+    (sums, cells): (&mut [u32], usize),
+    reduced: &mut [u16],
+    block_set: &mut [u16],
+    blocks: [usize; LANES],
+) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = avx2::Avx2::detect().filter(|_| LANES == 8 && cells >= avx2::CELLS) {
+        return avx2.drain(
+            [residue.prime, residue.inverse],
+            &mut sums.as_chunks_mut().0[..cells],
+            block_set,
+            &blocks,
+        );
+    }
+    let lines = sums.as_chunks_mut::<16>().0.iter_mut().take((cells * LANES).div_ceil(16));
+    for (sums, reduced) in lines.zip(reduced.as_chunks_mut::<16>().0) {
+        for (reduced, sum) in reduced.iter_mut().zip(std::mem::take(sums)) {
+            *reduced = residue.reduce((sum >> 16) as u16, sum as u16);
+        }
+    }
+    separate(&reduced.as_chunks().0[..cells], block_set, blocks);
 }
 
 #[cfg(test)]
@@ -199,13 +250,12 @@ mod tests {
     use super::Residue;
 
     #[test]
-    fn reduction_is_exact_around_every_multiple_of_the_prime() {
+    fn reduction_divides_by_two_to_the_sixteenth() {
         for prime in [32_771, 49_157, 65_521] {
             let residue = Residue::new(prime, prime - 1);
-            for multiple in (0..(1 << 30) - prime).step_by(prime as usize) {
-                for rest in [0, 1, prime / 4, prime / 2, prime - 1] {
-                    assert_eq!(u32::from(residue.reduce(multiple + rest)), rest);
-                }
+            for sum in (0..1_u32 << 30).step_by(997).chain(0..3 * prime) {
+                let reduced = u32::from(residue.reduce((sum >> 16) as u16, sum as u16));
+                assert!(reduced < prime && (reduced << 16) % prime == sum % prime, "{sum}");
             }
             for x in 0..prime {
                 assert_eq!(residue.times_y(x as u16) % prime, x * (prime - 1) % prime);

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::OrderedBoard;
-use super::transfer::{self, Segment};
+use super::transfer::Map;
 use crate::board::Square;
 use crate::engine::frontier::matching::{Rewiring, matchings};
 use crate::engine::frontier::places::{Places, extract, members, next_subset, subsets};
@@ -17,16 +17,25 @@ pub(super) struct Step {
     hub: Places,
     /// The removed square's remaining neighbours, and the hub.
     neighbours: Places,
+    /// Whether the hub had an edge before the sweep, or for cycles both. Once it has both, its mark in a pattern's degree-two
+    /// places then says that the length is odd, if that is kept at all.
+    is_started: bool,
+    /// That mark, for a path that ends on the removed square; none if no path may.
+    ending: Option<Places>,
+    /// Whether a path may still end after this step.
+    may_end_later: bool,
     /// The places of the frontier before.
     pub before: Places,
     /// The places that can have degree two, before and after.
     deep: [Places; 2],
     /// The squares not yet removed, this one included.
     remaining: usize,
+    time: usize,
 }
 
 pub(super) fn steps(ordered: &OrderedBoard) -> Vec<Step> {
-    let mut removed_neighbours = vec![0; ordered.graph.len()];
+    let (mut removed_neighbours, ends) = (vec![0; ordered.graph.len()], &ordered.ends);
+    ends.starts.iter().for_each(|&(start, _)| removed_neighbours[usize::from(start)] = 1);
     let step = |(time, &square): (usize, &Square)| {
         let adjacent = |other: Square| ordered.graph.successors[square].contains(&other);
         let involved = |&other: &Square| {
@@ -39,15 +48,21 @@ pub(super) fn steps(ordered: &OrderedBoard) -> Vec<Step> {
                 |&(_, &square): &(usize, &Square)| test(square, removed_neighbours[usize::from(square)]);
             squares.iter().enumerate().filter(passes).fold(hub, |places, (place, _)| places | 1 << place)
         };
+        let is_odd = ends.is_odd.as_ref().is_some_and(|odd| odd[usize::from(square)]);
+        let can_be_two = if ends.has_deep_hub() { !0 } else { !hub };
         let step = Step {
             hub,
+            is_started: ends.are_directed() || ends.closed,
+            ending: ends.may_end(square).then_some(if is_odd { hub } else { 0 }),
+            may_end_later: ordered.order[time + 1..].iter().any(|&later| ends.may_end(later)),
             neighbours: places(&|other, _| adjacent(other)),
             before: places(&|_, removed| removed > 0),
             deep: [
-                places(&|_, removed| removed > 1),
-                places(&|other, removed| removed + usize::from(adjacent(other)) > 1) & !1,
+                places(&|_, removed| removed > 1) & can_be_two,
+                places(&|other, removed| removed + usize::from(adjacent(other)) > 1) & can_be_two & !1,
             ],
             remaining: ordered.order.len() - time,
+            time,
         };
         ordered.graph.successors[square]
             .iter()
@@ -83,7 +98,7 @@ impl Stripe {
 /// One term of a new stripe: an old stripe, rewired.
 pub(super) struct Term {
     pub input: usize,
-    pub map: &'static [Segment],
+    pub map: &'static Map,
     /// Whether the removed square is on the path.
     pub used: bool,
 }
@@ -105,20 +120,37 @@ pub(super) struct Program {
     pub outputs: Vec<NewBlockSet>,
 }
 
+/// A state that a step turns into a whole path.
+pub(super) struct Closing {
+    pub block: usize,
+    /// The steps before this one.
+    pub steps: usize,
+    /// How many of the remaining squares are used and unused.
+    pub used: usize,
+    pub unused: usize,
+    /// Whether the length is odd, if the sweep keeps that.
+    pub is_odd: bool,
+}
+
 impl Step {
     pub fn touched(&self) -> Places {
         self.neighbours | 1
     }
 
-    /// The states of a block set whose only fragment this step closes through the hub: for each, its
-    /// block, and how many of the remaining squares are used and unused.
-    pub fn closings(&self, ones: Places) -> impl Iterator<Item = (usize, usize, usize)> {
+    /// The states of a block set whose only fragment this step closes through the hub.
+    pub fn closings(&self, ones: Places) -> impl Iterator<Item = Closing> {
         let (closes, can_be_two) =
             (ones.count_ones() == 2 && ones & !self.touched() == 0, self.deep[0] & !ones);
-        let states = subsets(can_be_two).take_while(move |_| closes);
-        states.filter(move |twos| twos & 1 == 0 && (ones | twos) & self.hub != 0).map(move |twos| {
+        let states = subsets(can_be_two).take_while(move |_| closes).filter(|twos| twos & 1 == 0);
+        states.filter_map(move |twos| {
+            let mark = match (ones & self.hub != 0, twos & self.hub) {
+                (true, _) => self.ending?,
+                (false, 0) if !self.is_started => return None,
+                (false, mark) => mark,
+            };
             let used = ((ones | twos | 1) & !self.hub).count_ones() as usize;
-            (extract(twos, can_be_two) as usize, used, self.remaining - used)
+            let (block, is_odd) = (extract(twos, can_be_two) as usize, self.is_started && mark != 0);
+            Some(Closing { block, steps: self.time, used, unused: self.remaining - used, is_odd })
         })
     }
 
@@ -141,15 +173,19 @@ impl Step {
             }
         }
         let terms = |ones: Places, twos: Places| {
-            let linked = (ones | twos) & self.neighbours;
+            let mut linked = (ones | twos) & self.neighbours;
+            if self.is_started {
+                let ends_here = ones & self.hub == 0 && self.ending == Some(twos & self.hub);
+                linked = linked & !self.hub | if ends_here { self.hub } else { 0 };
+            }
             let links = members(linked).flat_map(|a| members((linked | 1) & (a - 1)).map(move |b| a | b));
             let origins =
                 links.map(|link| (link, twos & !link, true)).chain([(0, twos, false), (0, twos | 1, true)]);
             let term = |(link, old_twos, used)| {
                 let old_ones: Places = ones ^ link;
                 let input = *numbers.get(&(old_ones, old_twos))?;
-                let map = transfer::map(Rewiring::of_link(old_ones, link), old_ones.count_ones() as usize);
-                (!map.is_empty()).then_some(Term { input, map, used })
+                let map = Map::of(Rewiring::of_link(old_ones, link), old_ones.count_ones() as usize)?;
+                Some(Term { input, map, used })
             };
             origins.filter_map(term).collect::<Vec<_>>()
         };
@@ -160,6 +196,7 @@ impl Step {
         };
         let targets =
             subsets(self.neighbours).map(|ones| ones | others).filter(|ones| ones.count_ones() % 2 == 0);
+        let targets = targets.filter(|ones| self.may_end_later || !self.is_started || ones & self.hub == 0);
         let outputs = targets.map(block_set).filter(|block_set| !block_set.stripes.is_empty()).collect();
         Program { stripe_len: 1 << (self.deep[0] & !others & !self.touched()).count_ones(), inputs, outputs }
     }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::OrderedBoard;
-use super::step::{Program, steps};
+use super::step::{Closing, Program, steps};
 use crate::engine::frontier::places::{Places, deposit};
 use crate::engine::{Control, Stopped};
 
@@ -20,8 +20,8 @@ pub(super) trait Weights: Sync {
     /// The weight of the finished paths.
     type Paths: Default;
 
-    /// The block set before the sweep. Of its two blocks, the first has weight one and the second none.
-    fn start(&self) -> Self::BlockSet;
+    /// A block set before the sweep. Its first block has this weight, and a second one would have none.
+    fn start(&self, weight: u32) -> Self::BlockSet;
 
     /// The block sets that a group becomes, each after its key. Those of no weight may be left out.
     fn advance(
@@ -31,15 +31,8 @@ pub(super) trait Weights: Sync {
         control: &Control<'_>,
     ) -> Result<Vec<(Places, Self::BlockSet)>, Stopped>;
 
-    /// Adds a block of one weight to the paths, with so many more squares used and unused.
-    fn close(
-        &self,
-        block_set: &Self::BlockSet,
-        block: usize,
-        used: usize,
-        unused: usize,
-        paths: &mut Self::Paths,
-    );
+    /// Adds a block of one weight to the paths.
+    fn close(&self, block_set: &Self::BlockSet, closing: Closing, paths: &mut Self::Paths);
 }
 
 pub(super) fn sweep<W: Weights>(
@@ -47,14 +40,19 @@ pub(super) fn sweep<W: Weights>(
     weights: &W,
     control: &Control<'_>,
 ) -> Result<W::Paths, Stopped> {
-    let mut layer = vec![(0, weights.start())];
+    let (starts, mut layer) = (&ordered.ends.starts, Vec::new());
+    // The first frontier is the starts in order of removal, and then the hub.
+    let in_order = ordered.order.iter().filter_map(|&square| starts.iter().find(|start| start.0 == square));
+    layer
+        .extend((0..).zip(in_order).map(|(at, start)| (1 << at | 1 << starts.len(), weights.start(start.1))));
+    layer.extend(starts.is_empty().then(|| (0, weights.start(1))));
     let mut paths = W::Paths::default();
+
     for (step, done) in steps(ordered).iter().zip(ordered.profile.fractions_done()) {
         let mut groups: FxHashMap<Places, (Vec<Places>, Vec<W::BlockSet>)> = FxHashMap::default();
         for (key, block_set) in layer {
             let ones = deposit(key, step.before);
-            step.closings(ones)
-                .for_each(|(block, used, unused)| weights.close(&block_set, block, used, unused, &mut paths));
+            step.closings(ones).for_each(|closing| weights.close(&block_set, closing, &mut paths));
             groups.entry(ones & !step.touched()).or_default().extend([(ones, block_set)]);
         }
         let groups: Vec<_> = groups.into_values().collect();

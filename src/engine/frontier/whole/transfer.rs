@@ -8,47 +8,79 @@ use std::sync::OnceLock;
 
 use crate::engine::frontier::matching::{Rewiring, SLOTS, matchings};
 
-/// Maps are tabulated up to this many points, where ranks still fit 16 bits and tables the cache.
-const TABULATED: usize = 12;
+/// The new ranks come in tiles: all the matchings of this many points, whose sums fit the nearest cache.
+const TILE_POINTS: usize = 10;
+pub(super) const TILE: usize = matchings(TILE_POINTS);
 
-/// Part of a map: ranks counted from `source` go to ranks counted from `target`.
+/// What a rewiring does to the ranks: for each tile, the segments that lead into it.
+pub(super) struct Map(Vec<Box<[Segment]>>);
+
+/// Part of a map: ranks counted from `source` go to ranks counted from `target` in their tile.
 pub(super) struct Segment {
     source: usize,
-    target: usize,
+    target: u16,
     /// The old ranks that it may read.
-    len: usize,
+    len: u16,
     shape: Shape,
 }
 
+#[derive(Clone, Copy)]
 enum Shape {
     /// The ranks keep their order.
     Run,
     /// The new rank of each old one.
     Scatter(&'static [u16]),
     /// For each new rank, this many old ones. All are below the segment's `len`.
-    Gather(usize, &'static [u16]),
+    Gather(u8, &'static [u16]),
 }
 
-/// The map of a rewiring on the matchings of `points` points.
-pub(super) fn map(rewiring: Rewiring, points: usize) -> &'static [Segment] {
-    static MAPS: [OnceLock<Vec<Segment>>; SLOTS] = [const { OnceLock::new() }; SLOTS];
-    MAPS[rewiring.slot(points)].get_or_init(|| {
-        let mut segments = Vec::new();
-        let small =
-            |rewiring: Rewiring, points: usize| points.max(rewiring.points_after(points)) <= TABULATED;
+impl Map {
+    /// The map of a rewiring on the matchings of `points` points, unless it drops them all.
+    pub fn of(rewiring: Rewiring, points: usize) -> Option<&'static Self> {
+        static MAPS: [OnceLock<Map>; SLOTS] = [const { OnceLock::new() }; SLOTS];
+        // Joining the only two ends closes a cycle.
+        let closes = matches!(rewiring, Rewiring::Join(..)) && points == 2;
+        (!closes).then(|| MAPS[rewiring.slot(points)].get_or_init(|| Self::new(rewiring, points)))
+    }
+
+    fn new(rewiring: Rewiring, points: usize) -> Self {
+        let mut tiles: Vec<_> =
+            (0..matchings(rewiring.points_after(points)).div_ceil(TILE)).map(|_| Vec::new()).collect();
+        let small = |rewiring: Rewiring, points: usize| rewiring.points_after(points) <= TILE_POINTS;
         rewiring.descend((0, 0, points), &small, &mut |(source, target, rewiring, points)| {
-            let shape = match rewiring {
-                _ if rewiring.keeps() => Shape::Run,
-                // Joining the only two ends closes a cycle.
-                Rewiring::Join(..) if points == 2 => return,
-                Rewiring::Insert(..) => Shape::Scatter(table(rewiring, points)),
-                Rewiring::Join(..) => Shape::Gather(points - 2, table(rewiring, points)),
-                _ => Shape::Gather(1, table(rewiring, points)),
+            let (shape, len) = match rewiring {
+                _ if rewiring.keeps() => (Shape::Run, matchings(points).min(TILE)),
+                Rewiring::Insert(..) => (Shape::Scatter(table(rewiring, points)), matchings(points)),
+                Rewiring::Join(..) => {
+                    (Shape::Gather(points as u8 - 2, table(rewiring, points)), matchings(points))
+                }
+                _ => (Shape::Gather(1, table(rewiring, points)), matchings(points)),
             };
-            segments.push(Segment { source, target, len: matchings(points), shape });
+            for at in (0..matchings(points)).step_by(len) {
+                let (tile, target) = ((target + at) / TILE, (target % TILE) as u16);
+                tiles[tile].push(Segment { source: source + at, target, len: len as u16, shape });
+            }
         });
-        segments
-    })
+        Self(tiles.into_iter().map(Vec::into_boxed_slice).collect())
+    }
+
+    #[inline(always)]
+    pub fn tile(&self, tile: usize) -> &[Segment] {
+        &self.0[tile]
+    }
+
+    /// [`transfer`], for every tile.
+    #[inline(always)]
+    pub fn transfer<S: Copy, T: AddAssign + Default>(
+        &self,
+        source: &[S],
+        target: &mut [T],
+        weigh: impl Fn(S) -> T,
+    ) {
+        for (segments, target) in self.0.iter().zip(target.chunks_mut(TILE)) {
+            transfer(segments, source, target, &weigh);
+        }
+    }
 }
 
 fn table(rewiring: Rewiring, points: usize) -> &'static [u16] {
@@ -67,23 +99,24 @@ fn table(rewiring: Rewiring, points: usize) -> &'static [u16] {
     })
 }
 
-/// Adds `weigh(source[i])` to `target[j]` wherever the map takes rank i to rank j.
+/// Adds `weigh(source[i])` to `target[j]` wherever the segments take rank i to rank j of their tile.
 #[inline(always)]
 pub(super) fn transfer<S: Copy, T: AddAssign + Default>(
-    map: &[Segment],
+    segments: &[Segment],
     source: &[S],
     target: &mut [T],
     weigh: impl Fn(S) -> T,
 ) {
-    for segment in map {
-        let (source, target) = (&source[segment.source..][..segment.len], &mut target[segment.target..]);
+    for segment in segments {
+        let (source, target) =
+            (&source[segment.source..][..segment.len.into()], &mut target[segment.target.into()..]);
         #[allow(unsafe_code)]
         // SAFETY: this is called only with ranks from a gathering `table`, which asserts that they
         // are below `matchings(points)`. That is the segment's `len`, and so the length of `source`.
         let old = |rank: u16| weigh(unsafe { *source.get_unchecked(usize::from(rank)) });
         match segment.shape {
             Shape::Run => {
-                target[..segment.len].iter_mut().zip(source).for_each(|(to, &from)| *to += weigh(from))
+                target[..source.len()].iter_mut().zip(source).for_each(|(to, &from)| *to += weigh(from))
             }
             Shape::Scatter(ranks) => {
                 // Reading ranks ahead spares each load the wait for the last store's address.
@@ -96,7 +129,15 @@ pub(super) fn transfer<S: Copy, T: AddAssign + Default>(
                     .zip(rest_sources)
                     .for_each(|(&rank, &from)| target[usize::from(rank)] += weigh(from));
             }
-            Shape::Gather(1, ranks) => target.iter_mut().zip(ranks).for_each(|(to, &rank)| *to += old(rank)),
+            Shape::Gather(1, ranks) => {
+                // Seven loads are under way before the first is needed.
+                let ((batches, rest), (targets, rest_targets)) =
+                    (ranks.as_chunks::<7>(), target[..ranks.len()].as_chunks_mut::<7>());
+                for (&batch, targets) in batches.iter().zip(targets) {
+                    (0..7).for_each(|i| targets[i] += old(batch[i]));
+                }
+                rest_targets.iter_mut().zip(rest).for_each(|(to, &rank)| *to += old(rank));
+            }
             Shape::Gather(10, ranks) => gather::<10, T>(ranks, target, old),
             Shape::Gather(8, ranks) => gather::<8, T>(ranks, target, old),
             Shape::Gather(6, ranks) => gather::<6, T>(ranks, target, old),
@@ -146,7 +187,7 @@ mod tests {
             pairs.sort_unstable();
             expected[ranks[&pairs]] += weight;
         }
-        transfer(map(rewiring, before.len()), &weights, &mut found, |weight| weight);
+        Map::of(rewiring, before.len()).inspect(|map| map.transfer(&weights, &mut found, |weight| weight));
         assert_eq!(found, expected, "{rewiring:?} on {} points", before.len());
     }
 
