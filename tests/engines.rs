@@ -150,5 +150,5 @@ fn the_library_reads_a_results_folder() {
     assert_eq!(folder.count(4, board(6, 6)), Some(2576_u32.into()));
     assert_eq!(folder.total(board(5, 5)), Some(38_010_672_u32.into()));
     assert_eq!(folder.row(3).unwrap().plane(), 56_u8.into());
-    assert_eq!(folder.count(5, board(6, 6)), None);
+    assert_eq!(folder.count(30, board(6, 6)), None);
 }

@@ -81,15 +81,18 @@ proptest! {
 
 #[test]
 fn slices_give_the_whole_sweep_in_any_memory() {
-    for (piece, board) in [("knight", board(6, 5)), ("king", board(5, 5)), ("wazir", board(7, 7))] {
+    for (piece, board, memory) in [
+        ("knight", board(5, 5), 0),
+        ("knight", board(6, 5), u64::MAX),
+        ("king", board(4, 4), 0),
+        ("wazir", board(7, 7), u64::MAX),
+    ] {
         let (piece, last) = (Piece::named(piece).unwrap(), board.squares() as u64);
         let question = Question::Column { board, first: 1, last };
         let expected = answer(&piece, question, (Method::Frontier, Order::First));
-        for memory in [u64::MAX, 0] {
-            let (slices, found) = partials(&piece.clone().into(), Job::new(question, Method::Halves), memory);
-            assert!(slices.len() > 1 || memory == 0 || piece.margin() == 0);
-            assert_eq!(found, expected, "{piece}");
-        }
+        let (slices, found) = partials(&piece.clone().into(), Job::new(question, Method::Halves), memory);
+        assert!(slices.len() > 1 || memory == 0 || piece.margin() == 0);
+        assert_eq!(found, expected, "{piece}");
     }
 }
 

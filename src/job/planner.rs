@@ -218,7 +218,7 @@ impl<'a> Planner<'a> {
         if self.sweeps_only() {
             return boards
                 .iter()
-                .map(|(board, lengths)| self.sweep(*board, lengths))
+                .map(|(board, lengths)| self.sweep(*board, lengths, f64::INFINITY))
                 .collect::<Result<Vec<_>>>()
                 .map(|jobs| jobs.concat());
         }
@@ -231,7 +231,7 @@ impl<'a> Planner<'a> {
             if !outlook.is_some_and(|(search, sweep)| search + sweep < spare) {
                 break;
             }
-            match self.sweep(*board, lengths) {
+            match self.sweep(*board, lengths, spare) {
                 Ok(jobs) => sweeps.extend(jobs),
                 Err(reason) => return cheaper(Err(reason), best),
             }

@@ -98,7 +98,7 @@ impl Store {
     /// It takes as `known` what is given, or else the ledger.
     pub fn open(&self, job: Job, known: Option<&Knowledge>, memory: u64) -> Result<OpenJob> {
         let known = known.unwrap_or(self.ledger().known());
-        let Self::Folder(locked, journals) = &*self else {
+        let Self::Folder(locked, journals) = self else {
             return Ok(OpenJob {
                 job,
                 split: split(known, job, memory, None)?,

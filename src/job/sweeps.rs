@@ -11,12 +11,19 @@ use crate::table::{Answer, Job, Method, Quantity, Question, longest_walk};
 
 /// A sweep that takes less is not worth the search for a cut, or the trouble of passes.
 const QUICK_SECONDS: f64 = 1.0;
+/// Nor is one that could save less than this, where another engine will do.
+const CUT_SECONDS: f64 = 30.0;
 /// A whole sweep is one unit. One that takes more must be twice as quick as slices, which can resume.
 const LONG_SECONDS: f64 = 60.0;
 
 impl Planner<'_> {
-    /// The cheapest allowed sweep for some lengths.
-    pub(super) fn sweep(&mut self, board: Board, lengths: &BTreeSet<u64>) -> Result<Vec<Planned>> {
+    /// The cheapest allowed sweep for some lengths. It is of no use if it takes over `spare` seconds.
+    pub(super) fn sweep(
+        &mut self,
+        board: Board,
+        lengths: &BTreeSet<u64>,
+        spare: f64,
+    ) -> Result<Vec<Planned>> {
         let (first, last) = (*lengths.first().unwrap_or(&1), *lengths.last().unwrap_or(&1));
         let (squares, column) =
             (self.known.problem().squares(board), |first| Question::Column { board, first, last });
@@ -25,7 +32,7 @@ impl Planner<'_> {
             if is_tours { planner.only(column(first), Method::Passes) } else { planner.passes(board, last) }
         };
         let is_short = 2 * u128::from(last) <= squares;
-        self.choose(column(1), column(if is_tours { first } else { 1 }), is_short, passes)
+        self.choose(column(1), column(if is_tours { first } else { 1 }), (is_short, spare), passes)
     }
 
     /// The total by a sweep where one is possible, or else as the sum of the cells.
@@ -35,7 +42,8 @@ impl Planner<'_> {
             || self.engine == Engine::Auto
                 && (problem.piece.is_reversible() || board.squares() > Graph::MAX_BOARD)
         {
-            return self.choose(total, total, false, |planner| planner.only(total, Method::Passes));
+            return self
+                .choose(total, total, (false, f64::INFINITY), |planner| planner.only(total, Method::Passes));
         }
         let unknown = |&n: &u64| self.known.found(Quantity::Cell { n, board }).is_none();
         let lengths =
@@ -52,7 +60,7 @@ impl Planner<'_> {
         &mut self,
         whole: Question,
         halves: Question,
-        is_short: bool,
+        (is_short, spare): (bool, f64),
         passes: impl FnOnce(&mut Self) -> Result<Vec<Planned>>,
     ) -> Result<Vec<Planned>> {
         if self.engine == Engine::Halves {
@@ -71,7 +79,7 @@ impl Planner<'_> {
         }
         let is_one_long_unit = seconds(&exact) > LONG_SECONDS && seconds(&exact) <= seconds(&passes);
         let best = if exact.is_ok() { cheaper(exact, passes) } else { passes };
-        if seconds(&best) < QUICK_SECONDS {
+        if seconds(&best) < QUICK_SECONDS || spare < CUT_SECONDS {
             return best;
         }
         match self.only(halves, Method::Halves) {

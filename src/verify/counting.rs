@@ -25,7 +25,7 @@ fn engines(jobs: &[Planned]) -> String {
 
 /// The real test of a row's quadratic: counts on the first four finite boards that it holds for. They
 /// owe nothing to bounding boxes. They must satisfy the recurrence, and give every later value.
-pub(super) fn real_boards(claims: &Claims, session: &Session<'_>, mut budget: f64) -> Result<Check> {
+pub(super) fn finite_boards(claims: &Claims, session: &Session<'_>, mut budget: f64) -> Result<Check> {
     let mut check = Check::new(
         "the recurrence holds on four finite boards, and gives the row from there on",
         Strength::Independent,

@@ -66,7 +66,7 @@ impl Subject {
         report.add(identities::published(claims));
         report.add(identities::too_long(claims));
         report.add(identities::recurrence(claims, self.folder.is_some()));
-        report.add(counting::real_boards(claims, session, budget / 2.0)?);
+        report.add(counting::finite_boards(claims, session, budget / 2.0)?);
         report.add(match &self.folder {
             Some(results) => counting::recount_findings(claims, results, session, budget / 2.0)?,
             None => counting::recount_claims(claims, session, budget / 2.0)?,

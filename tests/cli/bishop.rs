@@ -71,7 +71,7 @@ fn a_route_broken_in_each_way_is_rejected_for_that_reason() {
         scratch.fails(1, "bishop --check route.txt", cause);
     }
     for (text, cause) in
-        [("", "no route"), ("17\n", "no route"), ("1 1\n8 eight\n", "line 2: '8 eight' is not a square")]
+        [("", "no route"), ("17\n", "no route"), ("1 1\n8 eight\n", "line 2: 'eight' is not a square")]
     {
         scratch.write("route.txt", text);
         scratch.fails(2, "bishop --check route.txt", cause);
@@ -114,4 +114,100 @@ fn the_pictures_number_every_coordinate() {
     assert!(text.contains("\n1 |   3       7      13      17\n"), "{text}");
     let svg = scratch.read("route.svg");
     assert!((9..=19).all(|number| svg.contains(&format!(">\n{number}\n</text>"))));
+}
+
+const ROUTE: &str = "a1 h8 g7 h6 f8 a3 c1 d2 e1 h4 d8 a5 b6 g1 h2 b8 a7";
+
+/// The ways in which people write a route.
+fn spellings(squares: &[&str]) -> Vec<String> {
+    let moves =
+        |link: &str, gap: &str| squares.windows(2).map(|pair| pair.join(link)).collect::<Vec<_>>().join(gap);
+    let each = |spell: &dyn Fn(usize, &str) -> String, gap: &str| {
+        squares.iter().enumerate().map(|(at, square)| spell(at, square)).collect::<Vec<_>>().join(gap)
+    };
+    let pair = |_, square: &str| format!("{{{},{}}}", square.as_bytes()[0] - b'a' + 1, &square[1..]);
+    vec![
+        moves(" -> ", "\n"),
+        moves("-", " "),
+        moves("", " "),
+        squares.join("-"),
+        squares.join(" – "),
+        squares.join(", ") + ".",
+        each(&|at, square| format!("{}. {square}", at + 1), "\n"),
+        each(&|at, square| if at == 0 { square.into() } else { format!("{at}. B{square}") }, " "),
+        each(&|_, square| format!("B{square}"), " "),
+        each(&|_, square| format!("♗{square}"), " "),
+        format!("['{}']", squares.join("', '")),
+        format!("{{{}}}", each(&pair, ",")),
+    ]
+}
+
+#[test]
+fn a_route_is_valid_in_every_spelling_and_invalid_without_its_last_square() {
+    let (scratch, squares) = (Scratch::new(), Vec::from_iter(ROUTE.split(' ')));
+    for (whole, short) in spellings(&squares).into_iter().zip(spellings(&squares[..16])) {
+        scratch.write("route.txt", &whole);
+        assert!(scratch.ok("bishop --check route.txt").starts_with("valid: 17 coordinates"), "{whole}");
+        scratch.write("route.txt", short);
+        scratch.fails(1, "bishop --check route.txt", "misses 1 of the 32");
+    }
+}
+
+#[test]
+fn a_fault_names_squares_as_they_were_written() {
+    let scratch = Scratch::new();
+    for (code, text, cause) in [
+        (1, "a1-h8 g7-h6", "do not join up: g7 to h6 follows one that ends on h8"),
+        (1, "A1 H8 H6", "H8 to H6 is not a move"),
+        (2, "a1 h8 gg7 h6", "'gg7' is not a square"),
+    ] {
+        scratch.write("route.txt", text);
+        scratch.fails(code, "bishop --check route.txt", cause);
+    }
+    assert_eq!(scratch.ok("bishop e3"), scratch.ok("bishop 5 3"));
+}
+
+#[test]
+fn a_batch_gets_a_verdict_for_each_line_and_for_its_starts() {
+    let scratch = Scratch::new();
+    let csv = scratch.ok("bishop --all");
+    scratch.write("all.csv", &csv);
+    let report = scratch.ok("bishop --check all.csv");
+    assert!(
+        report.matches(": valid, ").count() == 32 && report.contains("all 32 starts are there"),
+        "{report}"
+    );
+    assert!(scratch.ok("verify all.csv --strict").lines().last().unwrap().starts_with("verified"));
+
+    scratch.write("few.csv", csv.lines().take(32).collect::<Vec<_>>().join("\n"));
+    assert!(
+        scratch
+            .ok("bishop --check few.csv")
+            .contains("missing 1 of the 32 starts on the dark squares of 8x8: h8")
+    );
+    scratch.fails(1, "verify few.csv --strict", "some starts are missing");
+
+    scratch.edit("all.csv", " b8\n", "\n");
+    scratch.fails(1, "bishop --check all.csv", "1 of the 32 routes, the first on line 2");
+}
+
+#[test]
+fn routes_take_either_colour_and_any_board() {
+    let scratch = Scratch::new();
+    scratch.write("light.txt", "h1 a8 b7 a6 c8 h3 f1 e2 d1 a4 e8 h5 g6 b1 a2 g8 h7");
+    assert!(scratch.ok("bishop --check light.txt").ends_with("32 light squares\n"));
+    assert!(scratch.ok("bishop h1 --shortest").starts_with("17\n8 1\n"));
+    for (board, colour, starts) in [("7x7", "dark", 25), ("7x7", "light", 24), ("4x6", "light", 12)] {
+        let csv = scratch.ok(&format!("bishop --all --shortest --board {board} --colour {colour}"));
+        assert_eq!(csv.matches(&format!(",true,{board},")).count(), starts, "each is proved shortest");
+        scratch.write("all.csv", csv);
+        assert!(scratch.ok("bishop --check all.csv").contains(&format!("all {starts} starts are there")));
+    }
+
+    let (route, note) = scratch.exits(0, "bishop c5 --shortest --board 21x17 --svg big.svg");
+    assert!(note.contains("proved shortest"), "{note}");
+    scratch.write("big.txt", route);
+    scratch.ok("bishop --check big.txt --board 21x17");
+    scratch.fails(1, "bishop --check big.txt", "off the board");
+    scratch.fails(1, "bishop a1 --shortest --board 1x5", "there is no route");
 }

@@ -73,23 +73,27 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
-fn a_memory_limit_changes_the_engine_or_refuses_with_the_figure() {
+fn a_memory_limit_changes_the_plan_or_refuses_with_the_figure() {
     let scratch = Scratch::new();
-    assert!(!scratch.ok("plan --columns 5 --engine frontier --memory 8GiB").contains("passes"));
-    assert!(scratch.ok("plan --columns 5 --engine frontier --memory 700MiB").contains("frontier passes"));
-    scratch.fails(2, "column 6 --memory 1GiB", "GiB of memory, and the limit is 1.0 GiB");
+    let bytes = |memory| {
+        scratch.json(&format!("plan --columns 5 --engine frontier --memory {memory}"))["bytes"]
+            .as_u64()
+            .unwrap()
+    };
+    assert!(bytes("8GiB") > 300 << 20 && bytes("300MiB") <= 300 << 20);
+    scratch.fails(2, "column 6 --engine passes --memory 1GiB", "GiB of memory, and the limit is 1.0 GiB");
 }
 
 #[test]
 fn slurm_sets_the_default_limits() {
     let scratch = Scratch::new();
     let output = scratch
-        .command("plan --columns 5 --engine frontier")
+        .command("plan --columns 5 --engine frontier --format json")
         .env("SLURM_CPUS_PER_TASK", "1")
-        .env("SLURM_MEM_PER_CPU", "800")
+        .env("SLURM_MEM_PER_CPU", "400")
         .output();
-    let plan = String::from_utf8(output.unwrap().stdout).unwrap();
-    assert!(plan.contains("frontier passes") && plan.contains("on 1 thread,"), "{plan}");
+    let plan: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert!(plan["bytes"].as_u64().unwrap() <= 360 << 20 && plan["threads"] == 1, "{plan}");
 }
 
 #[test]

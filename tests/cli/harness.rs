@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_chesswalk");
+const BINARY: &str = env!("CARGO_BIN_EXE_chesswalk");
 
 pub struct Scratch(TempDir);
 
@@ -42,6 +42,31 @@ impl Scratch {
     #[track_caller]
     pub fn ok(&self, line: &str) -> String {
         self.exits(0, line).0
+    }
+
+    /// What a command prints with `--format json`.
+    #[track_caller]
+    pub fn json(&self, line: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&format!("{line} --format json"))).unwrap()
+    }
+
+    /// Runs a script in which `$0` is the binary.
+    pub fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, BINARY]).current_dir(self.0.path());
+        command
+    }
+
+    /// Copies a folder that release 1.0.0 wrote.
+    pub fn released(&self, name: &str) {
+        self.copy(&format!("{}/tests/fixtures/release-1.0.0/{name}", env!("CARGO_MANIFEST_DIR")), name);
+    }
+
+    /// Appends to the last record of a journal as a faulty machine would have: with a good checksum.
+    pub fn forge_record(&self, journal: &str, suffix: &str) {
+        let text = self.read(journal);
+        let (header, last) = (&text.lines().next().unwrap()[9..], text.lines().last().unwrap());
+        self.edit(journal, last, &seal(header, &format!("{}{suffix}", &last[9..])));
     }
 
     /// The command must exit with `code`, and give one line that holds `cause`.
@@ -100,7 +125,7 @@ pub fn seal(context: &str, payload: &str) -> String {
 }
 
 /// What the checksums of the knight's ledger take in.
-pub const KNIGHT_CONTEXT: &str = "format=1 moves=-2,-1;-2,1;-1,-2;-1,2;1,-2;1,2;2,-1;2,1 slides=false";
+pub const KNIGHT_CONTEXT: &str = "format=2 moves=-2,-1;-2,1;-1,-2;-1,2;1,-2;1,2;2,-1;2,1 slides=false";
 
 /// Changes a ledger as a faulty engine would have: with a good checksum.
 pub fn forge(scratch: &Scratch, dir: &str, from: &str, to: &str) {

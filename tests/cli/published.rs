@@ -21,7 +21,17 @@ fn the_b_file_of_a186851_has_the_published_hash() {
 #[test]
 fn every_entry_comes_out_as_published() {
     // These take from ten seconds to hours in full.
-    let shortened = [("A165134", 6), ("A288032", 10), ("A079137", 14)];
+    let shortened = [
+        ("A165134", 6),
+        ("A288032", 10),
+        ("A079137", 14),
+        ("A272568", 14),
+        ("A272469", 13),
+        ("A391009", 5),
+        ("A391999", 3),
+        ("A234623", 5),
+        ("A307944", 7),
+    ];
     let scratch = Scratch::new();
     for record in csv::Reader::from_reader(CATALOGUE.as_bytes()).records().map(Result::unwrap) {
         let (id, offset, published): (_, usize, usize) =

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::harness::{BINARY, Scratch, seal};
+use crate::harness::{Scratch, seal};
 
 /// Far too long to finish during a test.
 const LONG_RUN: &str = "run --rows 21 --threads 1 --out results";
@@ -20,6 +20,18 @@ impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
+    }
+}
+
+impl Running {
+    fn signal(&self, name: &str) {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -{name} {}", self.0.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 }
 
@@ -93,11 +105,9 @@ fn kills_at_random_moments_end_with_the_same_table() {
 #[test]
 fn saved_units_are_used_and_not_counted_again() {
     let scratch = Scratch::new();
-    let (journal, bytes, table) = journalled(&scratch);
-    let text = String::from_utf8(bytes).unwrap();
-    let (header, last) = (&text.lines().next().unwrap()[9..], text.lines().last().unwrap());
+    let (journal, _, table) = journalled(&scratch);
     // A record with a good checksum is trusted, so a walk added to one shows in the result.
-    scratch.write(&journal, text.replace(last, &seal(header, &format!("{} 0:1", &last[9..]))));
+    scratch.forge_record(&journal, " 0:1");
     scratch.ok(SHORT_RUN);
     assert_ne!(scratch.read("results/table.csv"), table);
 }
@@ -114,7 +124,11 @@ fn a_journal_cut_at_any_byte_of_its_last_records_resumes() {
         scratch.write(&journal, &bytes[..len]);
         let (_, warnings) = scratch.exits(0, "run --rows 3 --engine prefix --out results");
         assert_eq!(scratch.read("results/table.csv"), table);
-        assert_eq!(warnings.contains("cut short"), len > 0 && bytes[len - 1] != b'\n', "cut at {len}");
+        assert_eq!(
+            warnings.contains("cut short"),
+            len > 0 && bytes[len - 1] != b'\n' && bytes[len] != b'\n',
+            "cut at {len}"
+        );
     }
 }
 
@@ -137,8 +151,8 @@ fn a_journal_of_another_piece_layout_or_version_is_never_mixed_in() {
     let header = &own.lines().next().unwrap()[9..];
     for other in [
         header.replace("-2,-1;", ""),
-        header.replace("layout=", "layout=0"),
-        header.replace("format=1", "format=2"),
+        header.replace("\"prefix\"", "\"later\""),
+        header.replace("format=2", "format=3"),
     ] {
         let record = seal(&other, "0 1 1 0:999");
         let whole = format!("{}\n{record}\n", seal("", &other));
@@ -158,8 +172,7 @@ fn a_failing_write_is_an_error_and_the_run_resumes_after_it() {
     let (mut failures, mut limit) = (String::new(), 0);
     while limit < 256 {
         let script = format!("ulimit -f {limit}; exec \"$0\" run --rows 1..15 --out results");
-        let output =
-            Command::new("sh").args(["-c", &script, BINARY]).current_dir(scratch.path("")).output().unwrap();
+        let output = scratch.shell(&script).output().unwrap();
         assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
         failures += &String::from_utf8(output.stderr).unwrap();
         limit = limit * 3 / 2 + 1;
@@ -197,13 +210,7 @@ fn signals_and_the_time_limit_save_exit_3_and_say_how_to_resume() {
     for signal in ["INT", "TERM", "USR1"] {
         let (before, mut run) = (records(&scratch), start(&scratch, LONG_RUN));
         wait_until(|| records(&scratch) > before);
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -{signal} {}", run.0.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
+        run.signal(signal);
         assert_eq!(run.0.wait().unwrap().code(), Some(3));
         let message = std::io::read_to_string(run.0.stderr.take().unwrap()).unwrap();
         assert!(message.contains("To resume:") && message.ends_with(&format!("{LONG_RUN}\n")), "{message}");
@@ -216,4 +223,84 @@ fn signals_and_the_time_limit_save_exit_3_and_say_how_to_resume() {
                 .contains("To resume:")
         );
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hang_up_saves_and_stops_unless_it_is_ignored() {
+    let scratch = Scratch::new();
+    // The tests themselves may have been started with hang-ups ignored.
+    let start = |how: &str| {
+        let (before, script) =
+            (records(&scratch), format!("exec env --{how}-signal=HUP \"$0\" {LONG_RUN} --quiet"));
+        let run = Running(scratch.shell(&script).stderr(Stdio::null()).spawn().unwrap());
+        wait_until(|| records(&scratch) > before);
+        run.signal("HUP");
+        run
+    };
+    assert_eq!(start("default").0.wait().unwrap().code(), Some(3));
+
+    let (mut run, before) = (start("ignore"), records(&scratch));
+    wait_until(|| records(&scratch) > before + 2);
+    assert!(run.0.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn a_stop_claims_to_have_saved_only_what_it_has() {
+    let scratch = Scratch::new();
+    let mut run = start(&scratch, "run --totals 6 --engine passes --memory 1TiB --threads 1 --out results");
+    wait_until(|| scratch.journal("results", "total").is_some());
+    run.signal("TERM");
+    assert_eq!(run.0.wait().unwrap().code(), Some(3));
+    let message = std::io::read_to_string(run.0.stderr.take().unwrap()).unwrap();
+    assert!(
+        message.contains("none of its units had finished") && !message.contains("is saved,"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_file_size_limit_is_an_error_that_keeps_the_old_file() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 1..4 --out results");
+    for line in ["bishop 1 1 --svg good.svg", "plot results --out good.svg", "row 3 --max-k 9999 > long.csv"]
+    {
+        scratch.write("good.svg", "good");
+        let output = scratch.shell(&format!("ulimit -f 1; exec \"$0\" {line}")).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"), "{output:?}");
+        assert_eq!(scratch.read("good.svg"), "good");
+    }
+}
+
+#[test]
+fn runs_that_race_for_a_new_folder_never_mix_their_pieces() {
+    let scratch = Scratch::new();
+    for round in 0..10 {
+        let pieces = ["king", "wazir"];
+        let runs =
+            pieces.map(|piece| start(&scratch, &format!("run --rows 2 --piece {piece} --out r{round}")));
+        let done = runs.map(|mut run| run.0.wait().unwrap().success());
+        assert_ne!(done[0], done[1]);
+        let row = scratch.ok(&format!("row 2 --piece {}", pieces[usize::from(done[1])]));
+        assert_eq!(scratch.read(&format!("r{round}/table.csv")), row);
+    }
+}
+
+/// A library that is loaded first stands in for a mount that has neither locks nor syncs.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_file_system_without_locks_or_syncs_gets_warnings_and_its_results() {
+    let scratch = Scratch::new();
+    let calls = [("flock", "ENOSYS"), ("fsync", "EINVAL"), ("fdatasync", "EOPNOTSUPP")];
+    let calls = calls.map(|(call, cause)| format!("int {call}() {{ errno = {cause}; return -1; }}\n"));
+    scratch.write("mount.c", format!("#include <errno.h>\n{}", calls.concat()));
+    let script = format!("cc -shared -fPIC mount.c -o mount.so && LD_PRELOAD=./mount.so \"$0\" {SHORT_RUN}");
+    let output = scratch.shell(&script).output().unwrap();
+    let warnings = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.success() && warnings.contains("no locks") && warnings.contains("cannot sync"),
+        "{warnings}"
+    );
+    assert_eq!(scratch.read("results/table.csv"), scratch.ok("row 6"));
 }

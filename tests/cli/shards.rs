@@ -1,6 +1,6 @@
 //! Shards: whole, missing, doubled and conflicting.
 
-use crate::harness::{Scratch, forge, seal};
+use crate::harness::{Scratch, forge};
 
 fn run_shards(scratch: &Scratch, request: &str, count: usize) {
     scratch.ok(&format!("run {request} --out reference"));
@@ -54,10 +54,7 @@ fn records_of_one_unit_that_disagree_fail_the_merge() {
     let scratch = Scratch::new();
     run_shards(&scratch, "--rows 9 --engine prefix", 2);
     scratch.copy("s1", "faulty");
-    let journal = scratch.journal("faulty", "row").unwrap();
-    let text = scratch.read(&journal);
-    let (header, last) = (&text.lines().next().unwrap()[9..], text.lines().last().unwrap());
-    scratch.edit(&journal, last, &seal(header, &format!("{}0", &last[9..])));
+    scratch.forge_record(&scratch.journal("faulty", "row").unwrap(), "0");
     scratch.fails(1, "merge --out merged faulty s0 s1", "MISMATCH: two records of unit");
     scratch.ok("merge --out merged s0 s1");
     assert_whole(&scratch, "merged");
@@ -73,16 +70,63 @@ fn finished_folders_that_disagree_fail_the_merge() {
 }
 
 #[test]
-fn a_wrong_pass_is_caught_by_the_spares() {
+fn a_wrong_pass_is_caught_by_the_spares_and_counted_again() {
     for (request, job, cause) in
-        [("--totals 3", "total", "the spare prime"), ("--columns 2", "column", "the spare point")]
+        [("--totals 3", "total", "the spare prime"), ("--columns 2", "column", "the spare p")]
     {
         let scratch = Scratch::new();
         scratch.ok(&format!("run {request} --engine passes --shard 0/1 --out shard"));
-        let journal = scratch.journal("shard", job).unwrap();
-        let text = scratch.read(&journal);
-        let (header, last) = (&text.lines().next().unwrap()[9..], text.lines().last().unwrap());
-        scratch.edit(&journal, last, &seal(header, &format!("{}1", &last[9..])));
+        scratch.forge_record(&scratch.journal("shard", job).unwrap(), "1");
         scratch.fails(1, "merge --out merged shard", cause);
+        assert!(scratch.exits(0, "run --resume --out merged").1.contains("counted again"));
+        scratch.ok(&format!("run {request} --out reference"));
+        for file in ["table.csv", "totals.csv"] {
+            assert_eq!(scratch.read(&format!("merged/{file}")), scratch.read(&format!("reference/{file}")));
+        }
     }
+}
+
+#[test]
+fn other_work_in_the_shards_folders_loses_nothing() {
+    let scratch = Scratch::new();
+    run_shards(&scratch, "--rows 6", 2);
+    for dir in ["s0", "s1", "reference"] {
+        scratch.ok(&format!("run --rows 2 --out {dir}"));
+    }
+    scratch.ok("merge --out merged s0 s1");
+    assert_whole(&scratch, "merged");
+}
+
+#[test]
+fn a_mistyped_folder_fails_the_merge() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 2 --out good");
+    scratch.fails(1, "merge --out merged good god", "god is not a results folder");
+}
+
+#[test]
+fn shards_that_start_from_a_folder_count_only_what_it_lacks() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 1..8 --out base");
+    assert_eq!(scratch.json("plan --rows 1..9 --from base --shard 0/2")["jobs"].as_array().unwrap().len(), 1);
+    run_shards(&scratch, "--rows 1..9 --from base", 2);
+    scratch.ok("merge --out merged s0 s1");
+    assert_whole(&scratch, "merged");
+    assert_eq!(scratch.ok("row 8 --from merged"), scratch.ok("row 8"));
+}
+
+#[test]
+fn shards_take_no_more_passes_than_one_machine() {
+    let scratch = Scratch::new();
+    let request = "--columns 4 --engine passes";
+    let plan = scratch.json(&format!("plan {request}"));
+    run_shards(&scratch, request, 2);
+    let passes = |dir| scratch.read(&scratch.journal(dir, "column").unwrap()).lines().count() - 1;
+    assert_eq!(plan["jobs"][1]["units"], passes("s0") + passes("s1"));
+}
+
+#[test]
+fn a_shard_plans_for_the_memory_that_it_is_given() {
+    let plan = Scratch::new().json("plan --columns 5 --shard 0/2 --memory 300MiB");
+    assert!(plan["bytes"].as_u64().unwrap() <= 300 << 20);
 }

@@ -9,7 +9,7 @@ fn a_good_folder_passes_and_the_two_kinds_of_recurrence_are_reported_apart() {
     let report = scratch.ok("verify results --budget 2s");
     for line in [
         "true by construction",
-        "on four real boards, and gives the row from there on (rows 1 to 9)",
+        "on four finite boards, and gives the row from there on (rows 1 to 9)",
         "check: none of the",
     ] {
         assert!(report.contains(line), "{report}");
@@ -55,7 +55,7 @@ fn a_wrong_count_that_was_saved_intact_is_caught_by_counting() {
     let (report, _) = scratch.exits(1, "verify results");
     let failed = |check: &str| report.lines().any(|line| line.starts_with("FAILED") && line.contains(check));
     assert!(
-        failed("four real boards") && failed("counted again") && !failed("between the stored values"),
+        failed("four finite boards") && failed("counted again") && !failed("between the stored values"),
         "{report}"
     );
 }
@@ -90,4 +90,53 @@ fn every_file_that_chesswalk_writes_can_be_verified_alone() {
         scratch.edit(file, right, wrong);
         scratch.fails(1, &format!("verify {file}"), ", but ");
     }
+}
+
+#[test]
+fn invented_values_that_fit_the_recurrence_are_not_verified() {
+    let scratch = Scratch::new();
+    scratch.write("row.csv", "n,k,count\n40,80,1\n40,81,4\n40,82,9\n40,83,16\n");
+    scratch.fails(1, "verify row.csv", "nothing could be checked independently");
+
+    scratch.edit("row.csv", "40,80", "1,1,9\n40,80");
+    assert!(
+        scratch
+            .ok("verify row.csv")
+            .ends_with("\npartly checked: 1 of the 5 values independently, for the knight\n")
+    );
+    scratch.fails(1, "verify row.csv --strict", "only partly checked");
+}
+
+#[test]
+fn a_spare_prime_is_not_a_second_count() {
+    let scratch = Scratch::new();
+    scratch.ok("run --totals 4 --piece king --engine passes --out results");
+    scratch.fails(1, "verify results --budget 0", "nothing could be checked independently");
+    scratch.ok("run --totals 4 --double-check --out results");
+    scratch.ok("verify results --budget 0 --strict");
+}
+
+#[test]
+fn a_folder_meets_double_check_only_with_second_counts() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 3 --out results");
+    scratch.fails(1, "bfile A186852 --from results --double-check", "no second count of T(3,1)");
+    scratch.ok("run --rows 3 --double-check --out results");
+    scratch.ok("bfile A186852 --from results --double-check");
+}
+
+#[test]
+fn spot_checks_confirm_a_column_and_catch_a_wrong_one() {
+    let scratch = Scratch::new();
+    scratch.ok("run --columns 3 --spot-checks 2 --out results");
+    assert_eq!(scratch.read("results/provenance.csv").matches(",agrees with the column").count(), 2);
+    scratch.ok("verify results --budget 0 --strict");
+
+    scratch.write("column.csv", scratch.ok("column 3"));
+    scratch.ok("verify column.csv --budget 0 --spot-check --strict");
+    // A difference of one power of y is not zero at any point that is drawn.
+    let count: u64 = scratch.ok("count 20 3").trim().parse().unwrap();
+    scratch.edit("column.csv", &format!("20,3,{count}"), &format!("20,3,{}", count + 8));
+    scratch.ok("verify column.csv --budget 0");
+    scratch.fails(1, "verify column.csv --budget 0 --spot-check", "but the column gives");
 }

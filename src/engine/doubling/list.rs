@@ -13,7 +13,7 @@ pub(super) trait Reach: Copy + Ord + Hash + Default + Send + 'static {
     fn image(self, symmetry: Symmetry) -> Self;
 }
 
-/// On a real board, nothing.
+/// On a finite board, nothing.
 impl Reach for () {
     fn of(_: Point) {}
     fn join(self, (): ()) {}

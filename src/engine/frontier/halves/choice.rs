@@ -21,7 +21,7 @@ const USUAL_MEMORY: f64 = 12e9;
 const UNIT_SECONDS: f64 = if cfg!(test) { 1e-4 } else { 10.0 };
 const MOST_REPEATED: f64 = if cfg!(test) { 5.0 } else { 1.35 };
 
-/// A cut for the knight that the same search found, given some minutes.
+/// A cut for the knight that the same search found, given up to some minutes.
 #[derive(Deserialize)]
 struct Known {
     board: Board,
@@ -52,6 +52,8 @@ pub(super) fn choose(
     };
     let mut cuts: Vec<_> = KNOWN.iter().filter(fits).map(|known| (known.cut.clone(), known.places)).collect();
     if cuts.len() <= usize::from(which == Order::Second) {
+        // Like lengths share a search, since extending a table asks about many.
+        let most_edges = most_edges.map(|most| most.next_multiple_of(8).min(cycles.len()));
         let key = (problem.directed(), board, cycles.tours, most_edges);
         let found = || FOUND.lock().expect("nothing panics while holding the lock");
         let earlier = found().get(&key).cloned();

@@ -13,7 +13,7 @@ use multiversion::multiversion;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::step::{Closing, NewBlockSet, Program, Term};
+use super::step::{Closing, MOST_ADDENDS, NewBlockSet, Program, Term};
 use super::sweep::{Weights, block_set_for};
 use crate::engine::frontier::places::Places;
 use crate::engine::{Control, Stopped};
@@ -155,9 +155,10 @@ impl Weights for Exact {
     }
 }
 
+// Each addend is a digit of 32 bits, and the sums have 64.
+const _: () = assert!(MOST_ADDENDS < 1 << 31);
+
 /// Appends the sum of the terms, each given with its old block and that block's matchings.
-///
-/// The sums fit 64 bits: fewer than 2^8 terms each add fewer than 2^5 digits to a cell.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn combine(
     longest: usize,

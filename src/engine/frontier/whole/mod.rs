@@ -3,8 +3,6 @@
 //! `order` chooses the order of removal, `ends` says how paths begin, and `sweep` carries the states
 //! across by the rules of `step`. The weights are `exact` polynomials or, in `passes`, one `residue` a state.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod ends;
 mod exact;
 mod lanes;

@@ -16,7 +16,7 @@ use crate::engine::random::Random;
 use crate::table::Order;
 
 /// The best orders that long searches have found for the knight on 6x6, 7x7 and 8x8, which need no
-/// more search. A square is `row * side + column`.
+/// more search. That for 8x8 also begins with starts of one colour. A square is `row * side + column`.
 const KNOWN: [&[Square]; 3] = [
     &[
         18, 31, 7, 3, 11, 35, 27, 23, 34, 30, 26, 10, 6, 2, 22, 29, 33, 14, 25, 1, 12, 5, 16, 19, 9, 0, 13,
@@ -27,7 +27,7 @@ const KNOWN: [&[Square]; 3] = [
         35, 44, 22, 46, 41, 26, 18, 32, 27, 12, 25, 40, 3, 17, 8, 16, 30, 31, 21, 23, 36, 45,
     ],
     &[
-        15, 11, 5, 1, 7, 3, 13, 9, 8, 2, 6, 12, 23, 16, 0, 10, 4, 14, 18, 20, 22, 31, 21, 19, 24, 17, 26, 28,
+        0, 16, 1, 10, 5, 15, 11, 3, 9, 4, 7, 13, 8, 2, 6, 12, 23, 14, 21, 19, 17, 24, 18, 20, 31, 22, 26, 28,
         30, 39, 29, 27, 54, 60, 37, 35, 33, 48, 58, 52, 62, 47, 32, 43, 49, 59, 53, 63, 46, 38, 44, 36, 25,
         55, 61, 42, 41, 50, 34, 40, 56, 57, 45, 51,
     ],

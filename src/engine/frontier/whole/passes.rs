@@ -59,11 +59,13 @@ impl Passes {
             }
             Question::Column { first, .. } if first == squares && first > 1 => (0..1, 1),
             Question::Column { first, board, .. } => {
-                let (unknowns, seconds) =
-                    (squares as u32 + 1 - first.max(2) as u32, ordered.profile.pass_cost().seconds);
+                let (unknowns, single) =
+                    (squares as u32 + 1 - first.max(2) as u32, ordered.profile.pass_cost());
                 let pairs = ordered.with_parity(problem, board);
-                let pays =
-                    pairs.as_ref().is_some_and(|pairs| pairs.profile.pass_cost().seconds < 1.9 * seconds);
+                let pays = pairs.as_ref().is_some_and(|pairs| {
+                    let cost = pairs.profile.pass_cost();
+                    cost.seconds < 1.9 * single.seconds && cost.bytes < 1.5 * single.bytes
+                });
                 layout = match saved {
                     None => Layout::ColumnPasses { paired: pays },
                     Some(Layout::Checksum(_)) => Layout::Passes,
@@ -165,7 +167,7 @@ impl Split for Passes {
         let mut partial = Partial::default();
         partial.add(unit, (even + odd) % prime * share % prime);
         if ends.is_odd.is_some() {
-            let difference = if squares % 2 == 0 { even + prime - odd } else { odd + prime - even };
+            let difference = if squares.is_multiple_of(2) { even + prime - odd } else { odd + prime - even };
             partial.add(id(prime, prime - y), difference % prime * share % prime);
         }
         Ok(partial)

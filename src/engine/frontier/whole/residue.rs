@@ -10,10 +10,8 @@ use std::ops::AddAssign;
 
 use multiversion::multiversion;
 
-#[cfg(target_arch = "x86_64")]
-use super::avx2;
 use super::lanes::{interleave, separate, widen};
-use super::step::{Closing, Program, Term};
+use super::step::{Closing, MOST_ADDENDS, Program, Term};
 use super::sweep::{Weights, block_set_for};
 use super::transfer::{TILE, transfer};
 use crate::engine::frontier::modular::power;
@@ -101,7 +99,9 @@ struct Scratch {
 #[repr(C, align(64))]
 struct Line([u32; 16]);
 
-/// The sums stay below 2^30: fewer than 2^8 terms each add fewer than 2^5 values below 2^17.
+// Each addend is below 2^17, and `reduce` needs a high half below the prime.
+const _: () = assert!(MOST_ADDENDS << 17 < 1 << 31);
+
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 struct Sums<const LANES: usize>([u32; LANES]);
@@ -227,15 +227,6 @@ fn drain<const LANES: usize>(
     block_set: &mut [u16],
     blocks: [usize; LANES],
 ) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = avx2::Avx2::detect().filter(|_| LANES == 8 && cells >= avx2::CELLS) {
-        return avx2.drain(
-            [residue.prime, residue.inverse],
-            &mut sums.as_chunks_mut().0[..cells],
-            block_set,
-            &blocks,
-        );
-    }
     let lines = sums.as_chunks_mut::<16>().0.iter_mut().take((cells * LANES).div_ceil(16));
     for (sums, reduced) in lines.zip(reduced.as_chunks_mut::<16>().0) {
         for (reduced, sum) in reduced.iter_mut().zip(std::mem::take(sums)) {

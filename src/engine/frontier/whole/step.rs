@@ -8,8 +8,12 @@ use rustc_hash::FxHashMap;
 use super::OrderedBoard;
 use super::transfer::Map;
 use crate::board::Square;
-use crate::engine::frontier::matching::{Rewiring, matchings};
+use crate::engine::frontier::matching::{MAX_POINTS, Rewiring, matchings};
 use crate::engine::frontier::places::{Places, extract, members, next_subset, subsets};
+
+/// The most old weights that add up to a new one: a term for each pair of places and two more, and in a
+/// term fewer matchings than there are points.
+pub(super) const MOST_ADDENDS: usize = (MAX_POINTS * (MAX_POINTS + 1) / 2 + 2) * MAX_POINTS;
 
 /// The removal of one square. Its places are that square (place 0), the frontier before and after
 /// in order of removal, and last the hub.
@@ -17,8 +21,8 @@ pub(super) struct Step {
     hub: Places,
     /// The removed square's remaining neighbours, and the hub.
     neighbours: Places,
-    /// Whether the hub had an edge before the sweep, or for cycles both. Once it has both, its mark in a pattern's degree-two
-    /// places then says that the length is odd, if that is kept at all.
+    /// Whether the hub had an edge before the sweep, or for cycles both. Once it has both, its mark
+    /// among the degree-two places says that the length is odd, if that is kept at all.
     is_started: bool,
     /// That mark, for a path that ends on the removed square; none if no path may.
     ending: Option<Places>,

@@ -1,0 +1,40 @@
+//! A night's work on the b-file: what is planned, and what is gained.
+
+use crate::harness::Scratch;
+
+fn terms(scratch: &Scratch) -> usize {
+    scratch.json("plan --extend --out results")["terms"].as_u64().unwrap() as usize
+}
+
+#[test]
+fn extending_adds_right_terms_and_says_which_and_how_they_were_confirmed() {
+    let scratch = Scratch::new();
+    scratch.ok("run --antidiagonals 4 --piece king --double-check --out results");
+    let before = terms(&scratch);
+    let (summary, message) = scratch.exits(3, "run --extend --double-check --time-limit 4s --out results");
+    let after = terms(&scratch);
+    assert!(summary.contains(&format!(" new terms, {} to {after}:", before + 1)), "{summary}");
+    assert!(summary.contains("double-checked by") && message.contains("To resume"), "{summary}{message}");
+    let line = format!("bfile A186861 --terms {}", after.min(60));
+    assert_eq!(scratch.ok(&format!("{line} --from results")), scratch.ok(&line));
+}
+
+#[test]
+fn a_plan_gives_the_terms_there_are_those_to_come_and_the_cost_of_the_next() {
+    let scratch = Scratch::new();
+    scratch.ok("run --rows 1..10 --columns 1..2 --out results");
+    let plan = scratch.json("plan --extend --time-limit 20s --out results");
+    assert_eq!(plan["terms"], 12 * 13 / 2 + 10);
+    assert!(plan["new_terms"].as_u64().unwrap() > 20 && plan["seconds"].as_f64().unwrap() <= 20.0, "{plan}");
+    assert!(plan["next"]["seconds"].as_f64().unwrap() > 0.0);
+    assert!(plan["jobs"].as_array().unwrap().iter().all(|job| job["job"] != "row 10"));
+}
+
+#[test]
+fn antidiagonals_are_planned_in_the_order_of_their_terms() {
+    let plan = Scratch::new().json("plan --antidiagonals 24 --engine doubling");
+    let rows =
+        plan["jobs"].as_array().unwrap().iter().filter_map(|job| job["job"].as_str()?.strip_prefix("row "));
+    let rows: Vec<u64> = rows.map(|n| n.parse().unwrap()).collect();
+    assert!(rows.len() > 10 && rows.is_sorted(), "{rows:?}");
+}
