@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about 80 minutes on two cores, in 11 GiB.
+# Makes everything in data/ but the published values: about four hours on two cores, in 11 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
@@ -22,41 +22,50 @@ save() {
 
 knight=$data/knight
 "$CHESSWALK" run --out "$knight" --double-check --columns 1..5
-# The 8x8 total has its spare prime for a check.
-"$CHESSWALK" run --out "$knight" --totals 1..6
+"$CHESSWALK" run --out "$knight" --totals 1..6 --engine passes
 "$CHESSWALK" run --out "$knight" --double-check --rows 1..23 --antidiagonals 30
 "$CHESSWALK" run --out "$knight" --double-check --columns 6 --max-n 25
-"$CHESSWALK" verify "$knight"
-for entry in A186851 A186441 A323559 A289204; do
-  save "$data/b-files/b${entry#A}.txt" bfile "$entry" --from "$knight"
-done
-
-save "$data/bishop.csv" bishop --all --shortest
+# Lengths 26 and 27 are a check on the column, so it must not know them until it is done.
+"$CHESSWALK" run --out "$data/check" --from "$knight" --columns 6 --max-n 27 --engine doubling
+"$CHESSWALK" run --out "$knight" --columns 6 --engine passes --spot-checks 3
+"$CHESSWALK" merge --out "$knight" "$data/check"
+rm -r "$data/check"
+# Listing one more cell of row 1 lets the b-file go on into the unfinished antidiagonal.
+"$CHESSWALK" run --out "$knight" --rows 1 --max-k 31
 
 # Each sibling array, to the last antidiagonal that one core counts twice in about a minute.
-while read -r entry antidiagonals; do
-  file=$data/b-files/b${entry#A}.txt
-  terms=$((antidiagonals * (antidiagonals + 1) / 2))
-  if [[ ! -f $file || $(wc -l <"$file") -lt $terms ]]; then
-    echo "$entry: $terms terms"
-    save "$file" bfile "$entry" --terms "$terms" --double-check
-  fi
+while read -r piece antidiagonals; do
+  "$CHESSWALK" run --out "$data/siblings/$piece" --piece "$piece" --antidiagonals "$antidiagonals" --double-check </dev/null
 done <<'EOF'
-A188147 42
-A187155 46
-A186861 28
-A187286 26
-A187046 29
-A187027 20
-A187850 20
-A187172 43
-A187296 32
-A187377 38
-A187507 41
-A187586 31
-A187606 36
-A187857 23
-A187189 19
-A188777 22
-A186965 17
+wazir 42
+ferz 46
+king 28
+rook-2 26
+bishop-2 29
+queen-2 20
+king-knight 20
+left-handed-knight 43
+asymmetric-rook 32
+one-way-king-a 38
+one-way-king-b 41
+one-way-king-c 31
+asymmetric-bishop 36
+asymmetric-queen 23
+rook 19
+bishop 22
+queen 17
 EOF
+
+while read -r entry folder; do
+  "$CHESSWALK" verify "$data/$folder" --strict --budget 1s | tail -n 1
+  save "$data/b-files/b${entry#A}.txt" bfile "$entry" --from "$data/$folder"
+done <"$ROOT/data/b-files/sources.tsv"
+
+save "$data/bishop.csv" bishop --all --shortest
+# The dark squares of 8x8 are in that file, which has other columns.
+for side in {1..12}; do
+  for colour in dark light; do
+    [[ $side$colour == 8dark ]] || "$CHESSWALK" bishop --all --shortest --board "${side}x$side" --colour "$colour"
+  done
+done | awk 'NR == 1 || !/^x/' >"$data/bishop-shortest.csv.partial"
+mv "$data/bishop-shortest.csv.partial" "$data/bishop-shortest.csv"

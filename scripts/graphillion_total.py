@@ -11,7 +11,9 @@ from graphillion import GraphSet  # type: ignore
 width, height = int(sys.argv[1]), int(sys.argv[2])
 squares = [(x, y) for y in range(height) for x in range(width)]
 moves = [
-    (a, b) for a, b in combinations(squares, 2) if abs((a[0] - b[0]) * (a[1] - b[1])) == 2
+    (a, b)
+    for a, b in combinations(squares, 2)
+    if abs((a[0] - b[0]) * (a[1] - b[1])) == 2
 ]
 GraphSet.set_universe(moves, traversal="greedy")
 # It counts undirected paths.

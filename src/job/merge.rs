@@ -67,14 +67,15 @@ pub(crate) fn merge(session: &Session<'_>, out: &Path, dirs: &[PathBuf]) -> Resu
 
     let mut gaps = Vec::new();
     for agenda in &agendas {
-        let unfinished = finish(session, &mut store, agenda)?;
-        if !unfinished.is_empty() {
-            gaps.push(describe(agenda, &unfinished));
+        let outcome = finish(session, &mut store, agenda);
+        // Whatever kept it from finishing, `run --resume` is to take up the same jobs.
+        if !outcome.as_ref().is_ok_and(Vec::is_empty) {
             store.locked().set_agenda(&Agenda {
                 request: Request { shard: None, ..agenda.request.clone() },
                 shard_done: false,
                 ..agenda.clone()
             })?;
+            gaps.push(describe(agenda, &outcome?));
         }
     }
     let ledger = store.ledger();

@@ -15,6 +15,8 @@ const QUICK_SECONDS: f64 = 1.0;
 const CUT_SECONDS: f64 = 30.0;
 /// A whole sweep is one unit. One that takes more must be twice as quick as slices, which can resume.
 const LONG_SECONDS: f64 = 60.0;
+/// Passes check their own arithmetic and their cost is well known, so slices must be this much quicker.
+const LEAD_OVER_PASSES: f64 = 1.5;
 
 impl Planner<'_> {
     /// The cheapest allowed sweep for some lengths. It is of no use if it takes over `spare` seconds.
@@ -78,6 +80,7 @@ impl Planner<'_> {
             };
         }
         let is_one_long_unit = seconds(&exact) > LONG_SECONDS && seconds(&exact) <= seconds(&passes);
+        let is_by_passes = seconds(&passes) < seconds(&exact);
         let best = if exact.is_ok() { cheaper(exact, passes) } else { passes };
         if seconds(&best) < QUICK_SECONDS || spare < CUT_SECONDS {
             return best;
@@ -90,6 +93,7 @@ impl Planner<'_> {
             {
                 Ok(slices)
             }
+            Ok(slices) if is_by_passes && LEAD_OVER_PASSES * total_seconds(&slices) > seconds(&best) => best,
             Err(reason) if best.is_err() => Err(reason),
             slices => cheaper(best, slices),
         }

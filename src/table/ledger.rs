@@ -188,9 +188,9 @@ impl Ledger {
             .filter(move |finding| is_whole && is_sum(finding.question) && finding.family != family)
     }
 
-    /// Whether a pass at a random point, from another family, agrees with the column of a cell.
+    /// Whether a pass at a random point, from another family, agrees with the column of a cell or a total.
     pub fn is_spot_checked(&self, quantity: Quantity) -> bool {
-        let Quantity::Cell { board, .. } = quantity else { return false };
+        let (Quantity::Cell { board, .. } | Quantity::Total { board }) = quantity else { return false };
         let is_pass = |finding: &Finding| matches!(finding.question, Question::Pass { .. });
         self.families(quantity).iter().any(|family| self.sums_over(board, family).any(is_pass))
     }

@@ -128,6 +128,7 @@ fn a_folder_meets_double_check_only_with_second_counts() {
 #[test]
 fn spot_checks_confirm_a_column_and_catch_a_wrong_one() {
     let scratch = Scratch::new();
+    scratch.ok("run --totals 3 --out results");
     scratch.ok("run --columns 3 --spot-checks 2 --out results");
     assert_eq!(scratch.read("results/provenance.csv").matches(",agrees with the column").count(), 2);
     scratch.ok("verify results --budget 0 --strict");
