@@ -106,7 +106,7 @@ saved=$(sed -n 2p night/shard-0/journal/*.log)
 [[ $(submit) == *"submitted shards: 0 2;"* ]] || fail "the second submission was not of shards 0 and 2"
 await queue_is_empty
 grep -qxF "$saved" night/shard-0/journal/*.log || fail "shard 0 did not keep its saved unit"
-[[ $(merge_log) == *"partly checked: "*", for the knight" ]] || fail "the merged folder was not checked"
+[[ $(merge_log | tail -n 1) =~ ^(verified|partly\ checked).*", for the knight"$ ]] || fail "the merged folder was not checked"
 "$CHESSWALK" --quiet run "${request[@]}" --out direct
 cmp night/results/table.csv direct/table.csv
 echo "slurm test: passed"
