@@ -15,8 +15,9 @@ const QUICK_SECONDS: f64 = 1.0;
 const CUT_SECONDS: f64 = 30.0;
 /// A whole sweep is one unit. One that takes more must be twice as quick as slices, which can resume.
 const LONG_SECONDS: f64 = 60.0;
-/// Passes check their own arithmetic and their cost is well known, so slices must be this much quicker.
-const LEAD_OVER_PASSES: f64 = 1.5;
+/// Passes check their own arithmetic, and run well within their predicted time where slices do not. So
+/// slices must promise to be this much quicker.
+const LEAD_OVER_PASSES: f64 = 2.5;
 
 impl Planner<'_> {
     /// The cheapest allowed sweep for some lengths. It is of no use if it takes over `spare` seconds.
