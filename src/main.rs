@@ -5,10 +5,10 @@
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Freed memory is kept for a minute, so that it lasts from one step of a sweep to the next. With the
-/// allocator's own setting, faulting it back in takes a quarter of a chessboard pass. The allocator
-/// multiplies this delay by four for its arenas, which is where large buffers are.
-const KEEP_MILLISECONDS: std::ffi::c_long = 60_000 / 4;
+/// Freed memory is kept for four minutes, so that it lasts from one pass of a sweep to the next. With
+/// the allocator's own setting, faulting it back in takes a quarter of a chessboard pass, and with one
+/// minute a tenth. The allocator multiplies this delay by four for its arenas, where large buffers are.
+const KEEP_MILLISECONDS: std::ffi::c_long = 240_000 / 4;
 
 fn main() -> std::process::ExitCode {
     #[allow(unsafe_code)]

@@ -1,6 +1,6 @@
 //! Weights for one pass: the sum of y^(unused squares), modulo a prime below 2^16, in 16 bits.
 //!
-//! A block set is all its blocks, end to end. The blocks of a stripe undergo the same maps, so eight of
+//! A block set is all its blocks, end to end. The blocks of a stripe undergo the same maps, so up to 16 of
 //! them are interleaved as the lanes of a vector, rewired together a tile at a time, and taken apart again.
 //! Sums are reduced by Montgomery's method, so each step divides every weight by 2^16.
 
@@ -72,6 +72,7 @@ impl Weights for Residue {
             1 => advance::<1>(*self, program, group, scratch, control),
             2 => advance::<2>(*self, program, group, scratch, control),
             4 => advance::<4>(*self, program, group, scratch, control),
+            16.. if has_wide_vectors() => advance::<16>(*self, program, group, scratch, control),
             _ => advance::<8>(*self, program, group, scratch, control),
         })
     }
@@ -83,6 +84,14 @@ impl Weights for Residue {
             % prime;
         *paths = (*paths + u32::from(block_set[closing.block]) * scale) % prime;
     }
+}
+
+/// Whether the sums of 16 lanes are one vector.
+fn has_wide_vectors() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512bw");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
 }
 
 #[derive(Default)]
@@ -132,7 +141,10 @@ fn is_zero(block: &[u16]) -> bool {
     vectors.iter().all(|vector| *vector == [0; 16]) && rest.iter().all(|&weight| weight == 0)
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx2+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
 fn advance<const LANES: usize>(
     residue: Residue,
     program: &Program,
@@ -187,13 +199,19 @@ fn advance<const LANES: usize>(
     Ok(keys.zip(block_sets).filter(|(_, block_set)| !block_set.is_empty()).collect())
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx2+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
 fn load<const LANES: usize>(blocks: [&[u16]; LANES], lanes: &mut [[u16; LANES]]) {
     interleave(blocks, lanes);
 }
 
 /// Adds to one tile of sums the terms, each given with where its old blocks are.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx2+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
 fn add_tile<const LANES: usize>(
     residue: Residue,
     sources: &[(&Term, usize)],
@@ -219,7 +237,10 @@ fn add_tile<const LANES: usize>(
 }
 
 /// Moves the sums of so many cells, reduced, to the blocks of their lanes.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx2+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
 fn drain<const LANES: usize>(
     residue: Residue,
     (sums, cells): (&mut [u32], usize),
