@@ -21,11 +21,12 @@ const USUAL_MEMORY: f64 = 12e9;
 const UNIT_SECONDS: f64 = if cfg!(test) { 1e-4 } else { 10.0 };
 const MOST_REPEATED: f64 = if cfg!(test) { 5.0 } else { 1.35 };
 
-/// A cut for the knight that the same search found, given up to some minutes.
+/// A cut that the same search found, given up to some minutes.
 #[derive(Deserialize)]
 struct Known {
+    /// As it is displayed.
+    problem: String,
     board: Board,
-    closed: bool,
     tours: bool,
     places: usize,
     cut: Cut,
@@ -48,7 +49,7 @@ pub(super) fn choose(
     let fits = |known: &&Known| {
         (known.board, known.tours) == (board, cycles.tours)
             && most_edges.is_none_or(|most| 3 * most > cycles.len())
-            && problem.directed() == Problem { closed: known.closed, ..Problem::default() }
+            && known.problem == problem.directed().to_string()
     };
     let mut cuts: Vec<_> = KNOWN.iter().filter(fits).map(|known| (known.cut.clone(), known.places)).collect();
     if cuts.len() <= usize::from(which == Order::Second) {
