@@ -36,6 +36,41 @@ struct Stub<S, R> {
     reach: R,
 }
 
+/// The way that a half is searched: out from the middle or, if its end is fixed, in from there. A
+/// search towards the end would find, again and again, that it had walked over it or walled it in.
+struct Course<'a> {
+    start: Square,
+    moves: usize,
+    /// The moves, and the same moves taken back.
+    steps: [&'a Adjacency; 2],
+    /// Where the search may stop. Inwards, that is one move short of the middle.
+    lasts: Vec<Square>,
+    /// No square is fewer moves from the start.
+    distances: Vec<u16>,
+}
+
+impl<'a> Course<'a> {
+    fn of(middle: &'a Middle, half: usize) -> Self {
+        let ([outwards, inwards], end, moves) = (middle.steps(half), middle.ends[half], middle.moves[half]);
+        match &middle.goals[half] {
+            Some((goal, distances)) if moves > 0 => Self {
+                start: *goal,
+                moves: moves - 1,
+                steps: [inwards, outwards],
+                lasts: if middle.is_barred(half, *goal) { Vec::new() } else { outwards[end].to_vec() },
+                distances: distances.clone(),
+            },
+            _ => Self {
+                start: end,
+                moves,
+                steps: [outwards, inwards],
+                lasts: middle.graph.squares().filter(|&last| middle.can_finish(half, last, 0)).collect(),
+                distances: middle.distances[half].iter().map(|&distance| distance.into()).collect(),
+            },
+        }
+    }
+}
+
 struct Search<'a, S, R> {
     steps: &'a Adjacency,
     landings: Vec<Landing<R>>,
@@ -57,27 +92,25 @@ pub(super) fn list<S: SquareSet, R: Reach>(
     let (landings, demands) = landings::<R>(middle, term);
     let reach =
         middle.ends.iter().fold(R::default(), |reach, &end| reach.join(landings[usize::from(end)].reach));
-    let start = Stub { at: middle.ends[half], demands, set: S::EMPTY, reach };
-    let moves = middle.moves[half];
+    let course = Course::of(middle, half);
+    let (start, moves) = (Stub { at: course.start, demands, set: S::EMPTY, reach }, course.moves as u8);
     if moves == 0 {
-        return Ok(Vec::from_iter((demands == 0).then_some(Entry { reach, set: S::EMPTY, weight: 1 })));
+        let is_whole = demands == 0 && course.lasts.contains(&start.at);
+        return Ok(Vec::from_iter(is_whole.then_some(Entry { reach, set: S::EMPTY, weight: 1 })));
     }
+    let is_closed = |square| square == start.at || middle.is_barred(half, square);
     let mut search = Search {
-        steps: middle.steps(half)[0],
-        fewest: fewest_moves(middle, half, &landings, demands),
+        steps: course.steps[0],
+        fewest: fewest_moves(&course, &landings, demands),
         landings,
-        visited: middle
-            .graph
-            .squares()
-            .map(|square| if middle.is_barred(half, square) { u8::MAX } else { 0 })
-            .collect(),
+        visited: middle.graph.squares().map(|square| if is_closed(square) { u8::MAX } else { 0 }).collect(),
         found: Collector::new(term.cost.seconds),
         control,
     };
     if term.stem.is_symmetric_root(middle) && moves > 1 {
-        list_by_symmetry(&mut search, middle, term, start)
+        list_by_symmetry(&mut search, middle, term, start, moves)
     } else {
-        extend(&mut search, start, moves as u8)?;
+        extend(&mut search, start, moves)?;
         Ok(search.found.finish())
     }
 }
@@ -88,6 +121,7 @@ fn list_by_symmetry<S: SquareSet, R: Reach>(
     middle: &Middle,
     term: &Term,
     start: Stub<S, R>,
+    moves: u8,
 ) -> Result<Vec<Entry<S, R>>, Stopped> {
     let mut all = Collector::new(0.0);
     let mut covered = middle.ends.to_vec();
@@ -96,7 +130,7 @@ fn list_by_symmetry<S: SquareSet, R: Reach>(
             continue;
         }
         search.visited[usize::from(first)] = u8::MAX;
-        extend(search, start.then(first, &search.landings), middle.moves[0] as u8 - 1)?;
+        extend(search, start.then(first, &search.landings), moves - 1)?;
         search.visited[usize::from(first)] = 0;
         let list = search.found.finish();
         for (symmetry, images) in middle.symmetries.iter().filter(|(symmetry, _)| !symmetry.reverses) {
@@ -135,20 +169,18 @@ fn landings<R: Reach>(middle: &Middle, term: &Term) -> (Vec<Landing<R>>, u16) {
 
 /// Breadth-first search backwards from having met every demand on a square where the half may end,
 /// ignoring self-avoidance.
-fn fewest_moves<R>(middle: &Middle, half: usize, landings: &[Landing<R>], all_demands: u16) -> Vec<u8> {
-    let squares = middle.graph.len();
+fn fewest_moves<R>(course: &Course<'_>, landings: &[Landing<R>], all_demands: u16) -> Vec<u8> {
+    let squares = landings.len();
     let mut fewest = vec![u8::MAX; (usize::from(all_demands) + 1) * squares];
     let meets = |square: Square| !landings[usize::from(square)].leaves & all_demands;
     let mut queue = VecDeque::new();
-    for last in middle.graph.squares().filter(|&last| middle.can_finish(half, last, 0)) {
+    for &last in &course.lasts {
         fewest[usize::from(last)] = 0;
-        queue.extend((meets(last) != 0 || middle.goals[half].is_some()).then_some((0, last, 0)));
+        queue.extend((meets(last) != 0 || course.lasts.len() < squares).then_some((0, last, 0)));
     }
     while let Some((demands, square, moves)) = queue.pop_front() {
-        for &from in &middle.steps(half)[1][square] {
-            if usize::from(middle.distances[half][usize::from(from)]) + usize::from(moves)
-                >= middle.moves[half]
-            {
+        for &from in &course.steps[1][square] {
+            if usize::from(course.distances[usize::from(from)]) + usize::from(moves) >= course.moves {
                 continue;
             }
             for before in [demands, demands | meets(square)] {
