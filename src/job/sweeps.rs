@@ -18,6 +18,8 @@ const LONG_SECONDS: f64 = 60.0;
 /// Passes check their own arithmetic, and run well within their predicted time where slices do not. So
 /// slices must promise to be this much quicker.
 const LEAD_OVER_PASSES: f64 = 2.5;
+/// Slices take about this much longer than the whole sweep, for the same prediction.
+const LEAD_OVER_EXACT: f64 = 1.7;
 
 impl Planner<'_> {
     /// The cheapest allowed sweep for some lengths. It is of no use if it takes over `spare` seconds.
@@ -81,7 +83,7 @@ impl Planner<'_> {
             };
         }
         let is_one_long_unit = seconds(&exact) > LONG_SECONDS && seconds(&exact) <= seconds(&passes);
-        let is_by_passes = seconds(&passes) < seconds(&exact);
+        let lead = if seconds(&passes) < seconds(&exact) { LEAD_OVER_PASSES } else { LEAD_OVER_EXACT };
         let best = if exact.is_ok() { cheaper(exact, passes) } else { passes };
         if seconds(&best) < QUICK_SECONDS || spare < CUT_SECONDS {
             return best;
@@ -94,7 +96,7 @@ impl Planner<'_> {
             {
                 Ok(slices)
             }
-            Ok(slices) if is_by_passes && LEAD_OVER_PASSES * total_seconds(&slices) > seconds(&best) => best,
+            Ok(slices) if lead * total_seconds(&slices) > seconds(&best) => best,
             Err(reason) if best.is_err() => Err(reason),
             slices => cheaper(best, slices),
         }

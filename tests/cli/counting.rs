@@ -85,6 +85,12 @@ fn a_memory_limit_changes_the_plan_or_refuses_with_the_figure() {
 }
 
 #[test]
+fn a_quick_column_that_fits_is_not_sliced() {
+    let plan = Scratch::new().ok("plan --columns 5 --memory 8GiB");
+    assert!(plan.contains("frontier") && !plan.contains("halves"), "{plan}");
+}
+
+#[test]
 fn slurm_sets_the_default_limits() {
     let scratch = Scratch::new();
     let output = scratch
