@@ -24,8 +24,10 @@ unit=0
 if [[ $# -gt 0 ]]; then
   program=$(sed -n '/^Knights *=/,/^row(/p' "$1")
   [[ -n $program ]] || { echo "$1 does not hold the program, which starts with 'Knights='" >&2; exit 2; }
-  timing='t = getabstime(); G(9); print(getabstime() - t)'
-  unit=$(printf '%s\n' "$program" "$timing" "$timing" | gp -q -f | tail -n 2 | sort -n | awk 'NR == 1 { print $1 / 1000 }')
+  # The best of several processes, since they differ widely and a slow P would flatter every ratio.
+  timing="gettime(); G(9, i -> 'x - (i - 2)); print(gettime())"
+  unit=$(for _ in {1..8}; do printf '%s\n' "$program" "$timing" | gp -q -f | tail -n 1; done |
+    sort -n | awk 'NR == 1 { print $1 / 1000 }')
   echo "P = $unit s"
 fi
 
