@@ -1,7 +1,7 @@
 //! What doubling costs. The constants are fitted to timings on the reference core.
 
 use super::list::Sides;
-use super::middle::Middle;
+use super::middle::{Middle, ball};
 use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Stem;
 use crate::engine::sample::walks_by_moves;
@@ -44,8 +44,10 @@ fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
     };
     let (fixed, free) =
         (walks_by_moves(walks, (&[end], sign), all), walks_by_moves(walks, (&squares, sign), all));
+    let near = ball(walks, end, sign, all);
     move |longer| {
-        let middles = fixed[longer.min(all)].min(0.6 * squares.len() as f64);
+        let in_reach = near.partition_point(|&(_, distance)| usize::from(distance) <= longer);
+        let middles = fixed[longer.min(all)].min(in_reach as f64).min(0.6 * squares.len() as f64);
         fixed[longer.min(all)] + middles * free[all.saturating_sub(longer)] / squares.len() as f64
     }
 }
@@ -95,7 +97,9 @@ pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
 
 /// Whether a middle's half-walks that visit any one square are few enough to hold.
 pub(super) fn one_list_will_do(middle: &Middle, half_walks: f64) -> bool {
-    half_walks < 4e8 && (middle.graph.len() <= 128 || half_walks < 1e6)
+    // A half with a fixed end costs much the same to list however few of its walks are wanted.
+    let has_goal = middle.goals.iter().any(Option::is_some);
+    half_walks < 4e8 && (has_goal || middle.graph.len() <= 128 || half_walks < 1e6)
 }
 
 /// The predicted load of a term, built up one sampled square at a time.

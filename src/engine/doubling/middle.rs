@@ -195,8 +195,8 @@ impl Middle {
     }
 }
 
-/// The squares within `moves` moves of `start`, with their distances. `sign` -1 moves backwards.
-fn ball(walks: &Walks, start: Point, sign: i32, moves: usize) -> Vec<(Point, u8)> {
+/// The squares within `moves` moves of `start`, nearest first, with their distances. `sign` -1 moves backwards.
+pub(super) fn ball(walks: &Walks, start: Point, sign: i32, moves: usize) -> Vec<(Point, u8)> {
     let mut seen = FxHashSet::from_iter([start]);
     let mut ball = vec![(start, 0)];
     let mut next = 0;
