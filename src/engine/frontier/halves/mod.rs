@@ -25,6 +25,8 @@ mod separator;
 mod slice;
 mod step;
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use super::modular::{bound_on_paths, chinese_remainder, primes_below};
@@ -74,27 +76,37 @@ struct Slices {
 
 impl Slices {
     /// The cycles of a slice by their number of edges. It is cut finer if it does not fit.
-    fn count(&self, pins: &[Pin], modulus: Option<u64>, control: &Control<'_>) -> Result<Vec<u128>, Halt> {
+    fn count(
+        &self,
+        pins: &[Pin],
+        part: Range<f64>,
+        modulus: Option<u64>,
+        control: &Control<'_>,
+    ) -> Result<Vec<u128>, Halt> {
         let Plan { cycles, cut, most_edges, room, .. } = &self.plan;
         let (schedule, weights) = (Schedule::new(cycles, cut), Weights { modulus, most_edges: *most_edges });
         let mut site = self.plan.next_pin(pins);
         if site.is_none() {
             let mut slice = Slice::new(&schedule, pins, weights, *room, control);
-            match slice.count() {
+            match slice.count(&part) {
                 Err(Halt::Full) => site = self.plan.site_for(slice.moment, pins.iter().map(|pin| pin.0)),
                 outcome => return outcome,
             }
         }
-        let Some(site) = site else { return Slice::new(&schedule, pins, weights, 1e18, control).count() };
-        let even = self.count(&[pins, &[(site, false)]].concat(), modulus, control)?;
-        meet::add(even, self.count(&[pins, &[(site, true)]].concat(), modulus, control)?)
+        let Some(site) = site else {
+            return Slice::new(&schedule, pins, weights, 1e18, control).count(&part);
+        };
+        let middle = part.end - model::ODD_SHARE * (part.end - part.start);
+        let even = self.count(&[pins, &[(site, false)]].concat(), part.start..middle, modulus, control)?;
+        meet::add(even, self.count(&[pins, &[(site, true)]].concat(), middle..part.end, modulus, control)?)
     }
 
     /// The same, for counts that outgrow their words: modulo primes whose product exceeds the bound.
     fn count_by_residues(&self, pins: &[Pin], control: &Control<'_>) -> Result<Vec<BigUint>, Stopped> {
         let (mut product, mut residues) = (BigUint::from(1_u8), Vec::new());
         for prime in primes_below(block::MAX_MODULUS) {
-            match self.count(pins, Some(prime), control) {
+            let share = |product: &BigUint| (product.bits() as f64 / self.bound.bits() as f64).min(1.0);
+            match self.count(pins, share(&product)..share(&(&product * prime)), Some(prime), control) {
                 Ok(sums) => residues.push((sums, prime)),
                 Err(Halt::Stopped) => return Err(Stopped),
                 Err(halt) => unreachable!("sums of residues fit, but: {halt:?}"),
@@ -138,7 +150,7 @@ impl Split for Slices {
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
         let pins = self.plan.pins_of(id);
-        let counts = match self.count(&pins, None, control) {
+        let counts = match self.count(&pins, 0.0..1.0, None, control) {
             Ok(sums) => sums.into_iter().map(BigUint::from).collect(),
             Err(Halt::Stopped) => return Err(Stopped),
             Err(_) => self.count_by_residues(&pins, control)?,

@@ -5,6 +5,7 @@
 //! there, and the two parts are finished one after the other. That repeats no work, and the layers
 //! shrink about as fast as they grow.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -30,7 +31,7 @@ pub(super) struct Slice<'a> {
     control: &'a Control<'a>,
     /// The cycles so far, by their number of edges.
     sums: Vec<u128>,
-    /// The share of the slice that they are.
+    /// The share of the unit that is done.
     done: f64,
     /// The half and the turn in hand.
     pub moment: (usize, usize),
@@ -60,10 +61,12 @@ impl<'a> Slice<'a> {
         }
     }
 
-    /// The cycles by their number of edges, or all in one if lengths are not told apart.
-    pub fn count(&mut self) -> Result<Vec<u128>, Halt> {
+    /// The cycles by their number of edges, or all in one if lengths are not told apart. The slice is this
+    /// `part` of its unit's progress.
+    pub fn count(&mut self, part: &Range<f64>) -> Result<Vec<u128>, Halt> {
+        self.done = part.start;
         if self.is_possible {
-            self.finish([0, 1].map(|_| layer::start(self.weights)), [0, 0], 0, 1.0)?;
+            self.finish([0, 1].map(|_| layer::start(self.weights)), [0, 0], 0, part.end - part.start)?;
         }
         Ok(std::mem::take(&mut self.sums))
     }
