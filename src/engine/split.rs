@@ -44,6 +44,16 @@ pub(crate) trait Split: Send + Sync {
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped>;
 
+    /// Groups units that are quicker to run together, each group within `limit`.
+    fn batches(&self, units: Vec<Unit>, _limit: Cost) -> Vec<Vec<Unit>> {
+        units.into_iter().map(|unit| vec![unit]).collect()
+    }
+
+    /// What `run` gives for each unit of a batch.
+    fn run_batch(&self, batch: &[Unit], control: &Control<'_>) -> Result<Vec<Partial>, Stopped> {
+        batch.iter().map(|unit| self.run(unit.id, control)).collect()
+    }
+
     /// The answer, from the sum of every unit's partial. The job's prerequisites are `known`.
     fn finish(&self, sum: &Partial, known: &Knowledge) -> Result<Answer, Inconsistent>;
 }

@@ -130,6 +130,23 @@ fn the_split_for_clusters_gives_the_same_row() {
 }
 
 #[test]
+fn units_have_the_same_values_in_a_batch_as_alone() {
+    let (known, stop) = (Knowledge::new(&Problem::default()), AtomicBool::new(false));
+    for (n, order) in [(17, Order::First), (16, Order::Second)] {
+        let job = Job { question: Question::Row { n }, method: Method::Doubling, order };
+        let (split, control) = (split(&known, job, u64::MAX, None).unwrap(), Control::new(&stop));
+        let mut batches = split.batches(split.units(), Cost { seconds: 1.0, bytes: 1e9 });
+        assert_eq!(batches.concat().len(), split.units().len());
+        batches.retain(|batch| batch.len() > 1);
+        assert!(!batches.is_empty());
+        for batch in batches.iter().step_by(3) {
+            let alone: Vec<_> = batch.iter().map(|unit| split.run(unit.id, &control).unwrap()).collect();
+            assert_eq!(split.run_batch(batch, &control).unwrap(), alone);
+        }
+    }
+}
+
+#[test]
 fn each_kernel_gives_the_same_counts_through_the_whole_engine() {
     let (knight, board) = (Piece::default(), board(8, 8));
     let row = answer(&knight, Question::Row { n: 13 }, SEARCHES[0]);

@@ -8,11 +8,18 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::Limits;
-use super::shard::longest_first;
-use crate::engine::{Control, Partial, Split, Unit};
+use crate::engine::{Control, Cost, Partial, Split, Unit};
 use crate::error::Result;
 
 const TICK: Duration = Duration::from_millis(100);
+/// Units that run together are saved together. So a batch is at most this long, and each worker has
+/// many, to end at much the same time.
+const BATCH_SECONDS: f64 = 30.0;
+const BATCHES_EACH: f64 = 16.0;
+
+fn seconds(units: &[Unit]) -> f64 {
+    units.iter().map(|unit| unit.cost.seconds).sum()
+}
 
 pub(super) enum Report {
     /// A unit is done, in this much time summed over its threads.
@@ -23,7 +30,7 @@ pub(super) enum Report {
 
 /// How many units run at once. A thread's allocator keeps what its largest
 /// unit took, so the largest units must fit together even if they never run together.
-pub(super) fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
+fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
     let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
     sizes.sort_by(|a, b| b.total_cmp(a));
     let (mut workers, mut bytes) = (0, 0.0);
@@ -48,29 +55,39 @@ impl Drop for StopOnPanic<'_> {
 /// Runs units until all are done or `stop` is set. An error from `report` sets it.
 pub(super) fn run_units(
     pool: &ThreadPool,
-    workers: usize,
+    limits: Limits,
     stop: &AtomicBool,
     split: &dyn Split,
-    mut units: Vec<Unit>,
+    units: Vec<Unit>,
     mut report: impl FnMut(Report) -> Result<()>,
 ) -> Result<()> {
-    longest_first(&mut units);
+    let workers = workers(split, &units, limits);
+    let limit = Cost {
+        seconds: (seconds(&units) / BATCHES_EACH / workers as f64).min(BATCH_SECONDS),
+        bytes: limits.memory as f64 / workers as f64,
+    };
+    let mut batches = split.batches(units, limit);
+    batches.sort_by(|a, b| seconds(b).total_cmp(&seconds(a)).then(a[0].id.cmp(&b[0].id)));
     let threads_each = if split.units_are_parallel() { pool.current_num_threads() as u32 } else { 1 };
-    let controlled: &Vec<_> = &units.into_iter().map(|unit| (unit, Control::new(stop))).collect();
+    let controlled: &Vec<_> = &batches.into_iter().map(|batch| (batch, Control::new(stop))).collect();
     let next = &AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
     pool.in_place_scope(|scope| {
         for sender in vec![sender; workers] {
             scope.spawn(move |_| {
                 let _guard = StopOnPanic(stop);
-                while let Some((unit, control)) = controlled.get(next.fetch_add(1, Relaxed)) {
+                while let Some((batch, control)) = controlled.get(next.fetch_add(1, Relaxed)) {
                     let started = Instant::now();
-                    let Ok(partial) = control.check().and_then(|()| split.run(unit.id, control)) else {
+                    let Ok(partials) = control.check().and_then(|()| split.run_batch(batch, control)) else {
                         break;
                     };
                     control.set_fraction(0.0);
-                    // The receiver is gone only after an error, which has set `stop`.
-                    let _ = sender.send(Report::Finished(*unit, partial, started.elapsed() * threads_each));
+                    let time = started.elapsed() * threads_each;
+                    for (unit, partial) in batch.iter().zip(partials) {
+                        let share = if batch.len() > 1 { unit.cost.seconds / seconds(batch) } else { 1.0 };
+                        // The receiver is gone only after an error, which has set `stop`.
+                        let _ = sender.send(Report::Finished(*unit, partial, time.mul_f64(share)));
+                    }
                 }
             });
         }
@@ -84,7 +101,7 @@ pub(super) fn run_units(
             if Instant::now() >= next_tick {
                 next_tick = Instant::now() + TICK;
                 report(Report::Tick(
-                    controlled.iter().map(|(unit, control)| unit.cost.seconds * control.fraction()).sum(),
+                    controlled.iter().map(|(batch, control)| seconds(batch) * control.fraction()).sum(),
                 ))?;
             }
         };

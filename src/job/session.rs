@@ -8,7 +8,7 @@ use std::time::Duration;
 use rayon::ThreadPool;
 
 use super::planner::require_memory;
-use super::schedule::{Report, run_units, workers};
+use super::schedule::{Report, run_units};
 use super::second::with_checks;
 use super::store::{OpenJob, Store};
 use super::work::Share;
@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
             (units.iter().map(|unit| unit.cost.seconds).sum::<f64>(), units.len());
         let (mut saved, stop) = (sum.records().count(), &self.stop.requested);
         self.stop.set_position(*job, saved);
-        run_units(&self.pool, workers(&**split, &units, self.limits), stop, &**split, units, |report| {
+        run_units(&self.pool, self.limits, stop, &**split, units, |report| {
             match report {
                 Report::Finished(unit, partial, took) => {
                     let (predicted_micros, micros) =

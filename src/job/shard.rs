@@ -56,6 +56,6 @@ impl Assignment {
     }
 }
 
-pub(super) fn longest_first(units: &mut [Unit]) {
+fn longest_first(units: &mut [Unit]) {
     units.sort_by(|a, b| b.cost.seconds.total_cmp(&a.cost.seconds));
 }

@@ -17,12 +17,15 @@ pub(super) struct Collector<S, R> {
     evicted: [Entry<S, R>; BATCH],
     evictions: usize,
     list: Vec<Entry<S, R>>,
+    /// What was merged before the list was begun.
+    earlier: Vec<Entry<S, R>>,
     /// The length at which the list is next merged.
     limit: usize,
 }
 
 impl<S: SquareSet, R: Reach> Collector<S, R> {
-    const FIRST_LIMIT: usize = (200 << 20) / size_of::<Entry<S, R>>();
+    /// Tests lower the limit, to reach the later merges with small jobs.
+    const FIRST_LIMIT: usize = if cfg!(test) { 1 << 9 } else { (100 << 20) / size_of::<Entry<S, R>>() };
 
     /// A short term gets a small cache, which is quick to clear.
     pub fn new(seconds: f64) -> Self {
@@ -33,6 +36,7 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
             evicted: [empty; BATCH],
             evictions: 0,
             list: Vec::new(),
+            earlier: Vec::new(),
             limit: Self::FIRST_LIMIT,
         }
     }
@@ -60,10 +64,18 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
         self.list.extend_from_slice(&self.evicted[..std::mem::take(&mut self.evictions)]);
     }
 
+    /// Sorts the list, and moves it in among the earlier entries.
     fn merge(&mut self) {
         self.list.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.key()));
         merge_runs(&mut self.list);
-        self.limit = self.limit.max(2 * self.list.len());
+        if self.earlier.is_empty() {
+            std::mem::swap(&mut self.earlier, &mut self.list);
+        } else {
+            interleave(&mut self.earlier, &self.list);
+            merge_runs(&mut self.earlier);
+            self.list.clear();
+        }
+        self.limit = self.limit.max(self.earlier.len() / 2);
     }
 
     /// Takes the list, and leaves the collector empty.
@@ -74,7 +86,20 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
             slot.weight = 0;
         }
         self.merge();
-        self.list.shrink_to_fit();
-        std::mem::take(&mut self.list)
+        self.earlier.shrink_to_fit();
+        std::mem::take(&mut self.earlier)
     }
+}
+
+/// Merges one sorted list into another, from their ends, so that it needs no third.
+fn interleave<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>, more: &[Entry<S, R>]) {
+    let (mut own, mut others) = (list.len(), more.len());
+    list.extend_from_slice(more);
+    while own > 0 && others > 0 {
+        let is_own = list[own - 1].key() < more[others - 1].key();
+        list[own + others - 1] = *std::hint::select_unpredictable(is_own, &list[own - 1], &more[others - 1]);
+        own -= usize::from(is_own);
+        others -= usize::from(!is_own);
+    }
+    list[..others].copy_from_slice(&more[..others]);
 }

@@ -9,12 +9,12 @@ use crate::engine::{Cost, Unsupported, Walks};
 
 /// A term's lists are kept to this size where they can be split. On one board, every split repeats
 /// more of the listing, so the lists are allowed to be longer.
-fn max_list_bytes(endless: bool) -> f64 {
+pub(super) fn max_list_bytes(endless: bool) -> f64 {
     if endless { 220e6 } else { 800e6 }
 }
 
 /// A unit's peak memory: sorting and dealing its lists, and the buffers that the recursion keeps.
-fn peak_bytes(list_bytes: f64) -> f64 {
+pub(super) fn peak_bytes(list_bytes: f64) -> f64 {
     24e6 + 3.6 * list_bytes + (5.0 * list_bytes).min(60e6)
 }
 
@@ -90,7 +90,7 @@ pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
         .min(walks.board.map_or(in_range, |_| counts[0]));
     let graphs = middles * squares * (degree + 16.0);
     let seconds = each * half_walks * if even { 0.7 } else { 1.0 } + 2e-4 * middles + 40e-9 * graphs;
-    let bytes_each = if walks.board.is_some() { 30.0 } else { 1.0 };
+    let bytes_each = if walks.board.is_some() { 30.0 } else { 2.0 };
     let list_bytes = (bytes_each * half_walks / middles).min(max_list_bytes(walks.board.is_none()));
     Ok(Cost { seconds, bytes: peak_bytes(list_bytes) + 8.0 * graphs })
 }
@@ -177,7 +177,7 @@ impl Load {
         self.work > self.listing / 4.0
     }
 
-    fn list_bytes(&self) -> f64 {
+    pub fn list_bytes(&self) -> f64 {
         let entry_bytes = if Mask::holds(self.end, self.squares) {
             20.0
         } else if Packed::holds(self.end, self.squares) {

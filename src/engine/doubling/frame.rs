@@ -63,9 +63,8 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
         }
         self.bits.resize(self.bits.len().max(table_len), 0);
         let (first, second) = (&self.seen[0][..end], &self.seen[usize::from(lists.second.is_some())][..end]);
-        // The pair tests take 62 squares.
         let (mut floor, mut bit) = (0, 1_u64 << 63);
-        while floor < end && bit > 2 {
+        while floor < end && bit != 0 {
             let shared = first[floor] & second[floor];
             self.bits[floor] = std::hint::select_unpredictable(shared, bit, 0);
             bit >>= u32::from(shared);

@@ -6,7 +6,7 @@
 use num_bigint::BigInt;
 
 use super::cumulative::{Cumulative, Range4, by_cumulative_sums};
-use super::kernel::{Bins, Groups, Kernel, Lanes};
+use super::kernel::{Bins, Blocks, Groups, Kernel};
 use super::list::{Lists, Reach, Sides};
 use super::set::Mask;
 use super::tally::{Tally, add_product, tests_per_entry};
@@ -21,7 +21,7 @@ pub(super) struct BoxTally {
     totals: Vec<i128>,
     span: usize,
     kernel: Kernel,
-    lanes: [Lanes; 2],
+    blocks: [Blocks; 2],
     groups: [Groups; 2],
     cumulative: Cumulative,
 }
@@ -37,7 +37,7 @@ impl BoxTally {
             totals: vec![0; span * span],
             span,
             kernel: Kernel::detect(),
-            lanes: Default::default(),
+            blocks: Default::default(),
             groups: Default::default(),
             cumulative: Cumulative::default(),
         }
@@ -97,18 +97,18 @@ impl Tally for BoxTally {
 
     fn disjoint_pairs(&mut self, lists: Lists<'_, Mask, Sides>, shared: u64, factor: i32) -> bool {
         let limit = self.kernel.most_binned_tests_per_entry(shared);
-        if tests_per_entry(lists) > limit || !Lanes::holds(shared) || !self.prepare(lists) {
+        if tests_per_entry(lists) > limit || !self.prepare(lists) {
             return false;
         }
         let heaviest = |half: usize| self.groups[half].weights().iter().copied().max().unwrap_or(0);
         if heaviest(0) * heaviest(usize::from(lists.second.is_some())) > Kernel::MAX_GROUP_PAIR_WEIGHT {
             return false;
         }
-        for (list, lanes) in lists.iter().zip(&mut self.lanes) {
-            self.kernel.load(list, shared, lanes);
+        for (list, blocks) in lists.iter().copied().zip(&self.groups).zip(&mut self.blocks) {
+            self.kernel.load(list, shared, blocks);
         }
-        let half = |half: usize| (&self.lanes[half], &self.groups[half]);
-        self.kernel.bin_disjoint_pairs(half(0), lists.second.map(|_| half(1)), factor, &mut self.bins);
+        let [first, second] = &self.blocks;
+        self.kernel.bin_disjoint_pairs(first, lists.second.map(|_| second), factor, &mut self.bins);
         true
     }
 

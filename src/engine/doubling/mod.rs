@@ -108,14 +108,42 @@ impl Split for Doubling {
     }
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let terms = &self.terms[self.units[id as usize].clone()];
+        Ok(self.run_batch(&[Unit { id, cost: Cost::default() }], control)?.remove(0))
+    }
+
+    /// Each term of a stem lists many of the same half-walks, so units that go on with one stem share a list.
+    fn batches(&self, mut units: Vec<Unit>, limit: Cost) -> Vec<Vec<Unit>> {
+        units.sort_by_key(|unit| unit.id);
+        let most_bytes = limit.bytes.min(cost::peak_bytes(cost::max_list_bytes(self.walks.board.is_none())));
+        let mut batches: Vec<Vec<Unit>> = Vec::new();
+        for unit in units {
+            let terms = &self.units[unit.id as usize];
+            let takes_it = |batch: &&mut Vec<Unit>| {
+                let earlier = self.terms_of(batch);
+                let costs = || {
+                    let all = &self.terms[earlier.start..terms.end];
+                    all.chunk_by(Term::runs_on_to).map(|terms| Term::union(terms).cost)
+                };
+                earlier.end == terms.start
+                    && self.terms[terms.start - 1].runs_on_to(&self.terms[terms.start])
+                    && costs().map(|cost| cost.seconds).sum::<f64>() <= limit.seconds
+                    && costs().all(|cost| cost.bytes <= most_bytes)
+            };
+            match batches.last_mut().filter(takes_it) {
+                Some(batch) => batch.push(unit),
+                None => batches.push(vec![unit]),
+            }
+        }
+        batches
+    }
+
+    fn run_batch(&self, batch: &[Unit], control: &Control<'_>) -> Result<Vec<Partial>, Stopped> {
         match self.walks.board {
-            Some(_) => self.sum(terms, PairTally::new(), control),
-            None => self.sum(
-                terms,
-                BoxTally::new((self.walks.n - 1) * self.walks.problem.piece.leap() as usize + 1),
-                control,
-            ),
+            Some(_) => self.sums(batch, PairTally::new(), control),
+            None => {
+                let span = (self.walks.n - 1) * self.walks.problem.piece.leap() as usize + 1;
+                self.sums(batch, BoxTally::new(span), control)
+            }
         }
     }
 
@@ -125,24 +153,49 @@ impl Split for Doubling {
 }
 
 impl Doubling {
-    fn sum<T: Tally>(&self, terms: &[Term], tally: T, control: &Control<'_>) -> Result<Partial, Stopped> {
+    /// The terms of units that follow one another.
+    fn terms_of(&self, batch: &[Unit]) -> Range<usize> {
+        self.units[batch[0].id as usize].start..self.units[batch[batch.len() - 1].id as usize].end
+    }
+
+    fn sums<T: Tally>(
+        &self,
+        batch: &[Unit],
+        tally: T,
+        control: &Control<'_>,
+    ) -> Result<Vec<Partial>, Stopped> {
         let mut counter = Counter::new(tally, control);
-        let mut partial = Partial::default();
-        for term in terms {
-            let middle = &self.middles[term.middle];
-            // The narrowest form of set that holds the term's squares is the fastest.
+        let mut partials = vec![Partial::default(); batch.len()];
+        let all = self.terms_of(batch);
+        let mut first = all.start;
+        // A lone unit's terms may have been cut apart to fit in memory.
+        for terms in self.terms[all].chunk_by(|a, b| batch.len() > 1 && a.runs_on_to(b)) {
+            let (union, middle) = (Term::union(terms), &self.middles[terms[0].middle]);
+            let mut drain = |term: usize, tally: &mut T| {
+                let unit = batch.partition_point(|unit| self.units[unit.id as usize].end <= first + term);
+                tally.drain(union.stem.coefficient * middle.class_size, &mut partials[unit]);
+            };
+            let mut in_hand = 0;
+            let turn_to = |rank: usize, tally: &mut T| {
+                let term = terms.partition_point(|term| term.ranks.start <= rank) - 1;
+                if term != in_hand {
+                    drain(std::mem::replace(&mut in_hand, term), tally);
+                }
+            };
+            // The narrowest form of set that holds the squares is the fastest.
             let (ranks, squares) =
-                (term.ranks.end, middle.most_squares().saturating_sub(term.stem.required.len()));
+                (union.ranks.end, middle.most_squares().saturating_sub(union.stem.required.len()));
             if Mask::holds(ranks, squares) {
-                count::<Mask, T>(middle, term, &mut counter, control)?;
+                count::<Mask, T>(middle, &union, &mut counter, turn_to, control)?;
             } else if Packed::holds(ranks, squares) {
-                count::<Packed, T>(middle, term, &mut counter, control)?;
+                count::<Packed, T>(middle, &union, &mut counter, turn_to, control)?;
             } else {
-                count::<Listed, T>(middle, term, &mut counter, control)?;
+                count::<Listed, T>(middle, &union, &mut counter, turn_to, control)?;
             }
-            counter.tally.drain(term.stem.coefficient * middle.class_size, &mut partial);
+            drain(in_hand, &mut counter.tally);
+            first += terms.len();
         }
-        Ok(partial)
+        Ok(partials)
     }
 }
 
@@ -150,6 +203,7 @@ fn count<S: Nested, T: Tally>(
     middle: &Middle,
     term: &Term,
     counter: &mut Counter<'_, T>,
+    turn_to: impl FnMut(usize, &mut T),
     control: &Control<'_>,
 ) -> Result<(), Stopped> {
     let first = halves::list::<S, T::Reach>(middle, 0, term, control)?;
@@ -157,5 +211,5 @@ fn count<S: Nested, T: Tally>(
         return Ok(());
     }
     let second = if middle.twin { None } else { Some(halves::list(middle, 1, term, control)?) };
-    counter.term(Halves { first, second }, term.ranks.clone(), &term.stem.mirror)
+    counter.term(Halves { first, second }, term.ranks.clone(), &term.stem.mirror, turn_to)
 }

@@ -8,7 +8,7 @@
 //!
 //! where A_e holds the entries of A that contain e, cut down to the squares before e. Stopping the
 //! sum short gives the same identity with "all pairs" replaced by D of the lists cut down to the
-//! squares left out. That lets the first 62 squares of any node be handled as bit masks. Short
+//! squares left out. That lets the first 64 squares of any node be handled as bit masks. Short
 //! lists of masks go to the tally, which tests their pairs directly.
 
 use std::ops::Range;
@@ -94,17 +94,20 @@ impl<'a, T: Tally> Counter<'a, T> {
     }
 
     /// Adds the part of D(A, B) that belongs to `ranks`: their children, and with rank 0 all pairs.
+    /// `turn_to` is told each rank before its part is added.
     pub fn term<S: Nested>(
         &mut self,
         mut lists: Halves<Vec<Entry<S, T::Reach>>>,
         ranks: Range<usize>,
         mirror: &[Mirror],
+        mut turn_to: impl FnMut(usize, &mut T),
     ) -> Result<(), Stopped> {
         if lists.iter().any(Vec::is_empty) {
             return Ok(());
         }
         let twin = lists.second.is_none();
         if ranks.start == 0 {
+            turn_to(0, &mut self.tally);
             self.tally.all_pairs(lists.map(|list| &list[..]), 1);
         }
         let mut frame = self.frame::<S>();
@@ -122,6 +125,7 @@ impl<'a, T: Tally> Counter<'a, T> {
                 list.shrink_to_fit();
             }
             for (rank, part) in (start..).zip(&mirror[start..end]) {
+                turn_to(rank, &mut self.tally);
                 match part {
                     Mirror::Fixed => S::disjoint(self, frame.child(rank, twin), rank, -1)?,
                     Mirror::Leader => S::disjoint(self, frame.child(rank, twin), rank, -2)?,
@@ -245,7 +249,7 @@ mod tests {
             }
             let control = Control::new(&stop);
             let mut counter = Counter::new(tally(), &control);
-            counter.term(lists, 0..64, &[Mirror::Fixed; 64]).unwrap();
+            counter.term(lists, 0..64, &[Mirror::Fixed; 64], |_, _| ()).unwrap();
             counter.tally.drain(1, &mut found);
             assert_eq!(found, expected, "weights of {bits} bits");
         }
@@ -258,7 +262,9 @@ mod tests {
         let (control, mut found) = (Control::new(&stop), Partial::default());
         let mut counter = Counter::new(BoxTally::new(7), &control);
         let first = vec![Entry { reach: Sides(1), set: Mask(1), weight: 1 }];
-        counter.term(Halves { first, second: Some(Vec::new()) }, 0..64, &[Mirror::Fixed; 64]).unwrap();
+        counter
+            .term(Halves { first, second: Some(Vec::new()) }, 0..64, &[Mirror::Fixed; 64], |_, _| ())
+            .unwrap();
         counter.tally.drain(1, &mut found);
         assert_eq!(found, Partial::default());
     }

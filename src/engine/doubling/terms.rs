@@ -26,14 +26,30 @@ const UNIT_SECONDS: Range<f64> = 0.02..30.0;
 const CLUSTER_SECONDS: f64 = if cfg!(test) { 0.5 } else { 500.0 };
 const CLUSTER_SHARE: f64 = 1.0 / 400.0;
 
+#[derive(Clone)]
 pub(super) struct Term {
     pub middle: usize,
     pub stem: Arc<Stem>,
     pub ranks: Range<usize>,
     pub cost: Cost,
+    pub list_bytes: f64,
 }
 
 impl Term {
+    /// Whether `next` has the next ranks of the same stem.
+    pub fn runs_on_to(&self, next: &Self) -> bool {
+        Arc::ptr_eq(&self.stem, &next.stem) && self.ranks.end == next.ranks.start
+    }
+
+    /// Neighbouring terms as one, which lists the half-walks of all. It has at most their lists together.
+    pub fn union(terms: &[Self]) -> Self {
+        let (first, last) = (&terms[0], &terms[terms.len() - 1]);
+        let list_bytes = terms.iter().map(|term| term.list_bytes).sum();
+        let seconds = terms.iter().map(|term| term.cost.seconds).sum();
+        let cost = Cost { seconds, bytes: cost::peak_bytes(list_bytes) };
+        Self { ranks: first.ranks.start..last.ranks.end, cost, list_bytes, ..first.clone() }
+    }
+
     /// Everything that the term's value depends on.
     pub fn describe(&self, middles: &[Middle]) -> String {
         let (middle, stem) = (&middles[self.middle], &self.stem);
@@ -77,7 +93,13 @@ pub(super) fn list(
                 None => arrange(middle, &walks, leaders, image, which),
             }));
             let starts = saved.map(|_| divided.map_or(&[][..], |divided| &divided.starts));
-            let term = |(ranks, cost)| Term { middle: index, stem: stem.clone(), ranks, cost };
+            let term = |(ranks, load): (_, cost::Load)| Term {
+                middle: index,
+                stem: stem.clone(),
+                ranks,
+                cost: load.cost(),
+                list_bytes: load.list_bytes(),
+            };
             terms.extend(ranges(middle, &stem, &walks, seconds, starts).into_iter().map(term));
         }
     }
@@ -186,7 +208,7 @@ fn ranges(
     walks: &[&Walk],
     job_seconds: f64,
     starts: Option<&[usize]>,
-) -> Vec<(Range<usize>, Cost)> {
+) -> Vec<(Range<usize>, cost::Load)> {
     let mut rank_of = vec![None; middle.graph.len()];
     stem.order.iter().enumerate().for_each(|(rank, &square)| rank_of[usize::from(square)] = Some(rank));
     // For each rank, the walks that have it, each with the number of its earlier ranks.
@@ -222,7 +244,7 @@ fn ranges(
         let may_split =
             rank > start && stem.mirror[rank] != Mirror::Follower && !stem.is_symmetric_root(middle);
         if starts.map_or(may_split && (long || grown.has_outgrown(&load)), |starts| starts.contains(&rank)) {
-            ranges.push((start..rank, load.cost()));
+            ranges.push((start..rank, load));
             start = rank;
             grown = grow(cost::Load::new(middle, stem, start, 0.0), start);
         }
@@ -231,6 +253,6 @@ fn ranges(
             (listed_in[index], kept[index]) = (start, earlier + 1);
         }
     }
-    ranges.push((start..stem.order.len(), load.cost()));
+    ranges.push((start..stem.order.len(), load));
     ranges
 }

@@ -1,11 +1,11 @@
 //! The two hottest loops of the AVX2 kernels, at twice the width. The rest of each kernel is shared.
 
 use std::arch::x86_64::*;
-use std::ops::Range;
 
 use bytemuck::cast;
 
-use super::Lanes;
+use super::blocks::{Row, bin_pairs};
+use super::{Bins, Blocks, LANES};
 
 /// Proof that this processor has the features that the loops enable.
 #[derive(Clone, Copy, Debug)]
@@ -23,16 +23,9 @@ impl Avx512 {
         unsafe { meeting_weights(tables, nibbles) }
     }
 
-    /// As `avx2::disjoint_sums`.
-    pub fn disjoint_sums<const WIDE: bool>(
-        self,
-        first: (&Lanes, Range<usize>),
-        second: (&Lanes, usize),
-        scale: i32,
-        sums: &mut [u32],
-    ) {
+    pub fn bin_disjoint_pairs(self, first: &Blocks, second: Option<&Blocks>, factor: i32, bins: &mut Bins) {
         // SAFETY: the function is safe but for its features, which `detect` found.
-        unsafe { disjoint_sums::<WIDE>(first, second, scale, sums) }
+        unsafe { bin_disjoint_pairs(first, second, factor, bins) }
     }
 }
 
@@ -69,48 +62,52 @@ fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -
 }
 
 #[target_feature(enable = "avx512f,avx512bw")]
-fn disjoint_sums<const WIDE: bool>(
-    (first, group): (&Lanes, Range<usize>),
-    (second, start): (&Lanes, usize),
-    scale: i32,
-    sums: &mut [u32],
-) {
-    let (zero, splat) = (_mm512_setzero_si512(), |value: u32| _mm512_set1_epi32(value as i32));
-    let (lows, highs, weights) =
-        (&first.low[group.clone()], &first.high[group.clone()], &first.weights[group]);
-    let mut carry = zero;
-    for at in (start..second.len).step_by(64) {
-        let vectors = |column: &[u32]| -> [__m512i; 4] {
-            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&column[at..at + 64]))
-        };
-        let other_lows = vectors(&second.low);
-        let other_highs = if WIDE { vectors(&second.high) } else { other_lows };
-        let mut free = [zero; 4];
-        for ((&low, &high), &weight) in lows.iter().zip(highs).zip(weights) {
-            let weight = splat(weight.wrapping_mul(scale as u32));
-            for i in 0..4 {
-                let mut disjoint = _mm512_testn_epi32_mask(other_lows[i], splat(low));
-                if WIDE {
-                    disjoint = _mm512_mask_testn_epi32_mask(disjoint, other_highs[i], splat(high));
-                }
-                free[i] = _mm512_mask_add_epi32(free[i], disjoint, free[i], weight);
-            }
-        }
-        for (free, other_weights) in free.iter_mut().zip(vectors(&second.weights)) {
-            let running = running_sums(_mm512_mullo_epi32(*free, other_weights));
-            *free = _mm512_add_epi32(running, carry);
-            carry = _mm512_add_epi32(carry, _mm512_permutexvar_epi32(splat(15), running));
-        }
-        sums[at + 1..at + 65].copy_from_slice(bytemuck::cast_slice(&free));
+fn bin_disjoint_pairs(first: &Blocks, second: Option<&Blocks>, factor: i32, bins: &mut Bins) {
+    let slots = |bins: &Bins, reach, others: &_| super::avx2::slots(bins, reach, others);
+    if first.wide {
+        bin_pairs((first, second), factor, bins, slots, |piece, lane, rows| {
+            disjoint::<true>(piece, lane, rows)
+        });
+    } else {
+        bin_pairs((first, second), factor, bins, slots, |piece, lane, rows| {
+            disjoint::<false>(piece, lane, rows)
+        });
     }
 }
 
+/// Entries are taken two at a time, so that neither sum waits for its last addition.
 #[inline]
-#[target_feature(enable = "avx512f")]
-fn running_sums(lanes: __m512i) -> __m512i {
-    let zero = _mm512_setzero_si512();
-    let twos = _mm512_add_epi32(lanes, _mm512_alignr_epi32::<15>(lanes, zero));
-    let fours = _mm512_add_epi32(twos, _mm512_alignr_epi32::<14>(twos, zero));
-    let eights = _mm512_add_epi32(fours, _mm512_alignr_epi32::<12>(fours, zero));
-    _mm512_add_epi32(eights, _mm512_alignr_epi32::<8>(eights, zero))
+#[target_feature(enable = "avx512f,avx512bw")]
+fn disjoint<const WIDE: bool>(piece: &[Row], lane: usize, rows: &[Row]) -> [i32; LANES] {
+    let (twos, odd) = piece.as_chunks::<2>();
+    let mut pairs = _mm512_setzero_si512();
+    for two in twos {
+        pairs = _mm512_add_epi32(pairs, disjoint_with::<WIDE, 2>(two, lane, rows));
+    }
+    if let Some(one) = odd.first_chunk() {
+        pairs = _mm512_add_epi32(pairs, disjoint_with::<WIDE, 1>(one, lane, rows));
+    }
+    cast(pairs)
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+fn disjoint_with<const WIDE: bool, const N: usize>(entries: &[Row; N], lane: usize, rows: &[Row]) -> __m512i {
+    let (zero, splat) =
+        (_mm512_setzero_si512(), |lanes: &[u32; LANES]| _mm512_set1_epi32(lanes[lane] as i32));
+    let mut free = [zero; N];
+    for row in rows {
+        for (free, entry) in free.iter_mut().zip(entries) {
+            let mut disjoint = _mm512_testn_epi32_mask(cast(row.low), splat(&entry.low));
+            if WIDE {
+                disjoint = _mm512_mask_testn_epi32_mask(disjoint, cast(row.high), splat(&entry.high));
+            }
+            *free = _mm512_mask_add_epi32(*free, disjoint, *free, cast(row.weights));
+        }
+    }
+    let mut pairs = zero;
+    for (&free, entry) in free.iter().zip(entries) {
+        pairs = _mm512_add_epi32(pairs, _mm512_mullo_epi32(free, splat(&entry.weights)));
+    }
+    pairs
 }

@@ -1,52 +1,11 @@
 //! Lists and histograms, laid out for the kernels.
 
-use crate::engine::doubling::list::{Entry, Sides};
-use crate::engine::doubling::set::Mask;
+use std::ops::Range;
 
-/// Vector loops read this far past the last entry. Entries and groups there have no weight.
-pub(super) const PADDING: usize = 64;
+use super::LANES;
+use crate::engine::doubling::list::{Entry, Reach, Sides};
 
-/// A list as columns of 32-bit lanes. A mask is one or two words of 31 bits: with the sign bit
-/// clear, one instruction selects a weight wherever the intersection is positive.
-#[derive(Default)]
-pub(in crate::engine::doubling) struct Lanes {
-    pub(super) len: usize,
-    pub(super) wide: bool,
-    pub(super) low: Vec<u32>,
-    pub(super) high: Vec<u32>,
-    pub(super) weights: Vec<u32>,
-}
-
-impl Lanes {
-    const BITS: u32 = 31;
-
-    pub fn holds(shared: u64) -> bool {
-        shared.count_ones() <= 2 * Self::BITS
-    }
-
-    pub fn is_wide(shared: u64) -> bool {
-        shared.count_ones() > Self::BITS
-    }
-
-    /// `compress` gathers the `shared` bits of a mask at its low end. The callers' bounds on the
-    /// weights keep each within 32 bits.
-    #[inline(always)]
-    pub(super) fn fill<R>(&mut self, list: &[Entry<Mask, R>], shared: u64, compress: impl Fn(u64) -> u64) {
-        (self.len, self.wide) = (list.len(), Self::is_wide(shared));
-        for column in [&mut self.low, &mut self.high, &mut self.weights] {
-            column.resize(column.len().max(list.len() + PADDING), 0);
-        }
-        let columns = self.low.iter_mut().zip(&mut self.high).zip(&mut self.weights);
-        for (entry, ((low, high), weight)) in list.iter().zip(columns) {
-            let mask = compress(entry.set.0);
-            (*low, *high, *weight) =
-                (mask as u32 & u32::MAX >> 1, (mask >> Self::BITS) as u32, entry.weight as u32);
-        }
-        self.weights[list.len()..][..PADDING].fill(0);
-    }
-}
-
-/// The runs of equal reach in a list.
+/// The runs of equal reach in a list. Vector loops read past the last, where groups have no weight.
 #[derive(Default)]
 pub(in crate::engine::doubling) struct Groups {
     len: usize,
@@ -61,7 +20,7 @@ impl Groups {
         const BATCH: usize = 1024;
         let (mut len, mut weight, mut previous) = (0, 0, Sides(u32::MAX));
         for (batch, entries) in list.chunks(BATCH).enumerate() {
-            let room = self.reaches.len().max(len + BATCH + PADDING);
+            let room = self.reaches.len().max(len + BATCH + LANES);
             self.reaches.resize(room, 0);
             self.weights.resize(room, 0);
             self.starts.resize(room, 0);
@@ -77,8 +36,8 @@ impl Groups {
         }
         self.len = len;
         if len > 0 {
-            self.weights[len..len + 8].fill(0);
-            self.starts[len + 1..len + 9].fill(list.len() as u32);
+            self.weights[len..len + LANES].fill(0);
+            self.reaches[len..len + LANES].fill(0);
         }
     }
 
@@ -94,8 +53,8 @@ impl Groups {
         self.reaches.iter().zip(self.weights()).map(|(&reach, &weight)| (Sides(reach), weight))
     }
 
-    pub(super) fn entries(&self, group: usize) -> std::ops::Range<usize> {
-        self.starts[group] as usize..self.starts[group + 1] as usize
+    pub(super) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        self.starts[..=self.len].windows(2).map(|ends| ends[0] as usize..ends[1] as usize)
     }
 }
 
@@ -104,16 +63,14 @@ pub(in crate::engine::doubling) struct Bins {
     pub(super) span: usize,
     /// Neighbouring pairs often fall in one bin. Taking turns among copies spares each addition
     /// the wait for the last.
-    pub(super) counts: Vec<i64>,
-    /// A kernel's working row.
-    pub(super) sums: Vec<u32>,
+    counts: Vec<i64>,
 }
 
 impl Bins {
     pub(super) const COPIES: usize = 4;
 
     pub fn new(span: usize) -> Self {
-        Self { span, counts: vec![0; span * span * Self::COPIES], sums: Vec::new() }
+        Self { span, counts: vec![0; span * span * Self::COPIES] }
     }
 
     #[inline(always)]
@@ -121,10 +78,20 @@ impl Bins {
         self.counts[(dx * self.span + dy) * Self::COPIES] += pairs;
     }
 
+    /// For each lane, the place in the bins of its reach joined to `reach`.
+    pub(super) fn slots(&self, reach: Sides, others: &[u32; LANES]) -> [u32; LANES] {
+        std::array::from_fn(|lane| {
+            let [left, right, down, up] = reach.join(Sides(others[lane])).each();
+            (((left + right) * self.span + down + up) * Self::COPIES + lane % Self::COPIES) as u32
+        })
+    }
+
     #[inline(always)]
-    pub(super) fn add_at(&mut self, reach: Sides, pairs: i64) {
-        let [left, right, down, up] = reach.each();
-        self.add(left + right, down + up, pairs);
+    pub(super) fn scatter(&mut self, slots: &[u32; LANES], pairs: impl Fn(usize) -> i64) {
+        let counts = &mut self.counts[..];
+        for (lane, &slot) in slots.iter().enumerate() {
+            counts[slot as usize] += pairs(lane);
+        }
     }
 
     /// Empties the bins, in the order `dx * span + dy`.

@@ -6,14 +6,16 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod blocks;
 mod layout;
 #[cfg(target_arch = "x86_64")]
 mod nibbles;
 mod portable;
 
-use super::list::{Entry, Lists};
+use super::list::{Entry, Lists, Sides};
 use super::set::Mask;
-pub(super) use layout::{Bins, Groups, Lanes};
+pub(super) use blocks::Blocks;
+pub(super) use layout::{Bins, Groups};
 #[cfg(target_arch = "x86_64")]
 pub(super) use nibbles::Scratch;
 
@@ -26,7 +28,10 @@ thread_local! {
 }
 
 /// One half's entries, and their runs of equal reach.
-type Grouped<'a> = (&'a Lanes, &'a Groups);
+type Grouped<'a> = (&'a [Entry<Mask, Sides>], &'a Groups);
+
+/// The 32-bit lanes of the widest vectors.
+const LANES: usize = 16;
 
 /// Wherever `second` is absent, the first half is paired with itself.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,8 +70,8 @@ impl Kernel {
     }
 
     /// Lays out a list for the pair tests, keeping only the `shared` squares.
-    pub fn load<R>(self, list: &[Entry<Mask, R>], shared: u64, lanes: &mut Lanes) {
-        dispatch!(self, load(list, shared, lanes))
+    pub fn load(self, list: Grouped<'_>, shared: u64, blocks: &mut Blocks) {
+        dispatch!(self, load(list, shared, blocks))
     }
 
     /// The weight of the pairs that have a common square.
@@ -85,7 +90,7 @@ impl Kernel {
 
     /// The same for `bin_disjoint_pairs`.
     pub fn most_binned_tests_per_entry(self, shared: u64) -> usize {
-        self.width() * if Lanes::is_wide(shared) { 200 } else { 300 }
+        self.width() * if Blocks::is_wide(shared) { 250 } else { 350 }
     }
 
     /// The width of the hottest loops, in AVX2 vectors.
@@ -101,13 +106,7 @@ impl Kernel {
         dispatch!(self, bin_all_pairs(first, second, factor, bins))
     }
 
-    pub fn bin_disjoint_pairs(
-        self,
-        first: Grouped<'_>,
-        second: Option<Grouped<'_>>,
-        factor: i32,
-        bins: &mut Bins,
-    ) {
+    pub fn bin_disjoint_pairs(self, first: &Blocks, second: Option<&Blocks>, factor: i32, bins: &mut Bins) {
         dispatch!(self, bin_disjoint_pairs(first, second, factor, bins), self.avx512)
     }
 }
@@ -115,20 +114,20 @@ impl Kernel {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::doubling::list::{Halves, Sides};
+    use crate::engine::doubling::list::Halves;
     use crate::engine::random::Random;
 
     fn results(kernel: Kernel, lists: &[Vec<Entry<Mask, Sides>>], shared: u64) -> (u64, Vec<i64>, Vec<i64>) {
-        let (mut lanes, mut groups): ([Lanes; 2], [Groups; 2]) = Default::default();
+        let (mut blocks, mut groups): ([Blocks; 2], [Groups; 2]) = Default::default();
         for (half, list) in lists.iter().enumerate() {
-            kernel.load(list, shared, &mut lanes[half]);
             groups[half].load(list);
+            kernel.load((list, &groups[half]), shared, &mut blocks[half]);
         }
-        let second = (lists.len() == 2).then_some((&lanes[1], &groups[1]));
+        let second = (lists.len() == 2).then_some((&blocks[1], &groups[1]));
         let mut bins = Bins::new(8);
         kernel.bin_all_pairs(&groups[0], second.map(|half| half.1), -2, &mut bins);
         let all = bins.drain().collect();
-        kernel.bin_disjoint_pairs((&lanes[0], &groups[0]), second, -2, &mut bins);
+        kernel.bin_disjoint_pairs(&blocks[0], second.map(|half| half.0), -2, &mut bins);
         let plain = |list: &Vec<Entry<Mask, Sides>>| -> Vec<_> {
             list.iter()
                 .map(|e| Entry { reach: (), set: Mask(e.set.0 & shared), weight: e.weight.pow(2) })

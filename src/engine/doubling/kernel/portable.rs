@@ -1,11 +1,12 @@
 //! The kernels in plain loops: for any processor, and the reference for the vector forms.
 
-use super::{Bins, Grouped, Groups, Lanes, Scratch};
-use crate::engine::doubling::list::{Entry, Lists, Reach};
+use super::blocks::{Row, bin_pairs};
+use super::{Bins, Blocks, Grouped, Groups, LANES, Scratch};
+use crate::engine::doubling::list::{Entry, Lists, Sides};
 use crate::engine::doubling::set::Mask;
 
-pub(super) fn load<R>(list: &[Entry<Mask, R>], shared: u64, lanes: &mut Lanes) {
-    lanes.fill(list, shared, |mask| {
+pub(super) fn load(list: Grouped<'_>, shared: u64, blocks: &mut Blocks) {
+    blocks.fill(list, shared, |mask| {
         let (mut left, mut compressed) = (mask & shared, 0);
         while left != 0 {
             let below = shared & ((1 << left.trailing_zeros()) - 1);
@@ -14,14 +15,6 @@ pub(super) fn load<R>(list: &[Entry<Mask, R>], shared: u64, lanes: &mut Lanes) {
         }
         compressed
     });
-}
-
-/// The weight of the entries of `second` in `range` that meet entry `a` of `first`.
-fn meeting(first: &Lanes, a: usize, second: &Lanes, range: std::ops::Range<usize>) -> u64 {
-    let (low, high) = (first.low[a], first.high[a]);
-    let entries =
-        second.low[range.clone()].iter().zip(&second.high[range.clone()]).zip(&second.weights[range]);
-    entries.map(|((l, h), weight)| if l & low | h & high != 0 { *weight } else { 0 }).sum::<u32>().into()
 }
 
 pub(super) fn colliding_weight(lists: Lists<'_, Mask, ()>, _: u64, _: &mut Scratch) -> u64 {
@@ -35,37 +28,43 @@ pub(super) fn colliding_weight(lists: Lists<'_, Mask, ()>, _: u64, _: &mut Scrat
     lists.first.iter().enumerate().map(|(at, a)| a.weight * partners((at, a))).sum()
 }
 
-/// Calls `weight` for each pair of groups, once for both orders if the halves are the same.
-fn bin_groups(
-    first: &Groups,
-    second: Option<&Groups>,
+pub(super) fn bin_all_pairs(first: &Groups, second: Option<&Groups>, factor: i32, bins: &mut Bins) {
+    bin_groups((first, second), factor, bins, Bins::slots);
+}
+
+#[inline(always)]
+pub(super) fn bin_groups(
+    (first, second): (&Groups, Option<&Groups>),
     factor: i32,
     bins: &mut Bins,
-    weight: impl Fn(usize, usize) -> u64,
+    slots_of: impl Fn(&Bins, Sides, &[u32; LANES]) -> [u32; LANES],
 ) {
-    for (g, (a, _)) in first.iter().enumerate() {
-        for (h, (b, _)) in
-            second.unwrap_or(first).iter().enumerate().skip(if second.is_none() { g } else { 0 })
-        {
-            let orders = if second.is_none() && g != h { 2 } else { 1 };
-            bins.add_at(a.join(b), orders * i64::from(factor) * weight(g, h) as i64);
+    let (other, orders) = second.map_or((first, 2), |second| (second, 1));
+    for (g, (reach, weight)) in first.iter().enumerate() {
+        let weight = i64::from(factor) * weight as i64;
+        if second.is_none() {
+            let [left, right, down, up] = reach.each();
+            bins.add(left + right, down + up, weight * first.weights[g] as i64);
+        }
+        for at in (if second.is_some() { 0 } else { g + 1 }..other.len()).step_by(LANES) {
+            let padded = "groups are padded";
+            let weights: &[u64; LANES] = other.weights[at..].first_chunk().expect(padded);
+            let reaches = other.reaches[at..].first_chunk().expect(padded);
+            bins.scatter(&slots_of(bins, reach, reaches), |lane| orders * weight * weights[lane] as i64);
         }
     }
 }
 
-pub(super) fn bin_all_pairs(first: &Groups, second: Option<&Groups>, factor: i32, bins: &mut Bins) {
-    bin_groups(first, second, factor, bins, |g, h| first.weights[g] * second.unwrap_or(first).weights[h]);
-}
-
-pub(super) fn bin_disjoint_pairs(
-    first: Grouped<'_>,
-    second: Option<Grouped<'_>>,
-    factor: i32,
-    bins: &mut Bins,
-) {
-    let ((a_lanes, a_groups), (b_lanes, b_groups)) = (first, second.unwrap_or(first));
-    bin_groups(a_groups, second.map(|half| half.1), factor, bins, |g, h| {
-        let free = |a| b_groups.weights[h] - meeting(a_lanes, a, b_lanes, b_groups.entries(h));
-        a_groups.entries(g).map(|a| u64::from(a_lanes.weights[a]) * free(a)).sum()
+pub(super) fn bin_disjoint_pairs(first: &Blocks, second: Option<&Blocks>, factor: i32, bins: &mut Bins) {
+    bin_pairs((first, second), factor, bins, Bins::slots, |piece, lane, rows| {
+        let mut pairs = [0; LANES];
+        for (entry, row) in piece.iter().flat_map(|entry| rows.iter().map(move |row| (entry, row))) {
+            let Row { low, high, weights } = row;
+            for i in 0..LANES {
+                let is_disjoint = low[i] & entry.low[lane] | high[i] & entry.high[lane] == 0;
+                pairs[i] += (u32::from(is_disjoint) * weights[i] * entry.weights[lane]) as i32;
+            }
+        }
+        pairs
     });
 }
