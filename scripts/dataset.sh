@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about four hours on two cores, in 11 GiB.
+# Makes everything in data/ but the published values: about five hours on two cores, in 18 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
@@ -54,6 +54,17 @@ asymmetric-queen 23
 rook 19
 bishop 22
 queen 17
+EOF
+
+# The entries with fixed ends, cycles or another piece.
+while read -r entry terms folder; do
+  "$CHESSWALK" run --out "$data/$folder" --entry "$entry" --terms "$terms" --double-check --memory 18GiB </dev/null
+done <<'EOF'
+A212715 8 knight-corner-to-corner
+A234623 7 knight-cycles
+A307944 8 fiveleaper
+A272568 21 knight-from-corner
+A272469 23 king-from-corner
 EOF
 
 while read -r entry folder; do
