@@ -146,6 +146,17 @@ fn units_have_the_same_values_in_a_batch_as_alone() {
     }
 }
 
+/// Estimates are scaled by a trial of shorter walks on the same board, so its prediction must hold too.
+#[test]
+fn squares_out_of_reach_of_a_fixed_end_add_little_to_the_predicted_cost() {
+    let known = Knowledge::new(&Problem { start: Some("a1".parse().unwrap()), ..Problem::default() });
+    let seconds = |side| {
+        let job = Job::new(Question::Cell { n: 14, board: board(side, side) }, Method::Doubling);
+        outline(&known, job, u64::MAX).unwrap().cost.seconds
+    };
+    assert!(seconds(40) < 2.0 * seconds(27));
+}
+
 #[test]
 fn each_kernel_gives_the_same_counts_through_the_whole_engine() {
     let (knight, board) = (Piece::default(), board(8, 8));

@@ -67,7 +67,7 @@ pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
         return Err(Unsupported(format!("its limit for rows of the {piece} is n = {}", 2 * farthest + 1)));
     }
     // A middle move with one half is a walk of one more move.
-    let even = walks.n.is_multiple_of(2);
+    let even = halves[0] + halves[1] + 1 < walks.n;
     let (counts, symmetries) =
         (walks_by_moves(walks, (&walks.squares(), 1), moves + 1), walks.symmetries().len() as f64);
     let half_walks = match walks.ends() {
@@ -75,7 +75,11 @@ pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
         [Some(_), Some(_)] => 2.0 * counts[moves + usize::from(even)] / counts[0],
         [start, _] => 0.5 * lopsided_lists(walks)(halves[usize::from(start.is_none())]),
     } / symmetries;
-    let middles = (counts[usize::from(even)] * 2.0 / symmetries).max(1.0);
+    // A fixed end leaves only the middles near it.
+    let near =
+        |half: usize| walks.ends()[half].map(|end| ball(walks, end, 1 - 2 * half as i32, halves[half]).len());
+    let share = (0..2).filter_map(near).min().map_or(1.0, |near| near as f64 / counts[0] / 4.0);
+    let middles = (share * counts[usize::from(even)] * 2.0 / symmetries).max(1.0);
     let each = match walks.board {
         None => 140e-9 * power(1.35, moves),
         Some(board) if board.squares() <= 66 => 18.5e-9 * power(1.3, moves),
@@ -91,7 +95,9 @@ pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
     let graphs = middles * squares * (degree + 16.0);
     let seconds = each * half_walks * if even { 0.7 } else { 1.0 } + 2e-4 * middles + 40e-9 * graphs;
     let bytes_each = if walks.board.is_some() { 30.0 } else { 2.0 };
-    let list_bytes = (bytes_each * half_walks / middles).min(max_list_bytes(walks.board.is_none()));
+    // The middles nearest to a fixed end have far more than their share.
+    let lists = if walks.problem.has_fixed_end() { middles.sqrt() } else { middles };
+    let list_bytes = (bytes_each * half_walks / lists).min(max_list_bytes(walks.board.is_none()));
     Ok(Cost { seconds, bytes: peak_bytes(list_bytes) + 8.0 * graphs })
 }
 
