@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about five hours on two cores, in 18 GiB.
+# Makes everything in data/ but the published values: about six hours on two cores, in 18 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
