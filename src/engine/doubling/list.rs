@@ -73,19 +73,11 @@ impl<S: SquareSet, R: Reach> Entry<S, R> {
 
 /// Merges equal neighbours. Lists are right in any order; sorted ones merge best.
 pub(super) fn merge_runs<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>) {
-    let Some(mut kept) = list.first().copied() else { return };
-    let mut last = 0;
-    // Runs are short and irregular, so each entry overwrites its run's place instead of branching.
-    for at in 1..list.len() {
-        let equal = (list[at].reach == kept.reach) & (list[at].set == kept.set);
-        kept = Entry {
-            weight: list[at].weight + std::hint::select_unpredictable(equal, kept.weight, 0),
-            ..list[at]
-        };
-        last += usize::from(!equal);
-        list[last] = kept;
-    }
-    list.truncate(last + 1);
+    list.dedup_by(|next, kept| {
+        let equal = next.key() == kept.key();
+        kept.weight += if equal { next.weight } else { 0 };
+        equal
+    });
 }
 
 /// Something for each half of a walk. `second` is absent when the halves are the same.
