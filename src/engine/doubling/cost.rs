@@ -1,7 +1,7 @@
 //! What doubling costs. The constants are fitted to timings on the reference core.
 
 use super::list::Sides;
-use super::middle::{Middle, ball};
+use super::middle::{Middle, ball, ball_of_end};
 use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Stem;
 use crate::engine::sample::walks_by_moves;
@@ -76,8 +76,7 @@ pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
         [start, _] => 0.5 * lopsided_lists(walks)(halves[usize::from(start.is_none())]),
     } / symmetries;
     // A fixed end leaves only the middles near it.
-    let near =
-        |half: usize| walks.ends()[half].map(|end| ball(walks, end, 1 - 2 * half as i32, halves[half]).len());
+    let near = |half: usize| ball_of_end(walks, half, halves[half]).map(|ball| ball.len());
     let share = (0..2).filter_map(near).min().map_or(1.0, |near| near as f64 / counts[0] / 4.0);
     let middles = (share * counts[usize::from(even)] * 2.0 / symmetries).max(1.0);
     let each = match walks.board {

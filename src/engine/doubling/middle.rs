@@ -42,7 +42,7 @@ impl Middle {
         let (group, at_a_square) = (walks.symmetries(), moves[0] + moves[1] + 1 == walks.n);
         // A fixed end leaves only the middles that are near enough to it.
         let near = [0, 1].map(|half| {
-            let ball = walks.ends()[half].map(|end| ball(walks, end, 1 - 2 * half as i32, moves[half]));
+            let ball = ball_of_end(walks, half, moves[half]);
             ball.map(|ball| ball.into_iter().map(|(point, _)| point).collect::<FxHashSet<_>>())
         });
         let class = |ends: [Point; 2]| {
@@ -193,6 +193,11 @@ impl Middle {
         }
         visits
     }
+}
+
+/// If a half's end is fixed, the squares from which it gets there within `moves` moves, as a `ball`.
+pub(super) fn ball_of_end(walks: &Walks, half: usize, moves: usize) -> Option<Vec<(Point, u8)>> {
+    walks.ends()[half].map(|end| ball(walks, end, 1 - 2 * half as i32, moves))
 }
 
 /// The squares within `moves` moves of `start`, nearest first, with their distances. `sign` -1 moves backwards.
