@@ -74,6 +74,10 @@ proptest! {
             if u128::from(last) == problem.squares(board) {
                 prop_assert_eq!(&sweep(Question::Column { board, first: last, last })[..], &expected[expected.len() - 1..], "{:?}", way);
                 prop_assert_eq!(sweep(Question::Total { board }), vec![expected[1..].iter().sum::<BigUint>()], "{:?}", way);
+                for y in [0, 60_001].into_iter().filter(|_| way.0 != Method::Frontier) {
+                    let value = expected[1..].iter().fold(BigUint::ZERO, |sum, count| sum * y + count) % 65_521_u32;
+                    prop_assert_eq!(sweep(Question::Pass { board, prime: 65_521, y }), vec![value], "{:?} at {}", way, y);
+                }
             }
         }
     }
@@ -93,6 +97,15 @@ fn slices_give_the_whole_sweep_in_any_memory() {
         let (slices, found) = partials(&piece.clone().into(), Job::new(question, Method::Halves), memory);
         assert!(slices.len() > 1 || memory == 0 || piece.margin() == 0);
         assert_eq!(found, expected, "{piece}");
+    }
+}
+
+#[test]
+fn a_pass_in_slices_equals_the_whole_pass_in_any_memory() {
+    for (board, memory) in [(board(5, 5), 0), (board(6, 6), u64::MAX)] {
+        let (knight, question) = (Problem::default(), Question::Pass { board, prime: 32_771, y: 32_770 });
+        let (_, found) = partials(&knight, Job::new(question, Method::Halves), memory);
+        assert_eq!(found, answer_to(&knight, question, (Method::Passes, Order::First)));
     }
 }
 

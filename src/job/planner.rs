@@ -14,7 +14,7 @@ use super::clock::{YEAR, describe_seconds};
 use crate::board::{Board, Graph};
 use crate::engine::{self, Cost, Outline};
 use crate::error::{Error, Result};
-use crate::table::{Job, Knowledge, Method, Quantity, Question, antidiagonal_index, longest_walk};
+use crate::table::{Job, Knowledge, Method, Order, Quantity, Question, antidiagonal_index, longest_walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Planned {
@@ -106,7 +106,7 @@ impl<'a> Planner<'a> {
                 }
                 Quantity::Total { board } => totals.extend([board]),
                 Quantity::Pass { board, prime, y } => {
-                    passes.push(self.price(Job::new(Question::Pass { board, prime, y }, Method::Passes))?)
+                    passes.extend(self.pass(Question::Pass { board, prime, y }, Order::First)?);
                 }
             }
         }

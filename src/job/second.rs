@@ -103,7 +103,7 @@ pub(crate) fn spot_check(planner: &Planner<'_>, board: Board, seed: u64) -> Resu
     let (unused, mut random) = (pass_primes().skip(64).collect::<Vec<_>>(), Random::new(seed));
     let prime = unused[random.below(unused.len())];
     let question = Question::Pass { board, prime, y: 2 + random.below(prime as usize - 3) as u32 };
-    planner.price(Job { question, method: Method::Passes, order: Order::Second })
+    Ok(planner.pass(question, Order::Second)?[0])
 }
 
 /// The spot checks that the request's whole columns lack. They are seeded, so that shards agree.
@@ -114,5 +114,9 @@ pub(super) fn spot_checks(ledger: &Ledger, request: &Request, planner: &Planner<
     let checks = whole.flat_map(|(board, _)| {
         (0..request.spot_checks).map(move |at| spot_check(planner, board, board.width << 32 | at))
     });
-    checks.filter(|check| !check.as_ref().is_ok_and(|check| ledger.has(check.job))).collect()
+    // The memory decides how a pass is done, so either way will do.
+    let is_done = |check: &Planned| {
+        [Method::Passes, Method::Halves].into_iter().any(|method| ledger.has(Job { method, ..check.job }))
+    };
+    checks.filter(|check| !check.as_ref().is_ok_and(is_done)).collect()
 }

@@ -7,7 +7,7 @@ use super::{Engine, Planned, Planner};
 use crate::board::{Board, Graph};
 use crate::engine;
 use crate::error::Result;
-use crate::table::{Answer, Job, Method, Quantity, Question, longest_walk};
+use crate::table::{Answer, Job, Method, Order, Quantity, Question, longest_walk};
 
 /// A sweep that takes less is not worth the search for a cut, or the trouble of passes.
 const QUICK_SECONDS: f64 = 1.0;
@@ -54,6 +54,12 @@ impl Planner<'_> {
         let lengths =
             (2..=longest_walk(problem, board).min(Graph::MAX_BOARD as u64 + 1)).filter(unknown).collect();
         self.rows_and_cells(&[(board, lengths)])
+    }
+
+    /// One pass: across the whole board if that fits, or else in slices.
+    pub(super) fn pass(&self, question: Question, order: Order) -> Result<Vec<Planned>> {
+        let by = |method| self.price(Job { question, method, order }).map(|planned| vec![planned]);
+        by(Method::Passes).or_else(|reason| cheaper(Err(reason), by(Method::Halves)))
     }
 
     fn only(&self, question: Question, method: Method) -> Result<Vec<Planned>> {

@@ -11,10 +11,11 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::block::{Adder, Block, Overflow, Term, plane_header};
+use super::block::{self, Block, Overflow, planes};
 use super::cut::Cut;
 use super::lengths;
 use super::step::{Pattern, Step};
+use super::sum::{Adder, Term};
 use crate::engine::frontier::matching::Rewiring;
 use crate::engine::frontier::places::{Places, members};
 use crate::engine::{Control, Stopped};
@@ -28,6 +29,8 @@ pub(super) struct Weights {
     pub modulus: Option<u64>,
     /// If lengths are told apart, the most edges that a path or cycle may have.
     pub most_edges: Option<usize>,
+    /// What an unused square multiplies a weight by: 1, unless this is a pass.
+    pub y: u16,
 }
 
 /// Why a sweep ended early.
@@ -53,7 +56,7 @@ impl From<Overflow> for Halt {
 
 /// The layer before any step: no edges, in one way.
 pub(super) fn start(weights: Weights) -> Layer {
-    let block = if weights.most_edges.is_some() { lengths::start() } else { [plane_header(0, 1), 1].into() };
+    let block = if weights.most_edges.is_some() { lengths::start() } else { block::start() };
     vec![(Pattern::default(), block)]
 }
 
@@ -115,6 +118,7 @@ struct Way {
     earlier: u32,
     link: Places,
     edges: u8,
+    factor: u16,
 }
 
 #[derive(Default)]
@@ -122,34 +126,37 @@ struct Scratch {
     ways: Vec<Way>,
     /// The last way to each new pattern, counting from 1.
     last_ways: FxHashMap<Pattern, u32>,
+    /// The old blocks that become new ones unchanged, each before its new pattern.
+    kept: Vec<(u32, Pattern)>,
     adder: Adder,
     lengths_adder: lengths::Adder,
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn advance_group(
-    group: &[(Pattern, Block)],
+    group: &mut [(Pattern, Block)],
     step: &Step,
     cut: &Cut,
     weights: Weights,
     scratch: &mut Scratch,
     next: &mut Layer,
 ) -> Result<(), Overflow> {
-    let Scratch { ways, last_ways, adder, lengths_adder } = scratch;
+    let Scratch { ways, last_ways, kept, adder, lengths_adder } = scratch;
     ways.clear();
+    kept.clear();
     // Reading from every block at once overlaps the waits for memory.
     std::hint::black_box(group.iter().fold(0, |any, (_, block)| any | block[0] | block[block.len() / 2]));
-    for (old, &(pattern, _)) in (0..).zip(group) {
-        let mut offer = |new: Option<Pattern>, link, taken: Places| {
+    for (old, &(pattern, _)) in (0..).zip(&*group) {
+        let mut offer = |new: Option<Pattern>, link, taken: Places, factor| {
             if let Some(new) = new.and_then(|new| step.admit(new)) {
                 let edges = (taken & !step.hub).count_ones() as u8;
                 let earlier = last_ways.insert(new, ways.len() as u32 + 1).unwrap_or(0);
-                ways.push(Way { old, earlier, link, edges });
+                ways.push(Way { old, earlier, link, edges, factor });
             }
         };
         let mut take = |taken: Places| {
             if let Some((new, link)) = step.take(pattern, taken) {
-                offer(Some(new), link, taken);
+                offer(Some(new), link, taken, 1);
             }
         };
         take(0);
@@ -160,29 +167,50 @@ fn advance_group(
                 members(open & (first - 1)).for_each(|second| take(first | second));
             }
         }
-        offer(step.leave_unused(pattern), 0, 0);
+        offer(step.leave_unused(pattern).filter(|_| weights.y > 0), 0, 0, weights.y);
     }
-    let mut terms = Vec::with_capacity(16);
-    for (pattern, mut at) in last_ways.drain() {
+    let (mut terms, mut plain) = (Vec::with_capacity(16), Vec::with_capacity(16));
+    for (pattern, last) in last_ways.drain() {
         if step.compared > 0 && cut.orbit_size(pattern.ones, step.compared).is_none() {
             continue;
         }
         terms.clear();
+        let mut at = last;
         while at > 0 {
-            let Way { old, earlier, link, edges } = ways[at as usize - 1];
+            let Way { old, earlier, link, edges, factor } = ways[at as usize - 1];
             let (old, block) = &group[old as usize];
             let rewiring = Rewiring::of_link(old.ones, link);
-            terms.push(Term { block, points: old.points(), rewiring, edges: edges.into() });
+            terms.push(Term {
+                block: &block[..],
+                points: old.points(),
+                rewiring,
+                edges: edges.into(),
+                factor,
+            });
             at = earlier;
         }
         let block = match weights.most_edges.map(|most| most.checked_sub(step.edges_to_come(pattern))) {
-            None => adder.sum(&mut terms, pattern.points(), weights.modulus)?,
+            None if matches!(terms[..], [term] if term.rewiring.keeps() && term.factor == 1) => {
+                kept.push((ways[last as usize - 1].old, pattern));
+                continue;
+            }
+            None => {
+                plain.clear();
+                plain.extend(terms.iter().filter_map(|term| Some(term.on(planes(term.block).next()?.1))));
+                adder.sum(&plain, pattern.points(), weights.modulus)?
+            }
             Some(Some(most)) => lengths_adder.sum(&terms, (pattern.points(), most), weights.modulus)?,
             Some(None) => continue,
         };
         if !block.is_empty() {
             next.push((pattern, block));
         }
+    }
+    // Nothing reads the old blocks any more, so the last pattern that keeps one can have it.
+    kept.sort_unstable_by_key(|&(old, _)| old);
+    for same in kept.chunk_by(|a, b| a.0 == b.0) {
+        let block = std::mem::take(&mut group[same[0].0 as usize].1);
+        next.extend(same.iter().map(|&(_, pattern)| pattern).zip(std::iter::repeat_n(block, same.len())));
     }
     Ok(())
 }

@@ -10,8 +10,9 @@ use std::ops::BitOr;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use multiversion::multiversion;
 
-use super::block::{Block, Overflow, Term, max_weight, plane_header, rank_bits};
-use super::ranks::{self, TABULATED};
+use super::block::{self, Block, Overflow, max_weight, rank_bits};
+use super::ranks::{self, PIECED};
+use super::sum::Term;
 use crate::engine::frontier::matching::matchings;
 
 /// Windows are whole vectors of this many lanes.
@@ -115,10 +116,9 @@ pub(super) fn start() -> Block {
 /// The same weights as a block of planes.
 pub(super) fn to_planes(block: &[u64], points: usize) -> Block {
     let (view, mut words) = (View::of(block), Vec::new());
+    let mut plane = vec![0; view.ranks.len()];
     for lane in 0..view.window {
-        let header = words.len();
-        words.resize(header + 1 + view.ranks.len(), 0);
-        let (plane, mut len) = (&mut words[header + 1..], 0);
+        let mut len = 0;
         with_digit!(digit_bytes(view.bits), D => {
             for (&rank, digits) in view.ranks.iter().zip(cast_slice::<_, D>(view.digits).chunks(view.window)) {
                 let weight = digits[lane].widen();
@@ -126,8 +126,7 @@ pub(super) fn to_planes(block: &[u64], points: usize) -> Block {
                 len += usize::from(weight != 0);
             }
         });
-        words[header] = plane_header(view.first + lane, len);
-        words.truncate(header + len + usize::from(len > 0));
+        block::push_plane(&mut words, view.first + lane, &plane[..len]);
     }
     words.into()
 }
@@ -152,7 +151,7 @@ impl Adder {
     #[inline(always)]
     pub fn sum(
         &mut self,
-        terms: &[Term<'_>],
+        terms: &[Term<&[u64]>],
         (points, most_edges): (usize, usize),
         modulus: Option<u64>,
     ) -> Result<Block, Overflow> {
@@ -182,23 +181,16 @@ impl Adder {
 
     /// Fills `slots` and `live`, and returns the slot of the dropped states, which is the last.
     #[inline(always)]
-    fn find_slots(&mut self, terms: &[Term<'_>], points: usize) -> usize {
+    fn find_slots(&mut self, terms: &[Term<&[u64]>], points: usize) -> usize {
         self.slots.clear();
         for &Term { block, points: old_points, rewiring, .. } in terms {
-            let old = View::of(block).ranks;
-            if rewiring.keeps() {
-                self.slots.extend_from_slice(old);
-            } else if old_points.max(points) <= TABULATED {
-                let table = ranks::table(rewiring, old_points);
-                self.slots.extend(old.iter().map(|&rank| table[rank as usize]));
-            } else {
-                self.slots
-                    .extend(old.iter().map(|&rank| ranks::apply(rewiring, old_points, rank as usize) as u32));
-            }
+            let (old, len) = (View::of(block).ranks, self.slots.len());
+            self.slots.resize(len + old.len(), 0);
+            ranks::rewire(rewiring, old_points, old, !0, &mut self.slots[len..]);
         }
         self.occurring.clear();
         self.live.clear();
-        if matchings(points) > 64 * self.slots.len() || points > TABULATED {
+        if matchings(points) > 64 * self.slots.len() || points >= PIECED {
             self.occurring.extend(self.slots.iter().filter(|&&rank| (rank as usize) < matchings(points)));
             self.occurring.sort_unstable();
             self.occurring.dedup();
@@ -231,7 +223,7 @@ impl Adder {
     }
 
     #[inline(always)]
-    fn add<S: Digit>(&mut self, terms: &[Term<'_>], rows: Rows) {
+    fn add<S: Digit>(&mut self, terms: &[Term<&[u64]>], rows: Rows) {
         let words = ((rows.dropped + 1) * rows.stride * size_of::<S>()).div_ceil(8);
         self.sums.resize(self.sums.len().max(words), 0);
         let (sums, mut slots) = (cast_slice_mut::<_, S>(&mut self.sums[..words]), &self.slots[..]);

@@ -12,12 +12,13 @@ use std::sync::OnceLock;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::block::{Adder, Block, Overflow, Term, WEIGHT_BITS, plane_header, planes, rank_bits, states};
+use super::block::{Block, Overflow, WEIGHT_BITS, planes, push_plane, rank_bits};
 use super::cut::Cut;
 use super::layer::{Halt, Layer, Weights};
 use super::lengths::to_planes;
 use super::ranks;
 use super::step::{CLOSED, Pattern};
+use super::sum::{Adder, Term};
 use crate::engine::Control;
 use crate::engine::frontier::matching::{Rewiring, matchings};
 use crate::engine::frontier::places::Places;
@@ -100,7 +101,7 @@ impl Joiner {
         for (edges, plane) in planes(v) {
             let Batch { weights, partners } = &mut self.batches[points / 2];
             weights.resize(matchings(points), [0; LANES]);
-            states(plane, points).for_each(|(rank, weight)| weights[rank][partners.len()] = weight);
+            plane.for_each(points, |rank, weight| weights[rank][partners.len()] = weight);
             partners.push((edges, w.clone(), times));
             if partners.len() == LANES {
                 self.flush(points)?;
@@ -112,24 +113,21 @@ impl Joiner {
     /// One level of the transform, on the sparse blocks.
     fn split(&mut self, v: &[u64], w: &[u64], points: usize, times: u8) -> Result<(), Overflow> {
         let (size, bits) = (matchings(points - 2), rank_bits(points - 2));
-        let mut parts = vec![Vec::new(); points - 1];
+        let (mut parts, mut states) = (vec![Vec::new(); points - 1], vec![Vec::new(); points - 1]);
         for (edges, plane) in planes(w) {
-            let headers: Vec<_> = parts.iter().map(Vec::len).collect();
-            parts.iter_mut().for_each(|part| part.push(0));
-            for (rank, weight) in states(plane, points) {
-                parts[rank / size].push(weight << bits | (rank % size) as u64);
-            }
-            for (part, header) in parts.iter_mut().zip(headers) {
-                match part.len() - header - 1 {
-                    0 => part.truncate(header),
-                    states => part[header] = plane_header(edges, states),
-                }
-            }
+            states.iter_mut().for_each(Vec::clear);
+            plane.for_each(points, |rank, weight| {
+                states[rank / size].push(weight << bits | (rank % size) as u64)
+            });
+            parts.iter_mut().zip(&states).for_each(|(part, states)| push_plane(part, edges, states));
         }
         for (partner, w) in (1..).zip(parts).filter(|(_, w)| !w.is_empty()) {
-            let term = Term { block: v, points, rewiring: Rewiring::Join(0, partner), edges: 0 };
-            let v = self.adder.sum(&mut [term], points - 2, self.modulus)?;
-            self.add(&v, w.into(), points - 2, times)?;
+            let mut joined = Vec::new();
+            for (edges, block) in planes(v) {
+                let term = Term { block, points, rewiring: Rewiring::Join(0, partner), edges: 0, factor: 1 };
+                push_plane(&mut joined, edges, self.adder.plane(&[term], points - 2, self.modulus)?);
+            }
+            self.add(&joined, w.into(), points - 2, times)?;
         }
         Ok(())
     }
@@ -149,9 +147,11 @@ impl Joiner {
             for (more, plane) in planes(&w) {
                 let Some(sum) = self.sums.get_mut(edges + more) else { break };
                 // The weights of a plane add up to less than 2^64, so this fits.
-                let products = states(plane, points)
-                    .map(|(rank, weight)| u128::from(weight) * u128::from(transformed[rank][lane]));
-                let cycles = products.sum::<u128>().checked_mul(times.into());
+                let mut products = 0_u128;
+                plane.for_each(points, |rank, weight| {
+                    products += u128::from(weight) * u128::from(transformed[rank][lane]);
+                });
+                let cycles = products.checked_mul(times.into());
                 *sum = cycles.and_then(|cycles| sum.checked_add(cycles)).ok_or(Overflow)?;
             }
         }

@@ -6,7 +6,7 @@
 //! states out into slices that never mix. Those are the units, and they bound the memory.
 //!
 //! `cycles` states the problem, `separator` and `order` choose a `cut` by the costs of `model`, and
-//! `plan` divides the work. `slice` carries each `layer` across by the rules of `step`, as sums of
+//! `plan` divides the work. `slice` carries each `layer` across by the rules of `step`, as a `sum` of
 //! `block`s or of `lengths`, and `meet` joins the last two.
 
 mod block;
@@ -24,17 +24,18 @@ mod schedule;
 mod separator;
 mod slice;
 mod step;
+mod sum;
 
 use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::modular::{bound_on_paths, chinese_remainder, primes_below};
+use super::modular::{bound_on_paths, chinese_remainder, primes_below, reduce};
 use crate::board::{Board, Graph, Problem};
 use crate::engine::{Control, Inconsistent, Layout, Partial, Split, Stopped, Unit, Unsupported};
 use crate::table::{Answer, Job, Knowledge, Question};
 pub(crate) use cut::Cut;
-use cut::Pin;
+use cut::{Pin, Site};
 use cycles::Cycles;
 use layer::{Halt, Weights};
 use plan::Plan;
@@ -52,8 +53,8 @@ pub(super) fn split(
     let (tours, most_edges) = match job.question {
         Question::Column { first, .. } if first as usize == graph.len() => (true, None),
         Question::Column { last, .. } => (false, Some(last as usize - usize::from(!problem.closed))),
-        Question::Total { .. } => (false, None),
-        _ => return Err(Unsupported::new("it has no residues")),
+        Question::Pass { y: 0, .. } => (true, None),
+        _ => (false, None),
     };
     let cycles = Cycles::new(problem, board, &graph, tours);
     let (cut, places) = match saved {
@@ -75,7 +76,12 @@ struct Slices {
 }
 
 impl Slices {
-    /// The cycles of a slice by their number of edges. It is cut finer if it does not fit.
+    /// The modulus of a pass. Other questions are counted exactly, if they fit.
+    fn prime(&self) -> Option<u64> {
+        if let Question::Pass { prime, .. } = self.question { Some(prime.into()) } else { None }
+    }
+
+    /// The cycles of a slice by their number of edges. It is cut as planned, and finer if it does not fit.
     fn count(
         &self,
         pins: &[Pin],
@@ -83,22 +89,39 @@ impl Slices {
         modulus: Option<u64>,
         control: &Control<'_>,
     ) -> Result<Vec<u128>, Halt> {
+        let Some(site) = self.plan.next_pin(pins) else { return self.fit(pins, part, modulus, control) };
+        let [(even, first), (odd, second)] = halve(pins, site, part);
+        meet::add(self.count(&even, first, modulus, control)?, self.count(&odd, second, modulus, control)?)
+    }
+
+    /// The same, but it is cut only where it turns out not to fit.
+    fn fit(
+        &self,
+        pins: &[Pin],
+        part: Range<f64>,
+        modulus: Option<u64>,
+        control: &Control<'_>,
+    ) -> Result<Vec<u128>, Halt> {
         let Plan { cycles, cut, most_edges, room, .. } = &self.plan;
-        let (schedule, weights) = (Schedule::new(cycles, cut), Weights { modulus, most_edges: *most_edges });
-        let mut site = self.plan.next_pin(pins);
-        if site.is_none() {
-            let mut slice = Slice::new(&schedule, pins, weights, *room, control);
-            match slice.count(&part) {
-                Err(Halt::Full) => site = self.plan.site_for(slice.moment, pins.iter().map(|pin| pin.0)),
-                outcome => return outcome,
-            }
+        let y = if let Question::Pass { y, .. } = self.question { y as u16 } else { 1 };
+        let (schedule, weights) =
+            (Schedule::new(cycles, cut), Weights { modulus, most_edges: *most_edges, y });
+        let mut slice = Slice::new(&schedule, pins, weights, *room, control);
+        let outcome = slice.count(&part);
+        if !matches!(outcome, Err(Halt::Full)) {
+            return outcome;
         }
-        let Some(site) = site else {
-            return Slice::new(&schedule, pins, weights, 1e18, control).count(&part);
-        };
-        let middle = part.end - model::ODD_SHARE * (part.end - part.start);
-        let even = self.count(&[pins, &[(site, false)]].concat(), part.start..middle, modulus, control)?;
-        meet::add(even, self.count(&[pins, &[(site, true)]].concat(), middle..part.end, modulus, control)?)
+        let (moment, (sums, mut parts)) = (slice.moment, slice.remains(&part));
+        // A part that had to share the memory may fit by itself.
+        if let [(pins, part)] = &parts[..] {
+            let Some(site) = self.plan.site_for(moment, pins.iter().map(|pin| pin.0)) else {
+                return meet::add(sums, Slice::new(&schedule, pins, weights, 1e18, control).count(part)?);
+            };
+            parts = halve(pins, site, part.clone()).into();
+        }
+        parts
+            .into_iter()
+            .try_fold(sums, |sums, (pins, part)| meet::add(sums, self.fit(&pins, part, modulus, control)?))
     }
 
     /// The same, for counts that outgrow their words: modulo primes whose product exceeds the bound.
@@ -125,12 +148,20 @@ impl Slices {
     }
 }
 
+/// The even and the odd slice of a site, each with its part of the progress.
+fn halve(pins: &[Pin], site: Site, part: Range<f64>) -> [(Vec<Pin>, Range<f64>); 2] {
+    let middle = part.end - model::ODD_SHARE * (part.end - part.start);
+    [(false, part.start..middle), (true, middle..part.end)]
+        .map(|(odd, part)| ([pins, &[(site, odd)]].concat(), part))
+}
+
 impl Split for Slices {
     fn units(&self) -> Vec<Unit> {
         // A half has its share of the bits, and the bound has a good many too many.
         let Plan { cut, cycles, .. } = &self.plan;
         let larger = cut.orders.iter().map(Vec::len).max().unwrap_or(0) - cut.separator.len() / 2;
-        let runs = if self.bound.bits() * larger as u64 > 90 * cycles.len() as u64 {
+        let is_exact = self.prime().is_none();
+        let runs = if is_exact && self.bound.bits() * larger as u64 > 90 * cycles.len() as u64 {
             1.0 + self.bound.bits() as f64 / 30.0
         } else {
             1.0
@@ -150,7 +181,7 @@ impl Split for Slices {
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
         let pins = self.plan.pins_of(id);
-        let counts = match self.count(&pins, 0.0..1.0, None, control) {
+        let counts = match self.count(&pins, 0.0..1.0, self.prime(), control) {
             Ok(sums) => sums.into_iter().map(BigUint::from).collect(),
             Err(Halt::Stopped) => return Err(Stopped),
             Err(_) => self.count_by_residues(&pins, control)?,
@@ -165,6 +196,10 @@ impl Split for Slices {
         let counts = (0..=most_edges.unwrap_or(0) as u32)
             .map(|edges| sum.count(edges))
             .collect::<Result<Vec<_>, _>>()?;
+        if let Question::Pass { board, prime, y } = self.question {
+            let directions = if known.problem().has_fixed_end() { 1_u8 } else { 2 };
+            return Ok(Answer::Pass { board, prime, y, residue: reduce(&(&counts[0] * directions), prime) });
+        }
         let edges = |n: usize| most_edges.map_or(0, |_| n - usize::from(self.plan.cycles.open));
         // A total has all its lengths in one count, which stands in as the only length.
         Ok(super::answer(known.problem(), self.question, 2, |n| counts[edges(n)].clone()))

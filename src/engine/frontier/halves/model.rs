@@ -2,8 +2,9 @@
 //!
 //! Say a frontier square has a live degrees that are even, and b = 1 if degree one is live. The
 //! live states then number at most the sum over even j of (j-1)!! [x^j] Π(a + bx), which is the
-//! mean of Π(a + bZ) for a standard normal Z. Only a share of those occur. That share rises with
-//! each turn's choices and falls when the bound grows, by a rule fitted to counts of real layers.
+//! mean of Π(a + bZ) for a standard normal Z. The ways to take the edges so far are another bound:
+//! each turn multiplies them by its mean number of choices. The states follow the lesser of the two,
+//! by a rule that was fitted to real layers on boards from 6x6 to 9x10, and is typically 40% out.
 //! Nothing here reads a clock or the system's mathematics, so every machine gets the same figures.
 
 use std::array::from_fn;
@@ -93,35 +94,76 @@ impl Schedule<'_> {
         })
     }
 
+    /// The mean number of ways to take a turn. `degrees` are those before it, and `hub` weighs leaving and
+    /// taking the edge to the hub.
+    fn choices(
+        &self,
+        (half, turn): (usize, usize),
+        square: usize,
+        degrees: &[Degrees],
+        hub: [f64; 2],
+    ) -> f64 {
+        // As if each edge so far had been taken by chance.
+        let chances = |at: usize| {
+            let mean = 0.4 * self.timelines[half][at].during(0..turn).edges.max(1) as f64;
+            let odds = [degrees[at][0], degrees[at][1] * mean, degrees[at][2] * mean * mean / 2.0];
+            let sum = odds.iter().sum::<f64>().max(1e-9);
+            odds.map(|odds| odds / sum)
+        };
+        // The ways to take none, one and two of the edges.
+        let mut ways = [hub[0], hub[1], 0.0];
+        for &other in &self.decided[half][turn] {
+            let (now, live) = (chances(other), self.degrees((half, turn + 1), other));
+            let left = now[0] * live[0] + now[1] * live[1] + now[2] * live[2];
+            let taken = now[0] * live[1] + now[1] * live[2];
+            ways = [ways[0] * left, ways[1] * left + ways[0] * taken, ways[2] * left + ways[1] * taken];
+        }
+        let live =
+            if self.on_separator[square] { self.degrees((half, turn + 1), square) } else { [0.0, 0.0, 1.0] };
+        let (now, at_home) = (chances(square), self.timelines[half][square].turn.is_some());
+        let unused =
+            if at_home && self.cycles.is_optional(square) { now[0] * ways[0] * live[2] } else { 0.0 };
+        let reaching = |degree: usize| (0..=degree).map(|old| now[old] * ways[degree - old]).sum::<f64>();
+        (unused + (0..3).map(|degree| reaching(degree) * live[degree]).sum::<f64>()).max(0.1)
+    }
+
     /// The layers of a half, which has this order. `most_edges` is given if lengths are told apart.
     pub fn sizes(&self, half: usize, order: &[Square], most_edges: Option<usize>) -> Vec<Size> {
         let (cycles, settling) = (self.cycles, self.settling(half));
-        // The most of the bound's states and patterns that occur. On a board of two colours, a tour's
-        // pattern must balance them.
+        // How full the states and the patterns get. On a board of two colours, a tour's pattern must
+        // balance them.
         let (full, balanced) = match (cycles.tours && cycles.bipartite, cycles.open) {
-            (false, _) => (0.6, 0.8),
-            (true, false) => (0.05, 0.12),
-            (true, true) => (0.3, 0.14),
+            (false, _) => (5.4, 1.9),
+            (true, true) => (3.2, 0.32),
+            (true, false) => (2.2, 0.16),
         };
+        // Most blocks of one plane are narrow.
+        let (word_time, word_bytes) = if most_edges.is_some() { (1.4, 9.0) } else { (1.0, 4.7) };
         let compared = self.cut.symmetries.first().map_or(0, Vec::len);
         let group = (self.cut.symmetries.len() + 1) as f64;
         let (mut product, mut degrees, mut hub) =
             (Product([1.0; NODES]), vec![SETTLED; cycles.len()], SETTLED);
-        let (mut share, mut bound, mut width, mut edges) = (1.0, 1.0, 0, 0);
+        let (mut ways, mut width, mut edges) = (10.7_f64, 0, 0);
         let last_turn = |&square: &Square| self.timelines[half][usize::from(square)].touches().max();
         let (last_turns, mut places) =
             (self.cut.separator.iter().take(64).map(last_turn).collect::<Vec<_>>(), 0);
-        let (mut ends, mut old_work, mut sizes) = (0..=0, 0.0, Vec::<Size>::with_capacity(order.len()));
+        let (mut ends, mut old, mut sizes) = (0..=0, [0.0; 2], Vec::<Size>::with_capacity(order.len()));
         for (turn, &square) in order.iter().enumerate() {
             let (square, others) = (usize::from(square), &self.decided[half][turn]);
+            let at_home = self.timelines[half][square].turn.is_some();
+            let end = if at_home { cycles.ends[square] } else { End::Never };
+            let to_hub = match end {
+                End::Never => [1.0, 0.0],
+                End::Maybe => [1.0, power(0.6, 2.min(*ends.end()))],
+                End::Always => [0.0, 1.0],
+            };
+            let choices = self.choices((half, turn), square, &degrees, to_hub);
             for &at in others.iter().chain([&square]) {
                 product.replace(&mut degrees[at], self.degrees((half, turn + 1), at));
                 width += usize::from(self.timelines[half][at].entry() == Some(turn));
             }
             width -= usize::from(!self.on_separator[square]);
             edges += others.len();
-            let at_home = self.timelines[half][square].turn.is_some();
-            let end = if at_home { cycles.ends[square] } else { End::Never };
             if others.is_empty()
                 && self.on_separator[square]
                 && end == End::Never
@@ -134,20 +176,17 @@ impl Schedule<'_> {
                 ends.start() + usize::from(end == End::Always)..=ends.end() + usize::from(end != End::Never);
             product.replace(&mut hub, from_fn(|degree| f64::from(ends.contains(&degree))));
 
-            let choices = others.len() as f64 + if end == End::Maybe { 0.5 } else { 0.0 };
-            let new_bound = product.states().max(1.0);
-            let gain = libm::pow(1.0 + choices, 0.386) * if self.on_separator[square] { 1.6 } else { 1.0 };
-            let loss = libm::pow(new_bound / bound, if new_bound > bound { 0.567 } else { 0.792 });
-            let odds = share * gain / loss * if cycles.tours { 0.97 } else { 1.12 };
-            (share, bound) = (odds / (1.0 + 0.2 * odds).max(odds), new_bound);
-            let (mut states, mut planes) = (share * full * bound, 1.0);
+            ways = (ways * libm::pow(choices, 0.91)).clamp(1.0, 1e100);
+            let (bound, patterns) = (product.states().max(1.0), product.patterns().max(1.0));
+            let room = full * (bound * patterns).sqrt();
+            let (mut states, mut planes) = (power(lesser(ways.sqrt(), room.sqrt()), 2).min(bound), 1.0);
             if let Some(most) = most_edges {
                 planes = (0.27 * turn as f64).clamp(1.0, 1.0 + most as f64 / 4.0);
                 // Short walks have few states however wide the frontier is.
                 let choose = |subsets: f64, k| subsets * (0.6 * edges as f64 / k as f64).max(1.0);
                 states = states.min((1..=most.min(edges).min(64)).fold(1.0, choose));
             }
-            let blocks = 1.0 / (1.0 / states + 1.0 / (balanced * product.patterns()).max(1.0));
+            let blocks = lesser(states, balanced * patterns);
             // Lanes take less room and time than words of their own.
             let words = (states + blocks) * (1.0 + 0.55 * (planes - 1.0));
 
@@ -158,15 +197,16 @@ impl Schedule<'_> {
                 .sum::<u64>();
             let settled = settling.partition_point(|&turns| turns <= turn + 1);
             let kept = (1.0 + (group - 1.0) * power(0.72, settled.min(compared))) / group;
-            let work = kept * (words * 2e-9 + blocks * 45e-9);
-            let stays = if self.on_separator[square] { 0.7 } else { 0.0 };
-            let ways = 0.5 + stays + choices * (0.27 + 0.08 * choices);
-            let seconds = 20e-6 + ways * std::mem::replace(&mut old_work, work) + 3.0 * work;
-            sizes.push(Size { seconds, bytes: 9.0 * words + 85.0 * blocks, width, settled, places });
+            let new = [kept * words * word_time, kept * blocks];
+            let nanoseconds =
+                4.9 * new[0] + 70.0 * new[1] + choices * (1.1 * old[0] + 90.0 * old[1]) + 210.0 * old[1];
+            let (seconds, bytes) = (20e-6 + 1e-9 * nanoseconds, word_bytes * words + 80.0 * blocks);
+            sizes.push(Size { seconds, bytes, width, settled, places });
+            old = new;
         }
         if let Some(last) = sizes.last_mut() {
             // This half's part of the join.
-            last.seconds += 2.0 * old_work;
+            last.seconds += 11e-9 * old[0];
         }
         sizes
     }
@@ -184,6 +224,11 @@ impl Schedule<'_> {
             _ => 1.0,
         }
     }
+}
+
+/// The lesser of two numbers, or a quarter of it where they are equal.
+fn lesser(a: f64, b: f64) -> f64 {
+    a * b / power(a.sqrt() + b.sqrt(), 2)
 }
 
 pub(super) fn power(base: f64, exponent: usize) -> f64 {

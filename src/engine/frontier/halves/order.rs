@@ -17,7 +17,7 @@ use crate::engine::random::Random;
 pub(super) fn trials(cycles: &Cycles, seconds: f64) -> usize {
     /// No search rescues a cut that is predicted to take longer than this.
     const HOPELESS_SECONDS: f64 = 1e12;
-    const TURN_SECONDS: f64 = 0.9e-6;
+    const TURN_SECONDS: f64 = 1.3e-6;
     let affordable = if seconds < HOPELESS_SECONDS { (0.03 * seconds).min(1.6) } else { 0.0 };
     (affordable / (TURN_SECONDS * (cycles.len() + 20) as f64)) as usize
 }
@@ -32,45 +32,33 @@ pub(super) struct Goal {
     pub memory: f64,
 }
 
-/// How strictly a score asks that the separator be settled in the order of its places.
-#[derive(Clone, Copy)]
-enum Settling {
-    /// Any square counts, so that the search may choose which come first.
-    Any,
-    /// Those that are nearly next count a little, which leads the search to them.
-    Nearly,
-    InOrder,
-}
-
 impl Goal {
-    /// The time of a half in all the units, and more if its largest slice would need pins to fit.
-    fn score(self, sizes: &[Size], settling: Settling) -> f64 {
+    /// The time of a half in all the units, and more if its largest slice would need pins to fit. If
+    /// `leading`, settled places that are nearly next count a little, which leads a search to them.
+    fn score(self, sizes: &[Size], leading: bool) -> f64 {
         let (mut seconds, mut peak, mut share) = (0.0, 0.0_f64, 1.0);
         for size in sizes {
             // A layer is split only once it is whole.
             peak = peak.max(size.bytes * share);
-            let (settled, nearly) = match settling {
-                Settling::Any => (size.places.count_ones() as usize, 0),
-                Settling::Nearly => {
-                    (size.settled, (size.places.unbounded_shr(size.settled as u32) & 7).count_ones())
-                }
-                Settling::InOrder => (size.settled, 0),
-            };
-            share = power(ODD_SHARE, settled) * power(0.85, nearly as usize);
-            seconds += size.seconds * power(2.0, self.sliced.saturating_sub(settled));
+            let nearly =
+                (size.places.unbounded_shr(size.settled as u32) & 7).count_ones() * u32::from(leading);
+            share = power(ODD_SHARE, size.settled) * power(0.85, nearly as usize);
+            seconds += size.seconds * power(2.0, self.sliced.saturating_sub(size.settled));
         }
         let excess = 3.0 * peak / self.memory;
         let too_wide = sizes.iter().filter(|size| size.width > self.widest_allowed()).count();
-        (seconds * (1.0 + excess) * (1 + 100 * too_wide) as f64).min(1e300)
+        (seconds * (1.0 + excess * excess.max(1.0)) * (1 + 100 * too_wide) as f64).min(1e300)
+    }
+
+    fn score_of_both(self, cycles: &Cycles, cut: &Cut, leading: bool) -> f64 {
+        let schedule = Schedule::new(cycles, cut);
+        (0..2)
+            .map(|half| self.score(&schedule.sizes(half, &cut.orders[half], self.most_edges), leading))
+            .sum()
     }
 
     pub fn score_of(self, cycles: &Cycles, cut: &Cut) -> f64 {
-        let schedule = Schedule::new(cycles, cut);
-        (0..2)
-            .map(|half| {
-                self.score(&schedule.sizes(half, &cut.orders[half], self.most_edges), Settling::InOrder)
-            })
-            .sum()
+        self.score_of_both(cycles, cut, false)
     }
 
     /// The most squares that a frontier may have, besides the hub.
@@ -85,35 +73,54 @@ impl Goal {
 
     /// Tries about so many moves in each half. The places stay as they are.
     pub fn reorder(self, cycles: &Cycles, cut: &Cut, trials: usize) -> Cut {
-        let orders = [0, 1].map(|half| self.order(cycles, cut, half, Settling::Nearly, trials));
-        self.better(cycles, cut.clone(), Cut { orders, ..cut.clone() })
+        let mut new = cut.clone();
+        for half in 0..2 {
+            new.orders[half] = self.order(cycles, &new, half, trials);
+        }
+        self.better(cycles, cut.clone(), new)
     }
 
-    /// The same, but it also tries the places in the order in which either half likes to settle them.
+    /// The same, but the places follow the order in which the turns settle them. Where a symmetry exchanges
+    /// the halves, the search is for one order and its image.
     pub fn rearrange(self, cycles: &Cycles, cut: &Cut, trials: usize) -> Cut {
-        let mut led = cut.clone();
-        led.orders[0] = self.order(cycles, cut, 0, Settling::Any, trials / 2);
-        let timelines = Schedule::new(cycles, &led).timelines;
-        led.sort_places(|square| timelines[0][usize::from(square)].touches().max());
-        self.better(cycles, self.reorder(cycles, cut, trials / 4), self.reorder(cycles, &led, trials / 2))
+        let mirrors = cycles.symmetries.iter().filter(|images| image(images, cut, 1).is_some());
+        let mut mirrors: Vec<_> = mirrors.map(Some).collect();
+        mirrors.extend(mirrors.is_empty().then_some(None));
+        let with = |mirror: Option<&Vec<Square>>, order: &[Square]| {
+            let mut cut = cut.clone();
+            cut.orders[0] = order.to_vec();
+            if let Some(image) = mirror.and_then(|images| image(images, &cut, 1)) {
+                cut.orders[1] = image;
+            }
+            let timelines = Schedule::new(cycles, &cut).timelines;
+            let halves = &timelines[..1 + usize::from(mirror.is_some())];
+            cut.sort_places(|square| {
+                halves.iter().map(|half| half[usize::from(square)].touches().max()).max()
+            });
+            cut
+        };
+        let led = mirrors.iter().map(|&mirror| {
+            let score = |order: &[Square]| {
+                let cut = with(mirror, order);
+                self.score(&Schedule::new(cycles, &cut).sizes(0, order, self.most_edges), true)
+            };
+            let seed = (score(&cut.orders[0]), cut.orders[0].clone());
+            let led = with(mirror, &anneal(seed, trials / mirrors.len(), score));
+            self.reorder(cycles, &led, if mirror.is_some() { 0 } else { trials / 2 })
+        });
+        let best = led.fold(self.reorder(cycles, cut, trials / 8), |a, b| self.better(cycles, a, b));
+        self.reorder(cycles, &best, trials / 8)
     }
 
     fn better(self, cycles: &Cycles, a: Cut, b: Cut) -> Cut {
         if self.score_of(cycles, &b) < self.score_of(cycles, &a) { b } else { a }
     }
 
-    fn order(
-        self,
-        cycles: &Cycles,
-        cut: &Cut,
-        half: usize,
-        settling: Settling,
-        trials: usize,
-    ) -> Vec<Square> {
+    fn order(self, cycles: &Cycles, cut: &Cut, half: usize, trials: usize) -> Vec<Square> {
         let mut schedule = Schedule::new(cycles, cut);
         let mut score = |order: &[Square]| {
             schedule.reorder(half, order);
-            self.score(&schedule.sizes(half, order, self.most_edges), settling)
+            self.score(&schedule.sizes(half, order, self.most_edges), true)
         };
         let seeds = plain_orders(cycles, cut, half).map(|order| (score(&order), order));
         let seed = seeds.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are seeds");
@@ -121,7 +128,7 @@ impl Goal {
     }
 }
 
-/// The order as it is, and sweeps along either axis that take the squares of a line by colour or not.
+/// The order as it is, images of the other half's, and sweeps along either axis that take the squares of a line by colour or not.
 fn plain_orders(cycles: &Cycles, cut: &Cut, half: usize) -> impl Iterator<Item = Vec<Square>> {
     let sweeps = [[0, 1], [0, -1], [1, 0], [-1, 0]].into_iter().flat_map(|axis| [(axis, 1), (axis, 2)]);
     let sorted = sweeps.map(move |([dx, dy], colours)| {
@@ -140,7 +147,15 @@ fn plain_orders(cycles: &Cycles, cut: &Cut, half: usize) -> impl Iterator<Item =
             order
         })
     };
-    sorted.chain([cut.orders[half].clone()]).flat_map(early)
+    let images = cycles.symmetries.iter().filter_map(move |images| image(images, cut, half));
+    sorted.chain([cut.orders[half].clone()]).flat_map(early).chain(images)
+}
+
+/// The other half's order under a symmetry, if that takes it to this half.
+fn image(images: &[Square], cut: &Cut, half: usize) -> Option<Vec<Square>> {
+    let order = Vec::from_iter(cut.orders[1 - half].iter().map(|&square| images[usize::from(square)]));
+    let own = &cut.orders[half];
+    (order.len() == own.len() && order.iter().all(|square| own.contains(square))).then_some(order)
 }
 
 fn anneal(

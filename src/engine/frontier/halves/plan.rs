@@ -11,6 +11,8 @@ use crate::engine::{Cost, Unit, Unsupported};
 const MOST_PINS: usize = 40;
 /// The allocator holds this much for each byte that is in use.
 const SLACK: f64 = 1.2;
+/// The model may be this much too high. A pin that is not needed costs far more than one that is added late.
+const DOUBT: f64 = 2.0;
 
 pub(super) struct Plan {
     pub cycles: Cycles,
@@ -69,7 +71,7 @@ impl Plan {
 
     /// The memory that is not layers: the program, tables of ranks and working sums.
     fn overhead(&self) -> f64 {
-        25e6 + 7e6 * power(2.0, self.widest().clamp(11, 16) - 11)
+        25e6 + 4e6 * power(2.0, self.widest().clamp(11, 16) - 11)
     }
 
     /// Adds pins where the memory peaks, until it fits or no pin is left.
@@ -89,7 +91,7 @@ impl Plan {
         }
     }
 
-    /// The next planned site, unless a slice with these pins is expected to fit without it.
+    /// The next planned site, unless a slice with these pins may well fit without it.
     pub fn next_pin(&self, pins: &[Pin]) -> Option<Site> {
         let (used, schedule) = (pins.len() - self.sliced.len(), Schedule::new(&self.cycles, &self.cut));
         let site = *self.pins.get(used).filter(|site| pins.iter().all(|pin| pin.0 != **site))?;
@@ -97,7 +99,7 @@ impl Plan {
             (1.0 - ODD_SHARE) / ODD_SHARE,
             pins[..self.sliced.len()].iter().filter(|pin| !pin.1).count(),
         );
-        (self.peak(&schedule, &self.pins[..used]).1 * smaller > self.room).then_some(site)
+        (self.peak(&schedule, &self.pins[..used]).1 * smaller > DOUBT * self.room).then_some(site)
     }
 
     /// Each layer, after its half and its number of turns.
@@ -155,7 +157,10 @@ impl Plan {
         // A slice that a symmetry maps to a lesser one has nothing to count.
         let ids: Vec<u32> =
             (0..1 << places).filter(|&odd| self.cut.orbit_size(odd, places).is_some()).collect();
-        let weight = |id: u32| power(ODD_SHARE / (1.0 - ODD_SHARE), id.count_ones() as usize);
+        // A slice that some symmetries keep is still spared part of its work by them.
+        let orbit = |id: u32| f64::from(self.cut.orbit_size(id, places).unwrap_or(0));
+        let weight =
+            |id: u32| (1.0 + orbit(id)) * power(ODD_SHARE / (1.0 - ODD_SHARE), id.count_ones() as usize);
         let (whole, weights) = (self.cost(&self.pins), ids.iter().map(|&id| weight(id)).sum::<f64>());
         let bytes = self.overhead() + SLACK * whole.bytes;
         ids.iter()

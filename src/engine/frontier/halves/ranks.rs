@@ -1,15 +1,59 @@
-//! What a rewiring does to the rank of one matching: from a table where the matchings are few, and
-//! otherwise by writing the matching out.
+//! What a rewiring does to the rank of one matching. Few points have a table. A few more have shifted
+//! pieces of those tables, which stay in cache where their own would not. Beyond that the matching is
+//! written out.
 
 use std::sync::OnceLock;
+
+use multiversion::multiversion;
 
 use crate::engine::frontier::matching::{MAX_POINTS, Rewiring, SLOTS, matchings};
 use crate::engine::frontier::places::Places;
 
-/// Rewirings of up to this many points are tabulated.
-pub(super) const TABULATED: usize = 14;
+/// Rewirings of up to this many points have tables.
+const TABULATED: usize = 10;
+/// And up to this many, pieces.
+pub(super) const PIECED: usize = 16;
+const PIECE: usize = matchings(TABULATED);
+/// In a table, a matching that is dropped. No shift brings it back among the ranks, or wraps it.
+const DROPPED: u32 = 1 << 30;
 
-/// The new rank of each matching. A dropped one gets the first number that is not a rank.
+/// Finds the new rank for the `mask`ed part of each old word, where ranks fit 32 bits. A matching that is
+/// dropped gets the first number that is not a rank.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn rewire<W: Copy + Into<u64>>(
+    rewiring: Rewiring,
+    points: usize,
+    old: &[W],
+    mask: u32,
+    new: &mut [u32],
+) {
+    let dropped = matchings(rewiring.points_after(points)) as u32;
+    let pairs = new.iter_mut().zip(old);
+    if rewiring.keeps() {
+        for (new, &old) in pairs {
+            *new = old.into() as u32 & mask;
+        }
+    } else if points <= TABULATED {
+        let table = table(rewiring, points);
+        for (new, &old) in pairs {
+            *new = dropped.min(table[(old.into() as u32 & mask) as usize]);
+        }
+    } else if points < PIECED || points == PIECED && !matches!(rewiring, Rewiring::Move(_, 0)) {
+        let pieces = pieces(rewiring, points);
+        for (new, &old) in pairs {
+            // The second mask changes nothing, but lets the compiler divide by one multiplication.
+            let rank = old.into() as u32 & mask & (matchings(PIECED).next_power_of_two() as u32 - 1);
+            let Piece { shift, ranks } = pieces[(rank / PIECE as u32) as usize];
+            *new = dropped.min(shift + ranks[(rank % PIECE as u32) as usize]);
+        }
+    } else {
+        for (new, &old) in pairs {
+            *new = apply(rewiring, points, (old.into() as u32 & mask) as usize) as u32;
+        }
+    }
+}
+
+/// The new rank of each matching. Those that are dropped get a number above every rank.
 #[inline(always)]
 pub(super) fn table(rewiring: Rewiring, points: usize) -> &'static [u32] {
     static TABLES: [OnceLock<Vec<u32>>; SLOTS] = [const { OnceLock::new() }; SLOTS];
@@ -17,18 +61,46 @@ pub(super) fn table(rewiring: Rewiring, points: usize) -> &'static [u32] {
 }
 
 fn tabulate(rewiring: Rewiring, points: usize) -> Vec<u32> {
-    let dropped = |rewiring: Rewiring, points| matchings(rewiring.points_after(points)) as u32;
     if rewiring.keeps() {
         return (0..matchings(points) as u32).collect();
     }
-    let mut ranks = vec![dropped(rewiring, points); matchings(points)];
+    let mut ranks = vec![DROPPED; matchings(points)];
     for (source, target, part, fewer) in rewiring.parts(points) {
         let pairs = ranks[source..].iter_mut().zip(table(part, fewer));
-        pairs
-            .filter(|&(_, &new)| new != dropped(part, fewer))
-            .for_each(|(rank, new)| *rank = target as u32 + new);
+        pairs.filter(|&(_, &new)| new != DROPPED).for_each(|(rank, new)| *rank = target as u32 + new);
     }
     ranks
+}
+
+/// The new ranks of consecutive matchings.
+#[derive(Clone, Copy)]
+struct Piece {
+    shift: u32,
+    ranks: &'static [u32; PIECE],
+}
+
+#[inline(always)]
+fn pieces(rewiring: Rewiring, points: usize) -> &'static [Piece] {
+    static PIECES: [OnceLock<Vec<Piece>>; SLOTS] = [const { OnceLock::new() }; SLOTS];
+    PIECES[rewiring.slot(points)].get_or_init(|| {
+        let same = &table(Rewiring::Keep, TABULATED).as_chunks().0[0];
+        let mut pieces = vec![Piece { shift: DROPPED, ranks: same }; matchings(points) / PIECE];
+        let is_whole = |part, points| match part {
+            // The parts of the first interleave, and those of the second are smaller than a piece.
+            Rewiring::Move(_, 0) => true,
+            Rewiring::Move(0, _) => points <= TABULATED + 2,
+            _ => points <= TABULATED,
+        };
+        rewiring.descend((0, 0, points), &is_whole, &mut |(source, target, part, points)| {
+            for (at, piece) in pieces[source / PIECE..][..matchings(points) / PIECE].iter_mut().enumerate() {
+                *piece = match part.keeps() {
+                    true => Piece { shift: (target + at * PIECE) as u32, ranks: same },
+                    false => Piece { shift: target as u32, ranks: &table(part, points).as_chunks().0[at] },
+                };
+            }
+        });
+        pieces
+    })
 }
 
 /// Each point's partner.
@@ -62,7 +134,7 @@ fn rank(partners: &Partners, mut unpaired: Places) -> usize {
     rank
 }
 
-/// One entry of what would be the [`table`].
+/// What [`rewire`] does to one rank, for any number of points.
 #[inline(always)]
 pub(super) fn apply(rewiring: Rewiring, points: usize, old: usize) -> usize {
     const IN_ORDER: u128 = {
@@ -109,17 +181,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tables_agree_with_writing_each_matching_out() {
-        for (points, stride) in [(2, 1), (4, 1), (8, 1), (10, 7), (14, 1009)] {
-            for (p, q) in (0..points).flat_map(|q| (0..q).map(move |p| (p, q))).step_by(1 + points / 12 * 10)
-            {
+    fn tables_and_pieces_agree_with_writing_each_matching_out() {
+        for (points, stride) in [(2, 1), (4, 1), (8, 1), (10, 7), (14, 1009), (16, 10_007), (18, 1_000_003)] {
+            for (p, q) in (0..points).flat_map(|q| (0..q).map(move |p| (p, q))) {
                 let keeping = [Rewiring::Move(p, q), Rewiring::Move(q, p), Rewiring::Join(p, q)];
                 for (rewiring, points) in
                     keeping.map(|r| (r, points)).into_iter().chain([(Rewiring::Insert(p, q), points - 2)])
                 {
-                    for (old, &new) in table(rewiring, points).iter().enumerate().step_by(stride) {
-                        assert_eq!(apply(rewiring, points, old), new as usize, "{rewiring:?} on {points}");
-                    }
+                    let old: Vec<_> = (0..matchings(points) as u32).step_by(stride).collect();
+                    let mut new = old.clone();
+                    rewire(rewiring, points, &old, !0, &mut new);
+                    let written = old.iter().map(|&rank| apply(rewiring, points, rank as usize) as u32);
+                    assert!(written.eq(new), "{rewiring:?} on {points}");
                 }
             }
         }

@@ -3,13 +3,14 @@
 //! The halves go forward side by side. Once a separator square is settled in both, the states in
 //! which its degree is odd never again meet those in which it is even. So large layers are split
 //! there, and the two parts are finished one after the other. That repeats no work, and the layers
-//! shrink about as fast as they grow.
+//! shrink about as fast as they grow. If they outgrow the memory all the same, the parts that are
+//! finished still count, and the others are handed back as smaller slices.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::cut::Pin;
+use super::cut::{Pin, Site};
 use super::layer::{self, Halt, Layer, Weights};
 use super::meet::{add, join};
 use super::schedule::Schedule;
@@ -29,6 +30,10 @@ pub(super) struct Slice<'a> {
     small: isize,
     room: AtomicIsize,
     control: &'a Control<'a>,
+    /// The slice's pins, and those of the part in hand.
+    pins: Vec<Pin>,
+    /// The pins of each part that waits, and its share of the unit.
+    waiting: Vec<(Vec<Pin>, f64)>,
     /// The cycles so far, by their number of edges.
     sums: Vec<u128>,
     /// The share of the unit that is done.
@@ -55,6 +60,8 @@ impl<'a> Slice<'a> {
             small: SMALL_BYTES.min(memory / 16.0) as isize,
             room: AtomicIsize::new(memory as isize),
             control,
+            pins: pins.to_vec(),
+            waiting: Vec::new(),
             sums: vec![0; weights.most_edges.unwrap_or(0) + 1],
             done: 0.0,
             moment: (0, 0),
@@ -69,6 +76,19 @@ impl<'a> Slice<'a> {
             self.finish([0, 1].map(|_| layer::start(self.weights)), [0, 0], 0, part.end - part.start)?;
         }
         Ok(std::mem::take(&mut self.sums))
+    }
+
+    /// After a count that ran out of memory: the cycles that it found, and the parts that have the others, each
+    /// with its part of the progress. The first is the one that was in hand.
+    pub fn remains(self, part: &Range<f64>) -> (Vec<u128>, Vec<(Vec<Pin>, Range<f64>)>) {
+        let (mut parts, mut end) = (Vec::new(), part.end);
+        for (pins, share) in self.waiting {
+            parts.push((pins, end - share..end));
+            end -= share;
+        }
+        parts.push((self.pins, self.done..end));
+        parts.reverse();
+        (self.sums, parts)
     }
 
     /// Goes on from the layers after so many turns, which have been split on the places before `place`.
@@ -96,7 +116,7 @@ impl<'a> Slice<'a> {
             let shared = (self.schedule.shared_places(), self.schedule.cut);
             let sums = join(layers, shared, self.weights, self.control)?;
             self.sums = add(std::mem::take(&mut self.sums), sums)?;
-        } else if bytes < self.small {
+        } else if bytes < self.small || self.pins.iter().any(|pin| pin.0 == self.site(place)) {
             return self.finish(layers, turns, place + 1, share);
         } else {
             let odd: [Layer; 2] = layers.each_mut().map(|layer| {
@@ -107,12 +127,19 @@ impl<'a> Slice<'a> {
             let odd_share =
                 share * odd.iter().map(|layer| layer::bytes(layer)).sum::<isize>() as f64 / bytes as f64;
             // The even part is the smaller, so it is the one to finish while the other is held.
+            self.waiting.push(([&self.pins[..], &[(self.site(place), true)]].concat(), odd_share));
+            self.pins.push((self.site(place), false));
             self.finish(layers, turns, place + 1, share - odd_share)?;
+            self.pins = self.waiting.pop().expect("the odd part waits").0;
             return self.finish(odd, turns, place + 1, odd_share);
         }
         self.room.fetch_add(bytes, Relaxed);
         self.done += share;
         self.control.set_fraction(self.done);
         Ok(())
+    }
+
+    fn site(&self, place: usize) -> Site {
+        Site::in_the_end(self.schedule.cut.separator[place].into())
     }
 }

@@ -1,0 +1,278 @@
+//! Sums of rewired blocks: the innermost loops of the halves.
+//!
+//! All the new ranks are found first, and then the weights are added to a table by rank. Kept apart,
+//! neither loop has a load that must wait for the address of an earlier store.
+
+use multiversion::multiversion;
+
+use super::block::{Block, Overflow, Plane, max_weight, push_plane, rank_bits};
+use super::ranks::{self, PIECED};
+use crate::engine::frontier::matching::{Rewiring, matchings};
+
+/// An old block, and what happens to it.
+#[derive(Clone, Copy)]
+pub(super) struct Term<B> {
+    pub block: B,
+    pub points: usize,
+    pub rewiring: Rewiring,
+    /// The edges that it gains.
+    pub edges: usize,
+    /// What its weights are multiplied by: 1, unless they are residues below 2^16.
+    pub factor: u16,
+}
+
+impl<B> Term<B> {
+    /// The same, for a block in another form.
+    #[inline(always)]
+    pub fn on<C>(&self, block: C) -> Term<C> {
+        Term { block, points: self.points, rewiring: self.rewiring, edges: self.edges, factor: self.factor }
+    }
+}
+
+/// States are handled this many at a time, all their loads before their stores.
+const BATCH: usize = 8;
+
+/// Working memory for sums of blocks.
+#[derive(Default)]
+pub(super) struct Adder {
+    /// By rank, and all zero between planes. Dropped states go to one more, which is never read.
+    sums: Vec<u64>,
+    /// The new rank of each old state.
+    ranks: Vec<u32>,
+    /// In place of those two, where there are too many ranks for a table.
+    listed: Vec<(usize, u64)>,
+    /// Begins with the states of the new plane.
+    words: Vec<u64>,
+}
+
+/// How many states a new plane has, and the bitwise or of their weights.
+type Packed = (usize, u64);
+
+impl Adder {
+    /// The sum of terms that all lead to `points` points. Their edges are not counted.
+    #[inline(always)]
+    pub fn sum(
+        &mut self,
+        terms: &[Term<Plane<'_>>],
+        points: usize,
+        modulus: Option<u64>,
+    ) -> Result<Block, Overflow> {
+        let mut block = Vec::new();
+        push_plane(&mut block, 0, self.plane(terms, points, modulus)?);
+        Ok(block.into())
+    }
+
+    /// The states of that sum.
+    #[inline(always)]
+    pub fn plane(
+        &mut self,
+        terms: &[Term<Plane<'_>>],
+        points: usize,
+        modulus: Option<u64>,
+    ) -> Result<&[u64], Overflow> {
+        let old_states: usize = terms.iter().map(|term| term.block.len()).sum();
+        self.words.resize(self.words.len().max(old_states + BATCH), 0);
+        let (len, weights) = if points <= PIECED {
+            self.add(terms, points, old_states)
+        } else {
+            self.add_by_sorting(terms, points, modulus)
+        };
+        if weights > max_weight(points) {
+            return Err(Overflow);
+        }
+        if let Some(modulus) = modulus.filter(|&modulus| weights >= modulus) {
+            reduce(&mut self.words[..len], rank_bits(points), modulus);
+        }
+        Ok(&self.words[..len])
+    }
+
+    #[inline(always)]
+    fn add(&mut self, terms: &[Term<Plane<'_>>], points: usize, old_states: usize) -> Packed {
+        let (ranks, bits) = (matchings(points), rank_bits(points));
+        self.ranks.resize(self.ranks.len().max(old_states), 0);
+        let mut rest = &mut self.ranks[..];
+        for &Term { block, points, rewiring, .. } in terms {
+            let own = rest.split_off_mut(..block.len()).expect("each state has a rank");
+            let mask = (1_u64 << rank_bits(points)) - 1;
+            match block {
+                Plane::Narrow(words) => ranks::rewire(rewiring, points, words, mask as u32, own),
+                Plane::Wide(words) => ranks::rewire(rewiring, points, words, mask as u32, own),
+            }
+        }
+        if let [term] = terms
+            && term.points <= points
+        {
+            // Only a join can bring two states together, or drop one.
+            return match term.block {
+                Plane::Narrow(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
+                Plane::Wide(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
+            };
+        }
+        self.sums.resize(self.sums.len().max(ranks + BATCH), 0);
+        let (sums, mut rest) = (&mut self.sums[..ranks + BATCH], &self.ranks[..]);
+        for term in terms {
+            let own = rest.split_off(..term.block.len()).expect("each state has a rank");
+            match term.block {
+                Plane::Narrow(words) => scatter(words, term, own, sums),
+                Plane::Wide(words) => scatter(words, term, own, sums),
+            }
+        }
+        sums[ranks] = 0;
+        if 8 * old_states < ranks {
+            drain_some(sums, &self.ranks[..old_states], bits, &mut self.words)
+        } else {
+            drain_all(sums, bits, &mut self.words)
+        }
+    }
+
+    fn add_by_sorting(&mut self, terms: &[Term<Plane<'_>>], points: usize, modulus: Option<u64>) -> Packed {
+        self.listed.clear();
+        for term in terms {
+            term.block.for_each(term.points, |rank, weight| {
+                self.listed
+                    .push((ranks::apply(term.rewiring, term.points, rank), weight * u64::from(term.factor)));
+            });
+        }
+        self.listed.retain(|&(rank, _)| rank < matchings(points));
+        self.listed.sort_unstable_by_key(|&(rank, _)| rank);
+        let mut packed = (0, 0);
+        for run in self.listed.chunk_by(|a, b| a.0 == b.0) {
+            // So long a rank leaves no room for a sum that is not reduced.
+            let sum: u64 = run.iter().map(|&(_, weight)| weight).sum();
+            let state = (run[0].0, modulus.map_or(sum, |modulus| sum % modulus));
+            pack([state], rank_bits(points), &mut self.words, &mut packed);
+        }
+        packed
+    }
+}
+
+/// Gives the weights of one term their new ranks, which have so many bits.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn relabel<W: Copy + Into<u64>>(
+    old: &[W],
+    term: &Term<Plane<'_>>,
+    ranks: (&[u32], u32),
+    words: &mut [u64],
+) -> Packed {
+    let ((ranks, bits), old_bits, mut weights) = (ranks, rank_bits(term.points), 0);
+    for ((word, &old), &rank) in words.iter_mut().zip(old).zip(ranks) {
+        let weight = (old.into() >> old_bits) * u64::from(term.factor);
+        (*word, weights) = (weight << bits | u64::from(rank), weights | weight);
+    }
+    (old.len(), weights)
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Term<Plane<'_>>, ranks: &[u32], sums: &mut [u64]) {
+    let (bits, factor) = (rank_bits(term.points), u64::from(term.factor));
+    for (&word, &rank) in words.iter().zip(ranks) {
+        // Only the sum of the dropped states can wrap.
+        sums[rank as usize] = sums[rank as usize].wrapping_add((word.into() >> bits) * factor);
+    }
+}
+
+/// Empties a table in which only some ranks were added to. A rank may be listed more than once.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn drain_some(sums: &mut [u64], ranks: &[u32], bits: u32, words: &mut [u64]) -> Packed {
+    let ((batches, rest), mut packed) = (ranks.as_chunks::<BATCH>(), (0, 0));
+    for &batch in batches {
+        let mut states = [(0, 0); BATCH];
+        for (state, rank) in states.iter_mut().zip(batch) {
+            *state = (rank as usize, std::mem::take(&mut sums[rank as usize]));
+        }
+        pack(states, bits, words, &mut packed);
+    }
+    for &rank in rest {
+        pack([(rank as usize, std::mem::take(&mut sums[rank as usize]))], bits, words, &mut packed);
+    }
+    packed
+}
+
+fn drain_all(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("popcnt") {
+        #[allow(unsafe_code)]
+        // SAFETY: the processor has just been found to have the function's features.
+        return unsafe { drain_by_vectors(sums, bits, words) };
+    }
+    drain_by_words(sums, bits, words)
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn drain_by_words(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
+    let mut packed = (0, 0);
+    for (at, batch) in sums.as_chunks_mut::<BATCH>().0.iter_mut().enumerate() {
+        let mut states = [(0, 0); BATCH];
+        for (i, weight) in std::mem::take(batch).into_iter().enumerate() {
+            states[i] = (at * BATCH + i, weight);
+        }
+        pack(states, bits, words, &mut packed);
+    }
+    packed
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,popcnt")]
+fn drain_by_vectors(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
+    use std::arch::x86_64::*;
+    let (mut ranks, shift) = (bytemuck::cast([0_u64, 1, 2, 3, 4, 5, 6, 7]), _mm512_set1_epi64(bits.into()));
+    let (mut len, mut any) = (0, _mm512_setzero_si512());
+    for batch in sums.as_chunks_mut::<BATCH>().0 {
+        let weights = bytemuck::cast(std::mem::take(batch));
+        let live = _mm512_test_epi64_mask(weights, weights);
+        let states =
+            _mm512_maskz_compress_epi64(live, _mm512_or_si512(_mm512_sllv_epi64(weights, shift), ranks));
+        words[len..len + BATCH].copy_from_slice(&bytemuck::cast::<_, [u64; BATCH]>(states));
+        len += live.count_ones() as usize;
+        (any, ranks) =
+            (_mm512_or_si512(any, weights), _mm512_add_epi64(ranks, _mm512_set1_epi64(BATCH as i64)));
+    }
+    (len, _mm512_reduce_or_epi64(any) as u64)
+}
+
+/// Appends the states whose weight is not zero.
+#[inline(always)]
+fn pack<const N: usize>(
+    states: [(usize, u64); N],
+    bits: u32,
+    words: &mut [u64],
+    (len, weights): &mut Packed,
+) {
+    let (room, mut kept) = (words[*len..].first_chunk_mut::<N>().expect("there is room"), 0);
+    for (rank, weight) in states {
+        room[kept % N] = weight << bits | rank as u64;
+        kept += usize::from(weight != 0);
+        *weights |= weight;
+    }
+    *len += kept;
+}
+
+/// Reduces the weights of some states by Barrett's method. The quotient falls short by at most one.
+#[inline(always)]
+fn reduce(words: &mut [u64], bits: u32, modulus: u64) {
+    let reciprocal = u128::from(u64::MAX / modulus);
+    for word in words {
+        let weight = *word >> bits;
+        let rest = weight - ((u128::from(weight) * reciprocal) >> 64) as u64 * modulus;
+        *word = rest.min(rest.wrapping_sub(modulus)) << bits | *word & ((1 << bits) - 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_drains_alike_by_words_and_by_the_widest_vectors() {
+        let table: Vec<u64> =
+            (0..952_u64).map(|rank| (rank * rank % 7 * (rank % 5)) << (rank % 40)).collect();
+        let live = (0..).zip(&table).filter(|&(_, &weight)| weight != 0);
+        let expected: Vec<_> = live.map(|(rank, weight)| weight << 10 | rank).collect();
+        for drain in [drain_all, drain_by_words] {
+            let (mut sums, mut words) = (table.clone(), vec![0; table.len() + BATCH]);
+            let (len, weights) = drain(&mut sums, 10, &mut words);
+            assert_eq!((&words[..len], weights), (&expected[..], table.iter().fold(0, |any, w| any | w)));
+            assert!(sums.iter().all(|&sum| sum == 0));
+        }
+    }
+}
