@@ -19,7 +19,7 @@ mod tests;
 mod walks;
 
 pub(crate) use explore::{Estimate, Explorer};
-pub(crate) use frontier::{outlook as sweep_outlook, primes as pass_primes};
+pub(crate) use frontier::{halves_outlook, outlook as sweep_outlook, primes as pass_primes};
 pub(crate) use layout::Layout;
 pub(crate) use partial::Partial;
 pub(crate) use random::Random;

@@ -55,7 +55,7 @@ pub(super) fn cheaper(a: Result<Vec<Planned>>, b: Result<Vec<Planned>>) -> Resul
 pub(crate) struct Planner<'a> {
     pub(super) known: &'a Knowledge,
     pub(super) engine: Engine,
-    memory: u64,
+    pub(super) memory: u64,
     /// Jobs that have saved units, with the predicted seconds of those.
     pub(super) begun: Vec<(Job, f64)>,
     /// A job that would take one core longer than this many seconds is refused.

@@ -91,7 +91,9 @@ impl Planner<'_> {
         let is_one_long_unit = seconds(&exact) > LONG_SECONDS && seconds(&exact) <= seconds(&passes);
         let lead = if seconds(&passes) < seconds(&exact) { LEAD_OVER_PASSES } else { LEAD_OVER_EXACT };
         let best = if exact.is_ok() { cheaper(exact, passes) } else { passes };
-        if seconds(&best) < QUICK_SECONDS || spare < CUT_SECONDS {
+        let is_hopeless =
+            || engine::halves_outlook(self.known.problem(), halves, self.memory) > spare.min(seconds(&best));
+        if seconds(&best) < QUICK_SECONDS || spare < CUT_SECONDS || is_hopeless() {
             return best;
         }
         match self.only(halves, Method::Halves) {

@@ -62,6 +62,11 @@ pub(crate) fn outlook(problem: &Problem, board: Board) -> Option<(f64, f64)> {
     board_of(problem, Question::Total { board }).ok().map(|board| whole::outlook(problem, board))
 }
 
+/// Seconds that the halves will not beat, from a look as quick as that.
+pub(crate) fn halves_outlook(problem: &Problem, question: Question, memory: u64) -> f64 {
+    board_of(problem, question).map_or(0.0, |board| halves::outlook(problem, board, question, memory))
+}
+
 pub(super) fn outline(known: &Knowledge, job: Job, memory: u64) -> Result<Outline, Unsupported> {
     let board = board_of(known.problem(), job.question)?;
     let split = match job.method {

@@ -32,35 +32,67 @@ struct Known {
     cut: Cut,
 }
 
+/// What a cut is for.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub problem: &'a Problem,
+    pub board: Board,
+    pub cycles: &'a Cycles,
+    pub most_edges: Option<usize>,
+}
+
+/// Planning asks about one board many times.
+type Memo<T> = LazyLock<Mutex<FxHashMap<(Problem, Board, bool, Option<usize>), T>>>;
+
+impl Task<'_> {
+    fn known(self) -> Vec<(Cut, usize)> {
+        static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
+            let cuts = include_str!("known.jsonl").lines().map(serde_json::from_str);
+            cuts.collect::<Result<_, _>>().expect("the built-in cuts are well formed")
+        });
+        let fits = |known: &&Known| {
+            (known.board, known.tours) == (self.board, self.cycles.tours)
+                && self.most_edges.is_none_or(|most| 3 * most > self.cycles.len())
+                && known.problem == self.problem.directed().to_string()
+        };
+        KNOWN.iter().filter(fits).map(|known| (known.cut.clone(), known.places)).collect()
+    }
+
+    /// What `find` gives, the first time. Like lengths share it, since extending a table asks about many.
+    fn once<T: Clone>(self, memo: &Memo<T>, find: impl FnOnce(Goal) -> T) -> T {
+        let most_edges = self.most_edges.map(|most| most.next_multiple_of(8).min(self.cycles.len()));
+        let key = (self.problem.directed(), self.board, self.cycles.tours, most_edges);
+        let memo = || memo.lock().expect("nothing panics while holding the lock");
+        let earlier = memo().get(&key).cloned();
+        let found = earlier.unwrap_or_else(|| find(Goal { most_edges, sliced: 0, memory: USUAL_MEMORY }));
+        memo().insert(key, found.clone());
+        found
+    }
+
+    fn plain_cuts(self) -> Vec<Cut> {
+        static PLAIN: Memo<Vec<Cut>> = LazyLock::new(Mutex::default);
+        self.once(&PLAIN, |goal| plain_cuts(self.cycles, goal))
+    }
+}
+
+/// A generous guess at the least seconds that the slices will take, without a search for their orders.
+pub(super) fn outlook(task: Task<'_>, memory: f64) -> f64 {
+    /// For the knight on 9x9, a search gains a factor of about 25.
+    const MOST_GAIN: f64 = 1000.0;
+    if !task.known().is_empty() {
+        return 0.0;
+    }
+    let goal = Goal { most_edges: task.most_edges, sliced: 0, memory: memory.max(USUAL_MEMORY) };
+    let cut = &task.plain_cuts()[0];
+    if is_too_wide(cut, goal) { f64::INFINITY } else { goal.score_of(task.cycles, cut) / MOST_GAIN }
+}
+
 /// The cut, and how many of its places the units fix. The second order has another cut.
-pub(super) fn choose(
-    (problem, board): (&Problem, Board),
-    cycles: &Cycles,
-    most_edges: Option<usize>,
-    which: Order,
-) -> (Cut, usize) {
-    type Found = FxHashMap<(Problem, Board, bool, Option<usize>), Vec<(Cut, usize)>>;
-    // Planning asks about one board many times.
-    static FOUND: LazyLock<Mutex<Found>> = LazyLock::new(Mutex::default);
-    static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
-        let cuts = include_str!("known.jsonl").lines().map(serde_json::from_str);
-        cuts.collect::<Result<_, _>>().expect("the built-in cuts are well formed")
-    });
-    let fits = |known: &&Known| {
-        (known.board, known.tours) == (board, cycles.tours)
-            && most_edges.is_none_or(|most| 3 * most > cycles.len())
-            && known.problem == problem.directed().to_string()
-    };
-    let mut cuts: Vec<_> = KNOWN.iter().filter(fits).map(|known| (known.cut.clone(), known.places)).collect();
+pub(super) fn choose(task: Task<'_>, which: Order) -> (Cut, usize) {
+    static SEARCHED: Memo<Vec<(Cut, usize)>> = LazyLock::new(Mutex::default);
+    let mut cuts = task.known();
     if cuts.len() <= usize::from(which == Order::Second) {
-        // Like lengths share a search, since extending a table asks about many.
-        let most_edges = most_edges.map(|most| most.next_multiple_of(8).min(cycles.len()));
-        let key = (problem.directed(), board, cycles.tours, most_edges);
-        let found = || FOUND.lock().expect("nothing panics while holding the lock");
-        let earlier = found().get(&key).cloned();
-        let searched = earlier.unwrap_or_else(|| search(cycles, most_edges));
-        found().insert(key, searched.clone());
-        cuts.extend(searched);
+        cuts.extend(task.once(&SEARCHED, |goal| search(task.cycles, task.plain_cuts(), goal)));
     }
     // Two cuts with like groups on like separators might have much the same slices.
     let shape = |at: usize| (cuts[at].0.separator.len(), cuts[at].0.symmetries.len());
@@ -68,20 +100,33 @@ pub(super) fn choose(
     cuts[if which == Order::First { 0 } else { second() }].clone()
 }
 
-/// Cuts with their units, the best first. There are two at least.
-fn search(cycles: &Cycles, most_edges: Option<usize>) -> Vec<(Cut, usize)> {
-    let goal = Goal { most_edges, sliced: 0, memory: USUAL_MEMORY };
-    let by_score = |cuts: &mut Vec<Cut>| cuts.sort_by_cached_key(|cut| goal.score_of(cycles, cut).to_bits());
+fn is_too_wide(cut: &Cut, goal: Goal) -> bool {
+    cut.separator.len() > goal.widest_allowed() + 2
+}
+
+/// Small separators with the best of a few plain orders, the best first. There are two at least.
+fn plain_cuts(cycles: &Cycles, goal: Goal) -> Vec<Cut> {
     let separators =
         separator::cuts(cycles, (cycles.len() * cycles.len() / 3).min(200_000 / cycles.len()), 4);
-    if separators[0].separator.len() > goal.widest_allowed() + 2 {
-        return separators.into_iter().map(|cut| (cut, 0)).collect();
+    if is_too_wide(&separators[0], goal) {
+        return separators;
     }
-    let mut cuts: Vec<_> = separators.par_iter().map(|cut| goal.reorder(cycles, cut, 0)).collect();
-    by_score(&mut cuts);
+    best_first(cycles, goal, separators.par_iter().map(|cut| goal.reorder(cycles, cut, 0)).collect())
+}
+
+fn best_first(cycles: &Cycles, goal: Goal, mut cuts: Vec<Cut>) -> Vec<Cut> {
+    cuts.sort_by_cached_key(|cut| goal.score_of(cycles, cut).to_bits());
+    cuts
+}
+
+/// The same cuts with better orders and with their units, the best first.
+fn search(cycles: &Cycles, cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
+    if is_too_wide(&cuts[0], goal) {
+        return cuts.into_iter().map(|cut| (cut, 0)).collect();
+    }
     let trials = trials(cycles, goal.score_of(cycles, &cuts[0]) / 4.0) / cuts.len();
-    cuts = cuts.par_iter().map(|cut| goal.rearrange(cycles, cut, trials)).collect();
-    by_score(&mut cuts);
+    let cuts =
+        best_first(cycles, goal, cuts.par_iter().map(|cut| goal.rearrange(cycles, cut, trials)).collect());
     let with_units = |mut cut: Cut| {
         let (mut sliced, whole) = (0, goal.score_of(cycles, &cut));
         while sliced < cut.separator.len().min(10)

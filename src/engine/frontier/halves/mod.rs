@@ -34,6 +34,7 @@ use super::modular::{bound_on_paths, chinese_remainder, primes_below, reduce};
 use crate::board::{Board, Graph, Problem};
 use crate::engine::{Control, Inconsistent, Layout, Partial, Split, Stopped, Unit, Unsupported};
 use crate::table::{Answer, Job, Knowledge, Question};
+use choice::Task;
 pub(crate) use cut::Cut;
 use cut::{Pin, Site};
 use cycles::Cycles;
@@ -41,6 +42,22 @@ use layer::{Halt, Weights};
 use plan::Plan;
 use schedule::Schedule;
 use slice::Slice;
+
+/// The question as one about cycles, with the most edges that they may have if lengths are told apart.
+fn restate(problem: &Problem, board: Board, graph: &Graph, question: Question) -> (Cycles, Option<usize>) {
+    let (tours, most_edges) = match question {
+        Question::Column { first, .. } if first as usize == graph.len() => (true, None),
+        Question::Column { last, .. } => (false, Some(last as usize - usize::from(!problem.closed))),
+        Question::Pass { y: 0, .. } => (true, None),
+        _ => (false, None),
+    };
+    (Cycles::new(problem, board, graph, tours), most_edges)
+}
+
+pub(super) fn outlook(problem: &Problem, board: Board, question: Question, memory: u64) -> f64 {
+    let (cycles, most_edges) = restate(problem, board, &Graph::of_board(problem, board), question);
+    choice::outlook(Task { problem, board, cycles: &cycles, most_edges }, memory as f64)
+}
 
 pub(super) fn split(
     problem: &Problem,
@@ -50,15 +67,9 @@ pub(super) fn split(
     saved: Option<&Layout>,
 ) -> Result<Box<dyn Split>, Unsupported> {
     let graph = Graph::of_board(problem, board);
-    let (tours, most_edges) = match job.question {
-        Question::Column { first, .. } if first as usize == graph.len() => (true, None),
-        Question::Column { last, .. } => (false, Some(last as usize - usize::from(!problem.closed))),
-        Question::Pass { y: 0, .. } => (true, None),
-        _ => (false, None),
-    };
-    let cycles = Cycles::new(problem, board, &graph, tours);
+    let (cycles, most_edges) = restate(problem, board, &graph, job.question);
     let (cut, places) = match saved {
-        None => choice::choose((problem, board), &cycles, most_edges, job.order),
+        None => choice::choose(Task { problem, board, cycles: &cycles, most_edges }, job.order),
         Some(Layout::Slices { cut, places }) => (cut.clone(), *places),
         Some(_) => return Err(Layout::unusable()),
     };

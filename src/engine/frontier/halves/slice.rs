@@ -20,6 +20,8 @@ use crate::engine::Control;
 /// Layers are split down to this size even where memory allows more: small ones are quicker. Tests
 /// lower it, to reach that code with small jobs.
 const SMALL_BYTES: f64 = if cfg!(test) { 2e3 } else { 24e6 };
+/// For showing progress: roughly how much of a part's work is behind it when it splits.
+const SHARE_BEFORE_SPLIT: f64 = 0.2;
 
 pub(super) struct Slice<'a> {
     schedule: &'a Schedule<'a>,
@@ -124,6 +126,9 @@ impl<'a> Slice<'a> {
                 layer.shrink_to_fit();
                 odd
             });
+            self.done += SHARE_BEFORE_SPLIT * share;
+            self.control.set_fraction(self.done);
+            let share = (1.0 - SHARE_BEFORE_SPLIT) * share;
             let odd_share =
                 share * odd.iter().map(|layer| layer::bytes(layer)).sum::<isize>() as f64 / bytes as f64;
             // The even part is the smaller, so it is the one to finish while the other is held.
