@@ -83,8 +83,10 @@ impl Forecaster {
         // A sweep's speed hardly depends on the piece, and a search for a trial's order would take long.
         let (known, trial) = match job.method {
             Method::Prefix | Method::Doubling => (&self.nothing, self.smaller(job)?),
-            Method::Frontier => (&knight, Job::new(Question::Total { board: Board::square(6) }, job.method)),
-            Method::Passes | Method::Halves => {
+            Method::Frontier | Method::Halves => {
+                (&knight, Job::new(Question::Total { board: Board::square(6) }, job.method))
+            }
+            Method::Passes => {
                 (&knight, Job::new(Question::Total { board: Board { width: 6, height: 7 } }, job.method))
             }
         };

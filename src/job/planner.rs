@@ -29,6 +29,8 @@ pub(crate) struct Planned {
 
 /// What any job costs besides its counting: splitting it, and saving its answer.
 const OVERHEAD_SECONDS: f64 = 2e-3;
+/// No job may take one core longer.
+pub(super) const CEILING_SECONDS: f64 = 100.0 * YEAR;
 
 pub(crate) fn total_seconds(jobs: &[Planned]) -> f64 {
     jobs.iter().map(|planned| planned.cost.seconds + OVERHEAD_SECONDS).sum()
@@ -65,7 +67,7 @@ pub(crate) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(known: &'a Knowledge, engine: Engine, memory: u64) -> Self {
-        Self { known, engine, memory, begun: Vec::new(), ceiling: 100.0 * YEAR, chosen: HashMap::new() }
+        Self { known, engine, memory, begun: Vec::new(), ceiling: CEILING_SECONDS, chosen: HashMap::new() }
     }
 
     /// The same planner, had it other results.

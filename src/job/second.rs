@@ -2,6 +2,8 @@
 //! Another engine is the stronger witness, and is taken where it is affordable. Otherwise the same
 //! engine runs on its second order of the squares.
 
+use rayon::prelude::*;
+
 use super::planner::{cheaper, total_seconds};
 use super::{Engine, Planned, Planner, Request};
 use crate::board::Board;
@@ -21,7 +23,8 @@ pub(super) fn with_checks(
     planned: &[Planned],
     memory: u64,
 ) -> Result<Vec<Planned>> {
-    let mut jobs = Vec::new();
+    // Each job to check, and itself again if it is yet to run.
+    let mut firsts = Vec::new();
     for finding in ledger.findings().iter().filter(|finding| ledger.witnesses(finding).is_none()) {
         let bears = |&quantity: &Quantity| match (finding.question, quantity) {
             (
@@ -34,12 +37,16 @@ pub(super) fn with_checks(
             .find(|job| job.engine_name() == finding.engine)
             .filter(|_| wanted.iter().any(bears))
         {
-            jobs.extend(second_count(ledger.known(), job, memory, AFFORDABLE_SECONDS)?);
+            firsts.push((job, None));
         }
     }
-    for first in planned {
-        jobs.push(*first);
-        jobs.extend(second_count(ledger.known(), first.job, memory, AFFORDABLE_SECONDS)?);
+    firsts.extend(planned.iter().map(|first| (first.job, Some(*first))));
+    // A check may have to search for an order, so they are planned side by side.
+    let (known, mut jobs) = (ledger.known(), Vec::new());
+    let checks: Vec<_> =
+        firsts.par_iter().map(|&(job, _)| second_count(known, job, memory, AFFORDABLE_SECONDS)).collect();
+    for ((_, first), check) in firsts.into_iter().zip(checks) {
+        jobs.extend(first.into_iter().chain(check?));
     }
     let mut seen = std::collections::HashSet::new();
     jobs.retain(|planned| seen.insert(planned.job));
@@ -84,10 +91,11 @@ pub(crate) fn second_count(known: &Knowledge, first: Job, memory: u64, slack: f6
         (_, question) => engine != Engine::Frontier && !matches!(question, Question::Total { .. }),
     };
     let quantities = first.question.quantities();
-    let plans = others
-        .iter()
-        .filter(|&&engine| promising(engine))
-        .filter_map(|&engine| Planner::new(&nothing, engine, memory).plan(&quantities).ok());
+    let plans = others.iter().filter(|&&engine| promising(engine)).filter_map(|&engine| {
+        let mut planner = Planner::new(&nothing, engine, memory);
+        planner.ceiling = planner.ceiling.min(budget);
+        planner.plan(&quantities).ok()
+    });
     let other = plans
         .filter(|jobs| total_seconds(jobs) <= budget)
         .min_by(|a, b| total_seconds(a).total_cmp(&total_seconds(b)));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::planner::{cheaper, total_seconds};
+use super::planner::{CEILING_SECONDS, cheaper, total_seconds};
 use super::{Engine, Planned, Planner};
 use crate::board::{Board, Graph};
 use crate::engine;
@@ -91,8 +91,12 @@ impl Planner<'_> {
         let is_one_long_unit = seconds(&exact) > LONG_SECONDS && seconds(&exact) <= seconds(&passes);
         let lead = if seconds(&passes) < seconds(&exact) { LEAD_OVER_PASSES } else { LEAD_OVER_EXACT };
         let best = if exact.is_ok() { cheaper(exact, passes) } else { passes };
-        let is_hopeless =
-            || engine::halves_outlook(self.known.problem(), halves, self.memory) > spare.min(seconds(&best));
+        let to_beat = spare.min(seconds(&best)).min(self.ceiling);
+        // If nothing else will do, the slices are priced in any case, for the reason that they give.
+        let is_hopeless = || {
+            to_beat < CEILING_SECONDS
+                && engine::halves_outlook(self.known.problem(), halves, self.memory) > to_beat
+        };
         if seconds(&best) < QUICK_SECONDS || spare < CUT_SECONDS || is_hopeless() {
             return best;
         }
