@@ -64,4 +64,8 @@ if ! $quick; then
   measure row 21 --threads 2
   measure column 5 --threads 2
   measure pass 6 --threads 2
+  measure pass 6 --threads 2 --memory 2GiB
+  measure column 5 --threads 2 --memory 300MiB
+  measure tours 6 --threads 2 --closed
+  measure tours 6 --threads 2
 fi

@@ -21,7 +21,8 @@ const USUAL_MEMORY: f64 = 12e9;
 const UNIT_SECONDS: f64 = if cfg!(test) { 1e-4 } else { 10.0 };
 const MOST_REPEATED: f64 = if cfg!(test) { 5.0 } else { 1.35 };
 
-/// A cut that the same search found, given up to some minutes.
+/// A cut that the same search found, from many starts. One on an oblong board serves its transpose too, so
+/// its problem must be the same there.
 #[derive(Deserialize)]
 struct Known {
     /// As it is displayed.
@@ -31,6 +32,11 @@ struct Known {
     places: usize,
     cut: Cut,
 }
+
+static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
+    let cuts = include_str!("known.jsonl").lines().map(serde_json::from_str);
+    cuts.collect::<Result<_, _>>().expect("the built-in cuts are well formed")
+});
 
 /// What a cut is for.
 #[derive(Clone, Copy)]
@@ -46,16 +52,17 @@ type Memo<T> = LazyLock<Mutex<FxHashMap<(Problem, Board, bool, Option<usize>), T
 
 impl Task<'_> {
     fn known(self) -> Vec<(Cut, usize)> {
-        static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
-            let cuts = include_str!("known.jsonl").lines().map(serde_json::from_str);
-            cuts.collect::<Result<_, _>>().expect("the built-in cuts are well formed")
-        });
+        let transpose = Board { width: self.board.height, height: self.board.width };
         let fits = |known: &&Known| {
-            (known.board, known.tours) == (self.board, self.cycles.tours)
+            [self.board, transpose].contains(&known.board)
+                && known.tours == self.cycles.tours
                 && self.most_edges.is_none_or(|most| 3 * most > self.cycles.len())
                 && known.problem == self.problem.directed().to_string()
         };
-        KNOWN.iter().filter(fits).map(|known| (known.cut.clone(), known.places)).collect()
+        let cut = |Known { board, cut, .. }: &Known| {
+            if *board == self.board { cut.clone() } else { cut.transposed(*board) }
+        };
+        KNOWN.iter().filter(fits).map(|known| (cut(known), known.places)).collect()
     }
 
     /// What `find` gives, the first time. Like lengths share it, since extending a table asks about many.
@@ -145,4 +152,31 @@ fn search(cycles: &Cycles, cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
         (cut, sliced)
     };
     cuts.into_par_iter().map(with_units).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::schedule::Schedule;
+    use super::*;
+    use crate::board::Graph;
+
+    #[test]
+    fn a_cut_of_an_oblong_board_decides_each_edge_of_its_transpose_once() {
+        let oblong: Vec<_> = KNOWN.iter().filter(|known| !known.board.is_square()).collect();
+        assert!(!oblong.is_empty());
+        for known in oblong {
+            let problem = Problem { closed: known.problem.contains("closed"), ..Problem::default() };
+            assert_eq!(problem.to_string(), known.problem);
+            let board = Board { width: known.board.height, height: known.board.width };
+            let graph = Graph::of_board(&problem, board);
+            let cycles = Cycles::new(&problem, board, &graph, known.tours);
+            let cuts = Task { problem: &problem, board, cycles: &cycles, most_edges: None }.known();
+            assert!(!cuts.is_empty());
+            for (cut, _) in cuts {
+                let decided =
+                    Schedule::new(&cycles, &cut).decided.iter().flatten().map(Vec::len).sum::<usize>();
+                assert_eq!(2 * decided, graph.squares().map(|at| graph.successors[at].len()).sum::<usize>());
+            }
+        }
+    }
 }
