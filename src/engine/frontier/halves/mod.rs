@@ -41,7 +41,7 @@ use cycles::Cycles;
 use layer::{Halt, Weights};
 use plan::Plan;
 use schedule::Schedule;
-use slice::Slice;
+use slice::{Part, Slice};
 
 /// The question as one about cycles, with the most edges that they may have if lengths are told apart.
 fn restate(problem: &Problem, board: Board, graph: &Graph, question: Question) -> (Cycles, Option<usize>) {
@@ -160,7 +160,7 @@ impl Slices {
 }
 
 /// The even and the odd slice of a site, each with its part of the progress.
-fn halve(pins: &[Pin], site: Site, part: Range<f64>) -> [(Vec<Pin>, Range<f64>); 2] {
+fn halve(pins: &[Pin], site: Site, part: Range<f64>) -> [Part; 2] {
     let middle = part.end - model::ODD_SHARE * (part.end - part.start);
     [(false, part.start..middle), (true, middle..part.end)]
         .map(|(odd, part)| ([pins, &[(site, odd)]].concat(), part))

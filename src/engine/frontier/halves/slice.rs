@@ -23,6 +23,9 @@ const SMALL_BYTES: f64 = if cfg!(test) { 2e3 } else { 24e6 };
 /// For showing progress: roughly how much of a part's work is behind it when it splits.
 const SHARE_BEFORE_SPLIT: f64 = 0.2;
 
+/// The pins of a slice, and its part of its unit's progress.
+pub(super) type Part = (Vec<Pin>, Range<f64>);
+
 pub(super) struct Slice<'a> {
     schedule: &'a Schedule<'a>,
     steps: [Vec<Step>; 2],
@@ -82,7 +85,7 @@ impl<'a> Slice<'a> {
 
     /// After a count that ran out of memory: the cycles that it found, and the parts that have the others, each
     /// with its part of the progress. The first is the one that was in hand.
-    pub fn remains(self, part: &Range<f64>) -> (Vec<u128>, Vec<(Vec<Pin>, Range<f64>)>) {
+    pub fn remains(self, part: &Range<f64>) -> (Vec<u128>, Vec<Part>) {
         let (mut parts, mut end) = (Vec::new(), part.end);
         for (pins, share) in self.waiting {
             parts.push((pins, end - share..end));
