@@ -133,8 +133,10 @@ impl Bfile {
             .find(|other| (other.shape, other.offset) == (entry.shape, entry.offset));
         if let Some(listed) = same.filter(|listed| !quiet && terms > listed.published_terms()) {
             let (new, last) = (entry.offset + listed.published_terms(), entry.offset + terms - 1);
+            let terms =
+                if new == last { format!("term {new} goes") } else { format!("terms {new} to {last} go") };
             tell(&format!(
-                "note: terms {new} to {last} go beyond the {} of {} that are known to be published",
+                "note: {terms} beyond the {} of {} that are known to be published",
                 listed.published_terms(),
                 listed.id
             ));

@@ -13,6 +13,7 @@ fn any_row_or_column_has_a_b_file_and_data() {
     }
     assert!(scratch.read("mine.txt").starts_with("1 9\n2 40\n"));
     assert!(scratch.exits(0, "bfile A186441 --terms 14").1.contains("terms 13 to 14 go beyond the 12"));
+    assert!(scratch.exits(0, "bfile A186441 --terms 13").1.contains("term 13 goes beyond the 12"));
     assert!(scratch.ok("pieces").contains("row 3 of the left-handed-knight"));
 }
 
