@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about six hours on two cores, in 18 GiB.
+# Makes everything in data/ but the published values: about ten hours on two cores, in 18 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
@@ -23,7 +23,7 @@ save() {
 knight=$data/knight
 "$CHESSWALK" run --out "$knight" --double-check --columns 1..5
 "$CHESSWALK" run --out "$knight" --totals 1..6 --engine passes
-"$CHESSWALK" run --out "$knight" --double-check --rows 1..23 --antidiagonals 30
+"$CHESSWALK" run --out "$knight" --double-check --rows 1..24 --antidiagonals 30
 "$CHESSWALK" run --out "$knight" --double-check --columns 6 --max-n 25
 # Lengths 26 and 27 are a check on the column, so it must not know them until it is done.
 "$CHESSWALK" run --out "$data/check" --from "$knight" --columns 6 --max-n 27 --engine doubling
@@ -56,16 +56,20 @@ bishop 22
 queen 17
 EOF
 
-# The entries with fixed ends, cycles or another piece.
+# The entries with tours, fixed ends, cycles or another piece.
 while read -r entry terms folder; do
   "$CHESSWALK" run --out "$data/$folder" --entry "$entry" --terms "$terms" --double-check --memory 18GiB </dev/null
 done <<'EOF'
+A391009 9 knight
+A391999 5 knight-cycles
 A212715 8 knight-corner-to-corner
 A234623 7 knight-cycles
 A307944 8 fiveleaper
 A272568 21 knight-from-corner
 A272469 23 king-from-corner
 EOF
+# Its terms are all counted by now. With --double-check, the chessboard's whole column would be counted again.
+"$CHESSWALK" run --out "$knight" --entry A165134 --terms 9
 
 while read -r entry folder; do
   "$CHESSWALK" verify "$data/$folder" --strict --budget 1s | tail -n 1
