@@ -2,7 +2,7 @@
 
 use super::deal::Children;
 use super::list::{Entry, Halves, Lists, Reach, merge_runs};
-use super::set::{Mask, PADDING_RANK, SquareSet};
+use super::set::{DoubleMask, Mask, PADDING_RANK, SquareSet};
 
 /// The buffers of one node, kept for the next node at the same depth.
 pub(super) struct Frame<S, R> {
@@ -86,5 +86,26 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
         }
         self.bits[..floor].fill(0);
         floor
+    }
+}
+
+impl<R: Reach> Frame<DoubleMask, R> {
+    /// As `cut_to_masks`, with the cut at rank 64.
+    pub fn cut_to_first_words(&mut self, lists: Lists<'_, DoubleMask, R>) -> usize {
+        let mut later = 0;
+        for (list, masks) in lists.iter().zip(&mut self.masks) {
+            masks.clear();
+            masks.extend(list.iter().map(|&Entry { reach, set, weight }| {
+                let [first, second] = set.words();
+                later |= second.0;
+                Entry { reach, set: first, weight }
+            }));
+            if later != 0 {
+                merge_runs(masks);
+            }
+        }
+        self.present.clear();
+        self.present.extend(Mask(later).ranks().map(|rank| 64 + rank));
+        64
     }
 }

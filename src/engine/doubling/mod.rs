@@ -38,7 +38,7 @@ pub(super) use kernel::WIDEST_KERNEL;
 use list::Halves;
 use middle::Middle;
 use recursion::{Counter, Nested};
-use set::{Listed, Mask, Packed, SquareSet};
+use set::{DoubleMask, Listed, Mask, Packed, SquareSet};
 use tally::{PairTally, Tally};
 use terms::Term;
 
@@ -187,6 +187,8 @@ impl Doubling {
                 (union.ranks.end, middle.most_squares().saturating_sub(union.stem.required.len()));
             if Mask::holds(ranks, squares) {
                 count::<Mask, T>(middle, &union, &mut counter, turn_to, control)?;
+            } else if DoubleMask::holds(ranks, squares) {
+                count::<DoubleMask, T>(middle, &union, &mut counter, turn_to, control)?;
             } else if Packed::holds(ranks, squares) {
                 count::<Packed, T>(middle, &union, &mut counter, turn_to, control)?;
             } else {

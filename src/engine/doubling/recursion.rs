@@ -16,7 +16,7 @@ use std::ops::Range;
 use super::deal::{Children, deal, deal_masks};
 use super::frame::Frame;
 use super::list::{Entry, Halves, Lists, Reach, merge_runs};
-use super::set::{Listed, Mask, Packed, SquareSet};
+use super::set::{DoubleMask, Listed, Mask, Packed, SquareSet};
 use super::stem::Mirror;
 use super::tally::Tally;
 use crate::engine::{Control, Stopped};
@@ -30,6 +30,7 @@ pub(super) struct Counter<'a, T: Tally> {
     pub tally: T,
     control: &'a Control<'a>,
     mask_frames: Vec<Frame<Mask, T::Reach>>,
+    double_frames: Vec<Frame<DoubleMask, T::Reach>>,
     packed_frames: Vec<Frame<Packed, T::Reach>>,
     listed_frames: Vec<Frame<Listed, T::Reach>>,
 }
@@ -40,6 +41,11 @@ pub(super) trait Nested: SquareSet {
 
     fn deal<R: Reach>(list: &[Entry<Self, R>], floor: usize, children: &mut Children<Self, R>) {
         deal(list, floor, children);
+    }
+
+    /// See [`Frame::cut_to_masks`].
+    fn cut_to_masks<R: Reach>(frame: &mut Frame<Self, R>, lists: Lists<'_, Self, R>, end: usize) -> usize {
+        frame.cut_to_masks(lists, end)
     }
 
     /// Adds `factor` times the disjoint pairs of lists whose ranks are all below `end`.
@@ -72,6 +78,16 @@ impl Nested for Mask {
     }
 }
 
+impl Nested for DoubleMask {
+    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
+        &mut counter.double_frames
+    }
+
+    fn cut_to_masks<R: Reach>(frame: &mut Frame<Self, R>, lists: Lists<'_, Self, R>, _: usize) -> usize {
+        frame.cut_to_first_words(lists)
+    }
+}
+
 impl Nested for Packed {
     fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
         &mut counter.packed_frames
@@ -86,7 +102,14 @@ impl Nested for Listed {
 
 impl<'a, T: Tally> Counter<'a, T> {
     pub fn new(tally: T, control: &'a Control<'a>) -> Self {
-        Self { tally, control, mask_frames: Vec::new(), packed_frames: Vec::new(), listed_frames: Vec::new() }
+        Self {
+            tally,
+            control,
+            mask_frames: Vec::new(),
+            double_frames: Vec::new(),
+            packed_frames: Vec::new(),
+            listed_frames: Vec::new(),
+        }
     }
 
     fn frame<S: Nested>(&mut self) -> Frame<S, T::Reach> {
@@ -183,7 +206,7 @@ impl<'a, T: Tally> Counter<'a, T> {
         }
         let twin = lists.second.is_none();
         let mut frame = self.frame::<S>();
-        let floor = frame.cut_to_masks(lists, end);
+        let floor = S::cut_to_masks(&mut frame, lists, end);
         let [first, second] = &frame.masks;
         self.mask_node(Halves { first, second: (!twin).then_some(second) }, factor)?;
         if !frame.present.is_empty() {

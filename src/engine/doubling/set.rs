@@ -87,6 +87,47 @@ impl SquareSet for Mask {
     }
 }
 
+/// A bit for each of 128 ranks, the first rank highest. Its alignment keeps an entry free of padding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(Rust, packed(8))]
+pub(super) struct DoubleMask(u128);
+
+impl SquareSet for DoubleMask {
+    const EMPTY: Self = Self(0);
+
+    fn holds(ranks: usize, _: usize) -> bool {
+        ranks <= 128
+    }
+
+    #[inline(always)]
+    fn with(self, rank: usize) -> Self {
+        Self(self.0 | 1 << 127 >> rank)
+    }
+
+    #[inline(always)]
+    fn split_last(self) -> (usize, Self) {
+        (!self.0.trailing_zeros() as usize & 127, Self(self.0 & (self.0 - 1)))
+    }
+
+    #[inline(always)]
+    fn common_prefix(self, other: Self) -> Self {
+        self.before((self.0 ^ other.0).leading_zeros() as usize)
+    }
+
+    #[inline(always)]
+    fn before(self, end: usize) -> Self {
+        Self(self.0 & !u128::MAX.unbounded_shr(end as u32))
+    }
+}
+
+impl DoubleMask {
+    /// The first 64 ranks, and the rest.
+    #[inline(always)]
+    pub fn words(self) -> [Mask; 2] {
+        [Mask((self.0 >> 64) as u64), Mask(self.0 as u64)]
+    }
+}
+
 /// Up to 12 ranks as fields of 10 bits, the first rank highest. A field holds 1023 less the rank,
 /// so the fields fall in value and the unused ones are zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -232,6 +273,7 @@ mod tests {
     #[test]
     fn every_form_of_set_agrees_with_sorted_vectors_up_to_its_limits() {
         agrees_with_sorted_vectors::<Mask>(64, 40);
+        agrees_with_sorted_vectors::<DoubleMask>(128, 40);
         agrees_with_sorted_vectors::<Packed>(1023, 12);
         agrees_with_sorted_vectors::<Packed>(14, 12);
         agrees_with_sorted_vectors::<Listed>(65534, 31);

@@ -5,14 +5,14 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx512::Avx512;
-use super::blocks::{Row, bin_pairs};
+use super::blocks::{Lanes, Row, bin_pairs};
 pub(super) use super::nibbles::colliding_weight;
 use super::{Bins, Blocks, Grouped, Groups, LANES, portable};
 use crate::engine::doubling::list::Sides;
 
 #[target_feature(enable = "avx2,bmi2")]
 pub(super) fn load(list: Grouped<'_>, shared: u64, blocks: &mut Blocks) {
-    blocks.fill(list, shared, |mask| _pext_u64(mask, shared));
+    blocks.fill(list, shared);
 }
 
 #[target_feature(enable = "avx2,bmi2")]
@@ -31,18 +31,18 @@ pub(super) fn bin_disjoint_pairs(
     let slots = |bins: &Bins, reach, others: &_| slots(bins, reach, others);
     match avx512 {
         Some(avx512) => avx512.bin_disjoint_pairs(first, second, factor, bins),
-        None if first.wide => bin_pairs((first, second), factor, bins, slots, |piece, lane, rows| {
-            disjoint::<true>(piece, lane, rows)
+        None if first.wide => bin_pairs((first, second), factor, bins, slots, |piece, lane, (rows, _)| {
+            wide_disjoint(piece, lane, rows)
         }),
-        None => bin_pairs((first, second), factor, bins, slots, |piece, lane, rows| {
-            disjoint::<false>(piece, lane, rows)
+        None => bin_pairs((first, second), factor, bins, slots, |piece, lane, block| {
+            narrow_disjoint(piece, lane, block)
         }),
     }
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn disjoint<const WIDE: bool>(piece: &[Row], lane: usize, rows: &[Row]) -> [i32; LANES] {
+fn wide_disjoint(piece: &[Row], lane: usize, rows: &[Row]) -> [i32; LANES] {
     let (zero, splat) =
         (_mm256_setzero_si256(), |lanes: &[u32; LANES]| _mm256_set1_epi32(lanes[lane] as i32));
     let mut pairs = [zero; 2];
@@ -51,10 +51,10 @@ fn disjoint<const WIDE: bool>(piece: &[Row], lane: usize, rows: &[Row]) -> [i32;
         for row in rows {
             let [low, high, weights]: [[__m256i; 2]; 3] = cast([row.low, row.high, row.weights]);
             for i in 0..2 {
-                let mut common = _mm256_and_si256(low[i], splat(&entry.low));
-                if WIDE {
-                    common = _mm256_or_si256(common, _mm256_and_si256(high[i], splat(&entry.high)));
-                }
+                let common = _mm256_or_si256(
+                    _mm256_and_si256(low[i], splat(&entry.low)),
+                    _mm256_and_si256(high[i], splat(&entry.high)),
+                );
                 free[i] =
                     _mm256_add_epi32(free[i], _mm256_and_si256(_mm256_cmpeq_epi32(common, zero), weights[i]));
             }
@@ -64,6 +64,48 @@ fn disjoint<const WIDE: bool>(piece: &[Row], lane: usize, rows: &[Row]) -> [i32;
         }
     }
     cast(pairs)
+}
+
+/// Entries are taken two at a time, so that each row is read once for both.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn narrow_disjoint(piece: &[Row], lane: usize, block: Lanes<'_>) -> [i32; LANES] {
+    let mut pairs = [_mm256_setzero_si256(); 2];
+    let (twos, odd) = piece.as_chunks::<2>();
+    for two in twos {
+        add_narrow_disjoint(two, lane, block, &mut pairs);
+    }
+    if let Some(one) = odd.first_chunk::<1>() {
+        add_narrow_disjoint(one, lane, block, &mut pairs);
+    }
+    cast(pairs)
+}
+
+/// A pair's common squares are zero or positive, so their sign picks out the weights that collide.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_narrow_disjoint<const N: usize>(
+    entries: &[Row; N],
+    lane: usize,
+    (rows, whole): Lanes<'_>,
+    pairs: &mut [__m256i; 2],
+) {
+    let splat = |lanes: &[u32; LANES]| _mm256_set1_epi32(lanes[lane] as i32);
+    let mut free: [[__m256i; 2]; N] = [cast(*whole); N];
+    for row in rows {
+        let [masks, weights]: [[__m256i; 2]; 2] = cast([row.low, row.weights]);
+        for (free, entry) in free.iter_mut().zip(entries) {
+            for i in 0..2 {
+                let common = _mm256_and_si256(masks[i], splat(&entry.low));
+                free[i] = _mm256_sub_epi32(free[i], _mm256_sign_epi32(weights[i], common));
+            }
+        }
+    }
+    for (free, entry) in free.iter().zip(entries) {
+        for i in 0..2 {
+            pairs[i] = _mm256_add_epi32(pairs[i], _mm256_mullo_epi32(free[i], splat(&entry.weights)));
+        }
+    }
 }
 
 /// As `Bins::slots`.

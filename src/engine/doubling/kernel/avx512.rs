@@ -65,11 +65,11 @@ fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -
 fn bin_disjoint_pairs(first: &Blocks, second: Option<&Blocks>, factor: i32, bins: &mut Bins) {
     let slots = |bins: &Bins, reach, others: &_| super::avx2::slots(bins, reach, others);
     if first.wide {
-        bin_pairs((first, second), factor, bins, slots, |piece, lane, rows| {
+        bin_pairs((first, second), factor, bins, slots, |piece, lane, (rows, _)| {
             disjoint::<true>(piece, lane, rows)
         });
     } else {
-        bin_pairs((first, second), factor, bins, slots, |piece, lane, rows| {
+        bin_pairs((first, second), factor, bins, slots, |piece, lane, (rows, _)| {
             disjoint::<false>(piece, lane, rows)
         });
     }

@@ -4,6 +4,7 @@
 //! are a block, with a lane for each: its first row holds their first entries, and so on. Testing an
 //! entry against a block then sums each piece's disjoint weight in its own lane, ready for its bin.
 
+use super::compress::Compress;
 use super::{Bins, Groups, LANES};
 use crate::engine::doubling::list::{Entry, Sides};
 use crate::engine::doubling::set::Mask;
@@ -23,6 +24,7 @@ pub(super) struct Row {
 struct Block {
     reaches: [u32; LANES],
     /// Of its pieces, the longest first.
+    weights: [u32; LANES],
     lengths: [u8; LANES],
     first_row: usize,
 }
@@ -32,24 +34,27 @@ pub(in crate::engine::doubling) struct Blocks {
     blocks: Vec<Block>,
     rows: Vec<Row>,
     pub(super) wide: bool,
+    /// The list's masks, in one word each if the shared squares fit.
+    masks: Vec<u64>,
     /// Where each piece starts in the list, by length.
     starts: Vec<Vec<u32>>,
 }
 
 impl Blocks {
+    /// A narrow mask leaves the sign bit of its word clear.
     pub fn is_wide(shared: u64) -> bool {
-        shared.count_ones() > u32::BITS
+        shared.count_ones() >= u32::BITS
     }
 
-    /// `compress` gathers the `shared` bits of a mask at its low end. The caller's bound on the weights
-    /// keeps each within 32 bits.
+    /// The caller's bound on the weights keeps each piece's within 32 bits.
     #[inline(always)]
-    pub(super) fn fill(
-        &mut self,
-        (list, groups): (&[Entry<Mask, Sides>], &Groups),
-        shared: u64,
-        compress: impl Fn(u64) -> u64,
-    ) {
+    pub(super) fn fill(&mut self, (list, groups): (&[Entry<Mask, Sides>], &Groups), shared: u64) {
+        self.wide = Self::is_wide(shared);
+        self.masks.clear();
+        self.masks.extend(list.iter().map(|entry| entry.set.0 & shared));
+        if !self.wide {
+            Compress::new(shared).each(&mut self.masks);
+        }
         // One long piece would leave the rest of its block mostly empty.
         let longest = (list.len() / 8).clamp(2, LONGEST_PIECE);
         self.starts.resize(LONGEST_PIECE + 1, Vec::new());
@@ -60,7 +65,6 @@ impl Blocks {
             }
             self.starts[run.len()].push(run.start as u32);
         }
-        self.wide = Self::is_wide(shared);
         self.blocks.clear();
         self.rows.clear();
         let mut lane = 0;
@@ -72,10 +76,11 @@ impl Blocks {
                 }
                 let (block, piece) = (self.blocks.last_mut().unwrap(), &list[start as usize..][..length]);
                 (block.reaches[lane], block.lengths[lane]) = (piece[0].reach.0, length as u8);
-                for (row, entry) in self.rows[block.first_row..].iter_mut().zip(piece) {
-                    let mask = compress(entry.set.0);
+                let entries = piece.iter().zip(&self.masks[start as usize..]);
+                for (row, (entry, &mask)) in self.rows[block.first_row..].iter_mut().zip(entries) {
                     (row.low[lane], row.high[lane]) = (mask as u32, (mask >> u32::BITS) as u32);
                     row.weights[lane] = entry.weight as u32;
+                    block.weights[lane] += entry.weight as u32;
                 }
                 lane = (lane + 1) % LANES;
             }
@@ -88,7 +93,10 @@ impl Blocks {
     }
 }
 
-/// `disjoint(piece, lane, rows)` gives, in each lane of the rows, the weight of its disjoint pairs with one
+/// The rows of a block, and the weight in each of its lanes.
+pub(super) type Lanes<'a> = (&'a [Row], &'a [u32; LANES]);
+
+/// `disjoint(piece, lane, block)` gives, in each lane of the block, the weight of its disjoint pairs with one
 /// lane of the piece. The caller's bound on the weights keeps four times that within 31 bits.
 #[inline(always)]
 pub(super) fn bin_pairs(
@@ -96,7 +104,7 @@ pub(super) fn bin_pairs(
     factor: i32,
     bins: &mut Bins,
     slots_of: impl Fn(&Bins, Sides, &[u32; LANES]) -> [u32; LANES],
-    disjoint: impl Fn(&[Row], usize, &[Row]) -> [i32; LANES],
+    disjoint: impl Fn(&[Row], usize, Lanes<'_>) -> [i32; LANES],
 ) {
     let other = second.unwrap_or(first);
     let (mut pairs, mut slots) = ([[0; LANES]; LANES], [[0; LANES]; LANES]);
@@ -107,7 +115,8 @@ pub(super) fn bin_pairs(
             let scale = factor * if second.is_some() || step == 0 { 1 } else { 2 };
             let pieces = own.lengths.iter().filter(|&&length| length > 0).count();
             for lane in 0..pieces {
-                pairs[lane] = disjoint(first.rows(own, lane), lane, rows).map(|pairs| scale * pairs);
+                pairs[lane] =
+                    disjoint(first.rows(own, lane), lane, (rows, &block.weights)).map(|pairs| scale * pairs);
                 slots[lane] = slots_of(bins, Sides(own.reaches[lane]), &block.reaches);
             }
             for (slots, pairs) in slots.iter().zip(&pairs).take(pieces) {

@@ -7,6 +7,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod blocks;
+mod compress;
 mod layout;
 #[cfg(target_arch = "x86_64")]
 mod nibbles;
@@ -142,7 +143,14 @@ mod tests {
     fn the_vector_kernels_agree_with_the_portable_ones() {
         let mut random = Random::new(7);
         for case in 0..400 {
-            let shared = [0x00FF_0F0F_F0F0_F0F7, u64::MAX << 1 >> 2 << 1, 0b101][case % 3];
+            // The first three have 31, 32 and 35 squares: masks turn wide between the first two.
+            let shared = [
+                0x80FF_0F0F_F0F0_F003,
+                0x80FF_0F0F_F0F0_F007,
+                0x00FF_0F0F_F0F0_F0F7,
+                u64::MAX << 1 >> 2 << 1,
+                0b101,
+            ][case % 5];
             let mut list = || {
                 let mut list: Vec<_> = (0..1 + random.below(150))
                     .map(|_| Entry {

@@ -11,6 +11,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx512::Avx512;
+use super::compress::Compress;
 use crate::engine::doubling::list::{Entry, Lists};
 use crate::engine::doubling::set::Mask;
 
@@ -26,12 +27,13 @@ struct Column {
 
 impl Column {
     #[target_feature(enable = "avx2,bmi2")]
-    fn load(&mut self, list: &[Entry<Mask, ()>], shared: u64) {
+    fn load(&mut self, list: &[Entry<Mask, ()>], compress: &Compress) {
         self.masks.clear();
-        self.masks.extend(list.iter().map(|entry| _pext_u64(entry.set.0, shared)));
+        self.masks.extend(list.iter().map(|entry| entry.set.0));
         self.weights.clear();
         self.weights.extend(list.iter().map(|entry| entry.weight as u32));
         self.pad();
+        compress.each(&mut self.masks);
     }
 
     fn pad(&mut self) {
@@ -74,13 +76,13 @@ pub(super) fn colliding_weight(
 ) -> u64 {
     let mut halves = lists.both();
     halves.sort_by_key(|list| list.len());
-    let twin = lists.second.is_none();
-    scratch.looked_up.load(halves[1], shared);
+    let (twin, compress) = (lists.second.is_none(), Compress::new(shared));
+    scratch.looked_up.load(halves[1], &compress);
     if twin {
         scratch.tabulated.masks.clone_from(&scratch.looked_up.masks);
         scratch.tabulated.weights.clone_from(&scratch.looked_up.weights);
     } else {
-        scratch.tabulated.load(halves[0], shared);
+        scratch.tabulated.load(halves[0], &compress);
     }
     match shared.count_ones().div_ceil(8) {
         0..=2 => by_digits::<4>(scratch, twin, avx512),

@@ -6,15 +6,7 @@ use crate::engine::doubling::list::{Entry, Lists, Sides};
 use crate::engine::doubling::set::Mask;
 
 pub(super) fn load(list: Grouped<'_>, shared: u64, blocks: &mut Blocks) {
-    blocks.fill(list, shared, |mask| {
-        let (mut left, mut compressed) = (mask & shared, 0);
-        while left != 0 {
-            let below = shared & ((1 << left.trailing_zeros()) - 1);
-            compressed |= 1 << below.count_ones();
-            left &= left - 1;
-        }
-        compressed
-    });
+    blocks.fill(list, shared);
 }
 
 pub(super) fn colliding_weight(lists: Lists<'_, Mask, ()>, _: u64, _: &mut Scratch) -> u64 {
@@ -56,7 +48,7 @@ pub(super) fn bin_groups(
 }
 
 pub(super) fn bin_disjoint_pairs(first: &Blocks, second: Option<&Blocks>, factor: i32, bins: &mut Bins) {
-    bin_pairs((first, second), factor, bins, Bins::slots, |piece, lane, rows| {
+    bin_pairs((first, second), factor, bins, Bins::slots, |piece, lane, (rows, _)| {
         let mut pairs = [0; LANES];
         for (entry, row) in piece.iter().flat_map(|entry| rows.iter().map(move |row| (entry, row))) {
             let Row { low, high, weights } = row;
