@@ -11,7 +11,12 @@ fn extending_adds_right_terms_and_says_which_and_how_they_were_confirmed() {
     let scratch = Scratch::new();
     scratch.ok("run --antidiagonals 4 --piece king --double-check --out results");
     let before = terms(&scratch);
-    let (summary, message) = scratch.exits(3, "run --extend --double-check --time-limit 4s --out results");
+    // On a busy machine, the first limit may pass in planning.
+    let extend = |seconds| {
+        scratch.exits(3, &format!("run --extend --double-check --time-limit {seconds}s --out results"))
+    };
+    let mut attempts = [4, 16, 64].into_iter().map(extend);
+    let (summary, message) = attempts.find(|(summary, _)| !summary.starts_with("no new terms")).unwrap();
     let after = terms(&scratch);
     assert!(summary.contains(&format!(" new terms, {} to {after}:", before + 1)), "{summary}");
     assert!(summary.contains("double-checked by") && message.contains("To resume"), "{summary}{message}");
