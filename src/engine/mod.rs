@@ -18,6 +18,7 @@ mod split;
 mod tests;
 mod walks;
 
+pub(crate) use doubling::batch_bytes;
 pub(crate) use explore::{Estimate, Explorer};
 pub(crate) use frontier::{halves_outlook, outlook as sweep_outlook, primes as pass_primes};
 pub(crate) use layout::Layout;
@@ -34,13 +35,13 @@ pub(crate) fn outline(known: &Knowledge, job: Job, memory: u64) -> Result<Outlin
     let walks = || Walks::of(known.problem(), job.question);
     match job.method {
         Method::Prefix => Ok(prefix::outline(&walks()?)),
-        Method::Doubling => doubling::outline(&walks()?),
+        Method::Doubling => doubling::outline(&walks()?, memory),
         Method::Frontier | Method::Passes | Method::Halves => frontier::outline(known, job, memory),
     }
 }
 
 /// The units of a job: those of a `saved` layout, or new ones. What is `known` may let it leave some
-/// out, and `memory` may change how they are counted, but neither changes what they stand for.
+/// out, and `memory` may change how they are counted, but neither changes what saved ones stand for.
 pub(crate) fn split(
     known: &Knowledge,
     job: Job,
@@ -51,7 +52,7 @@ pub(crate) fn split(
     match job.method {
         Method::Prefix if job.order == Order::Second => prefix::split(walks()?.backwards()?, saved),
         Method::Prefix => prefix::split(walks()?, saved),
-        Method::Doubling => doubling::split(walks()?, job.order, saved),
+        Method::Doubling => doubling::split(walks()?, job.order, memory, saved),
         Method::Frontier | Method::Passes | Method::Halves => frontier::split(known, job, memory, saved),
     }
 }

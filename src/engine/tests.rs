@@ -259,6 +259,67 @@ fn the_two_forms_of_doubling_agree() {
     }
 }
 
+/// The moves in each half, and the orbits in each middle's root.
+fn doubling_cut(problem: &Problem, question: Question, memory: u64) -> (String, Vec<u64>) {
+    let job = Job::new(question, Method::Doubling);
+    let layout = split(&Knowledge::new(problem), job, memory, None).unwrap().layout();
+    let division = &serde_json::to_value(layout).unwrap()["doubling"];
+    let middles = division["middles"].as_array().unwrap();
+    (
+        division["moves"].to_string(),
+        middles.iter().map(|middle| middle["leading"].as_u64().unwrap()).collect(),
+    )
+}
+
+#[test]
+fn walks_are_cut_at_one_colour_only_where_that_loses_no_symmetry() {
+    let wazir = [(0, 1), (1, 0), (0, -1), (-1, 0)];
+    let lopsided = [(0, 1), (0, -1), (2, 1), (-2, -1), (3, 0), (-3, 0)];
+    let with_ferz = [(0, 1), (0, -1), (1, 1), (-1, -1)];
+    for (moves, width, height, cut) in [
+        (&KNIGHT[..], 7, 7, "[3,4]"),
+        (&KNIGHT, 5, 9, "[3,4]"),
+        (&KNIGHT, 13, 11, "[3,4]"),
+        (&wazir, 5, 5, "[3,4]"),
+        (&lopsided, 6, 4, "[3,4]"),
+        (&KNIGHT, 6, 6, "[3,3]"),
+        (&KNIGHT, 5, 6, "[3,3]"),
+        (&with_ferz, 5, 5, "[3,3]"),
+        (&KNIGHT[..5], 5, 5, "[3,3]"),
+    ] {
+        let (piece, board) = (Piece::with_moves(moves).unwrap(), board(width, height));
+        assert_eq!(doubling_cut(&piece.clone().into(), Question::Cell { n: 8, board }, u64::MAX).0, cut);
+        let expected = naive::walks(moves, width, height, 8);
+        for (n, way) in [2, 4, 6, 8].into_iter().flat_map(|n| SEARCHES.map(|way| (n, way))) {
+            assert_eq!(cell(&piece, n, board, way), expected[n - 1].into(), "n={n} on {board}, {way:?}");
+        }
+    }
+}
+
+#[test]
+fn the_cut_at_one_colour_has_long_roots_and_gives_way_when_memory_is_short() {
+    let (knight, board) = (Problem::default(), board(9, 9));
+    let question = Question::Cell { n: 16, board };
+    let (moves, roots) = doubling_cut(&knight, question, u64::MAX);
+    assert!(moves == "[7,8]" && roots.iter().any(|leading| (5..40).contains(leading)), "{roots:?}");
+    assert_eq!(doubling_cut(&knight, question, 60 << 20).0, "[7,7]");
+    let [(first, a), (second, b), (_, c)] =
+        [(Order::First, u64::MAX), (Order::Second, u64::MAX), (Order::First, 60 << 20)].map(
+            |(order, memory)| partials(&knight, Job { question, method: Method::Doubling, order }, memory),
+        );
+    assert!(first.iter().all(|partial| !second.contains(partial) || *partial == Partial::default()));
+    assert_eq!([&a, &b], [&c, &c]);
+}
+
+#[test]
+fn a_cell_that_release_1_0_0_began_keeps_its_cut_at_a_move() {
+    let (knight, question) = (Problem::default(), Question::Cell { n: 14, board: board(5, 5) });
+    assert_eq!(doubling_cut(&knight, question, u64::MAX).0, "[6,7]");
+    let (job, saved) = (Job::new(question, Method::Doubling), Layout::Checksum(0x0daa_b097));
+    let layout = split(&Knowledge::new(&knight), job, u64::MAX, Some(&saved)).unwrap().layout();
+    assert!(serde_json::to_string(&layout).unwrap().contains(r#""moves":[6,6]"#));
+}
+
 #[test]
 fn the_two_orders_of_a_row_share_no_partial() {
     let job = |order| Job { question: Question::Row { n: 16 }, method: Method::Doubling, order };

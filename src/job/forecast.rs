@@ -62,9 +62,10 @@ impl Forecaster {
             };
             let speed = if parallel { 1.0 + SWEEP_EFFICIENCY * (threads - 1) as f64 } else { workers };
             let work = cost.seconds * share.max(1.0 / units.max(1) as f64);
+            let wanted = if job.method == Method::Doubling { engine::batch_bytes(cost.bytes) } else { 0.0 };
             Forecast {
                 seconds: work / speed * self.paces.get(&kind(job)).unwrap_or(&1.0),
-                bytes: workers * cost.bytes,
+                bytes: (workers * cost.bytes).max((workers * wanted).min(memory as f64)),
             }
         };
         jobs.iter().map(forecast).collect()

@@ -29,7 +29,9 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
 
     /// A short term gets a small cache, which is quick to clear.
     pub fn new(seconds: f64) -> Self {
-        let slots = ((seconds * 2e6) as usize).clamp(64, 1 << 13).next_power_of_two();
+        // On one board, equal entries lie further apart than in a row, and sorting costs the most.
+        let most = if size_of::<R>() == 0 { 1 << 15 } else { 1 << 13 };
+        let slots = ((seconds * 2e6) as usize).clamp(64, most).next_power_of_two();
         let empty = Entry { reach: R::default(), set: S::EMPTY, weight: 0 };
         Self {
             cache: vec![empty; slots],
@@ -43,8 +45,10 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
 
     #[inline(always)]
     pub fn add(&mut self, entry: Entry<S, R>) {
-        let slot = FxBuildHasher.hash_one(entry.key()) as usize & (self.cache.len() - 1);
-        let slot = &mut self.cache[slot];
+        // The low bits of this hash ignore a mask's first ranks; the top bits of a product ignore nothing.
+        let hash = FxBuildHasher.hash_one(entry.key()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let slot = hash >> (self.cache.len() as u64 - 1).leading_zeros();
+        let slot = &mut self.cache[slot as usize];
         // Hits and misses are about equally likely, so both take the same path.
         let hit = (slot.reach == entry.reach) & (slot.set == entry.set);
         let kept = std::hint::select_unpredictable(hit, slot.weight, 0);

@@ -1,15 +1,30 @@
 //! What doubling costs. The constants are fitted to timings on the reference core.
 
+use super::bitboards;
 use super::list::Sides;
 use super::middle::{Middle, ball, ball_of_end};
 use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Stem;
+use crate::board::Square;
 use crate::engine::sample::walks_by_moves;
 use crate::engine::{Cost, Unsupported, Walks};
 
+/// The most half-walks that a middle lists at once, and the size of its root's list if it has more.
+/// Tests lower both, to reach that code with small jobs.
+const MOST_IN_ONE_LIST: f64 = if cfg!(test) { 2e5 } else { 4e8 };
+const LONG_ROOT_BYTES: f64 = if cfg!(test) { 2e5 } else { max_list_bytes(false) };
+/// The share of half-walks that have distinct sets of squares.
+const DISTINCT: f64 = 0.7;
+/// On one board, the share of those that stay distinct for each square that is dropped. It is less
+/// where a root has too many half-walks for one list.
+const BOARD_SHARE: f64 = 0.62;
+const LONG_ROOT_SHARE: f64 = 0.5;
+/// An entry whose set is a mask, with its part of the list's spare room.
+const MASK_BYTES: f64 = 20.0;
+
 /// A term's lists are kept to this size where they can be split. On one board, every split repeats
 /// more of the listing, so the lists are allowed to be longer.
-pub(super) fn max_list_bytes(endless: bool) -> f64 {
+pub(super) const fn max_list_bytes(endless: bool) -> f64 {
     if endless { 220e6 } else { 800e6 }
 }
 
@@ -18,16 +33,22 @@ pub(super) fn peak_bytes(list_bytes: f64) -> f64 {
     24e6 + 3.6 * list_bytes + (5.0 * list_bytes).min(60e6)
 }
 
+/// The memory that a batch may take if it is there, in a job whose units take `unit_bytes`. Where
+/// lists are split to fit, every split that a batch can undo saves a listing.
+pub(crate) fn batch_bytes(unit_bytes: f64) -> f64 {
+    if unit_bytes < peak_bytes(max_list_bytes(true)) { unit_bytes } else { unit_bytes.max(6e9) }
+}
+
 /// `base` to the power `exponent`, the same on every machine.
 fn power(base: f64, exponent: usize) -> f64 {
     std::iter::repeat_n(base, exponent).product()
 }
 
 /// The moves in each half.
-pub(super) fn halves(walks: &Walks) -> [usize; 2] {
+pub(super) fn halves(walks: &Walks, by_colour: bool) -> [usize; 2] {
     let (all, fixed) = (walks.n - 1, walks.ends().map(|end| end.is_some()));
     if fixed[0] == fixed[1] {
-        return [all / 2; 2];
+        return [all / 2, all / 2 + usize::from(by_colour)];
     }
     let lists = lopsided_lists(walks);
     let longer = (0..=all).filter(|&longer| longer.max(all - longer) <= Listed::CAPACITY);
@@ -52,12 +73,12 @@ fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
     }
 }
 
-pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
+pub(super) fn estimate(walks: &Walks, by_colour: bool) -> Result<Cost, Unsupported> {
     let (piece, moves) = (&walks.problem.piece, (walks.n - 1) / 2);
     if walks.problem.closed {
         return Err(Unsupported::new("it does not count cycles"));
     }
-    let halves = halves(walks);
+    let halves = halves(walks, false);
     if halves[0].max(halves[1]) > Listed::CAPACITY {
         let limit = 2 * Listed::CAPACITY + if halves[0] == halves[1] { 2 } else { 1 };
         return Err(Unsupported(format!("its limit is n = {limit}")));
@@ -92,10 +113,18 @@ pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
         .min(2.0 * counts[..=moves].iter().sum::<f64>() / counts[0])
         .min(walks.board.map_or(in_range, |_| counts[0]));
     let graphs = middles * squares * (degree + 16.0);
-    let seconds = each * half_walks * if even { 0.7 } else { 1.0 } + 2e-4 * middles + 40e-9 * graphs;
+    let saving = if by_colour {
+        0.45
+    } else if even {
+        0.7
+    } else {
+        1.0
+    };
+    let seconds = each * half_walks * saving + 2e-4 * middles + 40e-9 * graphs;
     let bytes_each = if walks.board.is_some() { 30.0 } else { 2.0 };
     // The middles nearest to a fixed end have far more than their share.
     let lists = if walks.problem.has_fixed_end() { middles.sqrt() } else { middles };
+    let lists = if by_colour { lists * 2.0 / (degree + 1.0) } else { lists };
     let list_bytes = (bytes_each * half_walks / lists).min(max_list_bytes(walks.board.is_none()));
     Ok(Cost { seconds, bytes: peak_bytes(list_bytes) + 8.0 * graphs })
 }
@@ -104,7 +133,28 @@ pub(super) fn estimate(walks: &Walks) -> Result<Cost, Unsupported> {
 pub(super) fn one_list_will_do(middle: &Middle, half_walks: f64) -> bool {
     // A half with a fixed end costs much the same to list however few of its walks are wanted.
     let has_goal = middle.goals.iter().any(Option::is_some);
-    half_walks < 4e8 && (has_goal || middle.graph.len() <= 128 || half_walks < 1e6)
+    half_walks < MOST_IN_ONE_LIST && (has_goal || middle.graph.len() <= 128 || half_walks < 1e6)
+}
+
+/// How many orbits the root takes, if not all. A half-walk is listed once for the root and once for
+/// each of its later squares, so a long root saves much listing. `half_walks` gives a sample, each
+/// with its squares and its weight.
+pub(super) fn leading_orbits<'a>(
+    middle: &Middle,
+    half_walks: impl Iterator<Item = (&'a [Square], f64)> + Clone,
+) -> usize {
+    if !middle.by_colour || middle.symmetries.len() > 2 || middle.graph.len() > bitboards::SQUARES {
+        return 1;
+    }
+    let entries = |leading: usize| {
+        let mut is_kept = vec![false; middle.graph.len()];
+        middle.orbits[..leading].iter().flatten().for_each(|&square| is_kept[usize::from(square)] = true);
+        let dropped = |squares: &[Square]| squares.iter().filter(|&&at| !is_kept[usize::from(at)]).count();
+        let unmerged = |(squares, weight)| weight * DISTINCT * power(LONG_ROOT_SHARE, dropped(squares));
+        half_walks.clone().map(unmerged).sum::<f64>()
+    };
+    let counts = Vec::from_iter(1..=middle.orbits.len());
+    counts.partition_point(|&leading| MASK_BYTES * entries(leading) < LONG_ROOT_BYTES).max(1)
 }
 
 /// The predicted load of a term, built up one sampled square at a time.
@@ -120,6 +170,7 @@ pub(super) struct Load {
     /// The squares of a half-walk besides the required ones.
     squares: usize,
     endless: bool,
+    board_share: f64,
 }
 
 impl Load {
@@ -129,6 +180,7 @@ impl Load {
     pub fn new(middle: &Middle, stem: &Stem, end: usize, half_walks: f64) -> Self {
         let squares = middle.most_squares().saturating_sub(stem.required.len());
         let images = if stem.is_symmetric_root(middle) { middle.symmetries.len() } else { 1 };
+        let is_long_root = middle.by_colour && stem.required.is_empty() && half_walks >= MOST_IN_ONE_LIST;
         let mut load = Self {
             listing: half_walks * Self::LISTING_SECONDS / images as f64,
             work: 0.0,
@@ -136,6 +188,7 @@ impl Load {
             entries: 0.0,
             squares,
             endless: middle.endless,
+            board_share: if is_long_root { LONG_ROOT_SHARE } else { BOARD_SHARE },
         };
         load.entries = half_walks * load.unmerged(0);
         load
@@ -145,9 +198,9 @@ impl Load {
     fn unmerged(&self, kept: usize) -> f64 {
         // With few squares left, an entry of a row is little more than its reach.
         let share = |dropped: usize| {
-            if self.endless { 0.88 - 0.7 * dropped as f64 / self.squares as f64 } else { 0.62 }
+            if self.endless { 0.88 - 0.7 * dropped as f64 / self.squares as f64 } else { self.board_share }
         };
-        0.7 * (0..self.squares.saturating_sub(kept)).map(share).product::<f64>()
+        DISTINCT * (0..self.squares.saturating_sub(kept)).map(share).product::<f64>()
     }
 
     /// Adds a square, with `earlier` squares before it, of a sampled walk. `kept_before` is how many
@@ -184,7 +237,7 @@ impl Load {
 
     pub fn list_bytes(&self) -> f64 {
         let entry_bytes = if Mask::holds(self.end, self.squares) {
-            20.0
+            MASK_BYTES
         } else if Packed::holds(self.end, self.squares) {
             32.0
         } else {

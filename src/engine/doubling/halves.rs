@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use multiversion::multiversion;
 
+use super::bitboards::{self, Bitboards};
 use super::collector::Collector;
 use super::list::{Entry, Reach};
 use super::middle::Middle;
@@ -108,11 +109,18 @@ pub(super) fn list<S: SquareSet, R: Reach>(
         control,
     };
     if term.stem.is_symmetric_root(middle) && moves > 1 {
-        list_by_symmetry(&mut search, middle, term, start, moves)
+        return list_by_symmetry(&mut search, middle, term, start, moves);
+    }
+    if !middle.endless && middle.graph.len() <= bitboards::SQUARES && moves > 1 {
+        let leaves: Vec<u16> = search.landings.iter().map(|landing| landing.leaves).collect();
+        let ranked = &term.stem.order[..term.ranks.end];
+        let closed = middle.graph.squares().filter(|&square| is_closed(square));
+        let boards = Bitboards::new((search.steps, course.moves), ranked, &leaves, &search.fewest);
+        boards.list((start.at, demands), closed, &mut search.found, control)?;
     } else {
         extend(&mut search, start, moves)?;
-        Ok(search.found.finish())
     }
+    Ok(search.found.finish())
 }
 
 /// A root is symmetric, so one first move of each class is searched and the rest are images.

@@ -1,10 +1,12 @@
 //! Where walks are cut: at a square for odd n, at a move for even n, so that both halves have the
 //! same number of moves. If just one end is fixed, its half has fewer walks and so gets more moves.
+//! On some boards, a walk of even length is better cut at a square of one `colour`.
 //! Half 0 runs backwards from the middle and half 1 forwards. One middle stands for each symmetry
 //! class, and carries the part of the board that its halves can reach.
 
 use rustc_hash::FxHashSet;
 
+use super::colour::Colour;
 use crate::board::{Adjacency, Graph, Motion, Point, Square, Symmetry};
 use crate::engine::Walks;
 use crate::table::Order;
@@ -19,6 +21,8 @@ pub(super) struct Middle {
     pub goals: [Option<(Square, Vec<u16>)>; 2],
     /// Whether the two halves have the same list.
     pub twin: bool,
+    /// Whether this is a square of one colour in a walk of even length.
+    pub by_colour: bool,
     pub endless: bool,
     pub class_size: i64,
     /// The symmetries that fix the middle, as distinct permutations of the squares. The identity
@@ -37,9 +41,12 @@ fn image(walks: &Walks, ends: [Point; 2], g: &Motion, point: Point) -> Point {
 }
 
 impl Middle {
-    /// The halves have these numbers of moves. Their orbits are not yet in order.
-    pub fn classes(walks: &Walks, moves: [usize; 2]) -> Vec<Self> {
-        let (group, at_a_square) = (walks.symmetries(), moves[0] + moves[1] + 1 == walks.n);
+    /// The halves have these numbers of moves. Their orbits are not yet in order. With a `colour`,
+    /// each walk is counted in one of its two directions.
+    pub fn classes(walks: &Walks, moves: [usize; 2], colour: Option<Colour>) -> Vec<Self> {
+        let (mut group, at_a_square) = (walks.symmetries(), moves[0] + moves[1] + 1 == walks.n);
+        let order = group.len();
+        group.retain(|g| colour.is_none() || !g.symmetry.reverses);
         // A fixed end leaves only the middles that are near enough to it.
         let near = [0, 1].map(|half| {
             let ball = ball_of_end(walks, half, moves[half]);
@@ -54,11 +61,12 @@ impl Middle {
                 (0..2).all(|half| near[half].as_ref().is_none_or(|near| near.contains(&ends[half])));
             (is_near && group.iter().all(|g| moved(g) >= ends)).then(|| {
                 let stabiliser: Vec<_> = group.iter().copied().filter(|g| moved(g) == ends).collect();
-                Self::new(walks, ends, moves, (group.len() / stabiliser.len()) as i64, &stabiliser)
+                Self::new(walks, ends, moves, (order / stabiliser.len()) as i64, &stabiliser)
             })
         };
         let seconds = |u| if at_a_square { vec![u] } else { walks.neighbours(u, 1).collect() };
-        let middles = walks.squares().into_iter().flat_map(|u| seconds(u).into_iter().map(move |v| [u, v]));
+        let firsts = walks.squares().into_iter().filter(|&u| colour.is_none_or(|c| c == Colour::of(u)));
+        let middles = firsts.flat_map(|u| seconds(u).into_iter().map(move |v| [u, v]));
         middles.filter_map(class).collect()
     }
 
@@ -103,8 +111,10 @@ impl Middle {
         if symmetries.len() > 8 {
             symmetries.truncate(1);
         }
+        let is_reversible = walks.problem.piece.is_reversible() && !walks.problem.has_fixed_end();
         Self {
-            twin: ends[0] == ends[1] && walks.problem.piece.is_reversible() && !walks.problem.has_fixed_end(),
+            twin: is_reversible && ends[0] == ends[1] && moves[0] == moves[1],
+            by_colour: is_reversible && moves[0] != moves[1],
             ends: ends.map(square),
             graph,
             moves,

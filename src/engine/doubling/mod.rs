@@ -8,7 +8,9 @@
 //! `middle` lists the cuts, `terms` splits each cut's sum into units, `halves` lists a term's
 //! half-walks, and `recursion` counts their disjoint pairs into a `tally`.
 
+mod bitboards;
 mod collector;
+mod colour;
 mod cost;
 mod cumulative;
 mod deal;
@@ -31,6 +33,8 @@ use super::{
     Control, Cost, Inconsistent, Layout, Outline, Partial, Split, Stopped, Unit, Unsupported, Walks,
 };
 use crate::table::{Answer, Knowledge, Order};
+use colour::Colour;
+pub(crate) use cost::batch_bytes;
 pub(super) use division::Division;
 use histogram::BoxTally;
 #[cfg(test)]
@@ -42,13 +46,20 @@ use set::{DoubleMask, Listed, Mask, Packed, SquareSet};
 use tally::{PairTally, Tally};
 use terms::Term;
 
-pub(super) fn outline(walks: &Walks) -> Result<Outline, Unsupported> {
-    cost::estimate(walks).map(|cost| Outline { cost, units: terms::units(cost.seconds), parallel: false })
+/// The cut at one colour has longer lists, so it is taken only with memory to spare.
+fn prefers_colour(walks: &Walks, memory: u64) -> bool {
+    colour::suits(walks) && cost::estimate(walks, true).is_ok_and(|cost| 3.0 * cost.bytes <= memory as f64)
+}
+
+pub(super) fn outline(walks: &Walks, memory: u64) -> Result<Outline, Unsupported> {
+    let cost = cost::estimate(walks, prefers_colour(walks, memory))?;
+    Ok(Outline { cost, units: terms::units(cost.seconds), parallel: false })
 }
 
 pub(super) fn split(
     walks: Walks,
     which: Order,
+    memory: u64,
     saved: Option<&Layout>,
 ) -> Result<Box<dyn Split>, Unsupported> {
     let division = match saved {
@@ -56,9 +67,17 @@ pub(super) fn split(
         None | Some(Layout::Checksum(_)) => None,
         Some(_) => return Err(Layout::unusable()),
     };
-    let seconds = cost::estimate(&walks)?.seconds;
-    let moves = division.map_or_else(|| cost::halves(&walks), |division| division.moves);
-    let mut middles = Middle::classes(&walks, moves);
+    let by_colour = match (division, saved) {
+        (Some(Division { moves, .. }), _) => moves[0] != moves[1] && colour::suits(&walks),
+        // Release 1.0.0 had no such cut.
+        (None, Some(_)) => false,
+        (None, None) => prefers_colour(&walks, memory),
+    };
+    let Cost { seconds, bytes } = cost::estimate(&walks, by_colour)?;
+    let moves = division.map_or_else(|| cost::halves(&walks, by_colour), |division| division.moves);
+    let mut middles = Middle::classes(&walks, moves, by_colour.then(|| Colour::for_order(which)));
+    // With middles of its own, the second count may keep the best order of the squares.
+    let which = if by_colour { Order::First } else { which };
     match division {
         None => middles.iter_mut().for_each(|middle| middle.order_orbits(which)),
         Some(division) if division.middles.len() != middles.len() => return Err(Layout::unusable()),
@@ -78,7 +97,8 @@ pub(super) fn split(
     };
     let ends = units.iter().map(|terms| terms.end.to_string());
     Layout::confirm(saved, ends.chain(terms.iter().map(|term| term.describe(&middles))))?;
-    Ok(Box::new(Doubling { walks, moves, middles, terms, units }))
+    let batch_bytes = batch_bytes(bytes).max(cost::peak_bytes(cost::max_list_bytes(walks.board.is_none())));
+    Ok(Box::new(Doubling { walks, moves, middles, terms, units, batch_bytes }))
 }
 
 struct Doubling {
@@ -88,6 +108,7 @@ struct Doubling {
     terms: Vec<Term>,
     /// The terms of each unit.
     units: Vec<Range<usize>>,
+    batch_bytes: f64,
 }
 
 impl Split for Doubling {
@@ -114,7 +135,7 @@ impl Split for Doubling {
     /// Each term of a stem lists many of the same half-walks, so units that go on with one stem share a list.
     fn batches(&self, mut units: Vec<Unit>, limit: Cost) -> Vec<Vec<Unit>> {
         units.sort_by_key(|unit| unit.id);
-        let most_bytes = limit.bytes.min(cost::peak_bytes(cost::max_list_bytes(self.walks.board.is_none())));
+        let most_bytes = limit.bytes.min(self.batch_bytes);
         let mut batches: Vec<Vec<Unit>> = Vec::new();
         for unit in units {
             let terms = &self.units[unit.id as usize];

@@ -17,6 +17,11 @@ pub(super) trait SquareSet: Copy + Ord + Hash + Send + 'static {
     /// The set with one more rank.
     fn with(self, rank: usize) -> Self;
 
+    /// The set with a rank for each bit, the first rank highest.
+    fn from_bits(bits: u128) -> Self {
+        DoubleMask(bits).ranks().fold(Self::EMPTY, Self::with)
+    }
+
     /// The greatest rank of a set that is not empty, and the set without it.
     fn split_last(self) -> (usize, Self);
 
@@ -72,6 +77,11 @@ impl SquareSet for Mask {
     }
 
     #[inline(always)]
+    fn from_bits(bits: u128) -> Self {
+        DoubleMask(bits).words()[0]
+    }
+
+    #[inline(always)]
     fn split_last(self) -> (usize, Self) {
         (!self.0.trailing_zeros() as usize & 63, Self(self.0 & (self.0 - 1)))
     }
@@ -102,6 +112,11 @@ impl SquareSet for DoubleMask {
     #[inline(always)]
     fn with(self, rank: usize) -> Self {
         Self(self.0 | 1 << 127 >> rank)
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u128) -> Self {
+        Self(bits)
     }
 
     #[inline(always)]
@@ -265,6 +280,8 @@ mod tests {
             let (b, b_list) = draw(a_list[..a_list.len() / 2].to_vec());
             let common = a_list.iter().zip(&b_list).take_while(|(x, y)| x == y).count();
             assert_eq!(words(a), a_list);
+            let bits = a_list.iter().filter(|&&rank| rank < 128).map(|rank| 1 << (127 - rank)).sum();
+            assert!(S::from_bits(bits) == a.before(128));
             assert_eq!(words(a.common_prefix(b)), a_list[..common]);
             assert_eq!(words(a.before(ranks / 2)), a_list[..a_list.partition_point(|&r| r < ranks / 2)]);
         }

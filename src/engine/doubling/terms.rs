@@ -84,7 +84,13 @@ pub(super) fn list(
         let half_walks = sample.walks.iter().map(|walk| walk.weight).sum();
         // One long list is the cheapest to make, where a stem's mirror is all the symmetry there is.
         let whole = middle.symmetries.len() <= 2 && cost::one_list_will_do(middle, half_walks);
-        let leading = saved.map_or(if whole { usize::MAX } else { 1 }, |saved| saved.leading);
+        let leading = match saved {
+            Some(saved) => saved.leading,
+            None if whole => usize::MAX,
+            None => {
+                cost::leading_orbits(middle, sample.walks.iter().map(|walk| (&walk.squares[..], walk.weight)))
+            }
+        };
         for (number, (subset, orbits)) in stems(middle, leading.min(middle.orbits.len())).enumerate() {
             let (walks, divided) =
                 (sample.containing(&subset.0), saved.and_then(|saved| saved.stems.get(&number)));
