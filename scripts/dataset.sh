@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about ten hours on two cores, in 18 GiB.
+# Makes everything in data/ but the published values: about fourteen hours on two cores, in 18 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
@@ -23,15 +23,15 @@ save() {
 knight=$data/knight
 "$CHESSWALK" run --out "$knight" --double-check --columns 1..5
 "$CHESSWALK" run --out "$knight" --totals 1..6 --engine passes
-"$CHESSWALK" run --out "$knight" --double-check --rows 1..24 --antidiagonals 30
-"$CHESSWALK" run --out "$knight" --double-check --columns 6 --max-n 25
+"$CHESSWALK" run --out "$knight" --double-check --rows 1..25
 # Lengths 26 and 27 are a check on the column, so it must not know them until it is done.
 "$CHESSWALK" run --out "$data/check" --from "$knight" --columns 6 --max-n 27 --engine doubling
 "$CHESSWALK" run --out "$knight" --columns 6 --engine passes --spot-checks 3
 "$CHESSWALK" merge --out "$knight" "$data/check"
 rm -r "$data/check"
+"$CHESSWALK" run --out "$knight" --double-check --antidiagonals 32
 # Listing one more cell of row 1 lets the b-file go on into the unfinished antidiagonal.
-"$CHESSWALK" run --out "$knight" --rows 1 --max-k 31
+"$CHESSWALK" run --out "$knight" --rows 1 --max-k 33
 
 # Each sibling array, to the last antidiagonal that one core counts twice in about a minute.
 while read -r piece antidiagonals; do
