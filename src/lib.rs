@@ -1,4 +1,4 @@
-//! Exact counts of the self-avoiding walks of chess pieces: OEIS A186851 and its siblings.
+//! Exact counts of self-avoiding walks, of chess pieces and on any graph: OEIS A186851 and its siblings.
 //!
 //! ```
 //! use chesswalk::{Board, Counter, Piece};
@@ -14,28 +14,40 @@
 //! # Ok::<(), chesswalk::Error>(())
 //! ```
 //!
-//! A [`Problem`] asks for fixed ends, cycles, holes or joined edges, and a [`ResultsFolder`] reads stored
-//! values. Writing folders, resuming, shards and verification belong to the `chesswalk` command.
+//! A [`Problem`] says which walks are counted, and a [`Counter`] does everything that counts: single
+//! values, [sequences](Counter::sequence), and [runs](Counter::run) that fill a [`ResultsFolder`]. The
+//! library prints nothing. It reports [`Event`]s to an observer, and can be [stopped](Stop).
+//! `examples/resume.rs` shows both. The `chesswalk` command uses only what is public here; leave out the
+//! default feature `cli` to build the library alone.
 
 mod api;
-mod bishop;
+pub mod bishop;
 mod board;
-mod cli;
 mod engine;
 mod error;
+mod graph;
 mod input;
-mod job;
+mod math;
 #[cfg(test)]
 #[path = "../tests/support/naive.rs"]
 mod naive;
-mod oeis;
+pub mod oeis;
+mod plan;
+mod run;
 mod store;
 mod table;
-mod verify;
+pub mod verify;
+pub mod walks;
+pub mod words;
 
-pub use api::{Counter, ResultsFolder, Row};
-pub use board::{Board, Map, Piece, Place, Problem, Wrap};
-pub use cli::main;
-pub use error::Error;
-pub use job::Engine;
+pub use api::{Counter, Terms};
+pub use board::{Board, Colour, Map, Piece, Place, Problem, Wrap, named_pieces};
+pub use error::{Error, ErrorKind, Result};
+pub use graph::{GraphFormat, NamedGraph, Point};
+pub use input::read as read_text;
+pub use math::Recurrence;
 pub use num_bigint::{BigInt, BigUint};
+pub use plan::{Engine, Limits, Request, Shard};
+pub use run::{Event, Forecast, JobForecast, JobStatus, NextAntidiagonal, Outcome, Status, Stop, gains};
+pub use store::{ResultsFolder, View, save_file};
+pub use table::{Formula, Growth, Knowledge, Quadratic, Quantity, Row, Selection, column_cells};

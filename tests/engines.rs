@@ -27,6 +27,19 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
+    fn planned_graphs_equal_the_naive_counter_twice(case in naive::graphs()) {
+        let names = (0..case.vertices).map(|vertex| vertex.to_string()).collect();
+        let mut graph = chesswalk::NamedGraph::new(names, case.arcs.iter().copied(), true).unwrap();
+        graph = case.start.into_iter().fold(graph, |graph, at| graph.start(&at.to_string()).unwrap());
+        graph = case.end.into_iter().fold(graph, |graph, at| graph.end(&at.to_string()).unwrap());
+        let problem = Problem::on_graphs(vec![graph]);
+        let counter = Counter::of(if case.closed { problem.closed() } else { problem }).double_check(true);
+        let expected = case.walks();
+        prop_assert_eq!(counter.column(Board::graph(1), None).unwrap(), big(&expected));
+        prop_assert_eq!(counter.total(Board::graph(1)).unwrap(), expected[1..].iter().sum::<u64>().into());
+    }
+
+    #[test]
     fn planned_columns_equal_the_naive_counter(moves in move_sets(), width in 1..=7, height in 1..=7) {
         let expected = naive::walks(&moves, width, height, affordable(&moves).min((width * height) as usize));
         let counter = counter(&Piece::with_moves(&moves).unwrap(), Engine::Auto);

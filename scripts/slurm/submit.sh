@@ -19,10 +19,18 @@ here=$(cd "$(dirname "$0")" && pwd)
 dir=$(realpath -m "$1")
 shards=$2
 shift 2
-sbatch_options=()
+# The array's indices are the shards, so all that a given --array adds is its limit on tasks at once.
+sbatch_options=() throttle=
 while [[ $# -gt 0 && $1 != -- ]]; do
-  sbatch_options+=("$1")
-  shift
+  case $1 in
+    --array | -a)
+      shift
+      [[ ${1-} != *%* ]] || throttle=%${1##*%}
+      ;;
+    --array=* | -a?*) [[ $1 != *%* ]] || throttle=%${1##*%} ;;
+    *) sbatch_options+=("$1") ;;
+  esac
+  shift || true
 done
 [[ $# -gt 1 ]] || fail "the options of 'chesswalk run' must follow --"
 shift
@@ -45,23 +53,24 @@ if [[ -z $size ]]; then
   size=$(option --mem-per-cpu) cpus=$(option --cpus-per-task -c)
 fi
 asked="$shards $*"
-if [[ " $* " != *" --memory"[\ =]* && $size =~ ^([1-9][0-9]*)([KMGTkmgt]?)[Bb]?$ ]]; then
+earlier=
+[[ ! -f $dir/request ]] || earlier=$(<"$dir/request")
+if [[ -n $earlier ]]; then
+  # The rest must plan as the first shards did, so a larger --mem only gives them more room.
+  if [[ $earlier =~ ^"$asked --memory "([0-9]+KiB)$ ]]; then
+    set -- "$@" --memory "${BASH_REMATCH[1]}"
+  elif [[ $earlier != "$asked" ]]; then
+    fail "$dir is for '$earlier'; use another folder, and merge the results"
+  fi
+elif [[ " $* " != *" --memory"[\ =]* && $size =~ ^([1-9][0-9]*)([KMGTkmgt]?)[Bb]?$ ]]; then
   case ${BASH_REMATCH[2]} in [Kk]) shift_by=0 ;; [Gg]) shift_by=20 ;; [Tt]) shift_by=30 ;; *) shift_by=10 ;; esac
   set -- "$@" --memory "$(((BASH_REMATCH[1] << shift_by) * ${cpus:-1} * 9 / 10))KiB"
 fi
 
 # A mistake in the options, or a job that does not fit, should show here and not in every task.
-"$binary" plan --shard "0/$shards" "$@" | tail -n 1 | sed 's/^/each shard: /'
+"$binary" plan --quiet --shard "0/$shards" "$@" | tail -n 1 | sed 's/^/each shard: /'
 mkdir -p "$dir/logs"
-request="$shards $*"
-if [[ -f $dir/request && $(<"$dir/request") == "$asked" && $request != "$asked" ]]; then
-  # These shards began with no memory named, and the rest must plan as they did.
-  set -- "${@:1:$#-2}"
-  request=$asked
-elif [[ -f $dir/request && $(<"$dir/request") != "$request" ]]; then
-  fail "$dir is for '$(<"$dir/request")'; use another folder, and merge the results"
-fi
-echo "$request" >"$dir/request"
+echo "$shards $*" >"$dir/request"
 if [[ -f $dir/jobs && -n $(squeue --noheader --jobs="$(<"$dir/jobs")" 2>/dev/null) ]]; then
   fail "jobs $(<"$dir/jobs") of $dir are still in the queue"
 fi
@@ -84,7 +93,7 @@ done
 array=
 if [[ -n $ranges ]]; then
   array=$(sbatch --parsable --job-name=chesswalk --signal=B:USR1@60 --output="$dir/logs/shard-%a.%A.log" \
-    ${sbatch_options[@]+"${sbatch_options[@]}"} --array="$ranges" "$here/shard.sh" "$binary" "$dir" "$shards" "$@")
+    ${sbatch_options[@]+"${sbatch_options[@]}"} --array="$ranges$throttle" "$here/shard.sh" "$binary" "$dir" "$shards" "$@")
   array=${array%%;*}
 fi
 # With afterok, one failed task would leave the merge pending for ever. This way it names that shard.

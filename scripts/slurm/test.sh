@@ -80,7 +80,7 @@ await node_is_idle
 
 # Each shard takes a few seconds, which leaves time to interrupt it.
 request=(--rows 19)
-submit() { "$ROOT/scripts/slurm/submit.sh" night 3 -- "${request[@]}"; }
+submit() { "$ROOT/scripts/slurm/submit.sh" night 3 "$@" -- "${request[@]}"; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
 units() { cat "night/shard-$1"/journal/*.log 2>/dev/null | wc -l; }
 has_saved() { [[ $(units "$1") -gt 1 ]]; }
@@ -102,11 +102,20 @@ await queue_is_empty
 grep -q "the work is saved" night/logs/shard-2.* || fail "the signal did not make shard 2 save"
 [[ $(merge_log) == *"shards of 3: 0, 2;"* ]] || fail "the merge did not name shards 0 and 2"
 
+# Shard 1 is done, but one of its records is damaged. The throttle is for the shards, and not for the merge.
 saved=$(sed -n 2p night/shard-0/journal/*.log)
-[[ $(submit) == *"submitted shards: 0 2;"* ]] || fail "the second submission was not of shards 0 and 2"
+sed -i '2s/^......../00000000/' night/shard-1/journal/*.log
+[[ $(submit --array=0-2%1) == *"submitted shards: 0 1 2;"* ]] || fail "the second submission was not of all three shards"
+[[ $(scontrol show job "$(cut -d, -f1 night/jobs)") == *ArrayTaskThrottle=1* ]] || fail "the throttle was dropped"
+[[ $(scontrol show job "$(cut -d, -f2 night/jobs)") != *ArrayJobId* ]] || fail "the merge is an array"
 await queue_is_empty
 grep -qxF "$saved" night/shard-0/journal/*.log || fail "shard 0 did not keep its saved unit"
 [[ $(merge_log | tail -n 1) =~ ^(verified|partly\ checked).*", for the knight"$ ]] || fail "the merged folder was not checked"
 "$CHESSWALK" --quiet run "${request[@]}" --out direct
 cmp night/results/table.csv direct/table.csv
+# More memory is the natural step after a kill for memory, and the shards keep their first plan.
+echo "2 --rows 5 --memory 921600KiB" >request
+mkdir roomy && mv request roomy/
+"$ROOT/scripts/slurm/submit.sh" roomy 2 --mem=2G --test-only -- --rows 5 >/dev/null 2>refusal || true
+! grep -q "use another folder" refusal || fail "a larger --mem was refused"
 echo "slurm test: passed"

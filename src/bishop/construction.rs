@@ -1,7 +1,7 @@
 //! The textbook route: step to the long diagonal, go down it to the corner, and follow one fixed
 //! tour from there. It is legal from every start, but not the shortest from most.
 
-use crate::board::Point;
+use crate::graph::Point;
 
 const TOUR: [(i32, i32); 17] = [
     (1, 1),
@@ -24,7 +24,7 @@ const TOUR: [(i32, i32); 17] = [
 ];
 
 /// The route from a dark square, that square first.
-pub(crate) fn construct(start: Point) -> Vec<Point> {
+pub fn construct(start: Point) -> Vec<Point> {
     let middle = (start.x + start.y) / 2;
     let mut route = vec![start, Point::new(middle, middle)];
     route.extend(TOUR.map(|(x, y)| Point::new(x, y)));

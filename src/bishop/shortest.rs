@@ -11,22 +11,24 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::Colour;
-use crate::board::{Board, Point};
-use crate::engine::Random;
+use crate::board::Board; use crate::graph::Point; use crate::math::Random;
 
 /// The moves that a search may try: a count and not a time, so that every machine gives one answer.
 const BUDGET: u64 = 20_000_000;
 /// The greedy routes get this share of that, over and above it.
 const GREEDY_BUDGET: u64 = BUDGET / 10;
 
-pub(crate) struct Found {
-    pub route: Vec<Point>,
+/// The best route that a search found.
+pub struct Found {
+/// Where the bishop stops.
+pub route: Vec<Point>,
     /// No route has fewer coordinates.
     pub lower_bound: usize,
 }
 
 impl Found {
-    pub fn is_proved(&self) -> bool {
+    /// Whether no route is shorter.
+pub fn is_proved(&self) -> bool {
         self.route.len() == self.lower_bound
     }
 }
@@ -192,8 +194,8 @@ impl<'a> Search<'a> {
 }
 
 /// The shortest route that can be found from a square, that square first; none if there is no route.
-pub(crate) fn shortest(board: Board, start: Point) -> Option<Found> {
-    let squares = Colour::of(start).squares(board);
+pub fn shortest(board: Board, start: Point) -> Option<Found> {
+    let squares = super::squares_of(Colour::of(start), board);
     let diagonals = Diagonals::new(&squares);
     let start = squares.binary_search(&start).ok()?;
     let (mut search, mut random) = (Search::new(&diagonals, start), Random::new(0));

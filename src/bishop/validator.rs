@@ -2,22 +2,22 @@
 
 use std::collections::HashSet;
 
-use super::{CHESSBOARD, Colour};
-use crate::board::{Board, Point};
+use super::{CHESSBOARD, Colour, coordinates, square_name, squares_of}; use crate::board::Board; use crate::error::Error; use crate::graph::Point; use crate::walks::notation;
 
 /// The textbook's limit, which is for the chessboard alone.
 const MOST_COORDINATES: usize = 32;
 
 /// The first thing wrong with a route.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub struct Fault {
     /// The coordinate where it shows, from 0.
     pub at: Option<usize>,
-    pub cause: String,
+    /// What is wrong.
+pub cause: String,
 }
 
 /// Why a square of this name is not on the board, if it is not.
-pub(crate) fn check_on_board(Point { x, y }: Point, board: Board, name: &str) -> Result<(), String> {
+pub fn check_on_board(Point { x, y }: Point, board: Board, name: &str) -> Result<(), String> {
     if (1..=board.width as i32).contains(&x) && (1..=board.height as i32).contains(&y) {
         return Ok(());
     }
@@ -28,7 +28,7 @@ pub(crate) fn check_on_board(Point { x, y }: Point, board: Board, name: &str) ->
 }
 
 /// A route must pass over every square of the colour that it starts on.
-pub(crate) fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> String) -> Result<(), Fault> {
+pub fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> String) -> Result<(), Fault> {
     let (colour, mut passed) = (Colour::of(route[0]), HashSet::new());
     for (at, &to) in route.iter().enumerate() {
         let fault = |cause| Fault { at: Some(at), cause };
@@ -54,7 +54,7 @@ pub(crate) fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> St
         }
         passed.extend((0..=dx.abs()).map(|step| from + Point::new(dx.signum(), dy.signum()) * step));
     }
-    let squares = colour.squares(board);
+    let squares = squares_of(colour, board);
     let missed: Vec<_> = squares.iter().filter(|square| !passed.contains(square)).collect();
     let Some(&&first) = missed.first() else { return Ok(()) };
     Err(Fault {
@@ -67,4 +67,22 @@ pub(crate) fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> St
             name(first)
         ),
     })
+}
+
+/// The route in a text, if it is valid. An error names its squares as the text does.
+pub fn checked_route(text: &str, board: Board) -> Result<Vec<Point>, Error> {
+    let stops = notation::read(notation::route_lines(text))?;
+    let route: Vec<_> = stops.iter().map(|stop| stop.square).collect();
+    let name = |square: Point| match stops.iter().find(|stop| stop.square == square) {
+        Some(stop) => stop.name.clone(),
+        None if stops[0].name.starts_with('(') => coordinates(square),
+        None => square_name(square),
+    };
+    let Err(Fault { at, cause }) = validate(&route, board, &name) else { return Ok(route) };
+    let place = match at {
+        Some(at) if text.contains('\n') => format!("invalid at coordinate {}, line {}", at + 1, stops[at].line),
+        Some(at) => format!("invalid at coordinate {}", at + 1),
+        None => "invalid".into(),
+    };
+    Err(Error::failed(cause).at(place))
 }

@@ -39,7 +39,7 @@ const PIECES: [(&str, Kind, &str); 22] = [
 ];
 
 /// Every named piece, the knight first.
-pub(crate) fn named_pieces() -> &'static [(&'static str, Piece)] {
+pub fn named_pieces() -> &'static [(&'static str, Piece)] {
     static NAMED: LazyLock<Vec<(&str, Piece)>> =
         LazyLock::new(|| PIECES.iter().map(|(name, kind, moves)| (*name, build(kind, moves))).collect());
     &NAMED
@@ -55,7 +55,7 @@ fn build(kind: &Kind, moves: &str) -> Piece {
 }
 
 /// "; did you mean 'x'?" for the name nearest to a mistyped one, or nothing if none is near.
-pub(crate) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
+pub(super) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let likeness = |name| (strsim::normalized_damerau_levenshtein(typed, name), name);
     let nearest = names.map(likeness).reduce(|best, next| if next.0 > best.0 { next } else { best });
     nearest

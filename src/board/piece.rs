@@ -46,7 +46,7 @@ impl Piece {
 
     /// Reads moves written as `1,0 0,1`, `(1, 0), (0, 1)`, `[[1,0],[0,1]]` and the like. The two
     /// numbers of a move have a comma between them, or brackets of their own around them.
-    pub(crate) fn parse_moves(text: &str, slides: bool) -> Result<Self, Error> {
+    pub fn parse_moves(text: &str, slides: bool) -> Result<Self, Error> {
         let text = text.replace('−', "-");
         let mut moves = Vec::new();
         for group in text.split(['(', ')', '[', ']', '{', '}', ';']) {
@@ -114,27 +114,30 @@ impl Piece {
     }
 
     /// An error unless `other` is this piece, which `owner` belongs to.
-    pub(crate) fn require(&self, other: &Self, owner: impl fmt::Display) -> Result<(), Error> {
+    pub fn require(&self, other: &Self, owner: impl fmt::Display) -> Result<(), Error> {
         if self == other {
             return Ok(());
         }
         Err(Error::input(format!("{owner} belongs to the {self}, not the {other}")))
     }
 
-    pub(crate) fn name(&self) -> Option<&'static str> {
+    /// Its name, if it has one.
+pub fn name(&self) -> Option<&'static str> {
         named_pieces().iter().find(|(_, piece)| piece == self).map(|(name, _)| *name)
     }
 
-    pub(crate) fn moves(&self) -> &[Point] {
+    /// Its moves, sorted. A slider may repeat each.
+pub fn moves(&self) -> &[Point] {
         &self.moves
     }
 
     /// The moves in the form that [`Self::parse_moves`] reads.
-    pub(crate) fn moves_text(&self) -> String {
+    pub fn moves_text(&self) -> String {
         self.moves.iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
     }
 
-    pub(crate) fn slides(&self) -> bool {
+    /// Whether it goes any distance along a line.
+pub fn slides(&self) -> bool {
         self.slides
     }
 
@@ -151,7 +154,7 @@ impl Piece {
     }
 
     /// Whether every move can be taken back.
-    pub(crate) fn is_reversible(&self) -> bool {
+    pub fn is_reversible(&self) -> bool {
         self.moves.iter().all(|&step| self.moves.contains(&-step))
     }
 
@@ -164,17 +167,17 @@ impl Piece {
     }
 
     /// The side of the board less k: 2 in the knight's OEIS entry, 0 in all the others.
-    pub(crate) fn margin(&self) -> u64 {
+    pub fn margin(&self) -> u64 {
         if *self == named_pieces()[0].1 { 2 } else { 0 }
     }
 
     /// The board of column k.
-    pub(crate) fn board(&self, k: u64) -> Board {
+    pub fn board(&self, k: u64) -> Board {
         Board::square(k + self.margin())
     }
 
     /// The column that a board is, if it is one.
-    pub(crate) fn column_of(&self, board: Board) -> Option<u64> {
+    pub fn column_of(&self, board: Board) -> Option<u64> {
         (board.is_square() && board.width > self.margin()).then(|| board.width - self.margin())
     }
 }

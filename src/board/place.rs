@@ -12,11 +12,13 @@ use crate::input::excerpt;
 pub struct Place(Option<Point>);
 
 impl Place {
-    pub(crate) fn at(point: Point) -> Self {
+    /// The square with these coordinates, from 0.
+pub fn at(point: Point) -> Self {
         Self(Some(point))
     }
 
-    pub(crate) fn on(self, board: Board) -> Point {
+    /// Its coordinates on a board, from 0.
+pub fn on(self, board: Board) -> Point {
         self.0.unwrap_or_else(|| board.corner())
     }
 }

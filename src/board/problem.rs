@@ -1,15 +1,15 @@
 //! What is counted, apart from the length and the size of the board: a piece, the board's holes and
 //! joined edges, and what the walks' ends must do. Engines see it as a graph with its symmetries.
 
-use std::fmt;
+use std::fmt; use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Graph, Map, Motion, Piece, Place, Point, Symmetry};
-use crate::error::Error;
+use super::{Board, Colour, Map, Piece, Place, Point}; use crate::error::Error; use crate::graph::NamedGraph; use crate::input::excerpt; use crate::words::plural;
 
 /// Which edges of a board are joined to the opposite ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Wrap {
     /// The left and the right: a cylinder.
@@ -25,7 +25,9 @@ pub enum Wrap {
 pub struct Problem {
     pub(crate) piece: Piece,
     pub(crate) map: Option<Map>,
-    pub(crate) wrap: Option<Wrap>,
+    pub(crate) wrap: Option<Wrap>, pub(crate) colour: Option<Colour>,
+/// If there are any, they take the place of the piece and the boards, and have their own ends.
+pub(crate) graphs: Arc<[NamedGraph]>,
     pub(crate) start: Option<Place>,
     pub(crate) end: Option<Place>,
     pub(crate) closed: bool,
@@ -40,7 +42,15 @@ impl From<Piece> for Problem {
 }
 
 impl Problem {
-    /// Only walks that begin on this square.
+/// Past this, only plain walks have a way to a board. Narrow boards up to it have a transfer matrix.
+const MAX_SIDE: u64 = 1 << 20;
+    /// The walks on some graphs. [`Board::graph`] stands for each, and a square is a vertex.
+pub fn on_graphs(mut graphs: Vec<NamedGraph>) -> Self {
+for graph in &mut graphs { graph.max_n = None; }
+Self { graphs: graphs.into(), ..Self::default() }
+}
+
+/// Only walks that begin on this square.
     #[must_use]
     pub fn start(self, square: Place) -> Self {
         Self { start: Some(square), ..self }
@@ -64,11 +74,20 @@ impl Problem {
         Self { undirected: true, ..self }
     }
 
-    /// On this board with holes, and no other.
-    #[must_use]
-    pub fn map(self, map: Map) -> Self {
-        Self { map: Some(map), ..self }
-    }
+    /// On this board with holes, and no other; from its `S` and to its `E`, if it has them.
+#[must_use] pub fn map(mut self, mut map: Map) -> Self {
+for (own, drawn) in [&mut self.start, &mut self.end].into_iter().zip(&mut map.ends) {
+// A mark that contradicts the problem stays on the map, for `check` to find.
+let agrees = |drawn: &mut Point| own.is_none_or(|own| own.on(map.board) == *drawn);
+if let Some(point) = drawn.take_if(agrees) { own.get_or_insert(Place::at(point)); }
+}
+Self { map: Some(map), ..self } }
+
+/// The same kind of walk, by another piece.
+#[must_use] pub fn with_piece(self, piece: Piece) -> Self { Self { piece, ..self } }
+
+/// Only on the squares of one colour.
+#[must_use] pub fn colour(self, colour: Colour) -> Self { Self { colour: Some(colour), ..self } }
 
     /// On a cylinder or a torus. A move onto its own square is dropped, and two moves onto one
     /// square are one move.
@@ -82,9 +101,34 @@ impl Problem {
         &self.piece
     }
 
-    /// An error if its parts contradict each other.
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let cause = if self.closed && self.has_fixed_end() {
+    /// The board of its map or of its only graph, if it has no other.
+pub fn own_board(&self) -> Option<Board> {
+self.map.as_ref().map(Map::board).or((self.graphs.len() == 1).then_some(Board::graph(1)))
+}
+
+/// Its graphs, if it is not about boards.
+pub fn graphs(&self) -> &[NamedGraph] { &self.graphs }
+
+pub(crate) fn graph_for(&self, board: Board) -> Option<&NamedGraph> {
+self.graphs.get(board.graph_number()?.checked_sub(1)? as usize)
+}
+
+/// Whether the walks are cycles.
+pub fn is_closed(&self) -> bool { self.closed }
+
+/// Whether a walk and its reverse count once.
+pub fn is_undirected(&self) -> bool { self.undirected }
+
+/// Whether every move can be taken back.
+pub fn is_reversible(&self) -> bool { self.piece.is_reversible() && self.graphs.iter().all(NamedGraph::is_reversible) }
+
+/// An error if its parts contradict each other.
+pub fn check(&self) -> Result<(), Error> {
+let has_geometry = self.map.is_some() || self.wrap.is_some() || self.colour.is_some() || self.start.or(self.end).is_some();
+let cause = if !self.graphs.is_empty() && has_geometry { "a graph has no squares to name, colour or wrap".into() }
+else if self.map.as_ref().is_some_and(|map| map.ends != [None; 2]) { "the map's S or E is on another square than --start or --end".into() }
+else if self.undirected && !self.graphs.is_empty() && !self.is_reversible() { "the graph has one-way edges, so its walks have no reverse, and --undirected no meaning".into() }
+else if self.closed && self.has_fixed_end() {
             "a cycle has no marked start or end, so --closed cannot go with --start or --end".into()
         } else if self.undirected && self.has_fixed_end() {
             "a fixed end gives a walk its direction, so --undirected cannot go with --start or --end".into()
@@ -99,30 +143,25 @@ impl Problem {
         Err(Error::input(cause))
     }
 
-    /// Only plain walks have a way to a board that is too large to list.
-    pub(crate) fn check_size(&self, board: Board) -> Result<(), Error> {
-        if self.is_plain() || board.squares() <= Graph::MAX_BOARD {
-            return Ok(());
-        }
-        Err(Error::input(format!(
-            "with holes, joined edges, fixed ends or cycles, the limit for a board is {} squares",
-            Graph::MAX_BOARD
-        )))
-    }
-
     /// An error if it cannot be asked of this board.
-    pub(crate) fn check_on(&self, board: Board) -> Result<(), Error> {
+pub fn check_on(&self, board: Board) -> Result<(), Error> {
+if board.graph_number().is_some() || !self.graphs.is_empty() {
+return self.graph_for(board).map(drop).ok_or_else(|| Error::input(format!("{board} is not among the problem's boards or graphs")));
+}
         if let Some(map) = self.map.as_ref().filter(|map| map.board != board) {
             return Err(Error::input(format!("the map is {}, so it has no {board} board", map.board)));
         }
-        self.check_size(board)?;
+        if board.width.max(board.height) > Self::MAX_SIDE && !self.is_plain() || board.squares() > Board::MAX_LISTED && self.colour.is_some() {
+return Err(Error::limit(format!("with holes, joined edges, fixed ends or cycles, the limit for a board is {} squares", Board::MAX_LISTED)));
+}
+if self.squares(board) == 0 { return Err(Error::input(format!("the {board} board has no square of that colour"))); }
         for (name, place) in [("start", self.start), ("end", self.end)] {
             match place.map(|place| (place, place.on(board))) {
                 Some((place, at)) if !board.contains(at) => {
                     return Err(Error::input(format!("the {name} {place} is off the {board} board")));
                 }
                 Some((place, at)) if self.is_hole(at) => {
-                    return Err(Error::input(format!("the {name} {place} is a hole in the map")));
+                    return Err(Error::input(format!("the {name} {place} is a hole in the map, or of the other colour")));
                 }
                 _ => {}
             }
@@ -131,14 +170,15 @@ impl Problem {
     }
 
     /// An error unless `other` has the same directed walks as this problem, which `owner` belongs to.
-    pub(crate) fn require(&self, other: &Self, owner: impl fmt::Display) -> Result<(), Error> {
+    pub fn require(&self, other: &Self, owner: impl fmt::Display) -> Result<(), Error> {
         if self.directed() == other.directed() {
             return Ok(());
         }
         Err(Error::input(format!("{owner} belongs to the {self}, not the {other}")))
     }
 
-    pub(crate) fn directed(&self) -> Self {
+    /// The same problem, with a walk and its reverse counted apart.
+#[must_use] pub fn directed(&self) -> Self {
         Self { undirected: false, ..self.clone() }
     }
 
@@ -147,41 +187,37 @@ impl Problem {
         if self.undirected && length != Some(1) { 2 } else { 1 }
     }
 
-    pub(crate) fn has_fixed_end(&self) -> bool {
-        self.start.is_some() || self.end.is_some()
-    }
+    /// Whether the start or the end is given.
+pub fn has_fixed_end(&self) -> bool { self.start.or(self.end).is_some() || self.graphs.iter().any(|graph| graph.start.or(graph.end).is_some()) }
 
     pub(crate) fn has_free_ends(&self) -> bool {
         !self.closed && !self.has_fixed_end()
     }
 
     /// Whether these are all the piece's walks on a flat, whole board.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.has_free_ends() && self.map.is_none() && self.wrap.is_none()
-    }
+    pub fn is_plain(&self) -> bool { self.has_free_ends() && self.map.is_none() && self.wrap.is_none() && self.colour.is_none() && self.graphs.is_empty() }
 
     /// Whether walks on the endless board give every board, and so a quadratic.
-    pub(crate) fn has_plane(&self) -> bool {
+    pub fn has_plane(&self) -> bool {
         self.is_plain() && !self.piece.slides()
     }
 
-    fn is_hole(&self, point: Point) -> bool {
+    pub(super) fn is_hole(&self, point: Point) -> bool { self.colour.is_some_and(|colour| colour != Colour::of(point)) ||
         self.map.as_ref().is_some_and(|map| map.holes.contains(&point))
     }
 
     /// The squares of a board that are not holes.
-    pub(crate) fn squares(&self, board: Board) -> u128 {
-        board.squares()
-            - self
-                .map
-                .iter()
-                .filter(|map| map.board == board)
-                .map(|map| map.holes.len() as u128)
-                .sum::<u128>()
-    }
+    pub fn squares(&self, board: Board) -> u128 {
+if let Some(graph) = self.graph_for(board) { return graph.names().len() as u128; }
+match (&self.map, self.colour) {
+(Some(map), _) if map.board == board => self.points(board).count() as u128,
+(_, Some(Colour::Dark)) => board.squares().div_ceil(2),
+(_, Some(Colour::Light)) => board.squares() / 2,
+(_, None) => board.squares(),
+} }
 
     /// Those squares, row by row.
-    pub(crate) fn points(&self, board: Board) -> impl Iterator<Item = Point> {
+    pub fn points(&self, board: Board) -> impl Iterator<Item = Point> {
         board.points().filter(|&point| !self.is_hole(point))
     }
 
@@ -190,75 +226,72 @@ impl Problem {
         [self.start, self.end].map(|place| place.map(|place| place.on(board)))
     }
 
-    /// The width and the height, where they wrap.
-    pub(super) fn periods(&self, board: Board) -> [Option<i32>; 2] {
-        let wraps = |along| self.wrap.is_some_and(|wrap| wrap == along || wrap == Wrap::Xy);
-        [wraps(Wrap::X).then_some(board.width as i32), wraps(Wrap::Y).then_some(board.height as i32)]
-    }
+    /// The names of the start and the end, where they are fixed.
+pub fn end_names(&self) -> [Option<String>; 2] {
+match self.graphs.first() {
+Some(graph) => [graph.start, graph.end].map(|end| end.map(|end| graph.names()[usize::from(end)].clone())),
+None => [self.start, self.end].map(|place| place.map(|place| place.to_string())),
+}
+}
 
-    /// The distinct moves on a board, with each distance of a slide as a move of its own.
-    pub(crate) fn moves_on(&self, board: Board) -> Vec<Point> {
-        let periods = self.periods(board);
-        if self.wrap.is_none() {
-            return self.piece.moves_on(board);
-        }
-        // A slide round a torus comes back within as many steps as there are squares.
-        let range = if self.piece.slides() { board.squares() as i32 } else { 1 };
-        let leaps = self
-            .piece
-            .moves()
-            .iter()
-            .flat_map(|&step| (1..=range).map(move |times| (step * times).modulo(periods)));
-        let mut moves: Vec<_> =
-            leaps.filter(|step| board.contains(Point::new(step.x.abs(), step.y.abs()))).collect();
-        moves.sort_unstable();
-        moves.dedup();
-        moves.retain(|&step| step != Point::ORIGIN);
-        moves
-    }
+/// Its options as the commands' JSON gives them.
+pub fn to_json(&self) -> serde_json::Value {
+let [start, end] = self.end_names();
+let piece = self.graphs.is_empty().then_some(&self.piece);
+serde_json::json!({
+    "piece": piece.map(Piece::to_string),
+    "moves": piece.map(Piece::moves_text),
+    "start": start,
+    "end": end,
+    "closed": self.closed,
+    "undirected": self.undirected,
+    "wrap": self.wrap,
+    "colour": self.colour,
+    "map": self.map.as_ref().map(Map::to_string),
+})
+}
 
-    /// The square that a point is, once wrapped, unless it is off the board or a hole.
-    pub(crate) fn square_at(&self, board: Board, point: Point) -> Option<Point> {
-        Some(point.modulo(self.periods(board))).filter(|&at| board.contains(at) && !self.is_hole(at))
-    }
+/// All of it but the piece and the map, in words.
+fn options(&self) -> Vec<String> {
+let mut options = Vec::new();
+options.extend(self.wrap.map(|wrap| format!("wrap {wrap:?}").to_lowercase()));
+options.extend(self.colour.map(|colour| format!("{} squares", colour.name())));
+for (role, name) in ["start", "end"].into_iter().zip(self.end_names()) {
+let shown = |name: String| if self.graphs.is_empty() { name } else { excerpt(&name) };
+options.extend(name.map(|name| format!("{role} {}", shown(name))));
+}
+options.extend(self.closed.then(|| "closed".into()));
+options.extend(self.undirected.then(|| "undirected".into()));
+options
+}
 
-    /// The symmetries that keep the moves, the holes and the ends; the identity first.
-    pub(crate) fn symmetries(&self, board: Board) -> Vec<Motion> {
-        let (periods, [start, end]) = (self.periods(board), self.ends(board));
-        let [across, up] = periods.map(|period| period.unwrap_or(1));
-        let shifts = (0..across).flat_map(|x| (0..up).map(move |y| Point::new(x, y)));
-        let mut turns: Vec<Symmetry> = self.piece.symmetries(Some(board));
-        turns.retain(|g| !g.transposes || periods[0].is_some() == periods[1].is_some());
-        let keeps = |motion: &Motion| {
-            let image = [start, end].map(|end| end.map(|end| motion.apply(end)));
-            image == if motion.symmetry.reverses { [end, start] } else { [start, end] }
-                && self.map.iter().flat_map(|map| &map.holes).all(|&hole| self.is_hole(motion.apply(hole)))
-        };
-        let motions = |shift| {
-            turns.iter().map(move |&symmetry| Motion { symmetry, corner: board.corner(), shift, periods })
-        };
-        shifts.flat_map(motions).filter(keeps).collect()
-    }
+/// The piece, the boards, the holes and the ends in one line, such as "knight on 8x8, start a1".
+pub fn describe_on(&self, boards: &str) -> String {
+let mut words = vec![if self.graphs.is_empty() { format!("{} on {boards}", self.piece) } else { self.describe_graphs() }];
+words.extend(self.map.as_ref().map(|map| plural(map.holes.len(), "hole")));
+words.extend(self.has_free_ends().then(|| "any start and end".into()));
+words.extend(self.options());
+words.extend((!self.undirected && !self.has_fixed_end()).then(|| "each direction counted".into()));
+words.join(", ")
+}
 
-    /// The options that say all of it but the piece.
-    pub(crate) fn options(&self) -> Vec<String> {
-        let wrap = self.wrap.map(|wrap| format!("{wrap:?}").to_lowercase());
-        let named = [("map", self.map.as_ref().map(Map::to_string)), ("wrap", wrap)].into_iter().chain(
-            [("start", self.start), ("end", self.end)]
-                .map(|(name, place)| (name, place.as_ref().map(Place::to_string))),
-        );
-        let flags = [("closed", self.closed), ("undirected", self.undirected)];
-        let flags = flags.into_iter().filter(|flag| flag.1).map(|(name, _)| name.to_owned());
-        named.filter_map(|(name, value)| Some(format!("{name} {}", value?))).chain(flags).collect()
-    }
+fn describe_graphs(&self) -> String {
+match &self.graphs[..] {
+[graph] => {
+let edge = if graph.is_reversible() { "edge" } else { "one-way edge" };
+format!("graph of {} vertices and {}", graph.names().len(), plural(graph.edges().len(), edge))
+}
+graphs => format!("list of {} graphs", graphs.len()),
+}
+}
 }
 
 /// "knight", or "knight (start a1, end h8)".
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.options()[..] {
-            [] => self.piece.fmt(f),
-            options => write!(f, "{} ({})", self.piece, options.join(", ")),
-        }
+        let mut options = Vec::from_iter(self.map.as_ref().map(|map| format!("map {map}")));
+options.extend(self.options());
+if self.graphs.is_empty() { self.piece.fmt(f)?; } else { f.write_str(&self.describe_graphs())?; }
+if options.is_empty() { Ok(()) } else { write!(f, " ({})", options.join(", ")) }
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Point;
 use crate::error::Error;
 
-/// A board of `width` by `height` squares.
+/// A board of `width` by `height` squares. In a problem on graphs, each graph [stands for one](Board::graph).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Board {
     pub(crate) width: u64,
@@ -19,7 +19,10 @@ impl Board {
     /// The longest side, chosen so that a side plus a small offset fits `u64`.
     pub(crate) const MAX_SIDE: u64 = 10_u64.pow(19);
 
-    /// A board of the given size.
+    /// The most squares of a board that is counted square by square.
+pub const MAX_LISTED: u128 = 4096;
+
+/// A board of the given size.
     ///
     /// # Errors
     /// If a side is 0 or above 10^19.
@@ -33,7 +36,19 @@ impl Board {
         Ok(Self { width, height })
     }
 
-    pub(crate) const fn square(side: u64) -> Self {
+    /// What stands for a problem's graph of this number, from 1, wherever a board is asked for.
+pub const fn graph(number: u64) -> Self { Self { width: number, height: 0 } }
+
+/// The number of the graph that it stands for, if it is not a rectangle.
+pub fn graph_number(self) -> Option<u64> { (self.height == 0).then_some(self.width) }
+
+/// The number of files.
+pub fn width(self) -> u64 { self.width }
+
+/// The number of ranks.
+pub fn height(self) -> u64 { self.height }
+
+pub(crate) const fn square(side: u64) -> Self {
         Self { width: side, height: side }
     }
 
@@ -41,7 +56,8 @@ impl Board {
         self.width == self.height
     }
 
-    pub(crate) fn squares(self) -> u128 {
+    /// The width times the height.
+pub fn squares(self) -> u128 {
         u128::from(self.width) * u128::from(self.height)
     }
 
@@ -51,13 +67,13 @@ impl Board {
     }
 
     /// The last square. Only for boards small enough to list.
-    pub(crate) fn corner(self) -> Point {
+    pub fn corner(self) -> Point {
         let last = |side: u64| i32::try_from(side - 1).expect("the board is small enough to list");
         Point::new(last(self.width), last(self.height))
     }
 
     /// The squares, row by row.
-    pub(crate) fn points(self) -> impl Iterator<Item = Point> {
+    pub fn points(self) -> impl Iterator<Item = Point> {
         let corner = self.corner();
         (0..=corner.y).flat_map(move |y| (0..=corner.x).map(move |x| Point::new(x, y)))
     }
@@ -78,6 +94,6 @@ impl FromStr for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
+        match self.graph_number() { Some(number) => write!(f, "graph {number}"), None => write!(f, "{}x{}", self.width, self.height), }
     }
 }

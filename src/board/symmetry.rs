@@ -25,7 +25,10 @@ impl Symmetry {
         })
     }
 
-    /// The image of a point, with the origin fixed.
+    /// The identity, which may read walks backwards.
+pub fn identity(reverses: bool) -> Self { Self { transposes: false, flips_x: false, flips_y: false, reverses } }
+
+/// The image of a point, with the origin fixed.
     pub fn apply(self, point: Point) -> Point {
         self.flip_about(point, Point::ORIGIN)
     }
@@ -48,19 +51,14 @@ impl Symmetry {
 
 /// A symmetry about a board's centre, then a shift along the axes that wrap.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Motion {
+pub(super) struct Motion {
     pub symmetry: Symmetry,
     pub(super) corner: Point,
     pub(super) shift: Point,
     pub(super) periods: [Option<i32>; 2],
 }
 
-/// On the endless board, about the origin.
-impl From<Symmetry> for Motion {
-    fn from(symmetry: Symmetry) -> Self {
-        Self { symmetry, corner: Point::ORIGIN, shift: Point::ORIGIN, periods: [None; 2] }
-    }
-}
+
 
 impl Motion {
     pub fn is_centred(&self) -> bool {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Unsupported;
-use super::doubling::Division;
+use super::doubling::{Division, DoublingModel};
 use super::frontier::Cut;
 
 /// A variant is one revision of one algorithm. If the meaning of its units changes, it needs a new
@@ -11,15 +11,18 @@ use super::frontier::Cut;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub(crate) enum Layout {
-    /// All that a journal of format 1 says. The engine makes the units by the rules of release
-    /// 1.0.0, and checks that they have this checksum.
-    Checksum(u32),
+    /// The units that have this checksum, which the engine must find again. Doubling does so by the
+/// model that made them. It is never written: a journal gets the layout that was found.
+#[serde(skip)]
+Checksum { checksum: u32, model: Box<DoublingModel> },
+/// The units of each component in turn.
+Components(Vec<Layout>),
     /// Unit i is the i-th class of prefixes of this many moves.
     Prefixes {
         moves: usize,
     },
     Doubling(Division),
-    /// Unit 0 is the whole sweep.
+    /// Unit 0 is the whole job.
     Sweep,
     /// Unit 2^16 p + y is the pass at y modulo p. The spare prime has every point.
     Passes,
@@ -39,13 +42,9 @@ impl Layout {
         Unsupported::new("the saved units are not ones that this chesswalk can make")
     }
 
-    /// An error if this is a checksum, and not that of the lines of `description`.
-    pub(super) fn confirm(
-        saved: Option<&Self>,
-        description: impl IntoIterator<Item = String>,
-    ) -> Result<(), Unsupported> {
-        let Some(&Self::Checksum(expected)) = saved else { return Ok(()) };
-        let text: String = description.into_iter().map(|line| line + "\n").collect();
-        if crc32fast::hash(text.as_bytes()) == expected { Ok(()) } else { Err(Self::unusable()) }
-    }
+    /// The checksum of units that are described by these lines.
+pub(super) fn checksum(description: impl IntoIterator<Item = String>) -> u32 {
+let text: String = description.into_iter().map(|line| line + "\n").collect();
+crc32fast::hash(text.as_bytes())
+}
 }

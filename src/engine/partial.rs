@@ -38,7 +38,12 @@ impl Partial {
         self.0.iter().map(|(&index, value)| (index, value))
     }
 
-    /// Adds to the walks whose bounding box reaches `dx` and `dy` squares past its first.
+    /// So many components from `first` on, numbered from 0.
+pub(super) fn range(&self, first: u32, len: u32) -> Self {
+Self(self.0.range(first..first + len).map(|(index, value)| (index - first, value.clone())).collect())
+}
+
+/// Adds to the walks whose bounding box reaches `dx` and `dy` squares past its first.
     pub(super) fn add_box(&mut self, dx: usize, dy: usize, walks: BigInt) {
         self.add((dx * MAX_SPAN as usize + dy) as u32, walks);
     }
@@ -54,15 +59,15 @@ impl Partial {
     /// transposes.
     pub(super) fn to_answer(&self, walks: &Walks) -> Result<Answer, Inconsistent> {
         let n = walks.n as u64;
-        if let Some(board) = walks.board {
+        if let Some(board) = walks.board() {
             // A search finds a cycle once from each of its squares.
-            let (count, rest) = self.count(0)?.div_rem(&if walks.problem.closed { n } else { 1 }.into());
+            let (count, rest) = self.count(0)?.div_rem(&if walks.is_closed() { n } else { 1 }.into());
             if !rest.is_zero() {
                 return Err(Inconsistent::new("the cycles were not found equally often"));
             }
             return Ok(Answer::Lengths { board, first: n, counts: vec![count] });
         }
-        let transposes = walks.problem.piece.symmetries(None).iter().any(|g| g.transposes);
+        let transposes = walks.symmetries().iter().any(|motion| motion.symmetry.transposes);
         let mut doubled = Self::default();
         for (index, walks) in self.components() {
             let (dx, dy) = (index as usize).div_rem(&(MAX_SPAN as usize));

@@ -2,18 +2,15 @@
 //! choices it had. The mean weight estimates the number of walks. The generator is seeded and the
 //! arithmetic is IEEE addition, multiplication and division, so every machine gets the same figures.
 
-use num_bigint::BigUint;
-use num_traits::FromPrimitive;
+
 use rustc_hash::FxHashSet;
 
 use super::Walks;
-use super::random::Random;
-use crate::board::{Board, Point, Problem};
-use crate::table::Question;
+use crate::graph::Point; use crate::math::Random;
 
 /// Roughly how many walks there are of 0, 1, ..., `moves` moves, from any of `starts`. They go
 /// backwards if `sign` is -1.
-pub(super) fn walks_by_moves(walks: &Walks, (starts, sign): (&[Point], i32), moves: usize) -> Vec<f64> {
+pub(super) fn walks_by_moves(walks: &Walks, starts: &[Point], sign: i32, moves: usize) -> Vec<f64> {
     const SAMPLES: usize = 256;
     let mut random = Random::new(0);
     let mut counts = vec![0.0; moves + 1];
@@ -37,10 +34,4 @@ pub(super) fn walks_by_moves(walks: &Walks, (starts, sign): (&[Point], i32), mov
     counts
 }
 
-/// A guess at a board's total, good to a few bits, for predicting how many primes it will call for.
-pub(crate) fn guess_total(problem: &Problem, board: Board) -> Option<BigUint> {
-    let walks = Walks::of(problem, Question::Cell { n: 1, board }).ok()?;
-    // On a large board the samples are trapped long before the lengths that make up the total.
-    let squares = Some(walks.squares()).filter(|squares| squares.len() <= 100)?;
-    BigUint::from_f64(walks_by_moves(&walks, (&squares, 1), squares.len() - 1).iter().sum())
-}
+

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use serde::{Deserialize, Serialize};
 
 use super::{Layout, Partial};
-use crate::table::{Answer, Knowledge};
+use crate::table::Answer;
 
 /// Predicted needs. They steer planning only; no count depends on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,16 +23,26 @@ pub(crate) struct Unit {
 }
 
 /// A job's cost, and roughly how it will be shared out.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Outline {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Price {
     pub cost: Cost,
     pub units: usize,
     /// Whether one unit spreads over all the threads by itself.
     pub parallel: bool,
+/// Whether it is extrapolated from a trial that did not finish, so that a longer one may change it.
+pub is_guess: bool, }
+
+impl Price {
+pub(super) fn of(split: &dyn Split) -> Self {
+let units = split.units();
+let cost = Cost { seconds: units.iter().map(|unit| unit.cost.seconds).sum(), bytes: units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max) };
+Self { cost, units: units.len(), parallel: split.units_are_parallel(), is_guess: false }
+}
 }
 
 pub(crate) trait Split: Send + Sync {
-    fn units(&self) -> Vec<Unit>;
+    /// An engine that is priced by trials leaves their costs at zero.
+fn units(&self) -> Vec<Unit>;
 
     /// Partials from different layouts must not mix.
     fn layout(&self) -> Layout;
@@ -54,8 +64,8 @@ pub(crate) trait Split: Send + Sync {
         batch.iter().map(|unit| self.run(unit.id, control)).collect()
     }
 
-    /// The answer, from the sum of every unit's partial. The job's prerequisites are `known`.
-    fn finish(&self, sum: &Partial, known: &Knowledge) -> Result<Answer, Inconsistent>;
+    /// The answer, from the sum of every unit's partial.
+fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent>;
 }
 
 /// A running unit's link to its scheduler.

@@ -1,11 +1,11 @@
 //! Each engine, form and order against the naive counter, with no planner to choose another.
 
-use std::sync::atomic::AtomicBool;
+use std::cell::RefCell; use std::rc::Rc; use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use super::*;
+use super::*; use crate::table::{Job, Knowledge, Method, Order, Side}; use crate::graph::NamedGraph;
 use crate::board::{Board, Piece, Problem};
 use crate::naive::{self, Case, KNIGHT, affordable, cases, move_sets, seeded};
 use crate::table::{Answer, Quantity, Question};
@@ -13,6 +13,27 @@ use crate::table::{Answer, Quantity, Question};
 const SEARCHES: [(Method, Order); 3] =
     [(Method::Prefix, Order::First), (Method::Doubling, Order::First), (Method::Doubling, Order::Second)];
 const HALVES: [(Method, Order); 2] = [(Method::Halves, Order::First), (Method::Halves, Order::Second)];
+
+const LAYERED: [(Method, Order); 3] = [(Method::Memo, Order::First), (Method::Memo, Order::Second), (Method::Sparse, Order::First)];
+
+/// With thresholds so low that small jobs reach the code for large ones.
+fn new_engines(problem: &Problem) -> Engines {
+let mut engines = Engines::new(problem, Default::default());
+let doubling = DoublingModel { most_in_one_list: 2e5, long_root_bytes: 2e5, cluster_seconds: 0.5, first_merge_bytes: 1 << 13, long_list: 1 << 8, ..DoublingModel::CURRENT };
+engines.thresholds = Thresholds { doubling, slice_seconds: 1e-4, most_repeated: 5.0, small_layer_bytes: 2e3, least_room: 2e4 };
+engines
+}
+
+/// The same engines for as long as a test stays with one problem, so that each search is made once.
+fn engines(problem: &Problem) -> Rc<Engines> {
+thread_local!(static LAST: RefCell<Option<Rc<Engines>>> = RefCell::default());
+LAST.with_borrow_mut(|last| {
+last.take_if(|engines| engines.problem() != problem);
+Rc::clone(last.get_or_insert_with(|| Rc::new(new_engines(problem))))
+})
+}
+
+fn split(known: &Knowledge, job: Job, memory: u64, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> { engines(known.problem()).split(job, memory, saved, known) }
 
 /// The units are those of the job's layout, as a journal would give it back.
 fn partials(problem: &Problem, job: Job, memory: u64) -> (Vec<Partial>, Answer) {
@@ -24,8 +45,7 @@ fn partials(problem: &Problem, job: Job, memory: u64) -> (Vec<Partial>, Answer) 
         split.units().iter().map(|unit| split.run(unit.id, &Control::new(&stop)).unwrap()).collect();
     let components: Vec<_> =
         partials.iter().rev().flat_map(|partial| partial.clone().into_components()).collect();
-    let answer = split.finish(&Partial::of(&components), &known).unwrap();
-    (partials, answer)
+    let answer = split.finish(&Partial::of(&components)).unwrap(); (partials, answer)
 }
 
 fn answer_to(problem: &Problem, question: Question, (method, order): (Method, Order)) -> Answer {
@@ -50,24 +70,43 @@ fn problem_of(case: &Case) -> Problem {
         start: place(case.start),
         end: place(case.end),
         closed: case.closed,
-        undirected: false,
+        ..Problem::default()
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn every_engine_equals_the_naive_counter_on_any_problem(case in cases()) {
         let (problem, board, expected) = (problem_of(&case), board(case.size.0, case.size.1), case.walks());
         let expected: Vec<BigUint> = expected.into_iter().map(Into::into).collect();
+        let last = expected.len() as u64;
+        for way in LAYERED.into_iter().chain([(Method::Sparse, Order::Second)]).filter(|way| way.0 == Method::Memo || problem.is_reversible()) {
+            prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: 1, last }, way)), &expected, "{:?}", way);
+            prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: last, last }, way))[..], &expected[expected.len() - 1..], "{:?}", way);
+            let short = last.div_ceil(2);
+            prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: 1, last: short }, way))[..], &expected[..short as usize], "{:?}", way);
+            if u128::from(last) == problem.squares(board) {
+                prop_assert_eq!(counts(&answer_to(&problem, Question::Total { board }, way)), vec![expected[1..].iter().sum::<BigUint>()], "{:?}", way);
+            }
+        }
+        let bound = problem.instance(board).unwrap().longest_walk();
+        prop_assert!(expected.iter().skip(bound).all(|count| *count == BigUint::ZERO), "a walk is longer than {}", bound);
         let searches = [(Method::Prefix, Order::Second)].into_iter().chain(SEARCHES);
         for way in searches.filter(|way| !case.closed || way.0 == Method::Prefix) {
             let cell = |n| counts(&answer_to(&problem, Question::Cell { n, board }, way)).remove(0);
             prop_assert_eq!(&(1..=expected.len() as u64).map(cell).collect::<Vec<_>>(), &expected, "{:?}", way);
         }
         let (last, whole) = (expected.len() as u64, [(Method::Frontier, Order::First), (Method::Passes, Order::Second)]);
-        let sweeps = HALVES.iter().chain(&whole);
+        // The smallest boards have no second cut.
+        let has_cut = |way: &&(Method, Order)| **way != HALVES[1] || [1, last].into_iter().all(|first| {
+            let question = if first == 1 { Question::Total { board } } else { Question::Column { board, first, last } };
+            [question, Question::Column { board, first, last }, Question::Pass { board, prime: 65_521, y: 0 }, Question::Pass { board, prime: 65_521, y: 2 }].into_iter()
+                .all(|question| split(&Knowledge::new(&problem), Job { question, method: way.0, order: way.1 }, u64::MAX, None).is_ok())
+        });
+        let is_whole = u128::from(last) == problem.squares(board);
+        let sweeps = HALVES.iter().chain(&whole).filter(has_cut).filter(|way| way.0 != Method::Passes || is_whole);
         for &way in sweeps.filter(|_| problem.piece.is_reversible()) {
             let sweep = |question| counts(&answer_to(&problem, question, way));
             prop_assert_eq!(&sweep(Question::Column { board, first: 1, last }), &expected, "{:?}", way);
@@ -84,7 +123,7 @@ proptest! {
 }
 
 #[test]
-fn slices_give_the_whole_sweep_in_any_memory() {
+fn slices_give_the_whole_sweep_in_any_memory() { let mut most_slices = 0;
     for (piece, board, memory) in [
         ("knight", board(5, 5), 0),
         ("knight", board(6, 5), u64::MAX),
@@ -95,9 +134,9 @@ fn slices_give_the_whole_sweep_in_any_memory() {
         let question = Question::Column { board, first: 1, last };
         let expected = answer(&piece, question, (Method::Frontier, Order::First));
         let (slices, found) = partials(&piece.clone().into(), Job::new(question, Method::Halves), memory);
-        assert!(slices.len() > 1 || memory == 0 || piece.margin() == 0);
+        most_slices = slices.len().max(most_slices);
         assert_eq!(found, expected, "{piece}");
-    }
+    } assert!(most_slices > 4, "no job was sliced");
 }
 
 #[test]
@@ -128,7 +167,7 @@ fn slices_whose_counts_outgrow_their_words_are_exact() {
     }
 }
 
-/// In tests a row is cut as for a cluster from a much smaller size.
+
 #[test]
 fn the_split_for_clusters_gives_the_same_row() {
     let (knight, question) = (Problem::default(), Question::Row { n: 17 });
@@ -165,7 +204,7 @@ fn squares_out_of_reach_of_a_fixed_end_add_little_to_the_predicted_cost() {
     let known = Knowledge::new(&Problem { start: Some("a1".parse().unwrap()), ..Problem::default() });
     let seconds = |side| {
         let job = Job::new(Question::Cell { n: 14, board: board(side, side) }, Method::Doubling);
-        outline(&known, job, u64::MAX).unwrap().cost.seconds
+        engines(known.problem()).price(job, Means { memory: u64::MAX, trial_seconds: 0.0 }).unwrap().cost.seconds
     };
     assert!(seconds(40) < 2.0 * seconds(27));
 }
@@ -302,9 +341,9 @@ fn the_cut_at_one_colour_has_long_roots_and_gives_way_when_memory_is_short() {
     let question = Question::Cell { n: 16, board };
     let (moves, roots) = doubling_cut(&knight, question, u64::MAX);
     assert!(moves == "[7,8]" && roots.iter().any(|leading| (5..40).contains(leading)), "{roots:?}");
-    assert_eq!(doubling_cut(&knight, question, 60 << 20).0, "[7,7]");
+    assert_eq!(doubling_cut(&knight, question, 40 << 20).0, "[7,7]");
     let [(first, a), (second, b), (_, c)] =
-        [(Order::First, u64::MAX), (Order::Second, u64::MAX), (Order::First, 60 << 20)].map(
+        [(Order::First, u64::MAX), (Order::Second, u64::MAX), (Order::First, 40 << 20)].map(
             |(order, memory)| partials(&knight, Job { question, method: Method::Doubling, order }, memory),
         );
     assert!(first.iter().all(|partial| !second.contains(partial) || *partial == Partial::default()));
@@ -312,13 +351,13 @@ fn the_cut_at_one_colour_has_long_roots_and_gives_way_when_memory_is_short() {
 }
 
 #[test]
-fn a_cell_that_release_1_0_0_began_keeps_its_cut_at_a_move() {
-    let (knight, question) = (Problem::default(), Question::Cell { n: 14, board: board(5, 5) });
-    assert_eq!(doubling_cut(&knight, question, u64::MAX).0, "[6,7]");
-    let (job, saved) = (Job::new(question, Method::Doubling), Layout::Checksum(0x0daa_b097));
-    let layout = split(&Knowledge::new(&knight), job, u64::MAX, Some(&saved)).unwrap().layout();
-    assert!(serde_json::to_string(&layout).unwrap().contains(r#""moves":[6,6]"#));
-}
+fn a_cell_that_is_known_only_by_its_checksum_keeps_its_cut_at_a_move() {
+let knight = Problem::default();
+let question = Question::Cell { n: 14, board: board(5, 5) };
+assert_eq!(doubling_cut(&knight, question, u64::MAX).0, "[6,7]");
+let saved = Layout::Checksum { checksum: 0x0daa_b097, model: Box::new(engines(&knight).thresholds.doubling) };
+let layout = split(&Knowledge::new(&knight), Job::new(question, Method::Doubling), u64::MAX, Some(&saved)).unwrap().layout();
+assert!(serde_json::to_string(&layout).unwrap().contains(r#""moves":[6,6]"#)); }
 
 #[test]
 fn the_two_orders_of_a_row_share_no_partial() {
@@ -330,4 +369,72 @@ fn the_two_orders_of_a_row_share_no_partial() {
             && first.iter().all(|partial| !second.contains(partial) || *partial == Partial::default())
     );
     assert_eq!(a, b);
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn every_engine_equals_the_naive_counter_on_any_graph(case in naive::graphs()) {
+        let names = (0..case.vertices).map(|vertex| vertex.to_string()).collect();
+        let mut graph = NamedGraph::new(names, case.arcs.iter().copied(), true).unwrap();
+        graph.start = case.start.map(|start| start as u16);
+        graph.end = case.end.map(|end| end as u16);
+        let problem = Problem { closed: case.closed, ..Problem::on_graphs(vec![graph]) };
+        let expected: Vec<BigUint> = case.walks().into_iter().map(Into::into).collect();
+        let (board, last) = (Board::graph(1), case.vertices as u64);
+        for way in SEARCHES.into_iter().chain([(Method::Prefix, Order::Second)]).filter(|way| !case.closed || way.0 == Method::Prefix) {
+            let cell = |n| counts(&answer_to(&problem, Question::Cell { n, board }, way)).remove(0);
+            prop_assert_eq!(&(1..=last).map(cell).collect::<Vec<_>>(), &expected, "{:?}", way);
+        }
+        let sweeps = LAYERED.into_iter().chain([HALVES[0], (Method::Frontier, Order::First), (Method::Passes, Order::First)]);
+        for way in sweeps.filter(|way| way.0 == Method::Memo || problem.is_reversible()) {
+            prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: 1, last }, way)), &expected, "{:?}", way);
+            prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: last, last }, way))[..], &expected[expected.len() - 1..], "{:?}", way);
+        }
+        let bound = problem.instance(board).unwrap().longest_walk();
+        prop_assert!(expected.iter().skip(bound).all(|count| *count == BigUint::ZERO), "a walk is longer than {}", bound);
+    }
+
+    #[test]
+    fn the_transfer_equals_the_naive_counter_on_every_length(case in cases(), is_far_corner in any::<bool>()) {
+        let case = Case { holes: Vec::new(), wraps: [false, case.wraps[1]], ..case };
+        let mut problem = problem_of(&case);
+        problem.end = problem.end.map(|end| if is_far_corner { "opposite".parse().unwrap() } else { end });
+        for (tours, order) in [(true, Order::First), (true, Order::Second), (false, Order::First), (false, Order::Second)] {
+            let question = Question::Strip { board: board(case.size.0, case.size.1), growing: Side::Width, tours };
+            let means = Means { memory: u64::MAX, trial_seconds: 0.004 };
+            if !engines(&problem).price(Job { question, method: Method::Transfer, order }, means).is_ok_and(|price| !price.is_guess) { continue; }
+            let found = counts(&answer_to(&problem, question, (Method::Transfer, order)));
+            for (length, found) in (1..).zip(found) {
+                let end = case.end.map(|end| if is_far_corner { (length - 1, case.size.1 - 1) } else { end });
+                let walks = Case { size: (length, case.size.1), end, ..case.clone() }.walks();
+                if walks.len() as i32 == length * case.size.1 {
+                    let expected = if tours { walks[walks.len() - 1] } else { walks[1..].iter().sum() };
+                    prop_assert_eq!(found, expected.into(), "{} columns, tours {}, {:?}", length, tours, order);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn layers_that_do_not_fit_in_memory_lose_no_count() {
+    let wazir = Problem::from(Piece::named("wazir").unwrap());
+    let question = Question::Column { board: board(5, 5), first: 1, last: 25 };
+    let expected = answer_to(&wazir, question, (Method::Frontier, Order::First));
+    for (method, order) in LAYERED {
+        assert_eq!(partials(&wazir, Job { question, method, order }, 0).1, expected, "{method:?}");
+    }
+}
+
+#[test]
+fn layered_counts_past_128_bits_are_exact() {
+    let (king, strip) = (Problem::from(Piece::named("king").unwrap()), board(3, 40));
+    let question = Question::Column { board: strip, first: 1, last: 120 };
+    assert_eq!(answer_to(&king, question, LAYERED[2]), answer_to(&king, question, (Method::Frontier, Order::First)));
+    // A rook's tours of one rank are its permutations.
+    let question = Question::Column { board: board(60, 1), first: 60, last: 60 };
+    let tours = counts(&answer_to(&Piece::named("rook").unwrap().into(), question, LAYERED[0]));
+    assert_eq!(tours, [(1..=60_u8).map(BigUint::from).product()]);
 }

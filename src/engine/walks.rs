@@ -1,86 +1,122 @@
-//! What the two searching engines count, and the limits on it.
+//! What the two searching engines count: the walks of one length, on a graph or on the endless board.
+//! They name squares by their points, because the endless board has no numbers for them.
 
-use super::Unsupported;
-use crate::board::{Board, Graph, Motion, Point, Problem};
-use crate::table::Question;
+use std::sync::Arc;
+
+use rayon::iter::Either;
+
+use super::{Prepared, Unsupported};
+use crate::board::{Board, Piece, Symmetry};
+use crate::graph::{Automorphism, Instance, Point};
 
 /// The most squares that the bounding box of a row's walk may span along an axis.
 pub(super) const MAX_SPAN: u64 = 512;
 
-/// The walks of one length, on a finite board or on the endless one.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
+pub(super) enum Space {
+    Endless(Piece),
+    /// The board only labels the answer.
+    Finite(Arc<Prepared>, Board),
+}
+
+#[derive(Clone)]
 pub(super) struct Walks {
-    pub problem: Problem,
     pub n: usize,
-    pub board: Option<Board>,
-    /// The moves that fit the board.
-    pub moves: Vec<Point>,
+    pub space: Space,
+}
+
+/// A symmetry of the walks. On a graph, `symmetry` only says whether it reverses them.
+#[derive(Clone)]
+pub(super) struct Motion {
+    pub symmetry: Symmetry,
+    automorphism: Option<Automorphism>,
+}
+
+impl Motion {
+    pub fn apply(&self, point: Point) -> Point {
+        match &self.automorphism {
+            Some(automorphism) => automorphism.apply(point),
+            None => self.symmetry.apply(point),
+        }
+    }
 }
 
 impl Walks {
-    pub fn of(problem: &Problem, question: Question) -> Result<Self, Unsupported> {
-        let (n, board) = match question {
-            Question::Row { n } => (n, None),
-            Question::Cell { n, board } => (n, Some(board)),
-            _ => return Err(Unsupported::new("it counts one length at a time")),
-        };
-        let piece = &problem.piece;
-        match board {
-            Some(board) => check_listable(board)?,
-            None if piece.slides() => {
-                return Err(Unsupported(format!("the {piece} slides, so it has no endless board")));
-            }
-            None if !problem.has_plane() => {
-                return Err(Unsupported(format!("the {problem} has no endless board")));
-            }
-            None => {
-                let limit = (MAX_SPAN - 1) / u64::from(piece.leap()) + 1;
-                if n > limit {
-                    return Err(Unsupported(format!("the limit for rows of the {piece} is n = {limit}")));
-                }
-            }
-        }
-        let moves = board.map_or_else(|| piece.moves().to_vec(), |board| problem.moves_on(board));
-        Ok(Self { problem: problem.clone(), n: n as usize, board, moves })
+    pub fn on_endless_board(piece: &Piece, n: u64) -> Result<Self, Unsupported> {
+        let limit = (MAX_SPAN - 1) / u64::from(piece.leap()) + 1;
+        if n > limit { return Err(Unsupported(format!("the limit for rows of the {piece} is n = {limit}"))); }
+        Ok(Self { n: n as usize, space: Space::Endless(piece.clone()) })
     }
 
+    pub fn on(prepared: Arc<Prepared>, board: Board, n: u64) -> Self { Self { n: n as usize, space: Space::Finite(prepared, board) } }
+
     /// The same walks, each read from its other end.
-    pub fn backwards(mut self) -> Result<Self, Unsupported> {
-        self.board.ok_or_else(|| Unsupported::new("it has one order on the endless board"))?;
-        self.moves.iter_mut().for_each(|step| *step = -*step);
-        std::mem::swap(&mut self.problem.start, &mut self.problem.end);
-        Ok(self)
+    pub fn backwards(self) -> Result<Self, Unsupported> {
+        let Space::Finite(prepared, board) = self.space else { return Err(Unsupported::new("it has one order on the endless board")) };
+        let reversed = Prepared::new(prepared.instance.reversed(), prepared.thresholds);
+        Ok(Self { n: self.n, space: Space::Finite(Arc::new(reversed), board) })
+    }
+
+    pub fn instance(&self) -> Option<&Instance> {
+        match &self.space { Space::Endless(_) => None, Space::Finite(prepared, _) => Some(&prepared.instance) }
+    }
+
+    pub fn board(&self) -> Option<Board> {
+        match self.space { Space::Endless(_) => None, Space::Finite(_, board) => Some(board) }
+    }
+
+    pub fn is_endless(&self) -> bool { self.board().is_none() }
+
+    pub fn is_closed(&self) -> bool { self.instance().is_some_and(|instance| instance.closed) }
+
+    pub fn has_fixed_end(&self) -> bool { self.instance().is_some_and(Instance::has_fixed_end) }
+
+    /// Whether each walk, read backwards, is one of the walks.
+    pub fn has_reversals(&self) -> bool {
+        match &self.space {
+            Space::Endless(piece) => piece.is_reversible(),
+            Space::Finite(prepared, _) => prepared.instance.is_reversible && !self.has_fixed_end(),
+        }
+    }
+
+    /// The furthest that one move changes either coordinate of a point.
+    pub fn leap(&self) -> usize {
+        let graph = match &self.space {
+            Space::Endless(piece) => return piece.leap() as usize,
+            Space::Finite(prepared, _) => &prepared.instance.graph,
+        };
+        let leaps = |from| graph.successors[from].iter().map(move |&to| (graph.point(to) - graph.point(from)).leap());
+        graph.squares().flat_map(leaps).max().unwrap_or(1) as usize
     }
 
     /// Every square; on the endless board, the one that stands for all.
     pub fn squares(&self) -> Vec<Point> {
-        self.board.map_or_else(|| vec![Point::ORIGIN], |board| self.problem.points(board).collect())
+        let Some(Instance { graph, .. }) = self.instance() else { return vec![Point::ORIGIN] };
+        graph.squares().map(|square| graph.point(square)).collect()
     }
 
     /// The start and the end, where they are fixed.
     pub fn ends(&self) -> [Option<Point>; 2] {
-        self.board.map_or([None; 2], |board| self.problem.ends(board))
+        let Some(instance) = self.instance() else { return [None; 2] };
+        [instance.start, instance.end].map(|end| end.map(|end| instance.graph.point(end)))
     }
 
     /// Where the moves from a square lead or, if `sign` is -1, where those to it come from.
     pub fn neighbours(&self, from: Point, sign: i32) -> impl Iterator<Item = Point> {
-        let landings = self.moves.iter().map(move |&step| from + step * sign);
-        landings.filter_map(|to| self.board.map_or(Some(to), |board| self.problem.square_at(board, to)))
+        match &self.space {
+            Space::Endless(piece) => Either::Left(piece.moves().iter().map(move |&step| from + step * sign)),
+            Space::Finite(prepared, _) => Either::Right(prepared.instance.graph.neighbours(from, sign)),
+        }
     }
 
     /// The symmetries; on the endless board, those that fix the origin.
     pub fn symmetries(&self) -> Vec<Motion> {
-        let about_origin = || self.problem.piece.symmetries(None).into_iter().map(Motion::from).collect();
-        self.board.map_or_else(about_origin, |board| self.problem.symmetries(board))
+        match &self.space {
+            Space::Endless(piece) => piece.symmetries(None).into_iter().map(|symmetry| Motion { symmetry, automorphism: None }).collect(),
+            Space::Finite(prepared, _) => {
+                let motion = |map: &Automorphism| Motion { symmetry: Symmetry::identity(map.reverses), automorphism: Some(map.clone()) };
+                prepared.instance.automorphisms().iter().map(motion).collect()
+            }
+        }
     }
-}
-
-pub(super) fn check_listable(board: Board) -> Result<(), Unsupported> {
-    if board.squares() > Graph::MAX_BOARD {
-        return Err(Unsupported(format!(
-            "the limit for a board that is counted square by square is {} squares",
-            Graph::MAX_BOARD
-        )));
-    }
-    Ok(())
 }

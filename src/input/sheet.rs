@@ -1,6 +1,6 @@
 //! CSV files, whatever the separator, the order of the columns or the title above the header.
 
-use super::excerpt;
+use super::{excerpt, is_spreadsheet_error};
 use crate::error::{Error, Result};
 
 /// How far down the header may be.
@@ -37,9 +37,8 @@ fn fields(record: &csv::StringRecord, separator: u8) -> Vec<&str> {
 
 /// A spreadsheet's `#REF!` or `###` in the first column is a damaged row, not a comment.
 fn is_comment(fields: &[&str]) -> bool {
-    fields[0].starts_with("# ")
-        || fields[0].starts_with('#') && fields[1..].iter().all(|field| field.is_empty())
-}
+    let is_alone = fields[1..].iter().all(|field| field.is_empty());
+fields[0].starts_with("# ") || fields[0].starts_with('#') && is_alone && !is_spreadsheet_error(fields[0]) }
 
 impl<'a> Sheet<'a> {
     /// Looks for a header with these columns, named in lower case.

@@ -4,15 +4,28 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 
 use crate::error::{Error, Result};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_LINE_BYTES: usize = 64 << 10;
 
-/// The text of a file, or of standard input for `-`, with every line ended by LF.
-pub(crate) fn read(path: &Path) -> Result<String> {
+/// What a spreadsheet shows in a cell that it could not work out. These are damage, not comments.
+const SPREADSHEET_ERRORS: [&str; 9] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
+
+/// The text of a file, or of standard input for `-`, with every line ended by LF. It is UTF-8, or
+/// whatever its byte-order mark says.
+pub fn read(path: &Path) -> Result<String> {
+let text = read_long_lines(path)?;
+match text.lines().position(|line| line.len() > MAX_LINE_BYTES) {
+Some(at) => Err(Error::input("longer than the limit of 64 KiB").at_line(at + 1).at(path.display())),
+None => Ok(text),
+}
+}
+
+/// The same, for formats that put everything on one line.
+pub(crate) fn read_long_lines(path: &Path) -> Result<String> {
     let too_large = || Error::input(format!("{} is larger than the limit of 32 MiB", path.display()));
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(std::io::stdin())
@@ -35,35 +48,26 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(Error::input("this is a workbook or an archive, not text; save it as CSV"));
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     // Marks also turn up inside files that were joined together, and DOS tools end with Ctrl-Z.
     let text =
         text.trim_end_matches('\x1A').replace("\r\n", "\n").replace('\r', "\n").replace('\u{FEFF}', "");
-    for (line, number) in text.lines().zip(1..) {
-        if line.len() > MAX_LINE_BYTES {
-            return Err(Error::input("longer than the limit of 64 KiB").at_line(number));
-        }
-        if line.contains('\0') {
-            return Err(Error::input("holds a zero byte, so the file is damaged or not text").at_line(number));
-        }
-    }
-    Ok(text)
+    match text.lines().position(|line| line.contains('\0')) {
+Some(at) => Err(Error::input("holds a zero byte, so the file is damaged or not text; save it as UTF-8").at_line(at + 1)),
+None => Ok(text),
+}
 }
 
-/// These files are mostly ASCII, which in UTF-16 has a zero in every second byte.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
+pub(crate) fn is_spreadsheet_error(text: &str) -> bool { SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error)) }
+
+fn without_comment(line: &str) -> &str {
+let mut marks = line.match_indices('#').map(|(at, _)| at);
+marks.find(|&at| !is_spreadsheet_error(&line[at..])).map_or(line, |at| &line[..at])
 }
 
 /// The lines that hold something once `#` comments are cut off, trimmed, each after its number.
-pub(crate) fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let content = text.lines().map(|line| line.split('#').next().unwrap_or("").trim());
+pub(crate) fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let content = text.lines().map(|line| without_comment(line).trim());
     (1..).zip(content).filter(|(_, line)| !line.is_empty())
 }
 
@@ -73,5 +77,6 @@ pub(crate) fn excerpt(text: &str) -> String {
     if text.chars().nth(80).is_some() {
         shown += "...";
     }
-    format!("'{shown}'")
+    let cause = if text.contains(char::REPLACEMENT_CHARACTER) { " (not UTF-8; save the file as UTF-8)" } else { "" };
+format!("'{shown}'{cause}")
 }

@@ -1,13 +1,11 @@
-//! b-files: written in the strict form, and read in all the loose ones.
+//! Reading b-files, in all their loose forms.
 
 use num_bigint::BigUint;
 
 use crate::error::{Error, Result};
 use crate::input;
 
-pub(crate) fn format_term(index: u64, value: &BigUint) -> String {
-    format!("{index} {value}\n")
-}
+
 
 pub(crate) struct BFile {
     /// The line, index and value of each term. The indices rise by one.

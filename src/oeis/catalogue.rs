@@ -2,49 +2,13 @@
 
 use std::sync::LazyLock;
 
-use num_bigint::BigUint;
+
 use serde::Deserialize;
 
-use crate::board::{Board, Piece, Problem};
+use super::{Sequence, Shape};
+use crate::board::{Piece, Problem};
 use crate::error::{Error, Result};
 use crate::input::excerpt;
-use crate::table::{Quantity, Selection, antidiagonal_cell};
-
-/// What the term of index i counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
-    /// The whole table, by antidiagonals.
-    Array,
-    /// T(n,i).
-    Row(u64),
-    /// T(i,k).
-    Column(u64),
-    /// Walks of i moves on the endless board.
-    Plane,
-    /// All walks with a move on the i by i board.
-    Total,
-    /// Walks of any length between two different squares of the i by i board; on 1x1, the one walk.
-    Paths,
-    /// Walks of i moves on the i by i board.
-    Diagonal,
-    /// Walks through every square of a board that is `step` times i long: square, or of the given width.
-    Tours { width: Option<u64>, step: u64 },
-}
-
-#[derive(Clone)]
-pub(crate) struct Entry {
-    /// Empty for a row or a column that has no entry.
-    pub id: String,
-    pub problem: Problem,
-    pub shape: Shape,
-    /// A term is its quantity over this.
-    pub divisor: u8,
-    /// The first index.
-    pub offset: u64,
-    /// The length of the published b-file, of which `values` may be only the start.
-    pub terms: u64,
-    pub values: Vec<BigUint>,
-}
 
 #[derive(Deserialize)]
 struct Line {
@@ -55,24 +19,22 @@ struct Line {
     terms: u64,
     values: String,
     walks: String,
+/// The published length, where that is more than can be counted by default.
+published: Option<u64>,
 }
 
 impl Line {
-    fn entry(self) -> Option<Entry> {
+    fn entry(self) -> Option<Sequence> {
         let (shape, divisor) = self.counts.split_once('/').unwrap_or((&self.counts, "1"));
         let shape = match shape.split_once(' ').unwrap_or((shape, "")) {
             ("array", "") => Shape::Array,
             ("row", n) => Shape::Row(n.parse().ok()?),
             ("column", k) => Shape::Column(k.parse().ok()?),
             ("plane", "") => Shape::Plane,
-            ("total", "") => Shape::Total,
+            
             ("paths", "") => Shape::Paths,
             ("diagonal", "") => Shape::Diagonal,
-            ("tours", size) => {
-                let (width, step) = size.split_once(' ').unwrap_or((size, "1"));
-                Shape::Tours { width: width.parse().ok(), step: step.parse().ok()? }
-            }
-            _ => return None,
+            (measure, family) => Shape::Boards(measure.parse().ok()?, family.parse().ok()?),
         };
         let piece = Piece::named(&self.piece).or_else(|_| Piece::parse_moves(&self.piece, false)).ok()?;
         let (mut problem, mut words) = (Problem::from(piece), self.walks.split_whitespace());
@@ -80,25 +42,26 @@ impl Line {
             problem = match word {
                 "start" => problem.start(words.next()?.parse().ok()?),
                 "end" => problem.end(words.next()?.parse().ok()?),
-                "closed" => problem.closed(),
+                "closed" => problem.closed(), "torus" => problem.wrap(crate::board::Wrap::Xy), "undirected" => problem.undirected(),
                 _ => return None,
             };
         }
         let values = self.values.split(' ').map(|value| value.parse().ok()).collect::<Option<_>>()?;
-        Some(Entry {
+        Some(Sequence {
             divisor: divisor.parse().ok()?,
             id: self.id,
             problem,
             shape,
             offset: self.offset,
-            terms: self.terms,
+            terms: self.terms, published: self.published.unwrap_or(self.terms),
             values,
         })
     }
 }
 
-pub(crate) fn entries() -> &'static [Entry] {
-    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+/// The entries that chesswalk knows.
+pub fn entries() -> &'static [Sequence] {
+    static ENTRIES: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
         let lines = csv::Reader::from_reader(&include_bytes!("../../data/published/entries.csv")[..])
             .into_deserialize();
         lines
@@ -108,7 +71,7 @@ pub(crate) fn entries() -> &'static [Entry] {
     &ENTRIES
 }
 
-impl Entry {
+impl Sequence {
     /// The entry `A186851`, also written `a186851`, `b186851` or `186851`.
     pub fn find(id: &str) -> Result<&'static Self> {
         let wanted = format!("A{:0>6}", id.trim().trim_start_matches(['A', 'a', 'B', 'b']));
@@ -123,104 +86,15 @@ impl Entry {
         })
     }
 
-    /// A row or a column of any problem's table, from index 1.
-    pub fn line_of(problem: &Problem, shape: Shape) -> Self {
-        let terms = match shape {
-            Shape::Row(n) => Selection::default_max_k(&problem.piece, n).min(10_000),
-            Shape::Column(k) => problem.squares(problem.piece.board(k)).min(u64::MAX.into()) as u64,
-            _ => 0,
-        };
-        Self {
-            id: String::new(),
-            problem: problem.clone(),
-            shape,
-            divisor: 1,
-            offset: 1,
-            terms,
-            values: Vec::new(),
-        }
-    }
-
-    /// Its number, or else what it counts.
-    pub fn name(&self) -> String {
-        if self.id.is_empty() { self.description() } else { self.id.clone() }
-    }
-
-    pub fn description(&self) -> String {
-        let problem = &self.problem;
-        let walks = if problem.closed {
-            "cycles"
-        } else if self.divisor == 2 {
-            "paths"
-        } else {
-            "walks"
-        };
-        let undirected = if self.divisor == 2 { "undirected " } else { "" };
-        match self.shape {
-            Shape::Array => format!("the table T(n,k) of the {problem}, by antidiagonals"),
-            Shape::Row(n) => format!("row {n} of the {problem}"),
-            Shape::Column(k) => format!("column {k} of the {problem}, the {} board", problem.piece.board(k)),
-            Shape::Plane if self.divisor > 1 => {
-                format!("walks of i moves by the {problem} on the endless board, the first move fixed")
-            }
-            Shape::Plane => format!("walks of i moves by the {problem} on the endless board"),
-            Shape::Total | Shape::Paths => {
-                format!("{undirected}{walks} of any length by the {problem} on i x i")
-            }
-            Shape::Diagonal => format!("walks of i moves by the {problem} on i x i"),
-            Shape::Tours { width: None, .. } => format!("{undirected}tours of the {problem} on i x i"),
-            Shape::Tours { width: Some(width), step: 1 } => {
-                format!("{undirected}tours of the {problem} on {width} x i")
-            }
-            Shape::Tours { width: Some(width), step } => {
-                format!("{undirected}tours of the {problem} on {width} x {step}i")
-            }
-        }
-    }
-
-    /// What the term at an index from the offset on counts.
-    pub fn quantity(&self, index: u64) -> Quantity {
-        let cell = |n, k| Quantity::Cell { n, board: self.problem.piece.board(k) };
-        match self.shape {
-            Shape::Array => {
-                let (n, k) = antidiagonal_cell(index);
-                cell(n, k)
-            }
-            Shape::Row(n) => cell(n, index),
-            Shape::Column(k) => cell(index, k),
-            Shape::Plane => Quantity::Plane { n: index + 1 },
-            Shape::Paths if index == 1 => Quantity::Cell { n: 1, board: Board::square(1) },
-            Shape::Total | Shape::Paths => Quantity::Total { board: Board::square(index) },
-            Shape::Diagonal => Quantity::Cell { n: index + 1, board: Board::square(index) },
-            Shape::Tours { width, step } => {
-                Quantity::tours(&self.problem, Board { width: width.unwrap_or(index), height: step * index })
-            }
-        }
-    }
-
-    /// The first so many.
-    pub fn quantities(&self, terms: u64) -> impl Iterator<Item = Quantity> {
-        (self.offset..self.offset + terms).map(|index| self.quantity(index))
-    }
-
-    /// How many directed walks one of a term stands for.
-    pub fn divisor_of(&self, quantity: Quantity) -> u8 {
-        self.divisor * self.problem.divisor(quantity.length())
-    }
-
-    /// How many of its terms are known to be published.
-    pub fn published_terms(&self) -> u64 {
-        if self.id.is_empty() { 0 } else { self.terms.max(self.values.len() as u64) }
-    }
-
-    /// The published values, as quantities.
-    pub fn published(&self) -> impl Iterator<Item = (Quantity, BigUint)> {
-        (self.offset..).zip(&self.values).map(|(index, value)| (self.quantity(index), value * self.divisor))
-    }
+    /// The entry that has the same terms, if there is one.
+pub fn catalogued(&self) -> Option<&'static Self> {
+let halving = |sequence: &Self| sequence.divisor * sequence.problem.divisor(None);
+entries_of(&self.problem).find(|entry| entry.shape == self.shape && entry.offset == self.offset && halving(entry) == halving(self))
+}
 }
 
 /// The entries about a problem, whichever way it counts a walk and its reverse.
-pub(crate) fn entries_of(problem: &Problem) -> impl Iterator<Item = &'static Entry> + use<> {
+pub fn entries_of(problem: &Problem) -> impl Iterator<Item = &'static Sequence> + use<> {
     let problem = problem.directed();
-    entries().iter().filter(move |entry| entry.problem == problem)
+    entries().iter().filter(move |entry| entry.problem.directed() == problem)
 }

@@ -1,9 +1,15 @@
-//! The OEIS entries that chesswalk knows, their published values, and b-files.
+//! Sequences, the OEIS entries that chesswalk knows, their published values, and b-files.
 
 mod bfile;
 mod catalogue;
+mod comparison;
+mod family;
 mod origin;
+mod sequence;
 
-pub(crate) use bfile::{BFile, format_term};
-pub(crate) use catalogue::{Entry, Shape, entries, entries_of};
-pub(crate) use origin::Given;
+pub(crate) use bfile::BFile;
+pub use catalogue::{entries, entries_of};
+pub use comparison::KnownTerms;
+pub use family::{Family, Measure};
+pub use origin::Given;
+pub use sequence::{Sequence, Shape};

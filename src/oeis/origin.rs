@@ -1,17 +1,18 @@
 //! Which sequence a file of terms is, and how that is known.
 
 use super::bfile::first_id;
-use super::{Entry, Shape};
+use super::{Sequence, Shape};
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::input::content_lines;
 
 /// What the person says of a file.
 #[derive(Default)]
-pub(crate) struct Given {
+pub struct Given {
     /// If any option names the piece or the kind of walk.
     pub problem: Option<Problem>,
-    pub entry: Option<&'static Entry>,
+    /// The entry that it is of.
+pub entry: Option<&'static Sequence>,
     /// A row or a column.
     pub line: Option<Shape>,
 }
@@ -44,7 +45,7 @@ fn line_in(comment: &str) -> Option<Option<Shape>> {
 
 impl Given {
     /// The sequence of a file with this name and text, and where that came from.
-    pub fn sequence(&self, name: &str, text: &str) -> Result<(Entry, String)> {
+    pub(crate) fn sequence(&self, name: &str, text: &str) -> Result<(Sequence, String)> {
         let comments = || text.lines().filter_map(|line| Some(line.split_once('#')?.1));
         let mentions = [
             (self.entry.map(|entry| entry.id.as_str()), "--entry"),
@@ -52,7 +53,7 @@ impl Given {
             (first_id(name), "the file's name"),
             (comments().find_map(first_id), "a comment"),
         ];
-        let mut mentions = mentions.into_iter().filter_map(|(id, source)| Some((Entry::find(id?), source)));
+        let mut mentions = mentions.into_iter().filter_map(|(id, source)| Some((Sequence::find(id?), source)));
         let known = mentions.clone().find_map(|(entry, source)| Some((entry.ok()?, source)));
         if let Some(shape) = self.line {
             let option = if matches!(shape, Shape::Row(_)) { "--row" } else { "--column" };
@@ -61,7 +62,7 @@ impl Given {
                 (None, Some((entry, source))) => (entry.problem.clone(), source),
                 (None, None) => (Problem::default(), "the default"),
             };
-            return Ok((Entry::line_of(&problem, shape), format!("{option}, and the piece from {source}")));
+            return Ok((Sequence::new(&problem, shape), format!("{option}, and the piece from {source}")));
         }
         let Some((first, _)) = mentions.next() else {
             return Err(Error::input(
@@ -78,7 +79,7 @@ impl Given {
                     ))
                 };
                 Ok((
-                    Entry::line_of(&entry.problem, line.ok_or_else(unclear)?),
+                    Sequence::new(&entry.problem, line.ok_or_else(unclear)?),
                     format!("a comment about {}", entry.id),
                 ))
             }

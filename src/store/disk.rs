@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::sync::Once;
 
-use crate::error::{Error, Result, warn};
+
+use crate::error::{Error, Result};
 
 /// Replaces a file of a folder at once, for good.
 pub(super) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
@@ -23,7 +23,7 @@ pub(super) fn replace_unsynced(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 /// Writes a file that a person named. If that fails, what was there stays.
-pub(crate) fn save_file(path: &Path, contents: &[u8]) -> Result<()> {
+pub fn save_file(path: &Path, contents: &[u8]) -> Result<()> {
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let written = match fs::metadata(path) {
         // A device or a pipe has nothing to lose, and must not be replaced.
@@ -62,16 +62,19 @@ pub(super) fn is_unsupported(cause: &io::Error) -> bool {
 
 /// The outcome of a sync. Some network mounts have none, which is no reason to stop.
 pub(super) fn synced(outcome: io::Result<()>) -> io::Result<()> {
-    static WARNED: Once = Once::new();
-    match outcome {
-        Err(cause) if is_unsupported(&cause) => {
-            WARNED.call_once(|| {
-                warn(&format!("this file system cannot sync ({cause}), so a power cut may lose recent work"))
-            });
-            Ok(())
-        }
-        outcome => outcome,
-    }
+    outcome.or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
+}
+
+/// A warning, if the file system of this file cannot sync.
+pub(super) fn sync_warning(path: &Path) -> Option<String> {
+let cause = File::open(path).ok()?.sync_all().err().filter(is_unsupported)?;
+Some(format!("this file system cannot sync ({cause}), so a power cut may lose recent work"))
+}
+
+/// Makes a folder if it is not there, for good.
+pub(super) fn create_dir(dir: &Path) -> Result<()> {
+if dir.is_dir() { return Ok(()); }
+fs::create_dir_all(dir).and_then(|()| sync_parent(dir)).map_err(Error::writing(dir))
 }
 
 /// Makes a file's name last through a power cut, where its folder can be opened.

@@ -1,87 +1,146 @@
-//! A results folder, opened to read or, under its lock, to write.
+//! A results folder, opened to read.
 
-use std::collections::HashSet;
-use std::fs::{self, File};
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use num_bigint::BigUint;
 
 use super::views::{self, Cells, PROVENANCE};
-use super::{FORMAT, View, disk, journal, ledger, lock, manifest, resume_command};
+use super::{View, disk, journal, ledger, lock, manifest, migration, resume_command, saved_plan};
 use crate::board::Problem;
-use crate::error::{Error, Result, warn};
+use crate::error::{Error, Result};
 use crate::input;
-use crate::table::{Finding, Ledger, Quantity, Selection};
+use crate::plan::Plan;
+use crate::table::{Knowledge, Ledger, Quantity};
+use crate::words::plural;
 
-const AGENDA: &str = "agenda.json";
-
-/// What a folder holds. Every file is replaced at once, so it can be read while a run writes to it.
-pub(crate) struct Folder {
-    pub dir: PathBuf,
-    pub ledger: Ledger,
-    /// The cells of `table.csv`, by (n, k).
-    pub cells: Cells,
+/// The stored values of a folder that a run wrote. It has all the methods of [`Knowledge`].
+///
+/// Every file is replaced at once, so a folder can be read while a run writes to it.
+pub struct ResultsFolder {
+pub(crate) dir: PathBuf,
+pub(crate) ledger: Ledger,
+/// The cells of `table.csv`, by (n, k).
+pub(crate) cells: Cells,
+pub(super) format: u32,
 }
 
-impl Folder {
-    /// The problem of the folder, if there is a results folder there.
-    pub fn problem_in(dir: &Path) -> Result<Option<Problem>> {
+impl std::ops::Deref for ResultsFolder {
+type Target = Knowledge;
+
+fn deref(&self) -> &Knowledge { self.ledger.known() }
+}
+
+impl ResultsFolder {
+/// The problem of the folder, if there is a results folder there.
+pub fn problem_in(dir: &Path) -> Result<Option<Problem>> {
         Ok(if dir.is_dir() { manifest::read(dir)?.map(|(problem, _)| problem) } else { None })
     }
 
-    pub fn read(dir: &Path) -> Result<Self> {
+    /// Reads a folder, even one whose values disagree.
+pub(crate) fn read(dir: &Path) -> Result<Self> {
         fs::read_dir(dir).map_err(Error::reading(dir))?;
         let not_ours = || {
             Error::input(format!("{} is not a results folder: it has no {}", dir.display(), manifest::FILE))
         };
-        let ledger = ledger::read(dir, &Self::problem_in(dir)?.ok_or_else(not_ours)?)?;
-        let mut folder = Self { dir: dir.into(), ledger, cells: Cells::new() };
+        let (problem, format) = manifest::read(dir)?.ok_or_else(not_ours)?;
+let mut folder = Self { dir: dir.into(), ledger: ledger::read(dir, &problem)?, cells: Cells::new(), format };
         folder.update_cells();
         Ok(folder)
     }
 
-    /// Reads a folder whose values are to be used: no two findings may disagree, and no CSV file
-    /// may contradict them.
-    pub fn read_sound(dir: &Path) -> Result<Self> {
-        let folder = Self::read(dir)?;
+    /// Reads a folder from any release so far. It is not changed.
+///
+/// # Errors
+/// If it is not one, or is damaged, or holds values that disagree.
+pub fn open(dir: impl AsRef<Path>) -> Result<Self> { let folder = Self::read(dir.as_ref())?;
         folder.require_agreement()?;
         folder.altered_views()?;
         Ok(folder)
     }
 
-    pub fn problem(&self) -> &Problem {
-        self.ledger.problem()
-    }
+    /// The cells of `table.csv`, by (n, k).
+pub fn cells(&self) -> &BTreeMap<(u64, u64), BigUint> { &self.cells }
 
-    fn require_agreement(&self) -> Result<()> {
+/// Whether two counts by different routes agree on a quantity, or its board has no room for its walks.
+pub fn is_confirmed(&self, quantity: Quantity) -> bool { self.ledger.is_confirmed(quantity) }
+
+/// The stored values, shown as `problem` asks.
+///
+/// # Errors
+/// If the folder is for other walks or lacks a wanted value, or if one is not confirmed and `must_be_confirmed`.
+pub fn values(&self, problem: &Problem, wanted: &[Quantity], must_be_confirmed: bool) -> Result<Knowledge> {
+let dir = self.dir.display();
+self.problem().piece.require(&problem.piece, &dir)?;
+wanted.iter().filter_map(|quantity| quantity.board()).try_for_each(|board| problem.check_on(board))?;
+if self.problem().directed() != problem.directed() {
+return Err(Error::failed(format!("{dir} lacks the counts for the {problem}: it holds those for the {}", self.problem())));
+}
+if let Some(names) = self.names(wanted, |quantity| !self.has(quantity)) { return Err(Error::failed(format!("{dir} lacks {names}"))); }
+if let Some(names) = self.names(wanted, |quantity| must_be_confirmed && !self.is_confirmed(quantity)) {
+return Err(Error::failed(format!("{dir} cannot meet --double-check: it has no second count of {names}")));
+}
+Ok(self.shown_as(problem))
+}
+
+/// The first few quantities that pass a test, if any do.
+fn names(&self, quantities: &[Quantity], test: impl Fn(Quantity) -> bool) -> Option<String> {
+let mut passing = quantities.iter().filter(|&&quantity| test(quantity));
+let names: Vec<_> = passing.by_ref().take(4).map(|quantity| quantity.name(&self.problem().piece)).collect();
+let more = match passing.count() { 0 => String::new(), more => format!(" and {more} more") };
+(!names.is_empty()).then(|| names.join(", ") + &more)
+}
+
+/// What it holds, in one line.
+pub fn summary(&self) -> String {
+let selection = &self.ledger.selection;
+let held = |quantities: Vec<Quantity>| quantities.into_iter().filter(|&quantity| self.has(quantity)).count();
+let on_boards = selection.rectangle_cells().into_iter().map(|(board, n)| Quantity::Cell { n, board });
+let tours = selection.tours.iter().map(|&board| Quantity::tours(self.problem(), board));
+let totals = selection.totals.iter().map(|&k| self.problem().piece.board(k)).chain(selection.rectangle_totals.iter().copied());
+let counts = [
+(self.cells.len() + held(on_boards.collect()), "cell"),
+(held(tours.collect()), "tour count"),
+(held(totals.map(|board| Quantity::Total { board }).collect()), "total"),
+(self.rows().len(), "whole row"),
+];
+let mut parts: Vec<String> = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| plural(count, noun)).collect();
+let last = parts.pop().unwrap_or_else(|| "nothing yet".into());
+let holds = if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) };
+format!("{} holds {holds} for the {}", self.dir.display(), self.problem())
+}
+
+pub(super) fn require_agreement(&self) -> Result<()> {
         self.ledger.require_agreement().map_err(|mismatch| {
             let (ledger, resume) = (self.dir.join(ledger::FILE), resume_command(&self.dir));
             Error::failed(format!("{mismatch}; both are kept in {}, and neither is used; delete the wrong line, then run {resume}", ledger.display()))
         })
     }
 
-    fn update_cells(&mut self) {
+    pub(super) fn update_cells(&mut self) {
         if !self.ledger.disputes().is_empty() {
             self.cells.clear();
         }
         let known = self.ledger.known();
         for (n, k) in self.ledger.selection.cells() {
-            let cell = Quantity::Cell { n, board: known.piece().board(k) };
-            if !self.cells.contains_key(&(n, k)) && known.has(cell) {
-                self.cells.insert((n, k), known.shown(cell));
-            }
+            let cell = Quantity::Cell { n, board: known.problem().piece.board(k) };
+if !self.cells.contains_key(&(n, k)) && let Some(count) = known.value(cell) { self.cells.insert((n, k), count); }
         }
     }
 
-    pub fn views(&self) -> Vec<View> {
-        views::all(&self.ledger, &self.cells).into_iter().filter(|view| view.is_listed).collect()
-    }
+    /// What each of its CSV files should hold.
+pub fn views(&self) -> Vec<View> {
+let mut views = views::all(&self.ledger, &self.cells);
+views.retain(|view| view.is_listed);
+for view in views.iter_mut().filter(|view| view.file == PROVENANCE) { view.compared = migration::provenance_columns(self.format); }
+views
+}
 
     /// The CSV files that hold more than the ledger would write, each with the reason. A value that
     /// contradicts the ledger is an error. One that it lacks is not: a line may have been deleted
     /// from it, or a run may have written both since it was read.
-    fn altered_views(&self) -> Result<Vec<(PathBuf, &'static str)>> {
+    pub(super) fn altered_views(&self) -> Result<Vec<(PathBuf, &'static str)>> {
         let mut altered = Vec::new();
         for view in self.views().iter().filter(|view| view.file != PROVENANCE) {
             let path = self.dir.join(view.file);
@@ -115,109 +174,12 @@ impl Folder {
     }
 
     /// Whether a process holds the folder's lock.
-    pub fn is_in_use(&self) -> bool {
+    pub(crate) fn is_in_use(&self) -> bool {
         lock::is_held(&self.dir)
     }
 
-    /// The list of jobs that the last run left unfinished. A damaged one is as good as none,
-    /// because the journals stand on their own.
-    pub fn agenda<A: DeserializeOwned>(&self) -> Result<Option<A>> {
-        let text = disk::text_if_present(&self.dir.join(journal::DIR).join(AGENDA))?;
-        Ok(text.and_then(|text| serde_json::from_str(&text).ok()))
-    }
+    /// The plan that the last run left unfinished.
+pub(crate) fn plan(&self) -> Result<Option<Plan>> { saved_plan::read(&self.dir, &self.ledger) }
 
-    pub fn journals(&self) -> Result<Vec<journal::Saved>> {
-        journal::read_all(&self.dir, self.problem())
-    }
-}
-
-/// A folder that this process alone may write to.
-pub(crate) struct LockedFolder {
-    pub folder: Folder,
-    _lock: File,
-}
-
-impl LockedFolder {
-    /// Opens or creates the folder, in the present format. Nothing is read before it is locked.
-    pub fn open(dir: &Path, problem: &Problem) -> Result<Self> {
-        fs::create_dir_all(dir).and_then(|()| disk::sync_parent(dir)).map_err(Error::writing(dir))?;
-        let lock = lock::take(dir)?;
-        let format = manifest::read(dir)?.map(|(_, format)| format);
-        if format.is_none() {
-            let views = views::all(&Ledger::new(problem), &Cells::new());
-            if let Some(file) =
-                views.iter().map(|view| view.file).chain([ledger::FILE]).find(|file| dir.join(file).exists())
-            {
-                return Err(Error::input(format!(
-                    "{} has a {file} but no {}; choose another folder",
-                    dir.display(),
-                    manifest::FILE
-                )));
-            }
-            manifest::write(dir, problem)?;
-        }
-        let folder = Folder::read(dir)?;
-        if folder.problem() != problem {
-            return Err(Error::input(format!(
-                "{} belongs to the {}, not the {problem}",
-                dir.display(),
-                folder.problem()
-            )));
-        }
-        folder.require_agreement()?;
-        for (path, reason) in folder.altered_views()? {
-            // It may hold a person's own columns, or the only copy of a value.
-            let mut names = (1..).map(|copy| path.with_extension(format!("resaved-{copy}.csv")));
-            let kept = names.find(|name| !name.exists()).expect("some name is free");
-            fs::rename(&path, &kept).map_err(Error::writing(&kept))?;
-            warn(&format!("{} {reason}; it is kept as {}", path.display(), kept.display()));
-        }
-        if format.is_some_and(|format| format < FORMAT) {
-            // An earlier release must refuse the folder before anything in it changes.
-            manifest::write(dir, problem)?;
-        }
-        let mut locked = Self { folder, _lock: lock };
-        // This also shows, before any counting, that the folder can be written.
-        locked.save().map(|()| locked)
-    }
-
-    /// Widens what is asked for.
-    pub fn select(&mut self, selection: &Selection) -> Result<()> {
-        self.folder.ledger.selection.widen(selection);
-        self.save()
-    }
-
-    /// Saves findings. If one contradicts another, both are saved and the mismatch is the error.
-    pub fn record(&mut self, findings: impl IntoIterator<Item = Finding>) -> Result<()> {
-        findings.into_iter().for_each(|finding| self.folder.ledger.add(finding));
-        self.save()?;
-        self.folder.require_agreement()
-    }
-
-    /// The ledger goes first: after a crash the views can only be behind it, and are written again.
-    fn save(&mut self) -> Result<()> {
-        self.folder.update_cells();
-        let dir = &self.folder.dir;
-        ledger::write(dir, &self.folder.ledger)?;
-        for view in self.folder.views() {
-            let (path, contents) = (dir.join(view.file), view.render());
-            if disk::read_if_present(&path)?.as_ref() != Some(&contents) {
-                disk::replace_unsynced(&path, &contents)?;
-            }
-        }
-        disk::sync_parent(&dir.join(ledger::FILE)).map_err(Error::writing(dir))
-    }
-
-    pub fn set_agenda(&self, agenda: &impl Serialize) -> Result<()> {
-        let path = journal::create_dir(&self.folder.dir)?.join(AGENDA);
-        disk::replace(&path, &serde_json::to_vec(agenda).expect("an agenda is plain data"))
-    }
-
-    /// Journals of other unfinished jobs stay, and with them their folder.
-    pub fn clear_agenda(&self) {
-        let dir = self.folder.dir.join(journal::DIR);
-        // Both are tidying only, so a failure loses nothing.
-        let _ = fs::remove_file(dir.join(AGENDA));
-        let _ = fs::remove_dir(dir);
-    }
+pub(crate) fn journals(&self) -> Result<Vec<journal::Saved>> { journal::read_all(&self.dir, self.problem()) }
 }

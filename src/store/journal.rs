@@ -5,62 +5,22 @@
 //! too, so a record passes only in the journal that it was written for. A record that does not pass
 //! is never used; its unit is simply counted again.
 
-use std::fmt::Write as _;
+
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use num_bigint::BigInt;
-use serde::{Deserialize, Serialize};
-
-use super::{FORMAT, disk, manifest, migration};
+pub(crate) use super::records::{Header, Record};
+use super::{FORMAT, JOURNAL_DIR, disk, manifest, migration, spelling};
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::table::Job;
 
-pub(super) const DIR: &str = "journal";
+
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
-/// A finished unit.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Record {
-    pub unit: u32,
-    /// Processor time, as predicted for the reference core and as taken.
-    pub predicted_micros: u64,
-    pub micros: u64,
-    pub partial: Vec<(u32, BigInt)>,
-}
 
-impl Record {
-    fn encode(&self) -> String {
-        let mut line = format!("{} {} {}", self.unit, self.predicted_micros, self.micros);
-        for (index, value) in &self.partial {
-            write!(line, " {index}:{value}").expect("writing to memory does not fail");
-        }
-        line
-    }
-
-    fn decode(payload: &str) -> Option<Self> {
-        let mut words = payload.split(' ');
-        let (unit, predicted_micros, micros) =
-            (words.next()?.parse().ok()?, words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-        let component = |word: &str| {
-            word.split_once(':').and_then(|(index, value)| Some((index.parse().ok()?, value.parse().ok()?)))
-        };
-        Some(Self { unit, predicted_micros, micros, partial: words.map(component).collect::<Option<_>>()? })
-    }
-}
-
-/// What a journal is of.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Header {
-    pub job: Job,
-    /// How many units the job has, for people.
-    pub units: Option<usize>,
-    /// The engine's account of them.
-    pub layout: serde_json::Value,
-}
 
 fn header_prefix(problem: &Problem) -> String {
     format!("chesswalk-journal {} ", manifest::context(problem, FORMAT))
@@ -128,14 +88,14 @@ impl Saved {
         let is_named = || {
             self.path
                 .file_name()
-                .is_some_and(|name| name.to_string_lossy().starts_with(&(job.file_name() + ".")))
+                .is_some_and(|name| name.to_string_lossy().starts_with(&(spelling::file_name(job) + ".")))
         };
-        self.job().map_or_else(is_named, |own| own.shares_units_with(job))
+        self.job().map_or_else(is_named, |own| own == job)
     }
 
     pub fn is_in(&self, dir: &Path) -> bool {
         self.path.parent().and_then(|parent| fs::canonicalize(parent).ok())
-            == fs::canonicalize(dir.join(DIR)).ok()
+            == fs::canonicalize(dir.join(JOURNAL_DIR)).ok()
     }
 
     /// The work in it, on the reference core.
@@ -150,7 +110,7 @@ impl Saved {
 }
 
 pub(super) fn read_all(dir: &Path, problem: &Problem) -> Result<Vec<Saved>> {
-    let dir = dir.join(DIR);
+    let dir = dir.join(JOURNAL_DIR);
     let entries = match fs::read_dir(&dir) {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => {
@@ -163,14 +123,7 @@ pub(super) fn read_all(dir: &Path, problem: &Problem) -> Result<Vec<Saved>> {
     paths.into_iter().map(|path| Saved::read(path, problem)).collect()
 }
 
-/// Makes a folder's `journal/`, and returns it.
-pub(super) fn create_dir(dir: &Path) -> Result<PathBuf> {
-    let dir = dir.join(DIR);
-    if !dir.is_dir() {
-        fs::create_dir_all(&dir).and_then(|()| disk::sync_parent(&dir)).map_err(Error::writing(&dir))?;
-    }
-    Ok(dir)
-}
+
 
 /// A journal, open for appending. The caller holds the folder's lock.
 pub(crate) struct Journal {
@@ -189,8 +142,9 @@ impl Journal {
         header: &Header,
         records: impl Iterator<Item = &'a Record>,
     ) -> Result<Self> {
-        let layout = crc32fast::hash(header.layout.to_string().as_bytes());
-        let path = create_dir(dir)?.join(format!("{}.{layout:08x}.log", header.job.file_name()));
+        let layout = crc32fast::hash(&serde_json::to_vec(&header.layout).expect("a layout is plain data"));
+disk::create_dir(&dir.join(JOURNAL_DIR))?;
+let path = dir.join(JOURNAL_DIR).join(format!("{}.{layout:08x}.log", spelling::file_name(header.job)));
         if path.exists() && Saved::read(path.clone(), problem)?.header.is_none() {
             let aside = path.with_extension("foreign");
             fs::rename(&path, &aside).map_err(Error::writing(&aside))?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, disk, manifest, resume_command};
+use super::{FORMAT, disk, manifest, migration, resume_command};
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::input::excerpt;
@@ -20,21 +20,27 @@ enum Line {
     Finding(Finding),
 }
 
+fn parse(payload: &str) -> Option<Line> {
+serde_json::from_str(payload).ok().or_else(|| {
+let mut line: serde_json::Value = serde_json::from_str(payload).ok()?;
+migration::finding(std::mem::take(line.get_mut("finding")?.as_object_mut()?)).map(Line::Finding)
+})
+}
+
 /// A migration may have stopped between the manifest and this file, so each line may have any format.
 pub(super) fn read(dir: &Path, problem: &Problem) -> Result<Ledger> {
     let (path, mut ledger, mut has_selection) = (dir.join(FILE), Ledger::new(problem), false);
     let contexts: Vec<_> = (1..=FORMAT).rev().map(|format| manifest::context(problem, format)).collect();
     for (number, line) in disk::lines(&disk::text_if_present(&path)?.unwrap_or_default()) {
         // The start of the line still says which job it was.
-        let start = excerpt(line.trim().get(9..).unwrap_or(line.trim()));
+        let start = excerpt(line.trim().get(9..).unwrap_or(line.trim()).replace("{\"job\":", "").as_str());
         let located = |error: Error| error.at_line(number).at(path.display());
-        match contexts.iter().find_map(|context| disk::unseal(context, line)).map(serde_json::from_str) {
-            Some(Ok(Line::Selection(selection))) => {
+        match contexts.iter().find_map(|context| disk::unseal(context, line)).map(parse) { Some(Some(Line::Selection(selection))) => {
                 ledger.selection.widen(&selection);
                 has_selection = true;
             }
-            Some(Ok(Line::Finding(finding))) => ledger.add(finding),
-            Some(Err(_)) => {
+            Some(Some(Line::Finding(finding))) => ledger.add(finding),
+            Some(None) => {
                 return Err(located(Error::input(format!(
                     "{start} is intact, but from a newer chesswalk; use that version or a later one"
                 ))));
@@ -49,7 +55,7 @@ pub(super) fn read(dir: &Path, problem: &Problem) -> Result<Ledger> {
         }
     }
     if !has_selection {
-        let found: Vec<_> = ledger.findings().iter().map(|finding| finding.question).collect();
+        let found: Vec<_> = ledger.findings().iter().map(|finding| finding.job.question).collect();
         found.into_iter().for_each(|question| ledger.selection.add_question(problem, question));
     }
     Ok(ledger)

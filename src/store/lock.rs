@@ -1,44 +1,179 @@
-//! A folder's lock. The system lets go of it when the process ends, however it ends.
+//! A folder's lock, which holds on any file system.
+//!
+//! The system's lock on `.lock` is quick and exact, but some file systems lack it, and on others it is
+//! local to a node. So a writer also creates `.owner`, which only one process can do, and rewrites it
+//! every half second. Another process takes it over only if its owner is known to have ended, or has
+//! left it unchanged for a whole lease. A writer that was merely asleep finds that out before it next
+//! replaces a file, and stops.
 
-use std::fs::{File, TryLockError};
-use std::path::Path;
-use std::time::Duration;
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use super::disk::is_unsupported;
-use crate::error::{Error, Result, warn};
+use crate::error::{Error, Result};
 
-const FILE: &str = ".lock";
+const LOCK_FILE: &str = ".lock";
+const OWNER_FILE: &str = ".owner";
+const BEAT: Duration = Duration::from_millis(500);
+pub(super) const LEASE: Duration = Duration::from_secs(15);
+const POLL: Duration = Duration::from_millis(20);
 
-/// Whether a process holds it.
-pub(super) fn is_held(dir: &Path) -> bool {
-    File::open(dir.join(FILE))
-        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+/// Processes whose ids mean the same: those of one boot of one machine, in one namespace.
+fn process_space() -> Option<String> {
+    let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
+    Some(format!("{}/{}", boot.trim(), fs::read_link("/proc/self/ns/pid").ok()?.display()))
 }
 
-pub(super) fn take(dir: &Path) -> Result<File> {
-    let path = dir.join(FILE);
-    let file = File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(&path)
-        .map_err(Error::writing(&path))?;
+/// Whether the owner that wrote this is known to have ended.
+fn has_ended(owner: &str) -> bool {
+    let [space, process, ..] = owner.split(' ').collect::<Vec<_>>()[..] else { return false };
+    let is_gone = match fs::read_to_string(format!("/proc/{process}/stat")) {
+        // A process that was killed stays in the table until its parent has asked after it.
+        Ok(status) => status.rsplit(") ").next().is_some_and(|rest| rest.starts_with('Z')),
+        Err(cause) => cause.kind() == ErrorKind::NotFound,
+    };
+    is_gone && process_space().is_some_and(|own| own == space)
+}
+
+/// Whether a process holds the lock.
+pub(super) fn is_held(dir: &Path) -> bool {
+    let is_locked = File::open(dir.join(LOCK_FILE)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)));
+    let path = dir.join(OWNER_FILE);
+    let is_fresh = fs::metadata(&path).and_then(|metadata| metadata.modified()).is_ok_and(|time| time.elapsed().unwrap_or_default() < LEASE);
+    is_locked || is_fresh && fs::read_to_string(path).is_ok_and(|owner| !has_ended(&owner))
+}
+
+fn in_use(dir: &Path) -> Error { Error::failed(format!("{} is in use by another chesswalk process", dir.display())) }
+
+fn take_system_lock(dir: &Path) -> Result<File> {
+    let path = dir.join(LOCK_FILE);
+    let file = File::options().create(true).write(true).truncate(false).open(&path).map_err(Error::writing(&path))?;
     // A reader holds the lock for a moment, to see whether anyone else does.
     for _ in 0..10 {
         match file.try_lock() {
-            Ok(()) => return Ok(file),
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
-            Err(TryLockError::Error(cause)) if is_unsupported(&cause) => {
-                warn(&format!(
-                    "this file system has no locks ({cause}); see that only one process writes to {}",
-                    dir.display()
-                ));
-                return Ok(file);
-            }
-            Err(TryLockError::Error(cause)) => {
-                return Err(Error::failed(format!("cannot lock {}: {cause}", path.display())));
-            }
+            Err(TryLockError::WouldBlock) => std::thread::sleep(POLL),
+            Err(TryLockError::Error(cause)) if !is_unsupported(&cause) => return Err(Error::failed(format!("cannot lock {}: {cause}", path.display()))),
+            _ => return Ok(file),
         }
     }
-    Err(Error::failed(format!("{} is in use by another chesswalk process", dir.display())))
+    Err(in_use(dir))
+}
+
+/// Removes `.owner` if it has been abandoned. Only changes count, so the nodes' clocks need not agree.
+fn remove_if_abandoned(dir: &Path, lease: Duration) -> Result<()> {
+    let path = dir.join(OWNER_FILE);
+    let read = || fs::read(&path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let Some(first) = read() else { return Ok(()) };
+    let started = Instant::now();
+    while !has_ended(&first) && started.elapsed() < lease {
+        std::thread::sleep(POLL);
+        match read() {
+            None => return Ok(()),
+            Some(now) if now != first => return Err(in_use(dir)),
+            Some(_) => {}
+        }
+    }
+    // A rival that has removed it already wins or loses at the creation that follows.
+    let _ = fs::remove_file(path);
+    Ok(())
+}
+
+/// The claim on `.owner`.
+struct Ownership {
+    dir: PathBuf,
+    /// What the file starts with while it is this claim's.
+    identity: String,
+    /// Dropping the sender ends the thread that rewrites the file.
+    heartbeat: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Ownership {
+    fn take(dir: &Path, lease: Duration) -> Result<Self> {
+        remove_if_abandoned(dir, lease)?;
+        let path = dir.join(OWNER_FILE);
+        let mut file = match File::create_new(&path) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => return Err(in_use(dir)),
+            file => file.map_err(Error::writing(&path))?,
+        };
+        let nonce = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), dir);
+        let identity = format!("{} {} {nonce:x} ", process_space().unwrap_or_else(|| "-".into()), std::process::id());
+        let mut ownership = Self { dir: dir.into(), identity: identity.clone(), heartbeat: None };
+        if let Err(cause) = file.write_all(identity.as_bytes()) {
+            let _ = fs::remove_file(&path);
+            return Err(Error::writing(&path)(cause));
+        }
+        drop(file);
+        let (sender, receiver) = mpsc::channel();
+        let beat = move || {
+            for beats in (0_u64..).take_while(|_| receiver.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout)) {
+                // Closing the file is what shows a change to other nodes. A missed beat is made up by the next.
+                if fs::read_to_string(&path).is_ok_and(|owner| owner.starts_with(&identity)) {
+                    let _ = File::options().write(true).open(&path).and_then(|mut file| file.write_all(format!("{identity}{beats}").as_bytes()));
+                }
+            }
+        };
+        ownership.heartbeat = Some((sender, std::thread::spawn(beat)));
+        Ok(ownership)
+    }
+
+    fn is_ours(&self) -> bool { fs::read_to_string(self.dir.join(OWNER_FILE)).is_ok_and(|owner| owner.starts_with(&self.identity)) }
+}
+
+impl Drop for Ownership {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.heartbeat.take() {
+            drop(sender);
+            let _ = thread.join();
+        }
+        if self.is_ours() { let _ = fs::remove_file(self.dir.join(OWNER_FILE)); }
+    }
+}
+
+pub(super) struct Lock {
+    ownership: Ownership,
+    _system_lock: File,
+}
+
+impl Lock {
+    pub fn take(dir: &Path) -> Result<Self> {
+        let system_lock = take_system_lock(dir)?;
+        Ok(Self { ownership: Ownership::take(dir, LEASE)?, _system_lock: system_lock })
+    }
+
+    /// An error if another process has taken the folder over.
+    pub fn confirm(&self) -> Result<()> {
+        if self.ownership.is_ours() { return Ok(()); }
+        Err(Error::failed(format!("{} was taken over by another chesswalk process while this one stood still; the same command resumes", self.ownership.dir.display())))
+    }
+}
+
+/// The system's lock plays no part here, as on a file system where it does not reach the other node.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_living_owner_keeps_the_folder_until_it_lets_go() {
+        let dir = tempfile::tempdir().unwrap();
+        let first = Ownership::take(dir.path(), LEASE).unwrap();
+        assert!(is_held(dir.path()));
+        assert!(Ownership::take(dir.path(), LEASE).err().unwrap().to_string().contains("in use"));
+        assert!(first.is_ours());
+        drop(first);
+        assert!(!is_held(dir.path()) && Ownership::take(dir.path(), Duration::MAX).is_ok());
+    }
+
+    #[test]
+    fn an_owner_that_outsleeps_its_lease_loses_the_folder_and_knows_it() {
+        let dir = tempfile::tempdir().unwrap();
+        let first = Ownership::take(dir.path(), LEASE).unwrap();
+        let second = Ownership::take(dir.path(), Duration::ZERO).unwrap();
+        assert!(!first.is_ours());
+        drop(first);
+        assert!(second.is_ours());
+    }
 }

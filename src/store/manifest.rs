@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, disk};
-use crate::board::{Map, Piece, Place, Problem, Wrap};
+use super::{FORMAT, disk, spelling};
+use crate::graph::NamedGraph; use crate::board::{Colour, Map, Piece, Place, Problem, Wrap};
 use crate::error::{Error, Result};
 
 pub(super) const FILE: &str = "manifest.json";
@@ -21,7 +21,7 @@ struct Manifest {
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    wrap: Option<Wrap>,
+    wrap: Option<Wrap>, #[serde(skip_serializing_if = "Option::is_none")] colour: Option<Colour>,
     #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,15 +29,15 @@ struct Manifest {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     closed: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    undirected: bool,
+    undirected: bool, #[serde(default, skip_serializing_if = "Vec::is_empty")] graphs: Vec<NamedGraph>,
 }
 
 impl Manifest {
     fn problem(self) -> Result<Problem> {
-        let problem = Problem {
+        self.graphs.iter().try_for_each(NamedGraph::check)?; let problem = Problem {
             piece: Piece::parse_moves(&self.moves, self.slides)?,
             map: self.map.as_deref().map(str::parse).transpose()?,
-            wrap: self.wrap,
+            wrap: self.wrap, colour: self.colour, graphs: self.graphs.into(),
             start: self.start.as_deref().map(str::parse).transpose()?,
             end: self.end.as_deref().map(str::parse).transpose()?,
             closed: self.closed,
@@ -50,8 +50,16 @@ impl Manifest {
 /// The problem as the checksums of the ledger and the journals take it in, in a format. What is saved
 /// is always directed.
 pub(super) fn context(problem: &Problem, format: u32) -> String {
-    let options: String =
-        problem.directed().options().iter().map(|option| format!(" {}", option.replace(' ', "="))).collect();
+    let mut options = String::new();
+let mut add = |name: &str, value: Option<String>| options.extend(value.map(|value| format!(" {name}={value}")));
+add("map", problem.map.as_ref().map(Map::to_string));
+add("wrap", problem.wrap.as_ref().map(spelling::word));
+add("colour", problem.colour.as_ref().map(spelling::word));
+add("start", problem.start.as_ref().map(Place::to_string));
+add("end", problem.end.as_ref().map(Place::to_string));
+let graphs = (!problem.graphs.is_empty()).then(|| serde_json::to_vec(&*problem.graphs).expect("a graph is plain data"));
+add("graphs", graphs.map(|json| format!("{:08x}", crc32fast::hash(&json))));
+if problem.closed { options += " closed"; }
     format!(
         "format={format} moves={} slides={}{options}",
         problem.piece.moves_text().replace(' ', ";"),
@@ -80,11 +88,11 @@ pub(super) fn read(dir: &Path) -> Result<Option<(Problem, u32)>> {
 pub(super) fn write(dir: &Path, problem: &Problem) -> Result<()> {
     let manifest = Manifest {
         format: FORMAT,
-        piece: problem.piece.name().map(Into::into),
+        piece: problem.piece.name().filter(|_| problem.graphs.is_empty()).map(Into::into),
         moves: problem.piece.moves_text(),
         slides: problem.piece.slides(),
         map: problem.map.as_ref().map(Map::to_string),
-        wrap: problem.wrap,
+        wrap: problem.wrap, colour: problem.colour, graphs: problem.graphs.to_vec(),
         start: problem.start.as_ref().map(Place::to_string),
         end: problem.end.as_ref().map(Place::to_string),
         closed: problem.closed,

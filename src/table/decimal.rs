@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use serde::de::Error;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Boxes};
+use super::{Answer, Boxes, Side};
 use crate::board::Board;
 
 #[derive(Serialize, Deserialize)]
@@ -13,8 +13,7 @@ enum Written {
     Row { n: u64, boxes: Vec<(u64, u64, String)> },
     Lengths { board: Board, first: u64, counts: Vec<String> },
     Total { board: Board, count: String },
-    Pass { board: Board, prime: u32, y: u32, residue: u32 },
-}
+    Pass { board: Board, prime: u32, y: u32, residue: u32 }, Strip { board: Board, growing: Side, tours: bool, counts: Vec<String> }, }
 
 pub(super) fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) -> Result<S::Ok, S::Error> {
     let written = match *answer {
@@ -26,7 +25,7 @@ pub(super) fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) ->
             Written::Lengths { board, first, counts: counts.iter().map(BigUint::to_string).collect() }
         }
         Answer::Total { board, ref count } => Written::Total { board, count: count.to_string() },
-        Answer::Pass { board, prime, y, residue } => Written::Pass { board, prime, y, residue },
+        Answer::Pass { board, prime, y, residue } => Written::Pass { board, prime, y, residue }, Answer::Strip { board, growing, tours, ref counts } => Written::Strip { board, growing, tours, counts: counts.iter().map(BigUint::to_string).collect() },
     };
     written.serialize(serializer)
 }
@@ -43,6 +42,6 @@ pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> 
             Answer::Lengths { board, first, counts: counts.into_iter().map(parse).collect::<Result<_, _>>()? }
         }
         Written::Total { board, count } => Answer::Total { board, count: parse(count)? },
-        Written::Pass { board, prime, y, residue } => Answer::Pass { board, prime, y, residue },
+        Written::Pass { board, prime, y, residue } => Answer::Pass { board, prime, y, residue }, Written::Strip { board, growing, tours, counts } => Answer::Strip { board, growing, tours, counts: counts.into_iter().map(parse).collect::<Result<_, _>>()? },
     })
 }

@@ -5,15 +5,15 @@
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Zero};
 
 use super::Quadratic;
 use crate::board::Piece;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result}; use crate::math::polynomial::{power, product, sum, terms};
 
 /// What is proved of a row: from `from_k` on, a polynomial on each class of k modulo `period`.
 #[derive(Clone, Copy)]
-pub(crate) struct Growth {
+pub struct Growth {
     degree: usize,
     period: usize,
     from_k: usize,
@@ -46,13 +46,7 @@ impl Growth {
 /// Coefficients, the constant first.
 type Polynomial = Vec<BigInt>;
 
-fn product(a: &[BigInt], b: &[BigInt]) -> Polynomial {
-    let mut product = vec![BigInt::ZERO; a.len() + b.len() - 1];
-    for (i, a) in a.iter().enumerate() {
-        b.iter().enumerate().for_each(|(j, b)| product[i + j] += a * b);
-    }
-    product
-}
+
 
 /// The quotient by 1 + sign x, if there is no remainder.
 fn divided(dividend: &[BigInt], sign: i32) -> Option<Polynomial> {
@@ -63,46 +57,14 @@ fn divided(dividend: &[BigInt], sign: i32) -> Option<Polynomial> {
     quotient.pop().is_some_and(|remainder| remainder.is_zero()).then_some(quotient)
 }
 
-/// A sum as people write it: no zero terms, no factor 1, and a minus in place of "+ -".
-fn sum(terms: impl Iterator<Item = (BigInt, String)>) -> String {
-    let mut text = String::new();
-    for (coefficient, name) in terms.filter(|(coefficient, _)| !coefficient.is_zero()) {
-        text += match (text.is_empty(), coefficient.is_negative()) {
-            (true, false) => "",
-            (true, true) => "-",
-            (false, false) => " + ",
-            (false, true) => " - ",
-        };
-        text += &match coefficient.abs() {
-            size if name.is_empty() => size.to_string(),
-            size if size.is_one() => name,
-            size => format!("{size}*{name}"),
-        };
-    }
-    if text.is_empty() { "0".into() } else { text }
-}
-
-fn power(base: &str, exponent: usize) -> String {
-    match exponent {
-        0 => String::new(),
-        1 => base.into(),
-        _ => format!("{base}^{exponent}"),
-    }
-}
-
-fn terms(polynomial: &[BigInt], variable: &str) -> impl DoubleEndedIterator<Item = (BigInt, String)> {
-    polynomial
-        .iter()
-        .enumerate()
-        .map(move |(exponent, coefficient)| (coefficient.clone(), power(variable, exponent)))
-}
-
-#[derive(serde::Serialize)]
-pub(crate) struct Formula {
-    /// One for each class of k.
-    pub formulas: Vec<String>,
-    pub generating_function: String,
-    pub recurrence: String,
+/// A row as an OEIS entry gives it.
+#[derive(serde::Serialize)] pub struct Formula {
+/// One for each class of k.
+pub formulas: Vec<String>,
+/// In the variable x.
+pub generating_function: String,
+/// With the k from which it holds.
+pub recurrence: String,
 }
 
 impl Formula {

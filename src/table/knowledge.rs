@@ -1,97 +1,120 @@
 //! Answers put together: which quantities they settle, and to what.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 
-use super::{Answer, Boxes, Quantity};
-use crate::board::{Board, Graph, Piece, Problem};
+use super::{Answer, Boxes, Quadratic, Quantity, Row, column_cells};
+use crate::board::{Board, Problem};
 
-/// A proved bound on the number of squares in a walk on `board`.
-pub(crate) fn longest_walk(problem: &Problem, board: Board) -> u64 {
-    // A table asks about each of its boards once for every row.
-    thread_local!(static BOUNDS: RefCell<HashMap<(Problem, Board), u64>> = RefCell::default());
-    if board.squares() > Graph::MAX_BOARD {
-        return u64::try_from(board.squares()).unwrap_or(u64::MAX);
-    }
-    let bound = || Graph::of_board(problem, board).largest_component() as u64;
-    BOUNDS.with_borrow_mut(|bounds| *bounds.entry((problem.clone(), board)).or_insert_with(bound))
-}
-
+/// The values that are known of a problem. Each method gives `None` for one that is not.
 #[derive(Clone, Debug)]
-pub(crate) struct Knowledge {
+pub struct Knowledge {
     problem: Problem,
     rows: BTreeMap<u64, Boxes>,
     /// Cells and totals that were counted on their own board.
     counted: BTreeMap<Quantity, BigUint>,
+    /// A table asks about each of its boards once for every row.
+    longest_walks: Arc<Mutex<HashMap<Board, u64>>>,
 }
 
 impl Knowledge {
-    pub fn new(problem: &Problem) -> Self {
-        Self { problem: problem.clone(), rows: BTreeMap::new(), counted: BTreeMap::new() }
+    pub(crate) fn new(problem: &Problem) -> Self {
+        Self { problem: problem.clone(), rows: BTreeMap::new(), counted: BTreeMap::new(), longest_walks: Arc::default() }
     }
 
-    pub fn of<'a>(problem: &Problem, answers: impl IntoIterator<Item = &'a Answer>) -> Self {
-        let mut knowledge = Self::new(problem);
+    /// What these answers alone give of the same problem.
+    pub(crate) fn only<'a>(&self, answers: impl IntoIterator<Item = &'a Answer>) -> Self {
+        let mut knowledge = Self { longest_walks: Arc::clone(&self.longest_walks), ..Self::new(&self.problem) };
         answers.into_iter().for_each(|answer| knowledge.learn(answer));
         knowledge
     }
 
-    pub fn piece(&self) -> &Piece {
-        &self.problem.piece
+    /// The same values, shown as a problem with the same directed walks shows them.
+    pub(crate) fn shown_as(&self, problem: &Problem) -> Self { Self { problem: problem.clone(), ..self.clone() } }
+
+    /// What the values count.
+    pub fn problem(&self) -> &Problem { &self.problem }
+
+    /// The value of any quantity, halved if a walk and its reverse count once.
+    pub fn value(&self, quantity: Quantity) -> Option<BigUint> {
+        quantity.board().map_or(Ok(()), |board| self.problem.check_on(board)).ok()?;
+        Some(self.get(quantity)? / self.problem.divisor(quantity.length()))
     }
 
-    pub fn problem(&self) -> &Problem {
-        &self.problem
+    /// The walks of `n` squares on `board`.
+    pub fn count(&self, n: u64, board: Board) -> Option<BigUint> { self.value(Quantity::Cell { n, board }) }
+
+    /// The walks through every square of `board`.
+    pub fn tours(&self, board: Board) -> Option<BigUint> { self.value(Quantity::tours(&self.problem, board)) }
+
+    /// The walks on `board` of two or more squares.
+    pub fn total(&self, board: Board) -> Option<BigUint> { self.value(Quantity::Total { board }) }
+
+    /// The walks on `board` of 1, 2, 3, ... squares, up to `max_n` or the whole board.
+    pub fn column(&self, board: Board, max_n: Option<u64>) -> Option<Vec<BigUint>> {
+        self.problem.check_on(board).ok()?;
+        column_cells(&self.problem, board, max_n).ok()?.into_iter().map(|cell| self.value(cell)).collect()
     }
 
-    pub fn learn(&mut self, answer: &Answer) {
+    /// The directed walks of `n` squares on every board at once.
+    pub fn row(&self, n: u64) -> Option<Row> {
+        let boxes = self.rows.get(&n).filter(|_| !self.problem.undirected)?.clone();
+        Some(Row { quadratic: Quadratic::new(&self.problem.piece, n, &boxes), boxes })
+    }
+
+    pub(crate) fn learn(&mut self, answer: &Answer) {
         match answer {
             Answer::Row { n, boxes } => drop(self.rows.insert(*n, boxes.clone())),
             _ => self.counted.extend(answer.values()),
         }
     }
 
-    pub fn rows(&self) -> &BTreeMap<u64, Boxes> {
-        &self.rows
+    pub(crate) fn rows(&self) -> &BTreeMap<u64, Boxes> { &self.rows }
+
+    /// A proved bound on the number of squares in a walk on `board`.
+    pub(crate) fn longest_walk(&self, board: Board) -> u64 {
+        let bound = || match self.problem.instance(board) {
+            Ok(instance) => instance.longest_walk() as u64,
+            Err(_) => u64::try_from(board.squares()).unwrap_or(u64::MAX),
+        };
+        *self.longest_walks.lock().expect("nothing panics while holding the lock").entry(board).or_insert_with(bound)
     }
 
-    /// The value of a quantity, if the answers give it or there is plainly no such walk.
-    pub fn get(&self, quantity: Quantity) -> Option<BigUint> {
-        self.found(quantity).or_else(|| match quantity {
-            Quantity::Cell { n, board } => (u128::from(n) > board.squares()
-                || n > longest_walk(&self.problem, board))
-            .then_some(BigUint::ZERO),
-            _ => self.over_column(quantity),
-        })
+    /// Whether a quantity is zero because its board has no room for its walks.
+    pub(crate) fn is_ruled_out(&self, quantity: Quantity) -> bool {
+        match quantity {
+            Quantity::Cell { n, board } => u128::from(n) > self.problem.squares(board) || n > self.longest_walk(board),
+            Quantity::Total { board } | Quantity::Pass { board, .. } => self.longest_walk(board) < 2,
+            Quantity::Plane { .. } | Quantity::Boxed { .. } => false,
+        }
+    }
+
+    /// The directed walks of a quantity, if the answers give them or there are plainly none.
+    pub(crate) fn get(&self, quantity: Quantity) -> Option<BigUint> {
+        self.found(quantity).or_else(|| self.is_ruled_out(quantity).then_some(BigUint::ZERO)).or_else(|| self.over_column(quantity))
     }
 
     /// Whether `get` gives a value, which is quicker to tell.
-    pub fn has(&self, quantity: Quantity) -> bool {
+    pub(crate) fn has(&self, quantity: Quantity) -> bool {
         quantity.length().is_some_and(|n| self.rows.contains_key(&n)) || self.get(quantity).is_some()
     }
 
-    /// The value of a quantity that was planned for, once the plan's jobs are done.
-    pub fn counted(&self, quantity: Quantity) -> BigUint {
-        self.get(quantity).expect("a plan covers every quantity that it is asked for")
-    }
+    /// The directed walks of a quantity that was planned for, once the plan's jobs are done.
+    pub(crate) fn counted(&self, quantity: Quantity) -> BigUint { self.get(quantity).expect("a plan covers every quantity that it is asked for") }
 
-    /// The same as people see it: halved if a walk and its reverse count once.
-    pub fn shown(&self, quantity: Quantity) -> BigUint {
-        self.counted(quantity) / self.problem.divisor(quantity.length())
-    }
-
-    /// The value of a quantity, if one answer gives it.
-    pub fn found(&self, quantity: Quantity) -> Option<BigUint> {
+    /// The directed walks of a quantity, if one answer gives them.
+    pub(crate) fn found(&self, quantity: Quantity) -> Option<BigUint> {
         self.counted.get(&quantity).cloned().or_else(|| self.rows.get(&quantity.length()?)?.get(quantity))
     }
 
-    /// A total or a pass from the cells of its board, if all of them are known.
-    pub fn over_column(&self, quantity: Quantity) -> Option<BigUint> {
+    /// A total or a pass from the cells of its board, if all of them were counted.
+    pub(crate) fn over_column(&self, quantity: Quantity) -> Option<BigUint> {
         let board = quantity.board()?;
-        let mut cells = (2..=longest_walk(&self.problem, board))
-            .map(|n| Some((n, self.found(Quantity::Cell { n, board })?)));
+        // This spares the bound for most boards.
+        self.found(Quantity::Cell { n: 2, board })?;
+        let mut cells = (2..=self.longest_walk(board)).map(|n| Some((n, self.found(Quantity::Cell { n, board })?)));
         match quantity {
             Quantity::Total { .. } => cells.map(|cell| Some(cell?.1)).sum(),
             Quantity::Pass { prime, y, .. } => cells.try_fold(BigUint::ZERO, |sum, cell| {

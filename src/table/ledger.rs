@@ -5,19 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Job, Knowledge, Quantity, Question, Selection, longest_walk};
+use super::{Answer, Job, Knowledge, Quantity, Question, Route, Selection};
 use crate::board::{Board, Piece, Problem};
 use crate::error::{Error, Result};
 
 /// A finished job.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Finding {
-    pub question: Question,
-    pub engine: String,
-    /// Findings of different families share no partial sum.
-    pub family: String,
-    /// The check that the method itself made, if any.
-    pub own_check: Option<String>,
+    pub job: Job,
     pub version: String,
     /// The time that its units took, summed over the threads.
     pub milliseconds: u64,
@@ -60,8 +55,7 @@ impl Ledger {
     }
 
     pub fn piece(&self) -> &Piece {
-        self.known.piece()
-    }
+        &self.problem().piece }
 
     pub fn known(&self) -> &Knowledge {
         &self.known
@@ -78,14 +72,12 @@ impl Ledger {
     pub fn has(&self, job: Job) -> bool {
         self.findings
             .iter()
-            .any(|finding| finding.question == job.question && finding.engine == job.engine_name())
+            .any(|finding| finding.job == job)
     }
 
     /// Adds a finding, unless the same job already gave the same answer.
     pub fn add(&mut self, finding: Finding) {
-        let repeats = |old: &Finding| {
-            (old.question, &old.engine, &old.answer) == (finding.question, &finding.engine, &finding.answer)
-        };
+        let repeats = |old: &Finding| old.job == finding.job && old.answer == finding.answer;
         if self.findings.iter().any(repeats) {
             return;
         }
@@ -97,19 +89,19 @@ impl Ledger {
         if !disputes.is_empty() {
             self.disputes.extend(disputes);
             let trusted = self.findings.iter().enumerate().filter(|&(at, _)| self.dispute_over(at).is_none());
-            self.known = Knowledge::of(self.problem(), trusted.map(|(_, finding)| &finding.answer));
+            self.known = self.known.only(trusted.map(|(_, finding)| &finding.answer));
         }
     }
 
     fn compare(&self, old: usize, new: usize) -> Option<Dispute> {
         let pair = [&self.findings[old], &self.findings[new]];
-        let shared = |quantity: &Quantity| pair.iter().all(|finding| finding.question.settles(*quantity));
-        let named = pair.iter().flat_map(|finding| finding.question.quantities());
+        let shared = |quantity: &Quantity| pair.iter().all(|finding| finding.job.question.settles(*quantity));
+        let named = pair.iter().flat_map(|finding| finding.job.question.quantities());
         named.clone().find(shared)?;
         let boxes = pair.iter().flat_map(|finding| finding.answer.values()).map(|(quantity, _)| quantity);
         named.chain(boxes).filter(shared).find_map(|quantity| {
             let [a, b] = pair.map(|finding| finding.answer.get(quantity).unwrap_or_default());
-            let [by_a, by_b] = pair.map(|finding| format!("{} by {}", finding.question, finding.engine));
+            let [by_a, by_b] = pair.map(|finding| finding.job.to_string());
             let description =
                 format!("{} is {a} from {by_a}, but {b} from {by_b}", quantity.name(self.piece()));
             (a != b).then(|| Dispute { findings: vec![old, new], description })
@@ -118,25 +110,22 @@ impl Ledger {
 
     /// Each total and pass against its column, once that is whole.
     fn compare_sums(&self) -> impl Iterator<Item = Dispute> {
-        self.findings.iter().enumerate().filter_map(|(at, finding)| {
-            let (Question::Total { board } | Question::Pass { board, .. }) = finding.question else {
-                return None;
-            };
-            let (quantity, value) = finding.answer.values().pop()?;
+        let sums = self.findings.iter().enumerate().filter(|(_, finding)| is_sum(finding.job.question));
+let values = sums.flat_map(|(at, finding)| finding.answer.values().into_iter().map(move |value| (at, finding, value)));
+values.filter_map(|(at, finding, (quantity, value))| {
+let board = quantity.board()?;
             let sum = self
                 .known
                 .over_column(quantity)
                 .filter(|sum| *sum != value && self.dispute_over(at).is_none())?;
             Some(Dispute {
                 findings: (0..self.findings.len())
-                    .filter(|&other| self.findings[other].question.board() == Some(board))
+                    .filter(|&other| other == at || self.findings[other].job.question.board() == Some(board))
                     .collect(),
                 description: format!(
                     "{} is {value} by {}, but its column sums to {sum}",
                     quantity.name(self.piece()),
-                    finding.engine
-                ),
-            })
+                    finding.job.engine_name()), })
         })
     }
 
@@ -151,74 +140,47 @@ impl Ledger {
             .map_or(Ok(()), |dispute| Err(Error::failed(format!("MISMATCH: {}", dispute.description))))
     }
 
-    /// The engines of other families that, between them, counted everything in `finding` again.
-    pub fn witnesses(&self, finding: &Finding) -> Option<BTreeSet<&str>> {
-        let witness = |quantity| {
-            let independent =
-                |other: &&Finding| other.family != finding.family && other.question.settles(quantity);
-            self.findings.iter().rfind(independent).map(|other| other.engine.as_str())
-        };
-        finding.question.quantities().into_iter().map(witness).collect()
-    }
-
-    fn families(&self, quantity: Quantity) -> BTreeSet<&str> {
-        self.findings
-            .iter()
-            .filter(|finding| finding.question.settles(quantity))
-            .map(|finding| finding.family.as_str())
-            .collect()
-    }
-
-    /// Whether findings of two families give the quantity. For a total, its column may be one of them.
-    pub fn is_double_checked(&self, quantity: Quantity) -> bool {
-        let own = self.families(quantity);
-        match quantity {
-            Quantity::Total { board } if own.len() < 2 => (2..=longest_walk(self.problem(), board))
-                .all(|n| self.families(Quantity::Cell { n, board }).union(&own).count() > 1),
-            _ => own.len() > 1,
-        }
-    }
-
-    /// The totals and passes that agree with a board's whole column, and are of another family than `family`.
-    pub fn sums_over(&self, board: Board, family: &str) -> impl Iterator<Item = &Finding> {
-        let is_whole = self.known.over_column(Quantity::Total { board }).is_some();
-        let is_sum = move |question| matches!(question, Question::Total { board: own } | Question::Pass { board: own, .. } if own == board);
-        self.findings
-            .iter()
-            .filter(move |finding| is_whole && is_sum(finding.question) && finding.family != family)
-    }
-
-    /// Whether a pass at a random point, from another family, agrees with the column of a cell or a total.
-    pub fn is_spot_checked(&self, quantity: Quantity) -> bool {
-        let (Quantity::Cell { board, .. } | Quantity::Total { board }) = quantity else { return false };
-        let is_pass = |finding: &Finding| matches!(finding.question, Question::Pass { .. });
-        self.families(quantity).iter().any(|family| self.sums_over(board, family).any(is_pass))
-    }
-
-    /// How a finding is confirmed, in words.
-    pub fn confirmation(&self, at: usize) -> String {
-        let finding = &self.findings[at];
-        if let Some(dispute) = self.dispute_over(at) {
-            return format!("MISMATCH: {}", dispute.description);
-        }
-        let mut ways = Vec::from_iter(
-            self.witnesses(finding)
-                .map(|engines| format!("double-checked by {}", Vec::from_iter(engines).join(" and "))),
-        );
-        ways.extend(finding.own_check.as_ref().map(|check| format!("checked by {check}")));
-        match finding.question {
-            // The files that 1.0.0 wrote say nothing of sums, and must still match their ledgers.
-            Question::Column { board, .. } if finding.version != "1.0.0" => {
-                ways.extend(
-                    self.sums_over(board, &finding.family)
-                        .map(|sum| format!("agrees with the {} by {}", sum.question, sum.engine)),
-                );
-            }
-            Question::Pass { board, .. } if self.known.over_column(Quantity::Total { board }).is_some() => {
-                ways.push("agrees with the column".into())
-            }
-            _ => {}
-        }
-        if ways.is_empty() { "not confirmed".into() } else { ways.join("; ") }
-    }
+    /// The jobs by other routes that, between them, counted everything in `finding` again.
+pub fn witnesses(&self, finding: &Finding) -> Option<BTreeSet<Job>> {
+let witness = |quantity| {
+let mut jobs = self.findings.iter().map(|other| other.job);
+jobs.rfind(|other| other.route() != finding.job.route() && other.question.settles(quantity))
+};
+// A sweep may count lengths that the board has no room for, which need no witness.
+let quantities = finding.job.question.quantities().into_iter();
+let witnesses = quantities.map(|quantity| (witness(quantity), quantity)).filter(|&(witness, quantity)| witness.is_some() || !self.known.is_ruled_out(quantity));
+witnesses.map(|(witness, _)| witness).collect::<Option<BTreeSet<_>>>().filter(|jobs| !jobs.is_empty())
 }
+
+fn routes(&self, quantity: Quantity) -> BTreeSet<Route> {
+let jobs = self.findings.iter().map(|finding| finding.job);
+jobs.filter(|job| job.question.settles(quantity)).map(Job::route).collect()
+}
+
+/// The one meaning of "confirmed": two counts by different routes agree, or the board has no room for
+/// the walks. For a total, its column may be one of the counts. A spot check is not a count.
+pub fn is_confirmed(&self, quantity: Quantity) -> bool {
+let own = self.routes(quantity);
+own.len() > 1 || self.known.is_ruled_out(quantity) || match quantity {
+Quantity::Total { board } => (2..=self.known.longest_walk(board)).all(|n| self.routes(Quantity::Cell { n, board }).union(&own).count() > 1),
+_ => false,
+}
+}
+
+/// The totals and passes that agree with a board's whole column, and took another route than this.
+pub fn sums_over(&self, board: Board, route: Route) -> impl Iterator<Item = Job> {
+let is_whole = self.known.over_column(Quantity::Total { board }).is_some();
+let jobs = self.findings.iter().map(|finding| finding.job);
+jobs.filter(move |job| is_whole && is_sum(job.question) && job.question.board() == Some(board) && job.route() != route)
+}
+
+/// Whether a pass at a random point, by another route, agrees with the column of a cell or a total.
+pub fn is_spot_checked(&self, quantity: Quantity) -> bool {
+let (Quantity::Cell { board, .. } | Quantity::Total { board }) = quantity else { return false };
+let is_pass = |job: Job| matches!(job.question, Question::Pass { .. });
+self.routes(quantity).into_iter().any(|route| self.sums_over(board, route).any(is_pass))
+}
+}
+
+/// Whether its values are sums over columns.
+fn is_sum(question: Question) -> bool { matches!(question, Question::Total { .. } | Question::Pass { .. } | Question::Strip { tours: false, .. }) }

@@ -10,15 +10,9 @@ mod ledger;
 mod quadratic;
 mod quantity;
 mod question;
-mod selection;
+mod row; mod selection;
 
 pub(crate) use antidiagonal::{antidiagonal_cell, antidiagonal_index};
 pub(crate) use boxes::Boxes;
-pub(crate) use formula::{Formula, Growth};
-pub(crate) use job::{Job, Method, Order};
-pub(crate) use knowledge::{Knowledge, longest_walk};
-pub(crate) use ledger::{Finding, Ledger};
-pub(crate) use quadratic::Quadratic;
-pub(crate) use quantity::{Quantity, column_cells};
-pub(crate) use question::{Answer, Question};
-pub(crate) use selection::Selection;
+pub use formula::{Formula, Growth}; pub(crate) use job::{Job, Method, Order, Route}; pub use knowledge::Knowledge; pub(crate) use ledger::{Finding, Ledger};
+pub use quadratic::Quadratic; pub use quantity::{Quantity, column_cells}; pub(crate) use question::{Answer, Question, Side}; pub use row::Row; pub use selection::Selection;

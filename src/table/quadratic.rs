@@ -10,11 +10,7 @@ use crate::board::Piece;
 
 /// T(n,k) = a k² + b k + c for every k from `from_k` on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Quadratic {
-    pub a: BigInt,
-    pub b: BigInt,
-    pub c: BigInt,
-    pub from_k: u64,
+#[allow(missing_docs, reason = "the formula explains the fields")] pub struct Quadratic { pub a: BigInt, pub b: BigInt, pub c: BigInt, pub from_k: u64,
 }
 
 impl Quadratic {
@@ -23,7 +19,7 @@ impl Quadratic {
         (n - 1).saturating_mul(piece.leap().into()).saturating_sub(piece.margin()).max(1)
     }
 
-    pub fn new(piece: &Piece, n: u64, boxes: &Boxes) -> Self {
+    pub(crate) fn new(piece: &Piece, n: u64, boxes: &Boxes) -> Self {
         let [mut a, mut b, mut c] = [BigInt::ZERO; 3];
         for (span, walks) in &boxes.0 {
             let walks = BigInt::from(walks.clone());

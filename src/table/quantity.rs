@@ -1,10 +1,13 @@
 //! The single numbers that can be asked for, published or checked.
 
-use crate::board::{Board, Graph, Piece, Problem};
+use crate::board::{Board, Piece, Problem};
 use crate::error::{Error, Result};
 
+/// One number about a problem. Its walks are directed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Quantity {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's comment explains its fields")]
+pub enum Quantity {
     /// Directed walks of `n` squares on a board, over all starts.
     Cell { n: u64, board: Board },
     /// Walks of `n` squares from one square of the endless board.
@@ -55,11 +58,9 @@ impl Quantity {
 }
 
 /// The cells of a board, from one square up to `max_n` or all of them.
-pub(crate) fn column_cells(problem: &Problem, board: Board, max_n: Option<u64>) -> Result<Vec<Quantity>> {
+pub fn column_cells(problem: &Problem, board: Board, max_n: Option<u64>) -> Result<Vec<Quantity>> {
     let last = problem.squares(board).min(max_n.map_or(u128::MAX, u128::from));
-    if last > Graph::MAX_BOARD {
-        let limit = Graph::MAX_BOARD;
-        return Err(Error::input(format!(
+    if last > Board::MAX_LISTED && board.graph_number().is_none() { let limit = Board::MAX_LISTED; return Err(Error::limit(format!(
             "the column of {board} would have {last} lengths, and the limit is {limit}"
         )));
     }

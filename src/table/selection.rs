@@ -8,14 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::{Quadratic, Quantity, Question, antidiagonal_cell};
 use crate::board::{Board, Piece, Problem};
 
+/// The values that a folder is asked to hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Selection {
+#[non_exhaustive] pub struct Selection {
     /// For each whole row, the last k to list.
     pub rows: BTreeMap<u64, u64>,
     /// For each column, the last n.
     pub columns: BTreeMap<u64, u64>,
-    pub antidiagonals: u64,
+    /// How many antidiagonals of the table.
+pub antidiagonals: u64,
     /// The columns whose totals are wanted.
     pub totals: BTreeSet<u64>,
     /// Rectangles, each with its first and last n.
@@ -24,6 +26,8 @@ pub(crate) struct Selection {
     /// The boards whose tours are wanted.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub tours: BTreeSet<Board>,
+/// The boards whose totals are wanted, besides the columns.
+#[serde(default, skip_serializing_if = "BTreeSet::is_empty")] pub rectangle_totals: BTreeSet<Board>,
 }
 
 impl Selection {
@@ -33,7 +37,8 @@ impl Selection {
         Quadratic::first_k(piece, n).saturating_add(3).max(30)
     }
 
-    pub fn widen(&mut self, other: &Self) {
+    /// Asks for all that `other` does, too.
+pub fn widen(&mut self, other: &Self) {
         for (own, other) in [(&mut self.rows, &other.rows), (&mut self.columns, &other.columns)] {
             for (&line, &last) in other {
                 let own = own.entry(line).or_default();
@@ -43,7 +48,7 @@ impl Selection {
         self.antidiagonals = self.antidiagonals.max(other.antidiagonals);
         self.totals.extend(&other.totals);
         self.rectangles.extend(&other.rectangles);
-        self.tours.extend(&other.tours);
+        self.tours.extend(&other.tours); self.rectangle_totals.extend(&other.rectangle_totals);
     }
 
     /// (n, k) for each cell, sorted.
@@ -64,12 +69,14 @@ impl Selection {
     }
 
     /// Asks for all that a question settles.
-    pub fn add_question(&mut self, problem: &Problem, question: Question) {
+    pub(crate) fn add_question(&mut self, problem: &Problem, question: Question) {
         match (question, question.board().and_then(|board| problem.piece.column_of(board))) {
             (Question::Column { first: 1, last, .. }, Some(k)) => {
                 self.widen(&Self { columns: [(k, last)].into(), ..Self::default() })
             }
-            _ => question.quantities().into_iter().for_each(|quantity| self.add(problem, quantity)),
+            _ => {
+let can_be_asked = |quantity: &Quantity| quantity.board().is_none_or(|board| problem.check_on(board).is_ok());
+question.quantities().into_iter().filter(can_be_asked).for_each(|quantity| self.add(problem, quantity)); }
         }
     }
 
@@ -83,7 +90,7 @@ impl Selection {
                 self.tours.extend([board])
             }
             Quantity::Cell { n, board } => self.rectangles.extend([(board, n, n)]),
-            Quantity::Total { board } => self.totals.extend(problem.piece.column_of(board)),
+            Quantity::Total { board } => match problem.piece.column_of(board) { Some(k) => self.totals.extend([k]), None => self.rectangle_totals.extend([board]) },
             Quantity::Pass { .. } => {}
         }
     }
@@ -95,7 +102,7 @@ impl Selection {
         let cells = self.cells().into_iter().map(|(n, k)| Quantity::Cell { n, board: piece.board(k) });
         rows.chain(cells)
             .chain(self.totals.iter().map(|&k| Quantity::Total { board: piece.board(k) }))
-            .chain(self.rectangle_cells().into_iter().map(|(board, n)| Quantity::Cell { n, board }))
+            .chain(self.rectangle_totals.iter().map(|&board| Quantity::Total { board })) .chain(self.rectangle_cells().into_iter().map(|(board, n)| Quantity::Cell { n, board }))
             .chain(self.tours.iter().map(|&board| Quantity::tours(problem, board)))
             .collect()
     }

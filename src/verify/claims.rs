@@ -9,7 +9,7 @@ use crate::board::{Board, Problem};
 use crate::error::{Error, Result};
 use crate::input::{self, Sheet};
 use crate::oeis::{BFile, Given};
-use crate::store::Folder;
+use crate::store::ResultsFolder;
 use crate::table::{Quadratic, Quantity};
 
 pub(super) struct Claim {
@@ -34,17 +34,15 @@ enum Form {
     Rectangles,
     Boxes,
     Polynomials,
-    Totals,
-    Tours,
-}
+    Totals, Tours, RectangleTotals, GraphLengths, GraphTours, GraphTotals }
 
-const FORMS: [(Form, &[&str]); 6] = [
+const FORMS: [(Form, &[&str]); 10] = [
     (Form::Table, &["n", "k", "count"]),
     (Form::Rectangles, &["n", "width", "height", "count"]),
     (Form::Boxes, &["n", "width", "height", "walks"]),
     (Form::Polynomials, &["n", "a", "b", "c", "from_k"]),
     (Form::Totals, &["k", "total"]),
-    (Form::Tours, &["width", "height", "tours"]),
+    (Form::Tours, &["width", "height", "tours"]), (Form::RectangleTotals, &["width", "height", "total"]), (Form::GraphLengths, &["n", "graph", "count"]), (Form::GraphTours, &["graph", "tours"]), (Form::GraphTotals, &["graph", "total"]),
 ];
 
 impl Claims {
@@ -53,7 +51,7 @@ impl Claims {
     }
 
     /// All that was asked of a folder and is known, and its rows on the endless board.
-    pub(super) fn of_folder(folder: &Folder) -> Self {
+    pub(super) fn of_folder(folder: &ResultsFolder) -> Self {
         let (problem, known) = (folder.problem(), folder.ledger.known());
         let planes = known.rows().keys().map(|&n| Quantity::Plane { n });
         let claim = |quantity: Quantity| {
@@ -143,7 +141,11 @@ impl Claims {
                 Form::Rectangles => Quantity::Cell { n: positive(0)?, board: rectangle()? },
                 Form::Boxes => Quantity::Boxed { n: positive(0)?, span: rectangle()? },
                 Form::Totals => Quantity::Total { board: piece.board(positive(0)?) },
-                Form::Tours => {
+                Form::RectangleTotals => Quantity::Total { board: Board::new(positive(0)?, positive(1)?)? },
+Form::GraphLengths => Quantity::Cell { n: positive(0)?, board: Board::graph(positive(1)?) },
+Form::GraphTours => Quantity::tours(problem, Board::graph(positive(0)?)),
+Form::GraphTotals => Quantity::Total { board: Board::graph(positive(0)?) },
+Form::Tours => {
                     let board = Board::new(positive(0)?, positive(1)?)?;
                     problem.check_on(board)?;
                     Quantity::tours(problem, board)
@@ -223,7 +225,7 @@ mod tests {
         #![proptest_config(crate::naive::seeded(3000))]
 
         #[test]
-        fn no_text_makes_the_readers_panic(start in 0..8_usize, scraps in proptest::collection::vec(SCRAPS, 0..30)) {
+        fn no_text_makes_the_readers_panic(start in 0..12_usize, scraps in proptest::collection::vec(SCRAPS, 0..30)) {
             let header = FORMS.get(start).map_or("# A186851\n1 9".into(), |(_, columns)| columns.join(","));
             let text = input::decode(format!("{header}\n{}", scraps.concat()).as_bytes()).unwrap();
             match Claims::of_text(&text, "file", &Problem::default(), &Given::default()) {

@@ -8,30 +8,35 @@ use num_bigint::BigInt;
 use super::Claims;
 use super::report::{Check, Strength};
 use crate::error::Result;
-use crate::job::{Engine, Planned, Planner, Session, second_count, spot_check as random_pass, total_seconds};
-use crate::store::Folder;
-use crate::table::{Answer, Job, Knowledge, Ledger, Quadratic, Quantity, Question};
+use crate::plan::{Engine, Planner, PricedJob, second_count, spot_check as random_pass, total_seconds, with_checks}; use crate::run::Session;
+use crate::store::ResultsFolder;
+use crate::table::{Answer, Knowledge, Ledger, Quadratic, Quantity, Question};
 
 /// The most rows, boards or single values that are priced, which bounds the time spent on pricing.
 const MOST_PRICED: usize = 128;
 
-fn count(session: &Session<'_>, claims: &Claims, jobs: &[Planned]) -> Result<Knowledge> {
+fn count(session: &Session, claims: &Claims, jobs: &[PricedJob]) -> Result<Knowledge> {
     Ok(session.count_jobs(Ledger::new(&claims.problem), jobs)?.known().clone())
 }
 
-fn engines(jobs: &[Planned]) -> String {
+/// The jobs that `plan` finds, unless they would take longer than the budget.
+fn affordable(session: &Session, known: &Knowledge, budget: f64, plan: impl FnOnce(Planner<'_>) -> Result<Vec<PricedJob>> + Send) -> Result<Option<Vec<PricedJob>>> {
+let jobs = session.planning(known, &[], |planner| Ok(plan(Planner { engine: Engine::Auto, ceiling: budget, ..planner })))?;
+Ok(jobs.ok().filter(|jobs| total_seconds(jobs) <= budget))
+}
+
+fn engines(jobs: &[PricedJob]) -> String {
     Vec::from_iter(jobs.iter().map(|planned| planned.job.engine_name()).collect::<BTreeSet<_>>()).join(", ")
 }
 
 /// The real test of a row's quadratic: counts on the first four finite boards that it holds for. They
 /// owe nothing to bounding boxes. They must satisfy the recurrence, and give every later value.
-pub(super) fn finite_boards(claims: &Claims, session: &Session<'_>, mut budget: f64) -> Result<Check> {
+pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64) -> Result<Check> {
     let mut check = Check::new(
         "the recurrence holds on four finite boards, and gives the row from there on",
         Strength::Independent,
     );
     let (piece, nothing) = (&claims.problem.piece, Knowledge::new(&claims.problem));
-    let mut planner = Planner::new(&nothing, Engine::Auto, session.limits.memory);
     let mut tested = Vec::new();
     for (&n, row) in claims.rows().iter().filter(|_| claims.problem.has_plane()).take(MOST_PRICED) {
         let first = Quadratic::first_k(piece, n);
@@ -39,9 +44,8 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session<'_>, mut budget: 
             continue;
         }
         let boards = [0, 1, 2, 3].map(|step| piece.board(first + step));
-        let jobs: Result<Vec<_>> =
-            boards.iter().map(|&board| planner.best(Question::Cell { n, board })).collect();
-        let Some(jobs) = jobs.ok().filter(|jobs| total_seconds(jobs) <= budget) else { break };
+        let searches = |planner: Planner<'_>| boards.iter().map(|&board| planner.search(Question::Cell { n, board })).collect();
+let Some(jobs) = affordable(session, &nothing, budget, searches)? else { break };
         budget -= total_seconds(&jobs);
         let known = count(session, claims, &jobs)?;
         let [a, b, c, d] = boards.map(|board| BigInt::from(known.counted(Quantity::Cell { n, board })));
@@ -76,8 +80,8 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session<'_>, mut budget: 
 /// Counts a folder's findings again, each by something that shares no partial sum with it.
 pub(super) fn recount_findings(
     claims: &Claims,
-    results: &Folder,
-    session: &Session<'_>,
+    results: &ResultsFolder,
+    session: &Session,
     mut budget: f64,
 ) -> Result<Check> {
     let mut check = Check::new("counted again by another method", Strength::Independent);
@@ -85,21 +89,16 @@ pub(super) fn recount_findings(
     findings.sort_by_key(|finding| finding.milliseconds);
     let (mut seen, mut all_jobs) = (BTreeSet::new(), Vec::new());
     let nothing = Knowledge::new(&claims.problem);
-    for finding in findings.into_iter().filter(|finding| seen.insert(finding.question)) {
-        let question = match finding.question {
-            Question::Column { board, first, last } if first < last => {
-                Question::Column { board, first: 1, last }
-            }
-            question => question,
-        };
-        let job = Job::every(question)
-            .find(|job| job.engine_name() == finding.engine)
-            .filter(|_| finding.milliseconds as f64 / 1e4 < budget);
-        let jobs = job.and_then(|job| second_count(&nothing, job, session.limits.memory, budget / 5.0).ok());
-        let Some(jobs) = jobs.filter(|jobs| total_seconds(jobs) <= budget) else { continue };
+    for finding in findings.into_iter().filter(|finding| seen.insert(finding.job.question)) {
+let question = finding.job.question;
+// No second count is ten times quicker than the first.
+if finding.milliseconds as f64 / 1e4 > budget { continue; }
+let can_be_asked = |quantity: &Quantity| quantity.board().is_none_or(|board| claims.problem.check_on(board).is_ok());
+let quantities: Vec<Quantity> = question.quantities().into_iter().filter(can_be_asked).collect();
+let Some(jobs) = affordable(session, &nothing, budget, |planner| second_count(&planner, finding.job, &quantities))? else { continue };
         budget -= total_seconds(&jobs);
         let known = count(session, claims, &jobs)?;
-        for (quantity, value) in finding.answer.values() {
+        for (quantity, value) in finding.answer.values().into_iter().filter(|(quantity, _)| can_be_asked(quantity)) {
             let again = known.counted(quantity);
             if again != value {
                 check.fail_at(
@@ -120,9 +119,10 @@ pub(super) fn recount_findings(
     Ok(check)
 }
 
-/// Counts what a file claims: whole rows and boards where they are cheap, then single values.
-pub(super) fn recount_claims(claims: &Claims, session: &Session<'_>, mut budget: f64) -> Result<Check> {
-    let mut check = Check::new("counted again", Strength::Independent);
+/// Counts what a file claims: whole rows and boards where they are cheap, then single values. Nothing says
+/// which route wrote the file, so each value is counted by two.
+pub(super) fn recount_claims(claims: &Claims, session: &Session, mut budget: f64) -> Result<Check> {
+    let mut check = Check::new("counted again, by two routes", Strength::Independent);
     let (mut by_length, mut by_board) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
     for &quantity in claims.values.keys() {
         if let Some(n) = quantity.length() {
@@ -135,18 +135,18 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session<'_>, mut budget:
     let mut ledger = Ledger::new(&claims.problem);
     let mut all_jobs = Vec::new();
     let mut try_group = |ledger: &mut Ledger, group: &[Quantity], share: f64| -> Result<()> {
-        let mut planner = Planner::new(ledger.known(), Engine::Auto, session.limits.memory);
-        planner.ceiling = budget * share;
-        if let Some(jobs) =
-            planner.plan(group).ok().filter(|jobs| !jobs.is_empty() && total_seconds(jobs) <= budget * share)
-        {
+        let twice = |planner: Planner<'_>| with_checks(&planner, ledger, group, &planner.jobs(group)?);
+if let Some(jobs) = affordable(session, ledger.known(), budget * share, twice)?.filter(|jobs| !jobs.is_empty()) {
             budget -= total_seconds(&jobs);
             *ledger = session.count_jobs(ledger.clone(), &jobs)?;
             all_jobs.extend(jobs);
         }
         Ok(())
     };
-    // Cheap groups go first, so that a dear one cannot use up the budget before them.
+    // A transfer gives the tours or the totals of many boards at once.
+let all: Vec<Quantity> = claims.values.keys().copied().collect();
+if by_board.len() == all.len() && by_length.len() != 1 && all.len() > MOST_PRICED { try_group(&mut ledger, &all, 0.7)?; }
+// Cheap groups go first, so that a dear one cannot use up the budget before them.
     for share in [0.02, 0.7] {
         for group in by_length.values().take(MOST_PRICED).chain(by_board.values().take(MOST_PRICED)) {
             try_group(&mut ledger, group, share)?;
@@ -155,13 +155,12 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session<'_>, mut budget:
     let left: Vec<_> = by_board
         .values()
         .flatten()
-        .filter(|&&quantity| ledger.known().found(quantity).is_none())
+        .filter(|&&quantity| !ledger.is_confirmed(quantity))
         .take(MOST_PRICED)
         .collect();
     left.into_iter().try_for_each(|&quantity| try_group(&mut ledger, &[quantity], 0.5))?;
 
-    let nothing = Knowledge::new(&claims.problem);
-    for &quantity in claims.values.keys().filter(|&&quantity| nothing.get(quantity).is_none()) {
+    for &quantity in claims.values.keys().filter(|&&quantity| ledger.is_confirmed(quantity) && !ledger.known().is_ruled_out(quantity)) {
         ledger
             .known()
             .get(quantity)
@@ -172,8 +171,8 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session<'_>, mut budget:
 }
 
 /// One pass for each whole column, at a point and modulo a prime that are new each time.
-pub(super) fn spot_check(claims: &Claims, session: &Session<'_>) -> Result<Check> {
-    let mut check = Check::new("a new pass at a random point agrees with the column", Strength::Independent);
+pub(super) fn spot_check(claims: &Claims, session: &Session) -> Result<Check> {
+    let mut check = Check::new("a new pass at a random point agrees with the column, which is not a second count", Strength::Intact);
     let (nothing, mut claimed) = (Knowledge::new(&claims.problem), Knowledge::new(&claims.problem));
     for (&quantity, claim) in &claims.values {
         if let Quantity::Cell { n, board } = quantity {
@@ -185,8 +184,7 @@ pub(super) fn spot_check(claims: &Claims, session: &Session<'_>) -> Result<Check
     let boards: BTreeSet<_> = cells().filter_map(Quantity::board).collect();
     let mut passes = Vec::new();
     for board in boards.into_iter().filter(|&board| claimed.has(Quantity::Total { board })) {
-        let planner = Planner::new(&nothing, Engine::Auto, session.limits.memory);
-        let planned = random_pass(&planner, board, RandomState::new().hash_one(board))?;
+        let planned = session.planning(&nothing, &[], |planner| random_pass(&planner, board, RandomState::new().hash_one(board)))?;
         let pass = planned.job.question.quantities()[0];
         let (found, expected, name) = (
             count(session, claims, &[planned])?.counted(pass),

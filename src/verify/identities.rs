@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use super::Claims;
 use super::report::{Check, Strength};
 use crate::oeis::entries_of;
-use crate::store::Folder;
+use crate::store::ResultsFolder;
 use crate::table::{Knowledge, Quadratic, Quantity};
 
 pub(super) fn published(claims: &Claims) -> Check {
@@ -28,13 +28,8 @@ pub(super) fn published(claims: &Claims) -> Check {
 pub(super) fn too_long(claims: &Claims) -> Check {
     let mut check = Check::new("zero where the board has no room for the walk", Strength::Independent);
     let nothing = Knowledge::new(&claims.problem);
-    for &quantity in claims.values.keys() {
-        nothing
-            .get(quantity)
-            .inspect(|zero| check.compare(claims, quantity, zero.clone(), "the board has room for"));
-    }
-    check
-}
+for &quantity in claims.values.keys().filter(|&&quantity| nothing.is_ruled_out(quantity)) { check.compare(claims, quantity, 0, "the board has room for"); }
+check }
 
 /// a(k) = 3a(k-1) - 3a(k-2) + a(k-3), wherever four consecutive values are on the quadratic.
 pub(super) fn recurrence(claims: &Claims, from_boxes: bool) -> Check {
@@ -63,7 +58,7 @@ pub(super) fn recurrence(claims: &Claims, from_boxes: bool) -> Check {
     check
 }
 
-pub(super) fn quadratics(claims: &Claims, results: &Folder) -> Check {
+pub(super) fn quadratics(claims: &Claims, results: &ResultsFolder) -> Check {
     let mut check = Check::new("the table matches the quadratics of the boxes", Strength::Intact);
     for (&n, boxes) in results.ledger.known().rows() {
         let quadratic = Quadratic::new(&claims.problem.piece, n, boxes);
@@ -80,24 +75,24 @@ pub(super) fn quadratics(claims: &Claims, results: &Folder) -> Check {
 }
 
 /// A spare prime comes from the same code and the same states, so it is not a second count.
-pub(super) fn spare_primes(claims: &Claims, folder: &Folder) -> Check {
+pub(super) fn spare_primes(claims: &Claims, folder: &ResultsFolder) -> Check {
     let mut check = Check::new("a spare prime agreed, which checks the arithmetic only", Strength::Intact);
     let checked: Vec<_> =
-        folder.ledger.findings().iter().filter(|finding| finding.own_check.is_some()).collect();
+        folder.ledger.findings().iter().filter(|finding| finding.job.own_check().is_some()).collect();
     let covered = claims
         .values
         .keys()
-        .filter(|&&quantity| checked.iter().any(|finding| finding.question.settles(quantity)));
+        .filter(|&&quantity| checked.iter().any(|finding| finding.job.question.settles(quantity)));
     covered.for_each(|&quantity| check.cover(quantity));
     check
 }
 
-pub(super) fn double_checks(claims: &Claims, folder: &Folder) -> Check {
+pub(super) fn double_checks(claims: &Claims, folder: &ResultsFolder) -> Check {
     let mut check = Check::new("the ledger has two independent counts that agree", Strength::Independent);
     claims
         .values
         .keys()
-        .filter(|&&quantity| folder.ledger.is_double_checked(quantity))
+        .filter(|&&quantity| folder.is_confirmed(quantity) && folder.found(quantity).or_else(|| folder.over_column(quantity)).is_some())
         .for_each(|&quantity| check.cover(quantity));
     folder
         .ledger
@@ -107,10 +102,9 @@ pub(super) fn double_checks(claims: &Claims, folder: &Folder) -> Check {
     check
 }
 
-pub(super) fn spot_checks(claims: &Claims, folder: &Folder) -> Check {
+pub(super) fn spot_checks(claims: &Claims, folder: &ResultsFolder) -> Check {
     let mut check = Check::new(
-        "the ledger has passes at random points that agree with the column",
-        Strength::Independent,
+        "the ledger has passes at random points that agree with the column, which are not a second count", Strength::Intact,
     );
     claims
         .values

@@ -8,20 +8,19 @@ mod report;
 
 use std::path::Path;
 
-pub(crate) use report::{Report, Verdict};
+pub use report::{Report, Verdict};
 
 use crate::error::Result;
 use crate::input;
-use crate::job::Session;
+use crate::run::Session;
 use crate::oeis::Given;
-use crate::store::{Folder, resume_command};
+use crate::store::{ResultsFolder, resume_command};
 pub(crate) use claims::Claims;
 use report::{Check, Strength};
 
 /// What is to be verified.
-pub(crate) struct Subject {
-    pub claims: Claims,
-    folder: Option<Folder>,
+pub struct Subject { claims: Claims,
+    folder: Option<ResultsFolder>,
 }
 
 impl Subject {
@@ -30,14 +29,14 @@ impl Subject {
         let stated = given.problem.iter().chain(given.entry.map(|entry| &entry.problem));
         let subject = if let Some(text) = text {
             let beside = path.parent().map(|dir| dir.join(".")).filter(|_| path != Path::new("-"));
-            let of_folder = beside.and_then(|dir| Folder::problem_in(&dir).ok().flatten());
+            let of_folder = beside.and_then(|dir| ResultsFolder::problem_in(&dir).ok().flatten());
             let default = stated.clone().next().cloned().or(of_folder).unwrap_or_default();
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let claims =
                 Claims::of_text(text, &name, &default, given).map_err(|error| error.at(path.display()))?;
             Self { claims, folder: None }
         } else {
-            let folder = Folder::read(path)?;
+            let folder = ResultsFolder::read(path)?;
             Self { claims: Claims::of_folder(&folder), folder: Some(folder) }
         };
         let own = &subject.claims.problem;
@@ -52,9 +51,12 @@ impl Subject {
         Ok(subject)
     }
 
-    /// Runs every check. Those that count spend about `budget` seconds of processor time in all,
+    /// What its values count.
+pub fn problem(&self) -> &crate::board::Problem { &self.claims.problem }
+
+/// Runs every check. Those that count spend about `budget` seconds of processor time in all,
     /// besides the passes of a `spot_check`.
-    pub fn verify(&self, session: &Session<'_>, budget: f64, spot_check: bool) -> Result<Report<'_>> {
+    pub(crate) fn verify(&self, session: &Session, budget: f64, spot_check: bool) -> Result<Report<'_>> {
         let (claims, mut report) = (&self.claims, Report::new(&self.claims));
         if let Some(results) = &self.folder {
             report.add(files(results));
@@ -82,7 +84,7 @@ impl Subject {
 }
 
 /// Every field of every CSV file against the ledger, whose own checksums held when it was read.
-fn files(results: &Folder) -> Check {
+fn files(results: &ResultsFolder) -> Check {
     let mut check = Check::new("the CSV files match the checksummed ledger", Strength::Intact);
     let mut rows = 0;
     for view in results.views() {

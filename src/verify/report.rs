@@ -103,7 +103,8 @@ impl Check {
     }
 }
 
-pub(crate) struct Report<'a> {
+/// What each check found.
+pub struct Report<'a> {
     claims: &'a Claims,
     checks: Vec<Check>,
 }
@@ -132,17 +133,16 @@ impl<'a> Report<'a> {
         self.claims.values.keys().copied().filter(move |quantity| !confirmed(quantity))
     }
 
-    /// A true count may end in a zero or two. Values that could not be checked are taken as rounded
-    /// if one of them, or all the long ones together, have three or more zeros from the 16th digit on.
-    pub(super) fn reject_unchecked_rounding(&mut self) {
-        let shown =
-            |quantity: &Quantity| &self.claims.values[quantity].value / self.claims.values[quantity].divisor;
-        let long = self.claims.values.keys().map(shown).filter(|value| *value >= 10_u64.pow(15).into());
-        let together: usize = long.map(|value| looks_rounded(&value)).sum::<Option<usize>>().unwrap_or(0);
-        let suspect = |quantity: &Quantity| {
-            looks_rounded(&shown(quantity)).is_some_and(|zeros| zeros.max(together) >= 3)
-        };
-        let describe = |quantity: Quantity| {
+    /// A spreadsheet rounds all the long values of a file, and a true count may end in a few zeros by chance.
+/// So values that no check covered are taken as rounded if every long one has only zeros from its 16th
+/// digit on, and those are too many for chance.
+pub(super) fn reject_unchecked_rounding(&mut self) {
+const TOO_MANY_ZEROS: usize = 6;
+let shown = |quantity: &Quantity| &self.claims.values[quantity].value / self.claims.values[quantity].divisor;
+let long = self.claims.values.keys().map(shown).filter(|value| *value >= 10_u64.pow(15).into());
+let together: usize = long.map(|value| looks_rounded(&value)).sum::<Option<usize>>().unwrap_or(0);
+let suspect = |quantity: &Quantity| looks_rounded(&shown(quantity)).is_some_and(|zeros| together >= TOO_MANY_ZEROS || zeros >= 2 * TOO_MANY_ZEROS);
+let describe = |quantity: Quantity| {
             let (line, name) =
                 (self.claims.values[&quantity].line.unwrap_or(0), quantity.name(&self.claims.problem.piece));
             format!(
@@ -160,7 +160,8 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn lines(&self) -> Vec<String> {
+    /// A line for each check and each failure, and last the values that no independent check covered.
+pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::from_iter(self.claims.origin.clone());
         for check in &self.checks {
             let (verdict, values) = (check.outcome(), check.values());
@@ -227,7 +228,8 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn to_json(&self) -> Value {
+    /// The same as JSON, with the verdict.
+pub fn to_json(&self) -> Value {
         let check = |check: &Check| {
             json!({
                 "check": check.name,
@@ -258,7 +260,12 @@ impl<'a> Report<'a> {
 }
 
 /// How much of a subject, in which nothing is wrong, was checked independently.
-pub(crate) enum Verdict {
-    Verified,
-    Partly { checked: usize, values: usize },
-}
+pub enum Verdict {
+/// Every value.
+Verified,
+/// Only some.
+Partly {
+/// How many were.
+checked: usize,
+/// How many there are.
+values: usize }, }

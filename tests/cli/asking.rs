@@ -121,7 +121,15 @@ fn a_surprising_piece_or_board_is_named() {
     let scratch = Scratch::new();
     let (count, note) = scratch.exits(0, "count 2 --board 4x4 --moves (1,_2),_(2,_1)");
     assert!(count == "12\n" && note.contains("each in one direction"), "{note}");
-    assert!(scratch.exits(0, "count 2 3 --piece king").1.contains("the king on 3x3"));
-    assert_eq!(scratch.exits(0, "count 2 3").1, "");
+    scratch.write("map", "S.x\n..E\n");
+for (line, opening) in [
+("count 2 3 --piece king", "king on 3x3 (K = 3), any start and end, each direction counted\n"),
+("tours 2 --closed --undirected", "knight on 4x4 (K = 2), closed, undirected\n"),
+("column 3x4 --start a1", "knight on 3x4, start a1\n"),
+("tours --map map --piece wazir", "wazir on 3x2, 1 hole, start a2, end c1\n"),
+("run --tours 3x4..5 --out results", "knight on 2 boards from 3x4 to 3x5, any start and end, each direction counted\n"),
+] { assert_eq!(scratch.exits(0, line).1, opening); }
+assert_eq!(scratch.ok("count 12 8x8"), scratch.ok("count 12 6"));
+assert_eq!(scratch.ok("bfile --column 4x4"), scratch.ok("bfile --column 2"));
     scratch.fails(2, "count 2 3 --memory -1GiB", "cannot be negative");
 }

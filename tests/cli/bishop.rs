@@ -211,3 +211,19 @@ fn routes_take_either_colour_and_any_board() {
     scratch.fails(1, "bishop --check big.txt", "off the board");
     scratch.fails(1, "bishop a1 --shortest --board 1x5", "there is no route");
 }
+
+#[test]
+fn a_file_may_have_a_route_a_line_and_strict_wants_every_start() {
+    let scratch = Scratch::new();
+    let all = scratch.ok("bishop --all");
+    let routes: Vec<&str> = all.lines().skip(1).map(|line| line.rsplit(',').next().unwrap()).collect();
+    scratch.write("all.txt", routes.join("\n"));
+    assert!(scratch.ok("bishop --check all.txt --strict").contains("all 32 starts"));
+    scratch.write("some.txt", routes[1..].join("\n"));
+    scratch.ok("bishop --check some.txt");
+    scratch.fails(1, "bishop --check some.txt --strict", "starts are missing");
+    scratch.write("damaged.txt", TOUR.replace("7 7\n", "#N/A\n"));
+    scratch.fails(2, "bishop --check damaged.txt", "line 3");
+    scratch.write("huge.txt", "a1 b2\n".repeat(200_000).replace('\n', " h8\n"));
+    scratch.fails(2, "bishop --check huge.txt", "the limit for a route");
+}

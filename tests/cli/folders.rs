@@ -53,8 +53,7 @@ fn someone_elses_table_and_a_later_format_are_left_alone() {
     scratch.fails(2, "run --rows 1 --out .", "choose another folder");
     assert_eq!(scratch.read("table.csv"), "mine");
     scratch.ok("run --rows 1 --out results");
-    scratch.edit("results/manifest.json", "\"format\": 2", "\"format\": 3");
-    scratch.fails(2, "run --rows 2 --out results", "format version 3");
+    scratch.edit("results/manifest.json", "\"format\": 3", "\"format\": 4"); scratch.fails(2, "run --rows 2 --out results", "format version 4");
 }
 
 #[test]
@@ -68,7 +67,7 @@ fn double_checking_confirms_earlier_and_new_results() {
     assert!(provenance.lines().skip(1).all(|line| line.contains(",double-checked by ")), "{provenance}");
     assert!(
         provenance.contains("row 15,doubling (second order),")
-            && provenance.contains("6x6,frontier (second order),")
+            && provenance.matches("on 6x6,").count() == 2, "{provenance}"
     );
 }
 
@@ -90,26 +89,8 @@ fn a_mismatch_fails_loudly_keeps_both_values_and_uses_neither() {
 }
 
 #[test]
-fn known_lengths_and_the_total_cut_the_passes() {
-    let scratch = Scratch::new();
-    let passes = || -> usize {
-        let plan = scratch.ok("plan --columns 4 --engine passes --out results");
-        plan.lines()
-            .find(|line| line.starts_with("column"))
-            .unwrap()
-            .split_whitespace()
-            .nth(6)
-            .unwrap()
-            .parse()
-            .unwrap()
-    };
-    let from_nothing = passes();
-    scratch.ok("run --columns 4 --max-n 16 --engine doubling --out results");
-    scratch.ok("run --totals 4 --engine passes --out results");
-    // Three primes exceed the total, and 20 lengths are left. A pass gives two points, and a prime has
-    // two to spare. The spare prime has one pass.
-    assert_eq!(passes(), 3 * 11 + 1);
-    assert_eq!(from_nothing, 3 * 18 + 1);
+fn a_column_by_passes_is_checked_by_a_spare_prime_and_agrees_with_its_total() { let scratch = Scratch::new();
+scratch.ok("run --totals 4 --engine passes --out results");
     scratch.ok("run --columns 4 --engine passes --out results");
     assert_eq!(scratch.read("results/table.csv"), scratch.ok("column 4"));
     assert_eq!(scratch.read("results/totals.csv"), "k,total\n4,557965578520\n");

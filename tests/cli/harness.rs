@@ -22,7 +22,7 @@ impl Scratch {
     /// The words of `line` are the arguments. `_` in a word stands for a space.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.current_dir(self.0.path()).args(line.split_whitespace().map(|word| word.replace('_', " ")));
+        command.env("RUST_BACKTRACE", "0"); command.current_dir(self.0.path()).args(line.split_whitespace().map(|word| word.replace('_', " ")));
         command
     }
 
@@ -57,7 +57,14 @@ impl Scratch {
         command
     }
 
-    /// Copies a folder that release 1.0.0 wrote.
+    /// What a command says on standard error besides its opening line and its progress.
+#[track_caller]
+pub fn warnings(&self, line: &str) -> String { self.exits(0, &format!("{line} --quiet")).1 }
+
+/// Copies a folder that release 1.1.0 wrote.
+pub fn released_1_1(&self, name: &str) { self.copy(&format!("{}/tests/fixtures/release-1.1.0/{name}", env!("CARGO_MANIFEST_DIR")), name); }
+
+/// Copies a folder that release 1.0.0 wrote.
     pub fn released(&self, name: &str) {
         self.copy(&format!("{}/tests/fixtures/release-1.0.0/{name}", env!("CARGO_MANIFEST_DIR")), name);
     }
@@ -125,7 +132,7 @@ pub fn seal(context: &str, payload: &str) -> String {
 }
 
 /// What the checksums of the knight's ledger take in.
-pub const KNIGHT_CONTEXT: &str = "format=2 moves=-2,-1;-2,1;-1,-2;-1,2;1,-2;1,2;2,-1;2,1 slides=false";
+pub const KNIGHT_CONTEXT: &str = "format=3 moves=-2,-1;-2,1;-1,-2;-1,2;1,-2;1,2;2,-1;2,1 slides=false";
 
 /// Changes a ledger as a faulty engine would have: with a good checksum.
 pub fn forge(scratch: &Scratch, dir: &str, from: &str, to: &str) {

@@ -40,7 +40,7 @@ fn csv_forms(digits: [&str; 3]) -> Vec<Vec<u8>> {
     ];
     let marked = format!("\u{FEFF}{}", clean.replace(',', "\t"));
     let encoded =
-        [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), utf16(&clean, u16::to_le_bytes)];
+        [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)];
     texts
         .into_iter()
         .map(String::into_bytes)

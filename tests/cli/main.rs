@@ -6,7 +6,7 @@ mod bishop;
 mod counting;
 mod extending;
 mod folders;
-mod harness;
+mod graphs; mod harness; mod maps; mod planning; mod sequences; mod walks;
 mod ledgers;
 mod loose_files;
 mod oeis;

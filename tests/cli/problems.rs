@@ -37,7 +37,7 @@ fn known_values_come_out_of_every_engine() {
 fn contradictions_and_bad_maps_exit_2_with_their_cause() {
     let scratch = Scratch::new();
     for (name, text) in
-        [("keypad", KEYPAD), ("ragged", "...\n..\n"), ("empty", "\n"), ("holes", "xx\n"), ("walls", ".#.\n")]
+        [("keypad", KEYPAD), ("ragged", "...\n..\n"), ("empty", "\n"), ("holes", "xx\n"), ("digits", "010\n")]
     {
         scratch.write(name, text);
     }
@@ -47,7 +47,7 @@ fn contradictions_and_bad_maps_exit_2_with_their_cause() {
         ("count 3 --map ragged", "line 2: the map is ragged"),
         ("count 3 --map empty", "the map is empty"),
         ("count 3 --map holes", "the map is empty"),
-        ("count 3 --map walls", "draw a hole as 'x'"),
+        ("count 3 --map digits", "--squares 0 --holes 1"),
         ("count 3 2 --map keypad", "cannot go with K"),
         ("count 4 2 --closed --start a1", "no marked start"),
         ("count 4 2 --undirected --end a1", "gives a walk its direction"),

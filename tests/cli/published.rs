@@ -30,7 +30,7 @@ fn every_entry_comes_out_as_published() {
         ("A391009", 5),
         ("A391999", 3),
         ("A234623", 5),
-        ("A307944", 7),
+        ("A307944", 7), ("A268838", 6),
     ];
     let scratch = Scratch::new();
     for record in csv::Reader::from_reader(CATALOGUE.as_bytes()).records().map(Result::unwrap) {

@@ -1,4 +1,4 @@
-//! Folders that release 1.0.0 wrote open whole, and their saved units are not counted again.
+//! Folders that earlier releases wrote open whole, and their saved units are not counted again.
 
 use crate::harness::Scratch;
 
@@ -28,7 +28,7 @@ fn a_finished_folder_is_read_as_it_is_and_migrated_by_a_writer() {
     assert!(scratch.read("finished/manifest.json").contains("\"format\": 1"));
 
     assert!(scratch.ok("run --resume --out finished").starts_with("0 jobs done"));
-    assert!(scratch.read("finished/manifest.json").contains("\"format\": 2"));
+    assert!(scratch.read("finished/manifest.json").contains("\"format\": 3"));
     assert_eq!(files(), before);
 }
 
@@ -37,7 +37,7 @@ fn an_interrupted_folder_resumes_from_its_saved_units() {
     let (scratch, line) = (Scratch::new(), "run --rows 12 --engine prefix --max-k 3 --out interrupted");
     scratch.released("interrupted");
     assert!(scratch.ok("status interrupted").contains("4 units saved"));
-    assert_eq!(scratch.exits(0, line).1, "");
+    assert_eq!(scratch.warnings(line), "");
     let right = scratch.ok("row 12 --max-k 3");
     assert_eq!(scratch.read("interrupted/table.csv"), right);
 
@@ -67,4 +67,60 @@ fn an_old_shard_merges_with_a_new_one() {
     scratch.ok("run --rows 14 --max-k 4 --shard 1/2 --out new");
     scratch.exits(1, "merge --out merged shard-0 new");
     assert_eq!(scratch.ok("row 14 --from merged"), scratch.ok("row 14"));
+}
+
+#[test]
+fn finished_folders_of_format_2_are_read_as_they_are_and_keep_every_value_when_migrated() {
+    let scratch = Scratch::new();
+    for (dir, views) in [("finished", &["table", "boxes", "totals", "tours", "rectangles"][..]), ("finished-map", &["rectangles"])] {
+        scratch.released_1_1(dir);
+        let files = || views.iter().map(|view| scratch.read(&format!("{dir}/{view}.csv"))).collect::<Vec<_>>();
+        let before = files();
+        let status = scratch.ok(&format!("status {dir}"));
+        scratch.ok(&format!("verify {dir} --budget 2s"));
+        assert!(scratch.read(&format!("{dir}/manifest.json")).contains("\"format\": 2"));
+        assert!(scratch.ok(&format!("run --resume --out {dir}")).starts_with("0 jobs done"));
+        assert!(scratch.read(&format!("{dir}/manifest.json")).contains("\"format\": 3"));
+        assert_eq!((files(), scratch.ok(&format!("status {dir}"))), (before, status));
+    }
+}
+
+#[test]
+fn the_saved_units_of_format_2_still_count_in_every_engine() {
+    let scratch = Scratch::new();
+    for (engine, journal, asked) in [("prefix", "row", "row 12 --max-k 3"), ("doubling", "row", "row 16 --max-k 3"), ("passes", "column", "column 4"), ("halves", "total", "column 5 --total")] {
+        let dir = format!("interrupted-{engine}");
+        let resume = format!("run --resume --out {dir}");
+        scratch.released_1_1(&dir);
+        assert_eq!(scratch.warnings(&resume), "");
+        let right = scratch.ok(asked);
+        assert_eq!(scratch.ok(&format!("{asked} --from {dir}")), right);
+
+        // Had the unit been counted again, a change to its record would show neither in the result nor in a warning.
+        scratch.released_1_1(&dir);
+        let journal = scratch.journal(&dir, journal).unwrap();
+        let index = scratch.read(&journal).lines().last().unwrap().rsplit(' ').next().unwrap().split(':').next().unwrap().to_owned();
+        scratch.forge_record(&journal, &format!(" {}:2", if engine == "passes" { &index } else { "0" }));
+        let warnings = scratch.warnings(&resume);
+        assert!(warnings.contains("failed its own check") || scratch.ok(&format!("{asked} --from {dir}")) != right, "{engine}");
+    }
+    scratch.released_1_1("interrupted-frontier");
+    assert!(scratch.ok("status interrupted-frontier").contains("6x7 by frontier"));
+}
+
+#[test]
+fn shards_of_format_2_merge_and_a_damaged_plan_does_no_harm() {
+    let scratch = Scratch::new();
+    scratch.released_1_1("shard-1");
+    for height in [7, 70, 0] {
+        scratch.released_1_1("shard-0");
+        scratch.edit("shard-0/journal/agenda.json", "\"height\":7", &format!("\"height\":{height}")); let merged = format!("merged-{height}");
+        scratch.ok(&format!("merge --out {merged} shard-0 shard-1"));
+        assert!(scratch.ok(&format!("run --resume --out {merged}")).starts_with("0 jobs done"));
+        for asked in ["row 7 --max-k 3", "row 15 --max-k 3", "column 2", "column 3", "column 5 --max-n 8", "count 16 7"] {
+            assert_eq!(scratch.ok(&format!("{asked} --from {merged}")), scratch.ok(asked));
+        }
+        let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/data/knight/totals.csv");
+assert!(scratch.read(shipped).contains(scratch.read(&format!("{merged}/totals.csv")).lines().last().unwrap()));
+    }
 }

@@ -122,11 +122,34 @@ fn shards_take_no_more_passes_than_one_machine() {
     let plan = scratch.json(&format!("plan {request}"));
     run_shards(&scratch, request, 2);
     let passes = |dir| scratch.read(&scratch.journal(dir, "column").unwrap()).lines().count() - 1;
-    assert_eq!(plan["jobs"][1]["units"], passes("s0") + passes("s1"));
+    assert_eq!(plan["jobs"][0]["units"], passes("s0") + passes("s1"));
 }
 
 #[test]
 fn a_shard_plans_for_the_memory_that_it_is_given() {
     let plan = Scratch::new().json("plan --columns 5 --shard 0/2 --memory 300MiB");
     assert!(plan["bytes"].as_u64().unwrap() <= 300 << 20);
+}
+
+#[test]
+fn a_shard_with_a_damaged_record_or_plan_is_not_ready_to_merge() {
+    let scratch = Scratch::new();
+    run_shards(&scratch, "--rows 7 --engine prefix", 2);
+    assert!(scratch.ok("status s0").contains("ready to merge"));
+    let journal = scratch.journal("s0", "row").unwrap();
+    let text = scratch.read(&journal);
+    scratch.edit(&journal, text.lines().last().unwrap(), "damaged");
+    scratch.edit("s1/journal/plan.txt", "\"n\":7", "\"n\":70");
+    assert!(["s0", "s1"].iter().all(|shard| !scratch.ok(&format!("status {shard}")).contains("ready to merge")));
+    run_shards(&scratch, "--rows 7 --engine prefix", 2);
+    scratch.ok("merge --out merged s0 s1");
+    assert_eq!(scratch.ok("row 7 --from merged"), scratch.ok("row 7"));
+}
+
+#[test]
+fn shards_of_every_kind_of_job_merge_with_their_second_counts() {
+    let scratch = Scratch::new();
+    run_shards(&scratch, "--tours 3x1..20 --boards 5x5 --totals 3x3 --piece ferz+knight --double-check", 3);
+    scratch.ok("merge --out merged s0 s1 s2");
+    assert_eq!(scratch.ok("tours 3x20 --from merged --double-check"), scratch.ok("tours 3x20 --piece ferz+knight"));
 }

@@ -126,18 +126,41 @@ fn a_folder_meets_double_check_only_with_second_counts() {
 }
 
 #[test]
-fn spot_checks_confirm_a_column_and_catch_a_wrong_one() {
+fn spot_checks_catch_a_wrong_column_but_are_nowhere_a_second_count() {
     let scratch = Scratch::new();
     scratch.ok("run --totals 3 --out results");
     scratch.ok("run --columns 3 --spot-checks 2 --out results");
     assert_eq!(scratch.read("results/provenance.csv").matches(",agrees with the column").count(), 2);
-    scratch.ok("verify results --budget 0 --strict");
-
-    scratch.write("column.csv", scratch.ok("column 3"));
-    scratch.ok("verify column.csv --budget 0 --spot-check --strict");
+    scratch.fails(1, "verify results --budget 0 --strict", "partly checked");
+scratch.fails(1, "count 20 3 --from results --double-check", "no second count of T(20,3)");
+for format in ["bfile", "data"] { assert!(scratch.warnings(&format!("bfile --column 3 --from results --format {format}")).contains("not confirmed: 25 terms (1 to 25)")); }
+scratch.ok("run --columns 3 --double-check --out results");
+scratch.ok("verify results --budget 0 --strict");
+assert_eq!(scratch.warnings("bfile --column 3 --from results --double-check"), "");
+scratch.write("column.csv", scratch.ok("column 3"));
+assert!(scratch.ok("verify column.csv --budget 0 --spot-check").contains("ok         24 values: a new pass"));
     // A difference of one power of y is not zero at any point that is drawn.
     let count: u64 = scratch.ok("count 20 3").trim().parse().unwrap();
     scratch.edit("column.csv", &format!("20,3,{count}"), &format!("20,3,{}", count + 8));
     scratch.ok("verify column.csv --budget 0");
     scratch.fails(1, "verify column.csv --budget 0 --spot-check", "but the column gives");
+}
+
+#[test]
+fn a_file_is_counted_again_by_two_routes() {
+    let scratch = Scratch::new();
+    scratch.write("row.csv", scratch.ok("row 15"));
+    assert!(scratch.ok("verify row.csv --strict").contains("by two routes (doubling, doubling (second order))"));
+}
+
+#[test]
+fn a_true_count_that_ends_in_zeros_is_not_taken_for_rounded() {
+    let scratch = Scratch::new();
+    scratch.write("row.csv", "n,k,count\n1,1,9\n19,78,4911435175695130000\n");
+    assert!(scratch.ok("verify row.csv --budget 0").contains("partly checked"));
+}
+
+#[test]
+fn published_terms_are_not_announced_as_new() {
+    assert!(!Scratch::new().exits(0, "bfile A169696 --terms 40").1.contains("beyond"));
 }

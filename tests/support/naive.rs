@@ -160,3 +160,40 @@ pub fn cases() -> impl Strategy<Value = Case> {
         },
     )
 }
+
+/// Any problem on a small graph.
+#[derive(Clone, Debug)]
+pub struct GraphCase {
+    pub vertices: usize,
+    pub arcs: Vec<[usize; 2]>,
+    pub start: Option<usize>,
+    pub end: Option<usize>,
+    pub closed: bool,
+}
+
+impl GraphCase {
+    /// The directed walks of each length.
+    pub fn walks(&self) -> Vec<u64> {
+        let mut counts = vec![0; self.vertices];
+        let starts = (0..self.vertices).filter(|&first| self.start.is_none_or(|start| start == first));
+        let mut paths: Vec<Vec<usize>> = starts.map(|first| vec![first]).collect();
+        while let Some(path) = paths.pop() {
+            let last = path[path.len() - 1];
+            let is_cycle = path.len() > 2 && path.iter().min() == path.first() && self.arcs.contains(&[last, path[0]]);
+            counts[path.len() - 1] += u64::from(if self.closed { is_cycle } else { self.end.is_none_or(|end| end == last) });
+            let onward = (0..self.vertices).filter(|next| !path.contains(next) && self.arcs.contains(&[last, *next]));
+            paths.extend(onward.map(|next| [&path[..], &[next]].concat()));
+        }
+        counts
+    }
+}
+
+/// Sparse and dense graphs, one-way or not, with loops and doubled edges.
+pub fn graphs() -> impl Strategy<Value = GraphCase> {
+    let arcs = proptest::collection::vec([0..840_usize, 0..840_usize], 0..26);
+    (1..=8_usize, arcs, 0..4_u8, 0..5_u8, 0..840_usize, 0..840_usize).prop_map(|(vertices, arcs, one_way, ends, start, end)| {
+        let mut arcs: Vec<[usize; 2]> = arcs.into_iter().map(|arc| arc.map(|vertex| vertex % vertices)).collect();
+        if one_way > 0 { arcs.extend(arcs.clone().into_iter().map(|[from, to]| [to, from])); }
+        GraphCase { vertices, arcs, start: [1, 3].contains(&ends).then_some(start % vertices), end: [2, 3].contains(&ends).then_some(end % vertices), closed: ends == 4 }
+    })
+}

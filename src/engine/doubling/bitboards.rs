@@ -9,7 +9,7 @@ use multiversion::multiversion;
 use super::collector::Collector;
 use super::list::{Entry, Reach};
 use super::set::SquareSet;
-use crate::board::{Adjacency, Square};
+use crate::graph::{Adjacency, Square};
 use crate::engine::{Control, Stopped};
 
 pub(super) const SQUARES: usize = 128;

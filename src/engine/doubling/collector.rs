@@ -24,11 +24,10 @@ pub(super) struct Collector<S, R> {
 }
 
 impl<S: SquareSet, R: Reach> Collector<S, R> {
-    /// Tests lower the limit, to reach the later merges with small jobs.
-    const FIRST_LIMIT: usize = if cfg!(test) { 1 << 9 } else { (100 << 20) / size_of::<Entry<S, R>>() };
+    
 
     /// A short term gets a small cache, which is quick to clear.
-    pub fn new(seconds: f64) -> Self {
+    pub fn new(seconds: f64, first_merge_bytes: usize) -> Self {
         // On one board, equal entries lie further apart than in a row, and sorting costs the most.
         let most = if size_of::<R>() == 0 { 1 << 15 } else { 1 << 13 };
         let slots = ((seconds * 2e6) as usize).clamp(64, most).next_power_of_two();
@@ -39,7 +38,7 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
             evictions: 0,
             list: Vec::new(),
             earlier: Vec::new(),
-            limit: Self::FIRST_LIMIT,
+            limit: first_merge_bytes / size_of::<Entry<S, R>>(),
         }
     }
 

@@ -7,7 +7,7 @@
 //! exchanges the colours, so this cut is taken where there is none, as on the odd square boards.
 
 use super::set::Listed;
-use crate::board::Point;
+use crate::graph::Point;
 use crate::engine::Walks;
 use crate::table::Order;
 
@@ -27,9 +27,7 @@ impl Colour {
 
 /// Whether the walks can be cut at one colour, and keep all the symmetries of their board.
 pub(super) fn suits(walks: &Walks) -> bool {
-    let problem = &walks.problem;
-    let is_reversible = problem.piece.is_reversible() && !problem.has_fixed_end();
-    if walks.board.is_none() || walks.n % 2 == 1 || walks.n / 2 > Listed::CAPACITY || !is_reversible {
+    if walks.is_endless() || walks.n % 2 == 1 || walks.n / 2 > Listed::CAPACITY || !walks.has_reversals() {
         return false;
     }
     let (squares, same) = (walks.squares(), |a, b| Colour::of(a) == Colour::of(b));

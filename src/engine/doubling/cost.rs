@@ -1,48 +1,25 @@
-//! What doubling costs. The constants are fitted to timings on the reference core.
+//! What doubling costs: a whole job, and each of its terms.
 
 use super::bitboards;
 use super::list::Sides;
 use super::middle::{Middle, ball, ball_of_end};
-use super::set::{Listed, Mask, Packed, SquareSet};
+use super::model::{DoublingModel, peak_bytes}; use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Stem;
-use crate::board::Square;
+use crate::graph::Square;
 use crate::engine::sample::walks_by_moves;
-use crate::engine::{Cost, Unsupported, Walks};
+use crate::math::power; use crate::engine::{Cost, Unsupported, Walks};
 
-/// The most half-walks that a middle lists at once, and the size of its root's list if it has more.
-/// Tests lower both, to reach that code with small jobs.
-const MOST_IN_ONE_LIST: f64 = if cfg!(test) { 2e5 } else { 4e8 };
-const LONG_ROOT_BYTES: f64 = if cfg!(test) { 2e5 } else { max_list_bytes(false) };
-/// The share of half-walks that have distinct sets of squares.
-const DISTINCT: f64 = 0.7;
-/// On one board, the share of those that stay distinct for each square that is dropped. It is less
-/// where a root has too many half-walks for one list.
-const BOARD_SHARE: f64 = 0.62;
+/// The share of a root's entries that stay distinct for each square that is dropped, where it has too
+/// many half-walks for one list.
 const LONG_ROOT_SHARE: f64 = 0.5;
+/// What is left of a job's time if its walks are cut at one colour.
+const SHARE_BY_COLOUR: f64 = 0.45;
+/// A graph of this many squares fits a word, once the middle is left out.
+const SQUARES_IN_A_WORD: f64 = 66.0;
 /// An entry whose set is a mask, with its part of the list's spare room.
 const MASK_BYTES: f64 = 20.0;
 
-/// A term's lists are kept to this size where they can be split. On one board, every split repeats
-/// more of the listing, so the lists are allowed to be longer.
-pub(super) const fn max_list_bytes(endless: bool) -> f64 {
-    if endless { 220e6 } else { 800e6 }
-}
 
-/// A unit's peak memory: sorting and dealing its lists, and the buffers that the recursion keeps.
-pub(super) fn peak_bytes(list_bytes: f64) -> f64 {
-    24e6 + 3.6 * list_bytes + (5.0 * list_bytes).min(60e6)
-}
-
-/// The memory that a batch may take if it is there, in a job whose units take `unit_bytes`. Where
-/// lists are split to fit, every split that a batch can undo saves a listing.
-pub(crate) fn batch_bytes(unit_bytes: f64) -> f64 {
-    if unit_bytes < peak_bytes(max_list_bytes(true)) { unit_bytes } else { unit_bytes.max(6e9) }
-}
-
-/// `base` to the power `exponent`, the same on every machine.
-fn power(base: f64, exponent: usize) -> f64 {
-    std::iter::repeat_n(base, exponent).product()
-}
 
 /// The moves in each half.
 pub(super) fn halves(walks: &Walks, by_colour: bool) -> [usize; 2] {
@@ -64,7 +41,7 @@ fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
         [_, end] => (end.unwrap_or_default(), -1),
     };
     let (fixed, free) =
-        (walks_by_moves(walks, (&[end], sign), all), walks_by_moves(walks, (&squares, sign), all));
+        (walks_by_moves(walks, &[end], sign, all), walks_by_moves(walks, &squares, sign, all));
     let near = ball(walks, end, sign, all);
     move |longer| {
         let in_reach = near.partition_point(|&(_, distance)| usize::from(distance) <= longer);
@@ -73,9 +50,10 @@ fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
     }
 }
 
-pub(super) fn estimate(walks: &Walks, by_colour: bool) -> Result<Cost, Unsupported> {
-    let (piece, moves) = (&walks.problem.piece, (walks.n - 1) / 2);
-    if walks.problem.closed {
+pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_colour: bool) -> Result<Cost, Unsupported> {
+let moves = (walks.n - 1) / 2;
+let leap = walks.leap();
+if walks.is_closed() {
         return Err(Unsupported::new("it does not count cycles"));
     }
     let halves = halves(walks, false);
@@ -83,14 +61,13 @@ pub(super) fn estimate(walks: &Walks, by_colour: bool) -> Result<Cost, Unsupport
         let limit = 2 * Listed::CAPACITY + if halves[0] == halves[1] { 2 } else { 1 };
         return Err(Unsupported(format!("its limit is n = {limit}")));
     }
-    let farthest = Sides::MAX / piece.leap() as usize;
-    if walks.board.is_none() && walks.n / 2 > farthest {
-        return Err(Unsupported(format!("its limit for rows of the {piece} is n = {}", 2 * farthest + 1)));
+    let farthest = Sides::MAX / leap; if walks.is_endless() && walks.n / 2 > farthest {
+        return Err(Unsupported(format!("its limit for rows of this piece is n = {}", 2 * farthest + 1)));
     }
     // A middle move with one half is a walk of one more move.
     let even = halves[0] + halves[1] + 1 < walks.n;
     let (counts, symmetries) =
-        (walks_by_moves(walks, (&walks.squares(), 1), moves + 1), walks.symmetries().len() as f64);
+        (walks_by_moves(walks, &walks.squares(), 1, moves + 1), walks.symmetries().len() as f64);
     let half_walks = match walks.ends() {
         [None, None] => 2.0 * counts[moves + usize::from(even)],
         [Some(_), Some(_)] => 2.0 * counts[moves + usize::from(even)] / counts[0],
@@ -100,32 +77,27 @@ pub(super) fn estimate(walks: &Walks, by_colour: bool) -> Result<Cost, Unsupport
     let near = |half: usize| ball_of_end(walks, half, halves[half]).map(|ball| ball.len());
     let share = (0..2).filter_map(near).min().map_or(1.0, |near| near as f64 / counts[0] / 4.0);
     let middles = (share * counts[usize::from(even)] * 2.0 / symmetries).max(1.0);
-    let each = match walks.board {
-        None => 140e-9 * power(1.35, moves),
-        Some(board) if board.squares() <= 66 => 18.5e-9 * power(1.3, moves),
-        Some(_) => 42e-9 * power(1.3, moves),
-    };
+    let each = match walks.is_endless() {
+true => model.half_walk_seconds[0] * power(model.half_walk_growth[0], moves),
+false if walks.squares().len() as f64 <= SQUARES_IN_A_WORD => model.half_walk_seconds[1] * power(model.half_walk_growth[1], moves),
+false => model.half_walk_seconds[2] * power(model.half_walk_growth[1], moves),
+};
     // Each middle carries a graph of the squares that it can reach.
     let degree = counts[1] / counts[0];
-    let in_range =
-        if piece.slides() { f64::INFINITY } else { power((walks.n * piece.leap() as usize) as f64, 2) };
+    let in_range = power((walks.n * leap) as f64, 2);
     let squares = in_range
         .min(2.0 * counts[..=moves].iter().sum::<f64>() / counts[0])
-        .min(walks.board.map_or(in_range, |_| counts[0]));
+        .min(if walks.is_endless() { in_range } else { counts[0] });
     let graphs = middles * squares * (degree + 16.0);
-    let saving = if by_colour {
-        0.45
-    } else if even {
-        0.7
-    } else {
+    let saving = if by_colour { SHARE_BY_COLOUR } else if even { model.share_at_a_move } else {
         1.0
     };
-    let seconds = each * half_walks * saving + 2e-4 * middles + 40e-9 * graphs;
-    let bytes_each = if walks.board.is_some() { 30.0 } else { 2.0 };
+    let seconds = each * half_walks * saving + model.middle_seconds * middles + model.graph_seconds * graphs;
+    let bytes_each = if walks.is_endless() { 2.0 } else { 30.0 };
     // The middles nearest to a fixed end have far more than their share.
-    let lists = if walks.problem.has_fixed_end() { middles.sqrt() } else { middles };
+    let lists = if walks.has_fixed_end() { middles.sqrt() } else { middles };
     let lists = if by_colour { lists * 2.0 / (degree + 1.0) } else { lists };
-    let list_bytes = (bytes_each * half_walks / lists).min(max_list_bytes(walks.board.is_none()));
+    let list_bytes = (bytes_each * half_walks / lists).min(model.most_list_bytes(walks.is_endless()));
     Ok(Cost { seconds, bytes: peak_bytes(list_bytes) + 8.0 * graphs })
 }
 
@@ -133,7 +105,7 @@ pub(super) fn estimate(walks: &Walks, by_colour: bool) -> Result<Cost, Unsupport
 pub(super) fn one_list_will_do(middle: &Middle, half_walks: f64) -> bool {
     // A half with a fixed end costs much the same to list however few of its walks are wanted.
     let has_goal = middle.goals.iter().any(Option::is_some);
-    half_walks < MOST_IN_ONE_LIST && (has_goal || middle.graph.len() <= 128 || half_walks < 1e6)
+    half_walks < middle.model.most_in_one_list && (has_goal || middle.graph.len() <= 128 || half_walks < 1e6)
 }
 
 /// How many orbits the root takes, if not all. A half-walk is listed once for the root and once for
@@ -150,16 +122,16 @@ pub(super) fn leading_orbits<'a>(
         let mut is_kept = vec![false; middle.graph.len()];
         middle.orbits[..leading].iter().flatten().for_each(|&square| is_kept[usize::from(square)] = true);
         let dropped = |squares: &[Square]| squares.iter().filter(|&&at| !is_kept[usize::from(at)]).count();
-        let unmerged = |(squares, weight)| weight * DISTINCT * power(LONG_ROOT_SHARE, dropped(squares));
+        let unmerged = |(squares, weight)| weight * middle.model.distinct * power(LONG_ROOT_SHARE, dropped(squares));
         half_walks.clone().map(unmerged).sum::<f64>()
     };
     let counts = Vec::from_iter(1..=middle.orbits.len());
-    counts.partition_point(|&leading| MASK_BYTES * entries(leading) < LONG_ROOT_BYTES).max(1)
+    counts.partition_point(|&leading| MASK_BYTES * entries(leading) < middle.model.long_root_bytes).max(1)
 }
 
 /// The predicted load of a term, built up one sampled square at a time.
 #[derive(Clone, Copy)]
-pub(super) struct Load {
+pub(super) struct Load<'a> { model: &'a DoublingModel,
     /// Seconds to list the half-walks.
     listing: f64,
     /// Seconds in the recursion.
@@ -173,22 +145,17 @@ pub(super) struct Load {
     board_share: f64,
 }
 
-impl Load {
-    const LISTING_SECONDS: f64 = 8e-9;
-    const SORTING_SECONDS: f64 = 40e-9;
-
-    pub fn new(middle: &Middle, stem: &Stem, end: usize, half_walks: f64) -> Self {
+impl<'a> Load<'a> { pub fn new(middle: &'a Middle, stem: &Stem, end: usize, half_walks: f64) -> Self {
         let squares = middle.most_squares().saturating_sub(stem.required.len());
         let images = if stem.is_symmetric_root(middle) { middle.symmetries.len() } else { 1 };
-        let is_long_root = middle.by_colour && stem.required.is_empty() && half_walks >= MOST_IN_ONE_LIST;
-        let mut load = Self {
-            listing: half_walks * Self::LISTING_SECONDS / images as f64,
+        let is_long_root = middle.by_colour && stem.required.is_empty() && half_walks >= middle.model.most_in_one_list; let mut load = Self { model: &middle.model,
+            listing: half_walks * middle.model.listing_seconds / images as f64,
             work: 0.0,
             end,
             entries: 0.0,
             squares,
             endless: middle.endless,
-            board_share: if is_long_root { LONG_ROOT_SHARE } else { BOARD_SHARE },
+            board_share: if is_long_root { LONG_ROOT_SHARE } else { middle.model.board_share },
         };
         load.entries = half_walks * load.unmerged(0);
         load
@@ -200,7 +167,7 @@ impl Load {
         let share = |dropped: usize| {
             if self.endless { 0.88 - 0.7 * dropped as f64 / self.squares as f64 } else { self.board_share }
         };
-        DISTINCT * (0..self.squares.saturating_sub(kept)).map(share).product::<f64>()
+        self.model.distinct * (0..self.squares.saturating_sub(kept)).map(share).product::<f64>()
     }
 
     /// Adds a square, with `earlier` squares before it, of a sampled walk. `kept_before` is how many
@@ -210,19 +177,18 @@ impl Load {
             weight * (self.unmerged(earlier + 1) - kept_before.map_or(0.0, |kept| self.unmerged(kept)));
         self.entries += entries;
         self.listing +=
-            entries * Self::SORTING_SECONDS + kept_before.map_or(weight * Self::LISTING_SECONDS, |_| 0.0);
+            entries * self.model.sorting_seconds + kept_before.map_or(weight * self.model.listing_seconds, |_| 0.0);
         if has_child {
             self.work += weight
                 * self.unmerged(earlier + 1)
-                * if self.endless { 70e-9 } else { 20e-9 }
-                * power(1.25, earlier);
+                * self.model.recursion_seconds[usize::from(!self.endless)] * power(self.model.recursion_growth, earlier);
         }
     }
 
     /// Whether the lists are too long, and have grown since `before`. If they have not, a split would
     /// only list the same half-walks twice.
     pub fn has_outgrown(&self, before: &Self) -> bool {
-        self.list_bytes() > max_list_bytes(self.endless).max(1.02 * before.list_bytes())
+        self.list_bytes() > self.model.most_list_bytes(self.endless).max(1.02 * before.list_bytes())
     }
 
     /// Whether the children are worth the listing that a term of their own takes.

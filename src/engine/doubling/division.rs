@@ -1,15 +1,13 @@
-//! How a job was divided into terms and units, as a journal records it. A stem that is one term has
-//! the same value in any order, so only those that are several terms are described.
+//! How a job was divided into terms and units, as a journal records it.
 
-use std::collections::BTreeMap;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::middle::Middle;
-use super::terms::Term;
-use crate::board::Square;
+use super::terms::{MiddleDivision, StemDivision, Term};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Division {
@@ -20,22 +18,7 @@ pub(crate) struct Division {
     pub(super) units: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct MiddleDivision {
-    /// The least square of each orbit, in order.
-    pub orbits: Vec<Square>,
-    /// How many of them the root takes.
-    pub leading: usize,
-    /// By number, from the root.
-    pub stems: BTreeMap<usize, StemDivision>,
-}
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct StemDivision {
-    pub leaders: Vec<Square>,
-    /// The ranks at which its second and later terms start.
-    pub starts: Vec<usize>,
-}
 
 impl Division {
     pub(super) fn of(moves: [usize; 2], middles: &[Middle], terms: &[Term], units: &[Range<usize>]) -> Self {

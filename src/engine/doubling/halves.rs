@@ -14,7 +14,7 @@ use super::list::{Entry, Reach};
 use super::middle::Middle;
 use super::set::SquareSet;
 use super::terms::Term;
-use crate::board::{Adjacency, Square};
+use crate::graph::{Adjacency, Square};
 use crate::engine::{Control, Stopped};
 
 const UNRANKED: u16 = u16::MAX;
@@ -105,7 +105,7 @@ pub(super) fn list<S: SquareSet, R: Reach>(
         fewest: fewest_moves(&course, &landings, demands),
         landings,
         visited: middle.graph.squares().map(|square| if is_closed(square) { u8::MAX } else { 0 }).collect(),
-        found: Collector::new(term.cost.seconds),
+        found: Collector::new(term.cost.seconds, middle.model.first_merge_bytes),
         control,
     };
     if term.stem.is_symmetric_root(middle) && moves > 1 {
@@ -131,7 +131,7 @@ fn list_by_symmetry<S: SquareSet, R: Reach>(
     start: Stub<S, R>,
     moves: u8,
 ) -> Result<Vec<Entry<S, R>>, Stopped> {
-    let mut all = Collector::new(0.0);
+    let mut all = Collector::new(0.0, middle.model.first_merge_bytes);
     let mut covered = middle.ends.to_vec();
     for &first in &search.steps[start.at] {
         if covered.contains(&first) {

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::set::SquareSet;
-use crate::board::{Point, Symmetry};
+use crate::board::Symmetry; use crate::graph::Point;
 
 /// What an entry remembers of its half-walk besides the squares that can collide.
 pub(super) trait Reach: Copy + Ord + Hash + Default + Send + 'static {

@@ -7,12 +7,11 @@
 use rustc_hash::FxHashSet;
 
 use super::colour::Colour;
-use crate::board::{Adjacency, Graph, Motion, Point, Square, Symmetry};
-use crate::engine::Walks;
+use super::model::DoublingModel; use crate::board::Symmetry; use crate::engine::{Motion, Walks}; use crate::graph::{Adjacency, Graph, Point, Square};
 use crate::table::Order;
 
 pub(super) struct Middle {
-    pub graph: Graph,
+    pub model: DoublingModel, pub graph: Graph,
     /// Where each half starts.
     pub ends: [Square; 2],
     /// The moves in each half.
@@ -37,13 +36,13 @@ pub(super) struct Middle {
 /// The image of a square under a symmetry. On the endless board it is followed by the translation
 /// that brings the first end of the middle's image back to the origin.
 fn image(walks: &Walks, ends: [Point; 2], g: &Motion, point: Point) -> Point {
-    g.apply(if walks.board.is_some() { point } else { point - ends[usize::from(g.symmetry.reverses)] })
+    g.apply(if !walks.is_endless() { point } else { point - ends[usize::from(g.symmetry.reverses)] })
 }
 
 impl Middle {
     /// The halves have these numbers of moves. Their orbits are not yet in order. With a `colour`,
     /// each walk is counted in one of its two directions.
-    pub fn classes(walks: &Walks, moves: [usize; 2], colour: Option<Colour>) -> Vec<Self> {
+    pub fn classes(walks: &Walks, model: DoublingModel, moves: [usize; 2], colour: Option<Colour>) -> Vec<Self> {
         let (mut group, at_a_square) = (walks.symmetries(), moves[0] + moves[1] + 1 == walks.n);
         let order = group.len();
         group.retain(|g| colour.is_none() || !g.symmetry.reverses);
@@ -60,8 +59,7 @@ impl Middle {
             let is_near =
                 (0..2).all(|half| near[half].as_ref().is_none_or(|near| near.contains(&ends[half])));
             (is_near && group.iter().all(|g| moved(g) >= ends)).then(|| {
-                let stabiliser: Vec<_> = group.iter().copied().filter(|g| moved(g) == ends).collect();
-                Self::new(walks, ends, moves, (order / stabiliser.len()) as i64, &stabiliser)
+                let stabiliser: Vec<_> = group.iter().filter(|g| moved(g) == ends).cloned().collect(); Self::new(walks, model, ends, moves, (order / stabiliser.len()) as i64, &stabiliser)
             })
         };
         let seconds = |u| if at_a_square { vec![u] } else { walks.neighbours(u, 1).collect() };
@@ -71,7 +69,7 @@ impl Middle {
     }
 
     fn new(
-        walks: &Walks,
+        walks: &Walks, model: DoublingModel,
         ends: [Point; 2],
         moves: [usize; 2],
         class_size: i64,
@@ -111,15 +109,14 @@ impl Middle {
         if symmetries.len() > 8 {
             symmetries.truncate(1);
         }
-        let is_reversible = walks.problem.piece.is_reversible() && !walks.problem.has_fixed_end();
-        Self {
+        let is_reversible = walks.has_reversals(); Self { model,
             twin: is_reversible && ends[0] == ends[1] && moves[0] == moves[1],
             by_colour: is_reversible && moves[0] != moves[1],
             ends: ends.map(square),
             graph,
             moves,
             goals,
-            endless: walks.board.is_none(),
+            endless: walks.is_endless(),
             class_size,
             symmetries,
             distances,

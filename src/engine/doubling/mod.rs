@@ -2,8 +2,14 @@
 //!
 //! Cut a walk at its middle square, or at its middle move if n is even. What is left is a pair of
 //! half-walks that share no square. Such pairs are counted without being listed: all pairs, less
-//! those that collide, sorted by the first square at which they do. Each added square costs about
-//! 3 times the work for the knight, where enumeration costs 6.7.
+//! those that collide, sorted by the first square at which they do:
+//!
+//! ```text
+//! disjoint(A, B) = |A| |B| - sum over squares s of disjoint(A through s, B through s; squares before s)
+//! ```
+//!
+//! Time: each added square costs the knight about 3 times the work, where enumeration costs 6.7.
+//! Memory: the half-walks through one stem, which are split to fit.
 //!
 //! `middle` lists the cuts, `terms` splits each cut's sum into units, `halves` lists a term's
 //! half-walks, and `recursion` counts their disjoint pairs into a `tally`.
@@ -20,7 +26,7 @@ mod halves;
 mod histogram;
 mod kernel;
 mod list;
-mod middle;
+mod middle; mod model;
 mod recursion;
 mod set;
 mod stem;
@@ -30,11 +36,11 @@ mod terms;
 use std::ops::Range;
 
 use super::{
-    Control, Cost, Inconsistent, Layout, Outline, Partial, Split, Stopped, Unit, Unsupported, Walks,
+    Control, Cost, Inconsistent, Layout, Price, Partial, Split, Stopped, Unit, Unsupported, Walks,
 };
-use crate::table::{Answer, Knowledge, Order};
+use crate::table::{Answer, Order};
 use colour::Colour;
-pub(crate) use cost::batch_bytes;
+pub(crate) use model::{DoublingModel, batch_bytes};
 pub(super) use division::Division;
 use histogram::BoxTally;
 #[cfg(test)]
@@ -47,35 +53,30 @@ use tally::{PairTally, Tally};
 use terms::Term;
 
 /// The cut at one colour has longer lists, so it is taken only with memory to spare.
-fn prefers_colour(walks: &Walks, memory: u64) -> bool {
-    colour::suits(walks) && cost::estimate(walks, true).is_ok_and(|cost| 3.0 * cost.bytes <= memory as f64)
+fn prefers_colour(walks: &Walks, model: &DoublingModel, memory: u64) -> bool {
+const HEADROOM: f64 = 3.0;
+colour::suits(walks) && cost::estimate(walks, model, true).is_ok_and(|cost| HEADROOM * cost.bytes <= memory as f64)
 }
 
-pub(super) fn outline(walks: &Walks, memory: u64) -> Result<Outline, Unsupported> {
-    let cost = cost::estimate(walks, prefers_colour(walks, memory))?;
-    Ok(Outline { cost, units: terms::units(cost.seconds), parallel: false })
+pub(super) fn price(walks: &Walks, model: DoublingModel, memory: u64) -> Result<Price, Unsupported> {
+let cost = cost::estimate(walks, &model.within(memory), prefers_colour(walks, &model, memory))?;
+let units = (cost.seconds / model.seconds_per_unit(cost.seconds)).ceil() as usize;
+Ok(Price { cost, units, parallel: false, is_guess: false })
 }
 
-pub(super) fn split(
-    walks: Walks,
-    which: Order,
-    memory: u64,
-    saved: Option<&Layout>,
-) -> Result<Box<dyn Split>, Unsupported> {
-    let division = match saved {
-        Some(Layout::Doubling(division)) => Some(division),
-        None | Some(Layout::Checksum(_)) => None,
-        Some(_) => return Err(Layout::unusable()),
-    };
-    let by_colour = match (division, saved) {
-        (Some(Division { moves, .. }), _) => moves[0] != moves[1] && colour::suits(&walks),
-        // Release 1.0.0 had no such cut.
-        (None, Some(_)) => false,
-        (None, None) => prefers_colour(&walks, memory),
-    };
-    let Cost { seconds, bytes } = cost::estimate(&walks, by_colour)?;
-    let moves = division.map_or_else(|| cost::halves(&walks, by_colour), |division| division.moves);
-    let mut middles = Middle::classes(&walks, moves, by_colour.then(|| Colour::for_order(which)));
+pub(super) fn split(walks: Walks, model: DoublingModel, which: Order, memory: u64, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
+let (division, by_colour, model) = match saved {
+None => (None, prefers_colour(&walks, &model, memory), model.within(memory)),
+Some(Layout::Doubling(division)) => {
+let by_colour = division.moves[0] != division.moves[1] && colour::suits(&walks);
+(Some(division), by_colour, model.within(memory))
+}
+Some(Layout::Checksum { model, .. }) => (None, false, **model),
+Some(_) => return Err(Layout::unusable()),
+};
+let Cost { seconds, bytes } = cost::estimate(&walks, &model, by_colour)?;
+let moves = division.map_or_else(|| cost::halves(&walks, by_colour), |division| division.moves);
+    let mut middles = Middle::classes(&walks, model, moves, by_colour.then(|| Colour::for_order(which)));
     // With middles of its own, the second count may keep the best order of the squares.
     let which = if by_colour { Order::First } else { which };
     match division {
@@ -89,20 +90,20 @@ pub(super) fn split(
     }
     let terms = terms::list(&middles, seconds, which, division.map(|division| &division.middles[..]));
     let units: Vec<_> = match division {
-        None => terms::bundle(&terms, seconds),
+        None => terms::bundle(&terms, &model, seconds),
         Some(Division { units, .. }) if units.last() != Some(&terms.len()) => return Err(Layout::unusable()),
         Some(Division { units, .. }) => {
             [0].iter().chain(units).zip(units).map(|(&start, &end)| start..end).collect()
         }
     };
     let ends = units.iter().map(|terms| terms.end.to_string());
-    Layout::confirm(saved, ends.chain(terms.iter().map(|term| term.describe(&middles))))?;
-    let batch_bytes = batch_bytes(bytes).max(cost::peak_bytes(cost::max_list_bytes(walks.board.is_none())));
-    Ok(Box::new(Doubling { walks, moves, middles, terms, units, batch_bytes }))
+    if let Some(&Layout::Checksum { checksum, .. }) = saved && checksum != Layout::checksum(ends.chain(terms.iter().map(|term| term.describe(&middles)))) { return Err(Layout::unusable()); }
+let batch_bytes = batch_bytes(bytes).max(model::peak_bytes(model.most_list_bytes(walks.is_endless())));
+Ok(Box::new(Doubling { walks, model, moves, middles, terms, units, batch_bytes }))
 }
 
 struct Doubling {
-    walks: Walks,
+    walks: Walks, model: DoublingModel,
     moves: [usize; 2],
     middles: Vec<Middle>,
     terms: Vec<Term>,
@@ -159,16 +160,16 @@ impl Split for Doubling {
     }
 
     fn run_batch(&self, batch: &[Unit], control: &Control<'_>) -> Result<Vec<Partial>, Stopped> {
-        match self.walks.board {
+        match self.walks.board() {
             Some(_) => self.sums(batch, PairTally::new(), control),
             None => {
-                let span = (self.walks.n - 1) * self.walks.problem.piece.leap() as usize + 1;
+                let span = (self.walks.n - 1) * self.walks.leap() + 1;
                 self.sums(batch, BoxTally::new(span), control)
             }
         }
     }
 
-    fn finish(&self, sum: &Partial, _: &Knowledge) -> Result<Answer, Inconsistent> {
+    fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         sum.to_answer(&self.walks)
     }
 }
@@ -185,7 +186,7 @@ impl Doubling {
         tally: T,
         control: &Control<'_>,
     ) -> Result<Vec<Partial>, Stopped> {
-        let mut counter = Counter::new(tally, control);
+        let mut counter = Counter::new(tally, self.model.long_list, control);
         let mut partials = vec![Partial::default(); batch.len()];
         let all = self.terms_of(batch);
         let mut first = all.start;

@@ -22,12 +22,11 @@ use super::tally::Tally;
 use crate::engine::{Control, Stopped};
 
 /// Longer lists are dealt in several rounds, so that their children need not be held all at once.
-/// Tests lower the limit, to reach that code with small jobs.
-const LONG_LIST: usize = if cfg!(test) { 1 << 8 } else { 1 << 21 };
+
 const ROUNDS: usize = 8;
 
 pub(super) struct Counter<'a, T: Tally> {
-    pub tally: T,
+    pub tally: T, long_list: usize,
     control: &'a Control<'a>,
     mask_frames: Vec<Frame<Mask, T::Reach>>,
     double_frames: Vec<Frame<DoubleMask, T::Reach>>,
@@ -101,8 +100,7 @@ impl Nested for Listed {
 }
 
 impl<'a, T: Tally> Counter<'a, T> {
-    pub fn new(tally: T, control: &'a Control<'a>) -> Self {
-        Self {
+    pub fn new(tally: T, long_list: usize, control: &'a Control<'a>) -> Self { Self { long_list,
             tally,
             control,
             mask_frames: Vec::new(),
@@ -136,7 +134,7 @@ impl<'a, T: Tally> Counter<'a, T> {
         let mut frame = self.frame::<S>();
         let mut end = ranks.end;
         while end > ranks.start {
-            let long = lists.iter().map(Vec::len).sum::<usize>() > LONG_LIST;
+            let long = lists.iter().map(Vec::len).sum::<usize>() > self.long_list;
             let start =
                 if long { round_start(lists.map(|list| &list[..]), ranks.start..end) } else { ranks.start };
             frame.deal(lists.map(|list| &list[..]), end, |list, children| S::deal(list, start, children));
@@ -241,9 +239,9 @@ mod tests {
     use super::super::list::Sides;
     use super::super::tally::PairTally;
     use super::*;
-    use crate::board::Point;
+    use crate::graph::Point;
     use crate::engine::Partial;
-    use crate::engine::random::Random;
+    use crate::math::Random;
 
     /// Compares the recursion with a loop over all pairs. `bin` gives a pair's place in the partial.
     fn check<T: Tally>(tally: fn() -> T, bin: fn(T::Reach) -> [usize; 2]) {
@@ -271,7 +269,7 @@ mod tests {
                 }
             }
             let control = Control::new(&stop);
-            let mut counter = Counter::new(tally(), &control);
+            let mut counter = Counter::new(tally(), 1 << 8, &control);
             counter.term(lists, 0..64, &[Mirror::Fixed; 64], |_, _| ()).unwrap();
             counter.tally.drain(1, &mut found);
             assert_eq!(found, expected, "weights of {bits} bits");
@@ -283,7 +281,7 @@ mod tests {
     fn a_term_with_an_empty_half_has_no_pairs() {
         let stop = AtomicBool::new(false);
         let (control, mut found) = (Control::new(&stop), Partial::default());
-        let mut counter = Counter::new(BoxTally::new(7), &control);
+        let mut counter = Counter::new(BoxTally::new(7), 1 << 8, &control);
         let first = vec![Entry { reach: Sides(1), set: Mask(1), weight: 1 }];
         counter
             .term(Halves { first, second: Some(Vec::new()) }, 0..64, &[Mirror::Fixed; 64], |_, _| ())

@@ -261,7 +261,7 @@ impl SquareSet for Listed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::random::Random;
+    use crate::math::Random;
 
     fn agrees_with_sorted_vectors<S: SquareSet>(ranks: usize, squares: usize) {
         assert!(S::holds(ranks, squares));

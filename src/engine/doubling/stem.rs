@@ -7,7 +7,7 @@
 //! of them is a stem. Within a stem the order of the squares is free, and is chosen afresh.
 
 use super::middle::Middle;
-use crate::board::Square;
+use crate::graph::Square;
 
 /// A square's part in the one symmetry of order two that a stem may still have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl Stem {
     /// each such pair in order, and is given the other as a function of it.
     pub fn new(
         middle: &Middle,
-        (required, coefficient): (Vec<Square>, i64),
+        required: Vec<Square>, coefficient: i64,
         orbits: usize,
         arrange: impl FnOnce(&mut Vec<Square>, &dyn Fn(Square) -> Square),
     ) -> Self {

@@ -5,26 +5,21 @@
 //! half-walks predicts each child's cost, and the ranges are closed where the prediction says so.
 //! Small terms are bundled into one unit.
 
-use std::ops::Range;
+use std::collections::BTreeMap; use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::cost;
-use super::division::MiddleDivision;
+
 use super::middle::Middle;
-use super::stem::{Mirror, Stem, subsets};
-use crate::board::Square;
+use super::model::{DoublingModel, peak_bytes}; use super::stem::{Mirror, Stem, subsets};
+use crate::graph::Square;
 use crate::engine::Cost;
-use crate::engine::random::Random;
+use crate::math::Random;
 use crate::table::Order;
 
-/// A job is cut into about this many units, unless they would be very short or very long.
-const UNITS: f64 = 1024.0;
-const UNIT_SECONDS: Range<f64> = 0.02..30.0;
-/// A row that takes this long is worth a cluster. Its longest terms are cut to `CLUSTER_SHARE` of
-/// it, which repeats a little listing but gives some hundreds of cores a like share each.
-/// Tests lower the limit, to reach that code with small jobs.
-const CLUSTER_SECONDS: f64 = if cfg!(test) { 0.5 } else { 500.0 };
-const CLUSTER_SHARE: f64 = 1.0 / 400.0;
+
 
 #[derive(Clone)]
 pub(super) struct Term {
@@ -46,7 +41,7 @@ impl Term {
         let (first, last) = (&terms[0], &terms[terms.len() - 1]);
         let list_bytes = terms.iter().map(|term| term.list_bytes).sum();
         let seconds = terms.iter().map(|term| term.cost.seconds).sum();
-        let cost = Cost { seconds, bytes: cost::peak_bytes(list_bytes) };
+        let cost = Cost { seconds, bytes: peak_bytes(list_bytes) };
         Self { ranks: first.ranks.start..last.ranks.end, cost, list_bytes, ..first.clone() }
     }
 
@@ -60,14 +55,23 @@ impl Term {
     }
 }
 
-fn unit_seconds(job_seconds: f64) -> f64 {
-    (job_seconds / UNITS).clamp(UNIT_SECONDS.start, UNIT_SECONDS.end).max(job_seconds / 1e5)
-}
 
-/// How many units a job of so many seconds has, roughly.
-pub(super) fn units(job_seconds: f64) -> usize {
-    (job_seconds / unit_seconds(job_seconds)).ceil() as usize
-}
+
+/// How a middle was divided into terms, as a journal records it. A stem that is one term has the same
+/// value in any order, so only those that are several terms are described.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct MiddleDivision {
+/// The least square of each orbit, in order.
+pub orbits: Vec<Square>,
+/// How many of them the root takes.
+pub leading: usize,
+/// By number, from the root.
+pub stems: BTreeMap<usize, StemDivision>, }
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct StemDivision { pub leaders: Vec<Square>,
+/// The ranks at which its second and later terms start.
+pub starts: Vec<usize>, }
 
 /// The terms of a job that is expected to take `seconds`, with their costs scaled to that sum. With
 /// `saved` divisions of the middles, it makes just the terms that those describe.
@@ -94,7 +98,7 @@ pub(super) fn list(
         for (number, (subset, orbits)) in stems(middle, leading.min(middle.orbits.len())).enumerate() {
             let (walks, divided) =
                 (sample.containing(&subset.0), saved.and_then(|saved| saved.stems.get(&number)));
-            let stem = Arc::new(Stem::new(middle, subset, orbits, |leaders, image| match divided {
+            let stem = Arc::new(Stem::new(middle, subset.0, subset.1, orbits, |leaders, image| match divided {
                 Some(divided) => leaders.clone_from(&divided.leaders),
                 None => arrange(middle, &walks, leaders, image, which),
             }));
@@ -115,10 +119,10 @@ pub(super) fn list(
 }
 
 /// Runs of terms, each worth a unit.
-pub(super) fn bundle(terms: &[Term], job_seconds: f64) -> Vec<Range<usize>> {
+pub(super) fn bundle(terms: &[Term], model: &DoublingModel, job_seconds: f64) -> Vec<Range<usize>> {
     let (mut units, mut start, mut seconds) = (Vec::new(), 0, 0.0);
     for (index, term) in terms.iter().enumerate() {
-        if index > start && seconds + term.cost.seconds > unit_seconds(job_seconds) {
+        if index > start && seconds + term.cost.seconds > model.seconds_per_unit(job_seconds) {
             units.push(start..index);
             (start, seconds) = (index, 0.0);
         }
@@ -208,13 +212,12 @@ fn arrange(
 }
 
 /// Cuts a stem's ranks into the ranges of its terms: at the given `starts`, or where the cost says.
-fn ranges(
-    middle: &Middle,
+fn ranges<'a>(middle: &'a Middle,
     stem: &Stem,
     walks: &[&Walk],
     job_seconds: f64,
     starts: Option<&[usize]>,
-) -> Vec<(Range<usize>, cost::Load)> {
+) -> Vec<(Range<usize>, cost::Load<'a>)> {
     let mut rank_of = vec![None; middle.graph.len()];
     stem.order.iter().enumerate().for_each(|(rank, &square)| rank_of[usize::from(square)] = Some(rank));
     // For each rank, the walks that have it, each with the number of its earlier ranks.
@@ -227,7 +230,7 @@ fn ranges(
         ranks.iter().enumerate().for_each(|(earlier, &rank)| holders[rank].push((index, earlier)));
     }
 
-    let for_a_cluster = middle.endless && job_seconds > CLUSTER_SECONDS;
+    let for_a_cluster = middle.endless && job_seconds > middle.model.cluster_seconds;
     let mut ranges = Vec::new();
     // The first range lists every walk, for the term of all pairs.
     let mut load = cost::Load::new(middle, stem, 0, walks.iter().map(|walk| walk.weight).sum());
@@ -235,7 +238,7 @@ fn ranges(
     let mut listed_in = vec![0; walks.len()];
     let mut start = 0;
     for (rank, holders) in holders.iter().enumerate() {
-        let grow = |mut load: cost::Load, start: usize| {
+        let grow = |mut load: cost::Load<'a>, start: usize| {
             for &(index, earlier) in holders {
                 let before = (listed_in[index] == start).then_some(kept[index]);
                 load.add_square(walks[index].weight, before, earlier, stem.mirror[rank] != Mirror::Follower);
@@ -245,8 +248,8 @@ fn ranges(
         };
         let mut grown = grow(load, start);
         let seconds = grown.cost().seconds;
-        let long = (load.is_worth_a_term() && seconds > unit_seconds(job_seconds))
-            || (for_a_cluster && load.is_more_than_listing() && seconds > job_seconds * CLUSTER_SHARE);
+        let long = (load.is_worth_a_term() && seconds > middle.model.seconds_per_unit(job_seconds))
+            || (for_a_cluster && load.is_more_than_listing() && seconds > job_seconds * middle.model.cluster_share);
         let may_split =
             rank > start && stem.mirror[rank] != Mirror::Follower && !stem.is_symmetric_root(middle);
         if starts.map_or(may_split && (long || grown.has_outgrown(&load)), |starts| starts.contains(&rank)) {

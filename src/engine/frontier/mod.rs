@@ -1,98 +1,81 @@
-//! The frontier sweep: every length on one board at once, by a transfer matrix with the mate
-//! states of Knuth's SIMPATH.
+//! The frontier sweep: every length on one graph at once, by a transfer matrix with the mate states of
+//! Knuth's SIMPATH.
 //!
 //! Add one square, the hub, next to all the others. A path is then a cycle through the hub. Remove
-//! the squares one at a time, deciding the edges of each. All that the rest of the board needs to
+//! the squares one at a time, deciding the edges of each. All that the rest of the graph needs to
 //! know is the degree so far of each square on the frontier, and how those of degree one are paired
-//! by the fragments built so far. The hub is one more frontier square, so once both ends of the
-//! path are fixed, nothing has to remember which fragments they are on.
+//! by the fragments built so far. A frontier of w squares has at most
+//!
+//! ```text
+//! sum over even j of C(w, j) 2^(w - j) (j - 1)!!
+//! ```
+//!
+//! such states. Time: their sum over the steps. Memory: the states of one step.
 //!
 //! It comes in two forms, which share only `matching`, the numbering of the pairings. `whole` goes
-//! across the whole board with a weight for every pairing. `halves` sweeps two halves, keeps only the
-//! pairings that occur, and can be sliced; it also takes fixed ends, cycles and tours.
+//! across the whole graph with a weight for every pairing. `halves` sweeps two halves, keeps only the
+//! pairings that occur, and can be sliced.
 
+mod bound;
 mod halves;
 mod matching;
-mod modular;
 mod places;
 mod whole;
 
 use num_bigint::BigUint;
 
-use super::{Layout, Outline, Split, Unsupported, check_listable};
-use crate::board::{Board, Problem};
-use crate::table::{Answer, Job, Knowledge, Method, Question};
+use super::{Cache, Layout, Prepared, Split, Unsupported};
+use crate::graph::{Instance, Square};
+use crate::table::{Answer, Job, Method, Order, Question};
 pub(super) use halves::Cut;
-pub(crate) use modular::primes;
+use matching::MAX_POINTS;
 
-fn board_of(problem: &Problem, question: Question) -> Result<Board, Unsupported> {
-    let board = question.board().filter(|_| !matches!(question, Question::Cell { .. }));
-    let board =
-        board.ok_or_else(|| Unsupported::new("it sweeps one finite board, and has no endless board"))?;
-    if !problem.piece.is_reversible() {
-        let piece = &problem.piece;
-        return Err(Unsupported(format!(
-            "it needs moves that can be taken back, and the {piece} has one-way moves"
-        )));
-    }
-    check_listable(board).map(|()| board)
+/// What the searches for orders and cuts have found for one instance.
+#[derive(Default)]
+pub(super) struct Searches {
+    orders: Cache<Order, Vec<Square>>,
+    /// By whether they are for tours, and the most edges. Each cut has the places that its units fix.
+    cuts: Cache<(bool, Option<usize>), Vec<(Cut, usize)>>,
+plain_cuts: Cache<(bool, Option<usize>), Vec<Cut>>,
 }
 
 /// A column or a total, from the undirected paths or cycles of each length from 2 to `longest`.
-fn answer(problem: &Problem, question: Question, longest: usize, paths: impl Fn(usize) -> BigUint) -> Answer {
-    let board = question.board().expect("a sweep has a board");
-    let walks = |n| match (n, problem.ends(board)) {
-        (1, _) if problem.closed => BigUint::ZERO,
-        (1, [None, None]) => problem.squares(board).into(),
-        (1, [start, end]) => u8::from(start.zip(end).is_none_or(|(start, end)| start == end)).into(),
-        (_, [None, None]) => paths(n) * 2_u8,
-        _ => paths(n),
-    };
-    match question {
-        Question::Column { first, last, .. } => {
-            Answer::Lengths { board, first, counts: (first as usize..=last as usize).map(walks).collect() }
-        }
-        _ => Answer::Total { board, count: (2..=longest).map(walks).sum() },
+pub(super) fn answer(instance: &Instance, question: Question, longest: usize, paths: impl Fn(usize) -> BigUint) -> Answer {
+    Answer::of_lengths(question, longest, |n| match n {
+        1 => instance.lone_squares().into(),
+        _ => paths(n) * directions(instance),
+    })
+}
+
+/// How many walks a path or a cycle stands for.
+fn directions(instance: &Instance) -> u8 { if instance.has_fixed_end() { 1 } else { 2 } }
+
+/// An error unless a sweep with room for so many squares on its frontier might take the instance.
+pub(super) fn check_sweepable(instance: &Instance, widest: usize) -> Result<(), Unsupported> {
+    if !instance.is_reversible { return Err(Unsupported::new("it needs moves that can be taken back, and these are one-way moves")); }
+    let graph = &instance.graph;
+    // A graph whose frontier stays within w squares has at most w edges for each square.
+    let least_width = graph.moves() / 2 / graph.len();
+    if least_width > widest { return Err(Unsupported(format!("the frontier is over {least_width} squares wide, and the limit is {widest} squares"))); }
+    Ok(())
+}
+
+/// Seconds with a plain order or cut; nothing if a good one is built in.
+pub(super) fn outlook(prepared: &Prepared, job: Job) -> Result<f64, Unsupported> {
+check_sweepable(&prepared.instance, MAX_POINTS - 1)?;
+Ok(if job.method == Method::Halves { halves::outlook(prepared, job.question) } else { whole::outlook(prepared) })
+}
+
+/// The graph's `total`, if it is known, bounds its counts, so that passes need fewer primes.
+pub(super) fn split(prepared: &Prepared, job: Job, memory: u64, saved: Option<&Layout>, total: Option<&BigUint>) -> Result<Box<dyn Split>, Unsupported> {
+    if !matches!(job.question, Question::Column { .. } | Question::Total { .. } | Question::Pass { .. }) {
+        return Err(Unsupported::new("it counts every length of one board at once"));
     }
-}
-
-/// Seconds that the search for an order would take, and seconds that no sweep will beat: a quick
-/// look, to tell whether an estimate is worth asking for.
-pub(crate) fn outlook(problem: &Problem, board: Board) -> Option<(f64, f64)> {
-    board_of(problem, Question::Total { board }).ok().map(|board| whole::outlook(problem, board))
-}
-
-/// Seconds that the halves will not beat, from a look as quick as that.
-pub(crate) fn halves_outlook(problem: &Problem, question: Question, memory: u64) -> f64 {
-    board_of(problem, question).map_or(0.0, |board| halves::outlook(problem, board, question, memory))
-}
-
-pub(super) fn outline(known: &Knowledge, job: Job, memory: u64) -> Result<Outline, Unsupported> {
-    let board = board_of(known.problem(), job.question)?;
-    let split = match job.method {
-        Method::Halves => halves::split(known.problem(), board, job, memory, None)?,
-        _ => whole::split(known, board, job, None)?,
-    };
-    let units = split.units();
-    let bytes = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
-    let cost = super::Cost { seconds: units.iter().map(|unit| unit.cost.seconds).sum(), bytes };
-    Ok(Outline { cost, units: units.len(), parallel: split.units_are_parallel() })
-}
-
-pub(super) fn split(
-    known: &Knowledge,
-    job: Job,
-    memory: u64,
-    saved: Option<&Layout>,
-) -> Result<Box<dyn Split>, Unsupported> {
-    let board = board_of(known.problem(), job.question)?;
+    check_sweepable(&prepared.instance, MAX_POINTS - 1)?;
     match (job.method, saved) {
-        (Method::Halves, _) => halves::split(known.problem(), board, job, memory, saved),
+        (Method::Halves, _) => halves::split(prepared, job, memory, saved),
         // The value of a whole sweep or a pass does not depend on the order that it was found in.
-        (
-            _,
-            None | Some(Layout::Checksum(_) | Layout::Sweep | Layout::Passes | Layout::ColumnPasses { .. }),
-        ) => whole::split(known, board, job, saved),
+        (_, None | Some(Layout::Sweep | Layout::Passes | Layout::ColumnPasses { .. })) => whole::split(prepared, job, saved, total),
         _ => Err(Layout::unusable()),
     }
 }

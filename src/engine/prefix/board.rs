@@ -2,18 +2,20 @@
 //! counted in bulk, as the population of the free neighbours. A walk that must end somewhere gives
 //! up once it is too far away.
 
+use std::sync::Arc;
+
 use multiversion::multiversion;
 
-use crate::board::{Bitboard, Graph, Point, Square};
-use crate::engine::{Control, Stopped, Walks};
+use crate::engine::{Control, Stopped}; use crate::graph::{Bitboard, Graph, Instance, Point, Square};
 
 pub(super) struct BoardSearch {
-    graph: Graph,
+    graph: Arc<Graph>,
     /// Each square's successors, as the words of a bitboard that are not empty.
     targets: Vec<Vec<(usize, u64)>>,
     end: Option<Square>,
     closed: bool,
-}
+/// Whether a cycle is found only from its least square, and then counted once for each of its squares.
+is_rooted: bool, }
 
 /// Where the walks of one prefix may end.
 struct Goal {
@@ -23,15 +25,13 @@ struct Goal {
 }
 
 impl BoardSearch {
-    pub fn new(walks: &Walks) -> Self {
-        let graph = Graph::new(walks.squares(), |from, sign| walks.neighbours(from, sign));
+    pub fn new(instance: &Instance, is_rooted: bool) -> Self { let graph = Arc::clone(&instance.graph);
         let words = |square| {
             let mut targets = Bitboard::empty(graph.len());
             graph.successors[square].iter().for_each(|&to| targets.toggle(to.into()));
             targets.occupied_words().collect()
         };
-        let end = walks.ends()[1].and_then(|end| graph.square_at(end));
-        Self { targets: graph.squares().map(words).collect(), end, closed: walks.problem.closed, graph }
+        Self { targets: graph.squares().map(words).collect(), end: instance.end, closed: instance.closed, is_rooted, graph }
     }
 
     fn goal(&self, start: Square) -> Goal {
@@ -42,7 +42,9 @@ impl BoardSearch {
         };
         let mut squares = Bitboard::empty(self.graph.len());
         ends.iter().for_each(|&end| squares.toggle(end.into()));
-        Goal { squares, distances: self.graph.predecessors.distances(&ends) }
+        let is_anywhere = ends.len() == self.graph.len();
+let distances = if is_anywhere { vec![0; ends.len()] } else { self.graph.predecessors.distances(&ends) };
+Goal { squares, distances }
     }
 
     /// The ways to go on from `prefix` for `moves` more moves.
@@ -56,11 +58,15 @@ impl BoardSearch {
         let mut visited = Bitboard::empty(self.graph.len());
         prefix.iter().for_each(|point| visited.toggle(square(point).into()));
         let (goal, end) = (self.goal(square(&prefix[0])), square(&prefix[prefix.len() - 1]));
-        match moves {
-            0 => Ok(goal.squares.contains(end.into()).into()),
-            1 => Ok(self.last_moves(&goal, &visited, end.into()).into()),
-            _ => extend(self, &goal, &mut visited, end, moves, control),
-        }
+        let barred = if self.is_rooted { 0..usize::from(square(&prefix[0])) } else { 0..0 };
+if barred.clone().any(|lesser| visited.contains(lesser)) { return Ok(0); }
+barred.for_each(|lesser| visited.toggle(lesser));
+let completions = match moves {
+0 => goal.squares.contains(end.into()).into(),
+1 => self.last_moves(&goal, &visited, end.into()).into(),
+_ => extend(self, &goal, &mut visited, end, moves, control)?,
+};
+Ok(if self.is_rooted { completions * (prefix.len() + moves) as u128 } else { completions })
     }
 
     #[inline(always)]
@@ -70,7 +76,7 @@ impl BoardSearch {
     }
 }
 
-/// The sum fits: each step of the search adds less than 2^12, and no search takes 2^116 steps.
+/// The sum fits: each step of the search adds at most 2^14, and no search takes 2^100 steps.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn extend(
     search: &BoardSearch,

@@ -1,18 +1,23 @@
-//! Enumeration. Every walk begins with exactly one prefix, so the count is the sum over prefixes
-//! of their completions, and prefixes that a symmetry exchanges have equally many. A unit is one
-//! class of prefixes: a start, a first move and a second move, and more moves where that gives
-//! too few units. Time grows as the number of walks; memory is negligible.
+//! Enumeration. Every walk begins with exactly one prefix, and prefixes that a symmetry exchanges
+//! have equally many completions, so
+//!
+//! ```text
+//! walks = sum over classes of prefixes of (size of the class) x (completions of one prefix)
+//! ```
+//!
+//! A unit is one class: a start, a first move and a second move, and more moves where that gives too
+//! few units.
+//!
+//! Time: in proportion to the number of walks. Memory: a bitboard for each thread.
 
 mod board;
 mod plane;
 mod tails;
 
 use super::sample::walks_by_moves;
-use super::{
-    Control, Cost, Inconsistent, Layout, Outline, Partial, Split, Stopped, Unit, Unsupported, Walks,
-};
-use crate::board::{Motion, Point};
-use crate::table::{Answer, Knowledge};
+use super::walks::Space;
+use super::{Control, Cost, Inconsistent, Layout, Motion, Partial, Price, Split, Stopped, Unit, Unsupported, Walks};
+use crate::board::Piece; use crate::graph::Point; use crate::table::{Answer, Order};
 use board::BoardSearch;
 use plane::PlaneSearch;
 
@@ -22,54 +27,74 @@ const SHORT_UNIT_SECONDS: f64 = 0.03;
 /// Past that they are deepened only while a unit is much to lose, and only up to a point.
 const LONG_UNIT_SECONDS: f64 = 10.0;
 const MOST_UNITS: usize = 100_000;
-const UNIT_BYTES: f64 = 12e6;
+/// One more move may multiply the prefixes to this many times the number that was aimed at.
+const OVERSHOOT: f64 = 8.0;
 
-pub(super) fn outline(walks: &Walks) -> Outline {
-    let symmetries = walks.symmetries().iter().filter(|g| !g.symmetry.reverses).count();
-    let counts = walks_by_moves(walks, (&starts(walks), 1), walks.n - 1);
-    let (bulk, node_seconds) = match walks.board {
-        Some(_) => (2, 6e-9 + 1.3e-9 * counts.get(1).unwrap_or(&0.0) / counts[0]),
-        None => (tails::length(&walks.problem.piece, walks.n - 1), 27e-9),
-    };
-    let nodes: f64 = counts[..counts.len().saturating_sub(bulk)].iter().sum();
-    let seconds = 2e-4 + nodes * node_seconds / symmetries as f64;
-    let units =
-        (seconds / SHORT_UNIT_SECONDS).min(ENOUGH_UNITS as f64).max(seconds / LONG_UNIT_SECONDS) as usize;
-    Outline { cost: Cost { seconds, bytes: UNIT_BYTES }, units: units.clamp(1, MOST_UNITS), parallel: false }
+const UNIT_BYTES: f64 = 12e6;
+const BYTES_PER_PREFIX: f64 = 300.0;
+const BYTES_PER_MOVE: f64 = 6.0;
+const SETUP_SECONDS: f64 = 2e-4;
+/// The time for one step of the search: on the endless board, on a graph, and there for each move tried.
+const ENDLESS_STEP_SECONDS: f64 = 27e-9;
+const STEP_SECONDS: f64 = 6e-9;
+const MOVE_SECONDS: f64 = 1.3e-9;
+
+pub(super) fn price(walks: &Walks) -> Price {
+let symmetries = walks.symmetries().iter().filter(|motion| !motion.symmetry.reverses).count();
+let counts = walks_by_moves(walks, &starts(walks), 1, walks.n - 1);
+// The last moves are counted in bulk.
+let (bulk, step_seconds) = match &walks.space {
+Space::Finite(..) => (2, STEP_SECONDS + MOVE_SECONDS * counts.get(1).unwrap_or(&0.0) / counts[0]),
+Space::Endless(piece) => (tails::length(piece, walks.n - 1), ENDLESS_STEP_SECONDS),
+};
+let steps: f64 = counts[..counts.len().saturating_sub(bulk)].iter().sum();
+let seconds = SETUP_SECONDS + steps * step_seconds / symmetries as f64;
+let units = (seconds / SHORT_UNIT_SECONDS).min(ENOUGH_UNITS as f64).max(seconds / LONG_UNIT_SECONDS) as usize;
+let units = units.clamp(1, MOST_UNITS);
+let moves = walks.instance().map_or(0, |instance| instance.graph.moves());
+let bytes = UNIT_BYTES + BYTES_PER_MOVE * moves as f64 + BYTES_PER_PREFIX * units as f64;
+Price { cost: Cost { seconds, bytes }, units, parallel: false, is_guess: false }
 }
 
-pub(super) fn split(walks: Walks, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
-    let seconds = outline(&walks).cost.seconds;
-    let search = match walks.board {
-        Some(_) => Search::Board(BoardSearch::new(&walks)),
-        None => Search::Plane(PlaneSearch::new(&walks.problem.piece, walks.n - 1)),
-    };
-    let deepest = match &search {
-        Search::Board(_) => walks.n - 1,
-        Search::Plane(search) => walks.n - 1 - search.tail_length(),
-    };
-    let stabiliser = walks.symmetries().into_iter().filter(|g| !g.symmetry.reverses).collect();
-    let empty = Prefix { squares: Vec::new(), class_size: 1, stabiliser };
-    let mut prefixes: Vec<_> = starts(&walks).into_iter().filter_map(|start| empty.then(start)).collect();
-    let mut moves = 0;
-    while moves < deepest {
-        let each = seconds / prefixes.len() as f64;
-        let too_few = prefixes.len() < ENOUGH_UNITS && (moves < 2 || each > SHORT_UNIT_SECONDS);
-        let too_long = prefixes.len() < MOST_UNITS && each > LONG_UNIT_SECONDS;
-        match saved {
-            Some(&Layout::Prefixes { moves: wanted }) if moves < wanted => {}
-            None | Some(Layout::Checksum(_)) if too_few || too_long => {}
-            None | Some(Layout::Checksum(_) | Layout::Prefixes { .. }) => break,
-            Some(_) => return Err(Layout::unusable()),
-        }
-        prefixes = prefixes.iter().flat_map(|prefix| prefix.extensions(&walks)).collect();
-        moves += 1;
-    }
-    Layout::confirm(
-        saved,
-        prefixes.iter().map(|prefix| prefix.squares.iter().map(|at| format!("{at} ")).collect()),
-    )?;
-    Ok(Box::new(Prefixes { walks, seconds, moves, prefixes, search }))
+/// Whether prefixes of so many moves should have one more, in a job of so many seconds.
+fn needs_another_move(walks: &Walks, prefixes: &[Prefix], moves: usize, seconds: f64) -> bool {
+let each = seconds / prefixes.len() as f64;
+let aim = match each {
+_ if each > LONG_UNIT_SECONDS => MOST_UNITS,
+_ if each > SHORT_UNIT_SECONDS || moves < 2 => ENOUGH_UNITS,
+_ => return false,
+};
+let onward = |prefix: &Prefix| walks.neighbours(prefix.squares[moves], 1).count();
+prefixes.len() < aim && prefixes.iter().map(onward).sum::<usize>() as f64 <= OVERSHOOT * aim as f64
+}
+
+/// The second order reads the walks backwards. For cycles that can be taken back, that would change
+/// nothing, so it finds each of those only from its least square, and uses no symmetry.
+pub(super) fn split(walks: Walks, order: Order, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
+let is_rooted = order == Order::Second && walks.is_closed() && walks.has_reversals();
+let walks = if order == Order::Second && !is_rooted { walks.backwards()? } else { walks };
+let seconds = price(&walks).cost.seconds;
+let search = match &walks.space {
+Space::Finite(prepared, _) => Search::Board(BoardSearch::new(&prepared.instance, is_rooted)),
+Space::Endless(piece) => Search::Plane(PlaneSearch::new(piece, walks.n - 1)),
+};
+let deepest = match &search { Search::Board(_) => walks.n - 1, Search::Plane(search) => walks.n - 1 - search.tail_length(), };
+let stabiliser = walks.symmetries().into_iter().filter(|motion| !motion.symmetry.reverses).take(if is_rooted { 1 } else { usize::MAX }).collect();
+let empty = Prefix { squares: Vec::new(), class_size: 1, stabiliser };
+let mut prefixes: Vec<_> = starts(&walks).into_iter().filter_map(|start| empty.then(start)).collect();
+let mut moves = 0;
+loop {
+let is_deep_enough = match saved {
+None => moves == deepest || !needs_another_move(&walks, &prefixes, moves, seconds),
+Some(&Layout::Prefixes { moves: wanted }) => moves == wanted,
+Some(&Layout::Checksum { checksum, .. }) if prefixes.len() < MOST_UNITS * Piece::MAX_MOVES => checksum == Layout::checksum(prefixes.iter().map(Prefix::describe)),
+Some(_) => return Err(Layout::unusable()),
+};
+if is_deep_enough { return Ok(Box::new(Prefixes { walks, seconds, moves, prefixes, search })); }
+if moves == deepest { return Err(Layout::unusable()); }
+prefixes = prefixes.iter().flat_map(|prefix| prefix.extensions(&walks)).collect();
+moves += 1;
+}
 }
 
 /// The representative of a class of prefixes.
@@ -80,13 +105,13 @@ struct Prefix {
     stabiliser: Vec<Motion>,
 }
 
-impl Prefix {
+impl Prefix { fn describe(&self) -> String { self.squares.iter().map(|at| format!("{at} ")).collect() }
     /// This prefix and one more square, if that square is the least of its class.
     fn then(&self, next: Point) -> Option<Self> {
         if self.stabiliser.iter().any(|g| g.apply(next) < next) {
             return None;
         }
-        let stabiliser: Vec<_> = self.stabiliser.iter().copied().filter(|g| g.apply(next) == next).collect();
+        let stabiliser: Vec<_> = self.stabiliser.iter().filter(|g| g.apply(next) == next).cloned().collect();
         Some(Self {
             squares: [&self.squares[..], &[next]].concat(),
             class_size: self.class_size * (self.stabiliser.len() / stabiliser.len()) as u64,
@@ -132,7 +157,7 @@ impl Split for Prefixes {
         let moves = self.walks.n - squares.len();
         let mut partial = Partial::default();
         match &self.search {
-            Search::Board(_) if self.walks.problem.closed && self.walks.n < 3 => {}
+            Search::Board(_) if self.walks.is_closed() && self.walks.n < 3 => {}
             Search::Board(search) => {
                 partial.add(
                     0,
@@ -148,7 +173,7 @@ impl Split for Prefixes {
         Ok(partial)
     }
 
-    fn finish(&self, sum: &Partial, _: &Knowledge) -> Result<Answer, Inconsistent> {
+    fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         sum.to_answer(&self.walks)
     }
 }

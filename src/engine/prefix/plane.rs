@@ -4,7 +4,7 @@
 use multiversion::multiversion;
 
 use super::tails::{Census, Reach, Tails, reach};
-use crate::board::{Bitboard, Piece, Point};
+use crate::board::Piece; use crate::graph::{Bitboard, Point};
 use crate::engine::{Control, Stopped};
 
 pub(super) struct PlaneSearch {

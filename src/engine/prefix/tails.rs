@@ -6,7 +6,7 @@
 //! near the end is to each side. So walks are collected by that class, with one counter for each
 //! tail, and the boxes are worked out once for a class instead of once for a walk.
 
-use crate::board::{Piece, Point};
+use crate::board::Piece; use crate::graph::Point;
 
 /// How far a set of squares reaches from one of them: left, right, down and up.
 pub(super) type Reach = [u16; 4];

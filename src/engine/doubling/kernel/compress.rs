@@ -39,7 +39,7 @@ impl Compress {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::random::Random;
+    use crate::math::Random;
 
     #[test]
     fn each_shared_bit_lands_just_above_those_below_it() {

@@ -116,7 +116,7 @@ impl Kernel {
 mod tests {
     use super::*;
     use crate::engine::doubling::list::Halves;
-    use crate::engine::random::Random;
+    use crate::math::Random;
 
     fn results(kernel: Kernel, lists: &[Vec<Entry<Mask, Sides>>], shared: u64) -> (u64, Vec<i64>, Vec<i64>) {
         let (mut blocks, mut groups): ([Blocks; 2], [Groups; 2]) = Default::default();

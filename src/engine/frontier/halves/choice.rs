@@ -1,110 +1,74 @@
 //! Choosing a job's cut and its units. They depend on the problem alone, never on the machine.
 
-use std::sync::{LazyLock, Mutex};
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::cut::Cut;
-use super::cycles::Cycles;
-use super::model::power;
-use super::order::{Goal, trials};
-use super::separator;
-use crate::board::{Board, Problem};
-use crate::table::Order;
+use super::cut::Cut; use super::cycles::Cycles; use super::order::{Goal, trials}; use super::separator;
+use crate::engine::{Prepared, Thresholds, Unsupported}; use crate::graph::Square; use crate::math::power; use crate::table::Order;
 
 /// The cut is chosen as if for this much memory.
 const USUAL_MEMORY: f64 = 12e9;
-/// Units are halved while they take longer than this, unless that repeats too much work. Tests
-/// change both, to reach that code with small jobs.
-const UNIT_SECONDS: f64 = if cfg!(test) { 1e-4 } else { 10.0 };
-const MOST_REPEATED: f64 = if cfg!(test) { 5.0 } else { 1.35 };
+/// Lengths that round up to the same multiple of this share a search, since a table asks about many.
+const LIKE_LENGTHS: usize = 8;
 
-/// A cut that the same search found, from many starts. One on an oblong board serves its transpose too, so
-/// its problem must be the same there.
+/// A cut that the same search found, from many starts.
 #[derive(Deserialize)]
-struct Known {
-    /// As it is displayed.
-    problem: String,
-    board: Board,
-    tours: bool,
-    places: usize,
-    cut: Cut,
-}
+struct Known { fingerprint: u32, ends: Vec<Square>, closed: bool, tours: bool, places: usize, cut: Cut, }
 
 static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
-    let cuts = include_str!("known.jsonl").lines().map(serde_json::from_str);
-    cuts.collect::<Result<_, _>>().expect("the built-in cuts are well formed")
+let cuts = include_str!("known.jsonl").lines().map(serde_json::from_str);
+cuts.collect::<Result<_, _>>().expect("the built-in cuts are well formed")
 });
 
-/// What a cut is for.
-#[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
-    pub problem: &'a Problem,
-    pub board: Board,
-    pub cycles: &'a Cycles,
-    pub most_edges: Option<usize>,
+/// The built-in cuts for an instance. They are for long walks.
+fn known(prepared: &Prepared, cycles: &Cycles, most_edges: Option<usize>) -> Vec<(Cut, usize)> {
+let instance = &prepared.instance;
+let fingerprint = instance.fingerprint();
+let fits = |known: &&Known| {
+known.fingerprint == fingerprint && known.closed == instance.closed && known.tours == cycles.tours
+&& instance.fixed_ends().eq(known.ends.iter().copied()) && most_edges.is_none_or(|most| 3 * most > cycles.len())
+};
+KNOWN.iter().filter(fits).map(|known| (known.cut.clone(), known.places)).collect()
 }
 
-/// Planning asks about one board many times.
-type Memo<T> = LazyLock<Mutex<FxHashMap<(Problem, Board, bool, Option<usize>), T>>>;
-
-impl Task<'_> {
-    fn known(self) -> Vec<(Cut, usize)> {
-        let transpose = Board { width: self.board.height, height: self.board.width };
-        let fits = |known: &&Known| {
-            [self.board, transpose].contains(&known.board)
-                && known.tours == self.cycles.tours
-                && self.most_edges.is_none_or(|most| 3 * most > self.cycles.len())
-                && known.problem == self.problem.directed().to_string()
-        };
-        let cut = |Known { board, cut, .. }: &Known| {
-            if *board == self.board { cut.clone() } else { cut.transposed(*board) }
-        };
-        KNOWN.iter().filter(fits).map(|known| (cut(known), known.places)).collect()
-    }
-
-    /// What `find` gives, the first time. Like lengths share it, since extending a table asks about many.
-    fn once<T: Clone>(self, memo: &Memo<T>, find: impl FnOnce(Goal) -> T) -> T {
-        let most_edges = self.most_edges.map(|most| most.next_multiple_of(8).min(self.cycles.len()));
-        let key = (self.problem.directed(), self.board, self.cycles.tours, most_edges);
-        let memo = || memo.lock().expect("nothing panics while holding the lock");
-        let earlier = memo().get(&key).cloned();
-        let found = earlier.unwrap_or_else(|| find(Goal { most_edges, sliced: 0, memory: USUAL_MEMORY }));
-        memo().insert(key, found.clone());
-        found
-    }
-
-    fn plain_cuts(self) -> Vec<Cut> {
-        static PLAIN: Memo<Vec<Cut>> = LazyLock::new(Mutex::default);
-        self.once(&PLAIN, |goal| plain_cuts(self.cycles, goal))
-    }
+fn goal(cycles: &Cycles, most_edges: Option<usize>) -> Goal {
+let most_edges = most_edges.map(|most| most.next_multiple_of(LIKE_LENGTHS).min(cycles.len()));
+Goal { most_edges, sliced: 0, memory: USUAL_MEMORY }
 }
 
-/// A generous guess at the least seconds that the slices will take, without a search for their orders.
-pub(super) fn outlook(task: Task<'_>, memory: f64) -> f64 {
-    /// For the knight on 9x9, a search gains a factor of about 25.
-    const MOST_GAIN: f64 = 1000.0;
-    if !task.known().is_empty() {
-        return 0.0;
-    }
-    let goal = Goal { most_edges: task.most_edges, sliced: 0, memory: memory.max(USUAL_MEMORY) };
-    let cut = &task.plain_cuts()[0];
-    if is_too_wide(cut, goal) { f64::INFINITY } else { goal.score_of(task.cycles, cut) / MOST_GAIN }
+fn kept_plain_cuts(prepared: &Prepared, cycles: &Cycles, goal: Goal) -> Vec<Cut> {
+prepared.searches.plain_cuts.get_or_find((cycles.tours, goal.most_edges), || plain_cuts(cycles, goal))
 }
 
-/// The cut, and how many of its places the units fix. The second order has another cut.
-pub(super) fn choose(task: Task<'_>, which: Order) -> (Cut, usize) {
-    static SEARCHED: Memo<Vec<(Cut, usize)>> = LazyLock::new(Mutex::default);
-    let mut cuts = task.known();
-    if cuts.len() <= usize::from(which == Order::Second) {
-        cuts.extend(task.once(&SEARCHED, |goal| search(task.cycles, task.plain_cuts(), goal)));
-    }
-    // Two cuts with like groups on like separators might have much the same slices.
-    let shape = |at: usize| (cuts[at].0.separator.len(), cuts[at].0.symmetries.len());
-    let second = || (1..cuts.len()).find(|&at| shape(at) != shape(0)).unwrap_or(1);
-    cuts[if which == Order::First { 0 } else { second() }].clone()
+pub(super) fn outlook(prepared: &Prepared, cycles: &Cycles, most_edges: Option<usize>) -> f64 {
+if !known(prepared, cycles, most_edges).is_empty() { return 0.0; }
+let goal = goal(cycles, most_edges);
+let cut = &kept_plain_cuts(prepared, cycles, goal)[0];
+if is_too_wide(cut, goal) { f64::INFINITY } else { goal.seconds(cycles, cut) }
+}
+
+/// The cut, and how many of its places the units fix. The second order has another separator, which
+/// is not even an image of the first, so the two share no layer's worth of partial sums.
+pub(super) fn choose(prepared: &Prepared, cycles: &Cycles, most_edges: Option<usize>, which: Order) -> Result<(Cut, usize), Unsupported> {
+let pick = |cuts: &[(Cut, usize)]| match which {
+Order::First => cuts.first().cloned(),
+Order::Second => cuts.iter().find(|(cut, _)| are_apart(cycles, &cuts[0].0, cut)).cloned(),
+};
+let mut cuts = known(prepared, cycles, most_edges);
+if let Some(cut) = pick(&cuts) { return Ok(cut); }
+let goal = goal(cycles, most_edges);
+let searched = || search(cycles, kept_plain_cuts(prepared, cycles, goal), goal);
+cuts.extend(prepared.searches.cuts.get_or_find((cycles.tours, goal.most_edges), searched));
+pick(&cuts).ok_or_else(|| Unsupported::new("it finds no second way to cut the board in two"))
+}
+
+fn are_apart(cycles: &Cycles, first: &Cut, second: &Cut) -> bool {
+let separator: BTreeSet<Square> = second.separator.iter().copied().collect();
+let image = |images: &Vec<Square>| first.separator.iter().map(|&square| images[usize::from(square)]).collect::<BTreeSet<_>>();
+cycles.symmetries.iter().all(|images| image(images) != separator)
 }
 
 fn is_too_wide(cut: &Cut, goal: Goal) -> bool {
@@ -134,16 +98,16 @@ fn search(cycles: &Cycles, cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
     let trials = trials(cycles, goal.score_of(cycles, &cuts[0]) / 4.0) / cuts.len();
     let cuts =
         best_first(cycles, goal, cuts.par_iter().map(|cut| goal.rearrange(cycles, cut, trials)).collect());
-    let with_units = |mut cut: Cut| {
+    let Thresholds { slice_seconds, most_repeated, .. } = cycles.thresholds; let with_units = |mut cut: Cut| {
         let (mut sliced, whole) = (0, goal.score_of(cycles, &cut));
         while sliced < cut.separator.len().min(10)
-            && goal.seconds(cycles, &cut) / power(2.0, sliced) > UNIT_SECONDS
+            && goal.seconds(cycles, &cut) / power(2.0, sliced) > slice_seconds
         {
             let finer = Goal { sliced: sliced + 1, ..goal };
             let tried = finer.reorder(cycles, &cut, trials / 6);
             // A very long job must be able to resume, whatever that costs.
-            if finer.score_of(cycles, &tried) > MOST_REPEATED * whole
-                && (sliced > 1 || whole < 60.0 * UNIT_SECONDS)
+            if finer.score_of(cycles, &tried) > most_repeated * whole
+                && (sliced > 1 || whole < 60.0 * slice_seconds)
             {
                 break;
             }
@@ -158,25 +122,33 @@ fn search(cycles: &Cycles, cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
 mod tests {
     use super::super::schedule::Schedule;
     use super::*;
-    use crate::board::Graph;
+    use crate::board::{Board, Piece, Problem};
 
-    #[test]
-    fn a_cut_of_an_oblong_board_decides_each_edge_of_its_transpose_once() {
-        let oblong: Vec<_> = KNOWN.iter().filter(|known| !known.board.is_square()).collect();
-        assert!(!oblong.is_empty());
-        for known in oblong {
-            let problem = Problem { closed: known.problem.contains("closed"), ..Problem::default() };
-            assert_eq!(problem.to_string(), known.problem);
-            let board = Board { width: known.board.height, height: known.board.width };
-            let graph = Graph::of_board(&problem, board);
-            let cycles = Cycles::new(&problem, board, &graph, known.tours);
-            let cuts = Task { problem: &problem, board, cycles: &cycles, most_edges: None }.known();
-            assert!(!cuts.is_empty());
-            for (cut, _) in cuts {
-                let decided =
-                    Schedule::new(&cycles, &cut).decided.iter().flatten().map(Vec::len).sum::<usize>();
-                assert_eq!(2 * decided, graph.squares().map(|at| graph.successors[at].len()).sum::<usize>());
-            }
-        }
-    }
+fn prepared(problem: &Problem, board: Board) -> Prepared { Prepared::new(problem.instance(board).unwrap(), Thresholds::default()) }
+
+#[test]
+fn each_built_in_cut_is_found_for_its_board_and_decides_each_edge_once() {
+for (line, listed) in include_str!("known.jsonl").lines().zip(KNOWN.iter()) {
+let note: serde_json::Value = serde_json::from_str(line).unwrap();
+let (piece, board) = note["note"].as_str().unwrap().split_once(' ').unwrap();
+let mut problem = Problem { closed: listed.closed, ..Piece::named(piece).unwrap().into() };
+if !listed.ends.is_empty() { problem = problem.start("a1".parse().unwrap()).end("opposite".parse().unwrap()); }
+let prepared = prepared(&problem, board.parse().unwrap());
+let cycles = Cycles::new(&prepared, listed.tours);
+assert!(known(&prepared, &cycles, None).iter().any(|(cut, _)| *cut == listed.cut), "{piece} {board}");
+let decided: usize = Schedule::new(&cycles, &listed.cut).decided.iter().flatten().map(Vec::len).sum();
+assert_eq!(2 * decided, prepared.instance.graph.moves());
+}
+}
+
+#[test]
+fn the_two_counts_of_the_tours_of_9x7_have_different_separators() {
+let prepared = prepared(&Problem::default(), Board::new(9, 7).unwrap());
+let cycles = Cycles::new(&prepared, true);
+let [first, second] = [Order::First, Order::Second].map(|order| {
+let (cut, _) = choose(&prepared, &cycles, None, order).unwrap();
+BTreeSet::from_iter(cut.separator)
+});
+assert_ne!(first, second);
+}
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, Square};
+use crate::graph::Square;
 use crate::engine::frontier::places::Places;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,18 +27,7 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
-    /// This cut of `board`, for the board with its sides exchanged.
-    pub(super) fn transposed(&self, board: Board) -> Self {
-        let (width, height) = (board.width as Square, board.height as Square);
-        let image = |square: Square| square % width * height + square / width;
-        let images = |squares: &Vec<Square>| squares.iter().copied().map(image).collect();
-        Self {
-            separator: images(&self.separator),
-            orders: self.orders.each_ref().map(images),
-            second: self.second.iter().map(|edge| edge.map(image)).collect(),
-            symmetries: self.symmetries.clone(),
-        }
-    }
+    
 
     /// Puts the places in the order of a key, as far as the compared ones stay first and in orbits.
     pub(super) fn sort_places<K: Ord + Copy>(&mut self, key: impl Fn(Square) -> K) {

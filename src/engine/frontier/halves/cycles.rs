@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::board::{Board, Graph, Motion, Problem, Square};
+use crate::engine::{Prepared, Thresholds}; use crate::graph::Square;
 
 #[derive(Clone, Debug)]
 pub(super) struct Cycles {
@@ -22,7 +22,7 @@ pub(super) struct Cycles {
     /// Permutations of the squares that keep all of this, the identity first.
     pub symmetries: Vec<Vec<Square>>,
     /// Where each square is, as a guide to the first cuts and orders that are tried.
-    pub points: Vec<[i32; 2]>,
+    pub points: Vec<[i32; 2]>, pub thresholds: Thresholds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,10 +33,11 @@ pub(super) enum End {
 }
 
 impl Cycles {
-    pub fn new(problem: &Problem, board: Board, graph: &Graph, tours: bool) -> Self {
-        let fixed: Vec<_> =
-            problem.ends(board).into_iter().flatten().filter_map(|end| graph.square_at(end)).collect();
-        let colours = graph.colours();
+    pub fn new(prepared: &Prepared, tours: bool) -> Self {
+let instance = &prepared.instance;
+let graph = &instance.graph;
+let fixed: Vec<_> = instance.fixed_ends().collect();
+let colours = graph.colours();
         // A tour alternates colours, so if one has more squares, it has both ends and just one more.
         let lead: isize =
             colours.iter().flatten().filter(|_| tours).map(|&colour| if colour { 1 } else { -1 }).sum();
@@ -45,23 +46,20 @@ impl Cycles {
         };
         let end = |square| match fixed.contains(&square) {
             true => End::Always,
-            false if problem.closed || fixed.len() == 2 || !may_end(square) => End::Never,
+            false if instance.closed || fixed.len() == 2 || !may_end(square) => End::Never,
             false => End::Maybe,
         };
-        let image = |motion: &Motion| -> Vec<Square> {
-            graph.squares().filter_map(|square| graph.square_at(motion.apply(graph.point(square)))).collect()
-        };
+        
         // Hardly any shift of a wrapped board keeps a cut, so those are left out.
-        let symmetries = BTreeSet::from_iter(
-            problem.symmetries(board).iter().filter(|motion| motion.is_centred()).map(image),
-        );
-        Self {
+        let centred = instance.automorphisms().iter().filter(|map| map.is_centred);
+let symmetries: BTreeSet<_> = centred.map(|map| instance.permutation(map)).collect();
+Self { thresholds: prepared.thresholds,
             neighbours: graph.squares().map(|square| graph.successors[square].to_vec()).collect(),
-            open: !problem.closed,
+            open: !instance.closed,
             ends: graph.squares().map(end).collect(),
             tours,
             bipartite: colours.is_some(),
-            possible: lead.abs() <= (!problem.closed).into()
+            possible: lead.abs() <= (!instance.closed).into()
                 && fixed.iter().all(|&end| may_end(end))
                 && !matches!(fixed[..], [a, b] if a == b),
             symmetries: symmetries.into_iter().collect(),

@@ -30,11 +30,11 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::modular::{bound_on_paths, chinese_remainder, primes_below, reduce};
-use crate::board::{Board, Graph, Problem};
-use crate::engine::{Control, Inconsistent, Layout, Partial, Split, Stopped, Unit, Unsupported};
-use crate::table::{Answer, Job, Knowledge, Question};
-use choice::Task;
+use super::bound::bound_on_paths;
+use crate::engine::{Control, Inconsistent, Layout, Partial, Prepared, Split, Stopped, Unit, Unsupported};
+use crate::graph::Instance;
+use crate::math::modular::{chinese_remainder, primes_below, reduce};
+use crate::table::{Answer, Job, Question};
 pub(crate) use cut::Cut;
 use cut::{Pin, Site};
 use cycles::Cycles;
@@ -44,41 +44,35 @@ use schedule::Schedule;
 use slice::{Part, Slice};
 
 /// The question as one about cycles, with the most edges that they may have if lengths are told apart.
-fn restate(problem: &Problem, board: Board, graph: &Graph, question: Question) -> (Cycles, Option<usize>) {
-    let (tours, most_edges) = match question {
-        Question::Column { first, .. } if first as usize == graph.len() => (true, None),
-        Question::Column { last, .. } => (false, Some(last as usize - usize::from(!problem.closed))),
-        Question::Pass { y: 0, .. } => (true, None),
-        _ => (false, None),
-    };
-    (Cycles::new(problem, board, graph, tours), most_edges)
+fn restate(prepared: &Prepared, question: Question) -> (Cycles, Option<usize>) {
+let instance = &prepared.instance;
+let (tours, most_edges) = match question {
+Question::Column { first, .. } if first as usize == instance.graph.len() => (true, None),
+Question::Column { last, .. } => (false, Some(last as usize - usize::from(!instance.closed))),
+Question::Pass { y: 0, .. } => (true, None),
+_ => (false, None),
+};
+(Cycles::new(prepared, tours), most_edges)
 }
 
-pub(super) fn outlook(problem: &Problem, board: Board, question: Question, memory: u64) -> f64 {
-    let (cycles, most_edges) = restate(problem, board, &Graph::of_board(problem, board), question);
-    choice::outlook(Task { problem, board, cycles: &cycles, most_edges }, memory as f64)
+pub(super) fn outlook(prepared: &Prepared, question: Question) -> f64 {
+let (cycles, most_edges) = restate(prepared, question);
+choice::outlook(prepared, &cycles, most_edges)
 }
 
-pub(super) fn split(
-    problem: &Problem,
-    board: Board,
-    job: Job,
-    memory: u64,
-    saved: Option<&Layout>,
-) -> Result<Box<dyn Split>, Unsupported> {
-    let graph = Graph::of_board(problem, board);
-    let (cycles, most_edges) = restate(problem, board, &graph, job.question);
-    let (cut, places) = match saved {
-        None => choice::choose(Task { problem, board, cycles: &cycles, most_edges }, job.order),
-        Some(Layout::Slices { cut, places }) => (cut.clone(), *places),
+pub(super) fn split(prepared: &Prepared, job: Job, memory: u64, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
+let instance = prepared.instance.clone();
+let (cycles, most_edges) = restate(prepared, job.question);
+let (cut, places) = match saved {
+None => choice::choose(prepared, &cycles, most_edges, job.order)?,
+Some(Layout::Slices { cut, places }) => (cut.clone(), *places),
         Some(_) => return Err(Layout::unusable()),
     };
     let layout = Layout::Slices { cut: cut.clone(), places };
     let plan = Plan::new(cycles, cut, places, most_edges, memory as f64)?;
-    Ok(Box::new(Slices { question: job.question, bound: bound_on_paths(&graph, 0), layout, plan }))
-}
+    Ok(Box::new(Slices { question: job.question, bound: bound_on_paths(&instance.graph, 0), instance, layout, plan })) }
 
-struct Slices {
+struct Slices { instance: Instance,
     question: Question,
     /// No count is larger.
     bound: BigUint,
@@ -202,17 +196,17 @@ impl Split for Slices {
         Ok(partial)
     }
 
-    fn finish(&self, sum: &Partial, known: &Knowledge) -> Result<Answer, Inconsistent> {
+    fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         let most_edges = self.plan.most_edges;
         let counts = (0..=most_edges.unwrap_or(0) as u32)
             .map(|edges| sum.count(edges))
             .collect::<Result<Vec<_>, _>>()?;
         if let Question::Pass { board, prime, y } = self.question {
-            let directions = if known.problem().has_fixed_end() { 1_u8 } else { 2 };
+            let directions = super::directions(&self.instance);
             return Ok(Answer::Pass { board, prime, y, residue: reduce(&(&counts[0] * directions), prime) });
         }
         let edges = |n: usize| most_edges.map_or(0, |_| n - usize::from(self.plan.cycles.open));
         // A total has all its lengths in one count, which stands in as the only length.
-        Ok(super::answer(known.problem(), self.question, 2, |n| counts[edges(n)].clone()))
+        Ok(super::answer(&self.instance, self.question, 2, |n| counts[edges(n)].clone()))
     }
 }

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 use super::cut::Site;
 use super::cycles::End;
 use super::schedule::{Life, Schedule};
-use crate::board::Square;
+use crate::graph::Square; use crate::math::power;
 
 const NODES: usize = 16;
 
@@ -58,6 +58,20 @@ impl Product {
         self.0[NODES - 1] / 2.0
     }
 }
+
+/// The costs of a turn, fitted to timings on the reference core.
+const SECONDS_PER_TURN: f64 = 20e-6;
+const NS_PER_NEW_WORD: f64 = 4.9;
+const NS_PER_NEW_BLOCK: f64 = 70.0;
+const NS_PER_OLD_BLOCK: f64 = 210.0;
+const NS_PER_CHOICE_OF_WORD: f64 = 1.1;
+const NS_PER_CHOICE_OF_BLOCK: f64 = 90.0;
+const SECONDS_PER_JOINED_WORD: f64 = 11e-9;
+const BYTES_PER_BLOCK: f64 = 80.0;
+
+/// What a layer holds.
+#[derive(Clone, Copy, Default)]
+struct Amount { words: f64, blocks: f64 }
 
 /// One layer, over all the slices.
 #[derive(Clone, Copy, Debug, Default)]
@@ -147,7 +161,7 @@ impl Schedule<'_> {
         let last_turn = |&square: &Square| self.timelines[half][usize::from(square)].touches().max();
         let (last_turns, mut places) =
             (self.cut.separator.iter().take(64).map(last_turn).collect::<Vec<_>>(), 0);
-        let (mut ends, mut old, mut sizes) = (0..=0, [0.0; 2], Vec::<Size>::with_capacity(order.len()));
+        let (mut ends, mut old, mut sizes) = (0..=0, Amount::default(), Vec::<Size>::with_capacity(order.len()));
         for (turn, &square) in order.iter().enumerate() {
             let (square, others) = (usize::from(square), &self.decided[half][turn]);
             let at_home = self.timelines[half][square].turn.is_some();
@@ -197,22 +211,23 @@ impl Schedule<'_> {
                 .sum::<u64>();
             let settled = settling.partition_point(|&turns| turns <= turn + 1);
             let kept = (1.0 + (group - 1.0) * power(0.72, settled.min(compared))) / group;
-            let new = [kept * words * word_time, kept * blocks];
-            let nanoseconds =
-                4.9 * new[0] + 70.0 * new[1] + choices * (1.1 * old[0] + 90.0 * old[1]) + 210.0 * old[1];
-            let (seconds, bytes) = (20e-6 + 1e-9 * nanoseconds, word_bytes * words + 80.0 * blocks);
-            sizes.push(Size { seconds, bytes, width, settled, places });
-            old = new;
+            let new = Amount { words: kept * words * word_time, blocks: kept * blocks };
+let writing = NS_PER_NEW_WORD * new.words + NS_PER_NEW_BLOCK * new.blocks;
+let choosing = choices * (NS_PER_CHOICE_OF_WORD * old.words + NS_PER_CHOICE_OF_BLOCK * old.blocks);
+let seconds = SECONDS_PER_TURN + 1e-9 * (writing + choosing + NS_PER_OLD_BLOCK * old.blocks);
+let bytes = word_bytes * words + BYTES_PER_BLOCK * blocks;
+sizes.push(Size { seconds, bytes, width, settled, places });
+old = new;
         }
         if let Some(last) = sizes.last_mut() {
             // This half's part of the join.
-            last.seconds += 11e-9 * old[0];
+            last.seconds += SECONDS_PER_JOINED_WORD * old.words;
         }
         sizes
     }
 
-    /// What a pin leaves of the layer after so many turns of a half. It tells most from the last
-    /// change to its square before the site until the first change after it.
+    /// The share of a layer's states that remain once one square's parity is fixed at `site`. The pin
+/// removes most between the last change to that square before the site and the first change after it.
     pub fn share_left(&self, (half, turns): (usize, usize), site: Site) -> f64 {
         let Some(due) = self.due(half, site) else { return 1.0 };
         let between = self.timelines[half][site.square]
@@ -231,6 +246,4 @@ fn lesser(a: f64, b: f64) -> f64 {
     a * b / power(a.sqrt() + b.sqrt(), 2)
 }
 
-pub(super) fn power(base: f64, exponent: usize) -> f64 {
-    std::iter::repeat_n(base, exponent).product()
-}
+

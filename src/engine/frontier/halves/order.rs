@@ -1,16 +1,14 @@
-//! The order of each half's turns. The search starts from the best of a few plain orders and moves
-//! one turn at a time. It accepts a move unless the predicted time rises by more than a threshold
-//! that falls to nothing. The order changes the cost of a slice and never its value.
+//! The order of each half's turns. The search starts from the best of a few plain orders. The
+//! order changes the cost of a slice and never its value.
 
 use super::cut::Cut;
 use super::cycles::Cycles;
 use super::lengths::MOST_POINTS;
-use super::model::{ODD_SHARE, Size, power};
+use super::model::{ODD_SHARE, Size};
 use super::schedule::Schedule;
-use crate::board::Square;
+use crate::graph::{Annealing, Square};
 use crate::engine::frontier::matching::MAX_POINTS;
-use crate::engine::frontier::whole::shift;
-use crate::engine::random::Random;
+use crate::math::power;
 
 /// The moves that a search may try in each half: a small share of the seconds that it aims to
 /// shorten, and under two seconds' worth.
@@ -104,8 +102,8 @@ impl Goal {
                 let cut = with(mirror, order);
                 self.score(&Schedule::new(cycles, &cut).sizes(0, order, self.most_edges), true)
             };
-            let seed = (score(&cut.orders[0]), cut.orders[0].clone());
-            let led = with(mirror, &anneal(seed, trials / mirrors.len(), score));
+            let annealing = Annealing { trials: trials / mirrors.len() };
+let led = with(mirror, &annealing.improve(cut.orders[0].clone(), score));
             self.reorder(cycles, &led, if mirror.is_some() { 0 } else { trials / 2 })
         });
         let best = led.fold(self.reorder(cycles, cut, trials / 8), |a, b| self.better(cycles, a, b));
@@ -123,8 +121,8 @@ impl Goal {
             self.score(&schedule.sizes(half, order, self.most_edges), true)
         };
         let seeds = plain_orders(cycles, cut, half).map(|order| (score(&order), order));
-        let seed = seeds.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are seeds");
-        anneal(seed, trials, score)
+        let (_, seed) = seeds.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are seeds");
+Annealing { trials }.improve(seed, score)
     }
 }
 
@@ -158,25 +156,4 @@ fn image(images: &[Square], cut: &Cut, half: usize) -> Option<Vec<Square>> {
     (order.len() == own.len() && order.iter().all(|square| own.contains(square))).then_some(order)
 }
 
-fn anneal(
-    mut best: (f64, Vec<Square>),
-    trials: usize,
-    mut score: impl FnMut(&[Square]) -> f64,
-) -> Vec<Square> {
-    let ((mut current, mut order), mut random) = (best.clone(), Random::new(trials as u64));
-    for trial in 0..if order.len() > 1 { trials } else { 0 } {
-        let (from, reach) = (random.below(order.len()), 2 << random.below(6));
-        let to = (from + random.below(2 * reach + 1)).saturating_sub(reach).min(order.len() - 1);
-        shift(&mut order, from, to);
-        let (new, left) = (score(&order), 1.0 - trial as f64 / trials as f64);
-        if new <= current * (1.0 + 0.4 * left * left * random.fraction()) {
-            current = new;
-            if current < best.0 {
-                best = (current, order.clone());
-            }
-        } else {
-            shift(&mut order, to, from);
-        }
-    }
-    best.1
-}
+

@@ -3,10 +3,10 @@
 
 use super::cut::{Cut, Pin, Site};
 use super::cycles::Cycles;
-use super::model::{ODD_SHARE, Size, power};
+use super::model::{ODD_SHARE, Size};
 use super::order::{Goal, trials};
 use super::schedule::Schedule;
-use crate::engine::{Cost, Unit, Unsupported};
+use crate::math::power; use crate::engine::{Cost, Unit, Unsupported};
 
 const MOST_PINS: usize = 40;
 /// The allocator holds this much for each byte that is in use.
@@ -78,7 +78,7 @@ impl Plan {
     fn fit(&mut self, memory: f64) {
         let schedule = Schedule::new(&self.cycles, &self.cut);
         self.sizes = [0, 1].map(|half| schedule.sizes(half, &self.cut.orders[half], self.most_edges));
-        self.room = ((memory - self.overhead()) / SLACK).max(if cfg!(test) { 2e4 } else { 4e6 });
+        self.room = ((memory - self.overhead()) / SLACK).max(self.cycles.thresholds.least_room);
         self.pins.clear();
         while self.pins.len() < MOST_PINS && self.widest() < 24 {
             let (moment, peak) = self.peak(&schedule, &self.pins);

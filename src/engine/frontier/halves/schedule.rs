@@ -4,7 +4,7 @@
 use super::cut::{Cut, Pin, Site};
 use super::cycles::{Cycles, End};
 use super::step::Step;
-use crate::board::Square;
+use crate::graph::Square;
 use crate::engine::frontier::places::Places;
 
 /// When things happen to one square in one half.

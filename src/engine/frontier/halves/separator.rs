@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::cut::Cut;
 use super::cycles::{Cycles, End};
-use crate::board::Square;
-use crate::engine::random::Random;
+use crate::graph::Square;
+use crate::math::Random;
 
 /// Symmetries by their position in the list, each with whether it exchanges the halves.
 type Group = BTreeSet<(usize, bool)>;
@@ -215,6 +215,13 @@ pub(super) fn cuts(cycles: &Cycles, trials: usize, most: usize) -> Vec<Cut> {
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut seen = BTreeSet::new();
     found.retain(|(score, group, _)| seen.insert(((score * 1e6) as i64, group.iter().any(|g| g.1))));
-    let best = found.iter().take(most).map(|(_, group, sides)| Search { cycles, group, lopsided }.cut(sides));
+    // A second count needs another separator, so the best of those is always among them.
+let is_apart = |sides: &Sides| {
+let is_same = |images: &Vec<Square>| images.iter().zip(&found[0].2).all(|(&image, side)| side.is_none() == sides[usize::from(image)].is_none());
+!cycles.symmetries.iter().any(is_same)
+};
+let other = found.iter().position(|(_, _, sides)| is_apart(sides)).filter(|&at| at >= most);
+let chosen = found.iter().take(most).chain(other.map(|at| &found[at]));
+let best = chosen.map(|(_, group, sides)| Search { cycles, group, lopsided }.cut(sides));
     best.chain([plain.cut(&vec![Some(false); cycles.len()])]).collect()
 }

@@ -17,9 +17,7 @@ use super::schedule::Schedule;
 use super::step::Step;
 use crate::engine::Control;
 
-/// Layers are split down to this size even where memory allows more: small ones are quicker. Tests
-/// lower it, to reach that code with small jobs.
-const SMALL_BYTES: f64 = if cfg!(test) { 2e3 } else { 24e6 };
+
 /// For showing progress: roughly how much of a part's work is behind it when it splits.
 const SHARE_BEFORE_SPLIT: f64 = 0.2;
 
@@ -62,7 +60,7 @@ impl<'a> Slice<'a> {
             settling: [0, 1].map(|half| schedule.settling(half)),
             weights,
             is_possible: schedule.allows(pins) && schedule.cycles.possible,
-            small: SMALL_BYTES.min(memory / 16.0) as isize,
+            small: schedule.cycles.thresholds.small_layer_bytes.min(memory / 16.0) as isize,
             room: AtomicIsize::new(memory as isize),
             control,
             pins: pins.to_vec(),

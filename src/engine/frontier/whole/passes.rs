@@ -2,7 +2,7 @@
 //!
 //! Let F(y) be the sum over paths of y^(unused squares). A pass finds F at one point modulo one prime,
 //! and at minus that point too if it tells odd lengths from even ones. F(1) is the total and F(0) the
-//! paths through every square; interpolation gives the coefficients that are not known yet. The primes
+//! paths through every square; interpolation gives all the coefficients. The primes
 //! multiply to more than a proved bound on the counts. One more pass, modulo a spare prime, must agree
 //! with the result.
 
@@ -12,11 +12,10 @@ use num_bigint::BigUint;
 
 use super::residue::Residue;
 use super::{OrderedBoard, sweep};
-use crate::engine::frontier::modular::{
-    bound_on_paths, chinese_remainder, polynomial_through, power, primes, reduce,
-};
+use crate::engine::frontier::bound::bound_on_paths; use crate::engine::frontier::{answer, directions};
+use crate::math::modular::{chinese_remainder, polynomial_through, power, primes, reduce};
 use crate::engine::{Control, Inconsistent, Layout, Partial, Split, Stopped, Unit, Unsupported};
-use crate::table::{Answer, Job, Knowledge, Order, Question};
+use crate::table::{Answer, Job, Order, Question};
 
 pub(super) struct Passes {
     ordered: OrderedBoard,
@@ -39,12 +38,10 @@ fn id(prime: u32, y: u32) -> u32 {
 impl Passes {
     pub fn new(
         mut ordered: OrderedBoard,
-        known: &Knowledge,
-        job: Job,
-        saved: Option<&Layout>,
-    ) -> Result<Self, Unsupported> {
-        let (problem, squares) = (known.problem(), ordered.graph.len() as u64);
-        let (mut layout, directions) = (Layout::Passes, if problem.has_fixed_end() { 1 } else { 2 });
+        job: Job, saved: Option<&Layout>, total: Option<&BigUint>) -> Result<Self, Unsupported> {
+let squares = ordered.instance.graph.len() as u64;
+let directions = directions(&ordered.instance);
+let mut layout = Layout::Passes;
         let (points, unknowns) = match job.question {
             Question::Pass { prime, y, .. } => {
                 return Ok(Self {
@@ -58,17 +55,17 @@ impl Passes {
                 });
             }
             Question::Column { first, .. } if first == squares && first > 1 => (0..1, 1),
-            Question::Column { first, board, .. } => {
-                let (unknowns, single) =
-                    (squares as u32 + 1 - first.max(2) as u32, ordered.profile.pass_cost());
-                let pairs = ordered.with_parity(problem, board);
+            Question::Column { .. } => {
+let unknowns = squares as u32 - 1;
+let single = ordered.profile.pass_cost();
+let pairs = ordered.with_parity();
                 let pays = pairs.as_ref().is_some_and(|pairs| {
                     let cost = pairs.profile.pass_cost();
                     cost.seconds < 1.9 * single.seconds && cost.bytes < 1.5 * single.bytes
                 });
                 layout = match saved {
                     None => Layout::ColumnPasses { paired: pays },
-                    Some(Layout::Checksum(_)) => Layout::Passes,
+                    
                     Some(saved) => saved.clone(),
                 };
                 if layout == (Layout::ColumnPasses { paired: true }) {
@@ -81,10 +78,10 @@ impl Passes {
             _ => (1..2, 1),
         };
         // A cycle is a permutation as it stands, so one row more is all that its bound needs.
-        let fixed_ends = problem.start.iter().chain(&problem.end).count() + usize::from(problem.closed);
-        let total = job.is_shortened_by().and_then(|total| known.found(total));
+        let fixed_ends = ordered.instance.fixed_ends().count() + usize::from(ordered.instance.closed);
+let total = total.filter(|_| matches!(job.question, Question::Column { .. }));
         let bound =
-            total.map_or_else(|| bound_on_paths(&ordered.graph, fixed_ends), |total| total / directions);
+            total.map_or_else(|| bound_on_paths(&ordered.instance.graph, fixed_ends), |total| total / directions);
         // The two orders take alternate primes.
         let mut supply = primes().skip(usize::from(job.order == Order::Second)).step_by(2);
         let mut next = || {
@@ -111,23 +108,16 @@ impl Passes {
         if is_check { self.points.end - 1..self.points.end } else { self.points.clone() }
     }
 
-    /// Each point that those passes give F at, with F less its `given` terms.
-    fn values(&self, sum: &Partial, given: &[BigUint], prime: u32) -> Result<Vec<(u32, u32)>, Inconsistent> {
-        let known: Vec<u32> = given.iter().map(|paths| reduce(paths, prime)).collect();
-        let value = |y| {
-            let term = |(&paths, n): (&u32, usize)| {
-                paths * power(y, (self.ordered.graph.len() - n) as u32, prime) % prime
-            };
-            let known = known.iter().zip(2..).map(term).sum::<u32>() % prime;
-            Ok((y, (reduce(&sum.count(id(prime, y))?, prime) + prime - known) % prime))
-        };
-        let opposites = self.points(prime).filter(|_| self.ordered.ends.is_odd.is_some()).map(|y| prime - y);
+    /// Each point that those passes give F at, with its value there.
+fn values(&self, sum: &Partial, prime: u32) -> Result<Vec<(u32, u32)>, Inconsistent> {
+let value = |y| Ok((y, reduce(&sum.count(id(prime, y))?, prime)));
+let opposites = self.points(prime).filter(|_| self.ordered.ends.is_odd.is_some()).map(|y| prime - y);
         self.points(prime).chain(opposites).map(value).collect()
     }
 
     /// What is sought, modulo a prime that is not the spare. A column has a point or two to spare.
-    fn residues(&self, sum: &Partial, given: &[BigUint], prime: u32) -> Result<Vec<u32>, Inconsistent> {
-        let mut coefficients = polynomial_through(&self.values(sum, given, prime)?, prime);
+    fn residues(&self, sum: &Partial,  prime: u32) -> Result<Vec<u32>, Inconsistent> {
+        let mut coefficients = polynomial_through(&self.values(sum, prime)?, prime);
         if coefficients.drain(self.unknowns..).all(|spare| spare == 0) {
             return Ok(coefficients);
         }
@@ -161,7 +151,7 @@ impl Split for Passes {
         let [even, odd] = sweep::sweep(&self.ordered, &Residue::new(prime, y), control)?;
         // A start that is placed before the sweep may end where it stands, which is no path.
         let lone: u32 = ends.starts.iter().filter(|start| ends.may_end(start.0)).map(|start| start.1).sum();
-        let squares = self.ordered.graph.len() as u32;
+        let squares = self.ordered.instance.graph.len() as u32;
         let odd = (odd + prime - lone * power(y, squares - 1, prime) % prime) % prime;
         let share = if ends.are_directed() && self.directions == 2 { prime.div_ceil(2) } else { 1 };
         let mut partial = Partial::default();
@@ -173,31 +163,30 @@ impl Split for Passes {
         Ok(partial)
     }
 
-    fn finish(&self, sum: &Partial, known: &Knowledge) -> Result<Answer, Inconsistent> {
+    fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         if let Question::Pass { board, prime, y } = self.job.question {
             let residue = u32::from(self.directions) * reduce(&sum.count(id(prime, y))?, prime) % prime;
             return Ok(Answer::Pass { board, prime, y, residue });
         }
-        let given = self.job.prerequisites(|board| known.problem().squares(board));
-        let given: Vec<_> = given.into_iter().map(|cell| known.counted(cell) / self.directions).collect();
+        
         let (primes, spare) = (&self.primes[..self.primes.len() - 1], self.spare());
         let residues =
-            primes.iter().map(|&prime| self.residues(sum, &given, prime)).collect::<Result<Vec<_>, _>>()?;
+            primes.iter().map(|&prime| self.residues(sum, prime)).collect::<Result<Vec<_>, _>>()?;
         let lift = |unused: usize| {
             chinese_remainder(
                 residues.iter().zip(primes).map(|(own, &prime)| (own[unused].into(), prime.into())),
             )
         };
         let by_unused: Vec<_> = (0..self.unknowns).map(lift).collect();
-        for (y, value) in self.values(sum, &given, spare)? {
+        for (y, value) in self.values(sum, spare)? {
             if by_unused.iter().rfold(0, |sum, paths| (sum * y + reduce(paths, spare)) % spare) != value {
                 return Err(Inconsistent::new(format!("the spare prime {spare} disagrees")));
             }
         }
         // A total has all its lengths in one count, which stands in as the only length.
         let squares =
-            if matches!(self.job.question, Question::Total { .. }) { 2 } else { self.ordered.graph.len() };
-        Ok(crate::engine::frontier::answer(known.problem(), self.job.question, 2, |n| {
+            if matches!(self.job.question, Question::Total { .. }) { 2 } else { self.ordered.instance.graph.len() };
+        Ok(answer(&self.ordered.instance, self.job.question, 2, |n| {
             by_unused[squares - n].clone()
         }))
     }

@@ -8,7 +8,7 @@
 use std::sync::LazyLock;
 
 use super::ends::Ends;
-use crate::board::{Graph, Square};
+use crate::graph::{Graph, Square};
 use crate::engine::Cost;
 
 /// The bound on a layer.

@@ -14,7 +14,7 @@ use super::lanes::{interleave, separate, widen};
 use super::step::{Closing, MOST_ADDENDS, Program, Term};
 use super::sweep::{Weights, block_set_for};
 use super::transfer::{TILE, transfer};
-use crate::engine::frontier::modular::power;
+use crate::math::modular::power;
 use crate::engine::frontier::places::Places;
 use crate::engine::{Control, Stopped};
 

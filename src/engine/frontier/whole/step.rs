@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::OrderedBoard;
 use super::transfer::Map;
-use crate::board::Square;
+use crate::graph::Square;
 use crate::engine::frontier::matching::{MAX_POINTS, Rewiring, matchings};
 use crate::engine::frontier::places::{Places, extract, members, next_subset, subsets};
 
@@ -38,10 +38,10 @@ pub(super) struct Step {
 }
 
 pub(super) fn steps(ordered: &OrderedBoard) -> Vec<Step> {
-    let (mut removed_neighbours, ends) = (vec![0; ordered.graph.len()], &ordered.ends);
+    let (mut removed_neighbours, ends) = (vec![0; ordered.instance.graph.len()], &ordered.ends);
     ends.starts.iter().for_each(|&(start, _)| removed_neighbours[usize::from(start)] = 1);
     let step = |(time, &square): (usize, &Square)| {
-        let adjacent = |other: Square| ordered.graph.successors[square].contains(&other);
+        let adjacent = |other: Square| ordered.instance.graph.successors[square].contains(&other);
         let involved = |&other: &Square| {
             other == square || adjacent(other) || removed_neighbours[usize::from(other)] > 0
         };
@@ -68,7 +68,7 @@ pub(super) fn steps(ordered: &OrderedBoard) -> Vec<Step> {
             remaining: ordered.order.len() - time,
             time,
         };
-        ordered.graph.successors[square]
+        ordered.instance.graph.successors[square]
             .iter()
             .for_each(|&other| removed_neighbours[usize::from(other)] += 1);
         step

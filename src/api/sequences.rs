@@ -1,0 +1,120 @@
+//! Counting a sequence term by term, and finding its recurrence.
+
+use std::ops::Range;
+use std::path::Path;
+
+use num_bigint::BigUint;
+
+use super::Counter;
+use crate::engine::{Control, Stopped, Strip};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Recurrence;
+use crate::oeis::Sequence;
+use crate::plan::Request;
+use crate::run::Session;
+use crate::table::{Job, Method, Quantity, Selection};
+
+/// With no number of terms given, a sequence ends after this many.
+const MOST_TERMS: u64 = 10_000;
+/// Terms that one job gives together come in batches of so many, each this many times the last.
+const FIRST_BATCH: u64 = 16;
+const BATCH_GROWTH: u64 = 4;
+/// A proof is tried if the bound on the order is at most this, and is found among so many states.
+const MOST_PROVABLE_ORDER: usize = 3000;
+const MOST_LISTED_STATES: usize = 500_000;
+/// A recurrence is first looked for in this many terms, and without a proof in at most this many.
+const FIRST_FITTED_TERMS: usize = 32;
+const MOST_FITTED_TERMS: usize = 512;
+/// Until its proof, a recurrence must match this many spare terms to be worth pursuing.
+const CONVINCING_SPARE_TERMS: usize = 10;
+
+/// Which terms of a sequence to count, and where to keep them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Terms<'a> {
+    /// How many. With none, it goes on until the time limit, or until a term is past another limit.
+    pub count: Option<u64>,
+    /// A folder to save the work in, and to take the terms from that it has.
+    pub dir: Option<&'a Path>,
+}
+
+fn count_terms(session: &Session, sequence: &Sequence, indices: Range<u64>, dir: Option<&Path>) -> Result<Vec<BigUint>> {
+    let wanted: Vec<Quantity> = indices.clone().map(|index| sequence.quantity(index)).collect();
+    let known = match dir {
+        None => session.count(&wanted)?,
+        Some(dir) => {
+            let mut selection = Selection::default();
+            for &quantity in &wanted { selection.add(&sequence.problem, quantity); }
+            session.fill(&Request::new(selection), dir)?.folder.ledger.known().clone()
+        }
+    };
+    indices.map(|index| sequence.term(&known, index)).collect()
+}
+
+/// An order that some linear recurrence of the sequence is known not to exceed, if one is in reach.
+fn bound_on_order(session: &Session, sequence: &Sequence) -> Result<Option<usize>> {
+    let Some(question) = sequence.strip() else { return Ok(sequence.bound_on_order_of_one_length()) };
+    let Ok(strip) = Strip::new(&sequence.problem, Job::new(question, Method::Transfer)) else { return Ok(None) };
+    let bound = session.pool.install(|| strip.bound_on_order(MOST_LISTED_STATES, &Control::new(session.stop.flag())));
+    bound.map_err(|Stopped| session.stop.error(false))
+}
+
+impl Counter {
+    /// Counts a sequence, whose problem is its own, and gives `visit` each index and term as it is found.
+    /// Returns the limit that ended it, if no number of terms was given and it was not stopped.
+    pub fn sequence(&self, sequence: &Sequence, terms: Terms<'_>, mut visit: impl FnMut(u64, BigUint) -> Result<()>) -> Result<Option<Error>> {
+        let session = Session::new(&sequence.problem, &self.options)?;
+        let count = terms.count.or(sequence.finite_length());
+        sequence.check_terms(count.unwrap_or(1))?;
+        let end = sequence.offset + count.unwrap_or(MOST_TERMS);
+        let mut is_in_batches = sequence.comes_in_batches();
+        let mut next = sequence.offset;
+        while next < end {
+            let batch_end = match count {
+                _ if !is_in_batches => next + 1,
+                Some(_) if self.options.time_limit.is_none() => end,
+                _ => end.min(sequence.offset + FIRST_BATCH.max(BATCH_GROWTH * (next - sequence.offset))),
+            };
+            match count_terms(&session, sequence, next..batch_end, terms.dir) {
+                Ok(values) => {
+                    (next..).zip(values).try_for_each(|(index, value)| visit(index, value))?;
+                    next = batch_end;
+                }
+                // The first few of a batch may be within the limit.
+                Err(limit) if limit.kind == ErrorKind::Limit && is_in_batches && count.is_none() => is_in_batches = false,
+                Err(limit) if limit.kind == ErrorKind::Limit && terms.count.is_none() && next > sequence.offset => return Ok(Some(limit)),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(count.is_none().then(|| Error::limit(format!("with no number of terms, the limit is {MOST_TERMS}"))))
+    }
+
+    /// The shortest linear recurrence of a sequence, from the given number of terms or from as many as it takes.
+    ///
+    /// Suppose that the sequence is known to have some recurrence of order at most N, as it does if a
+    /// transfer matrix has N states. Then so has the error of any other, and one that holds for N terms in
+    /// a row holds for ever. Only then is it called proved.
+    pub fn recurrence(&self, sequence: &Sequence, terms: Terms<'_>) -> Result<Recurrence> {
+        if terms.count.is_none() && !sequence.comes_in_batches() && sequence.finite_length().is_none() {
+            return Err(Error::input("the terms of this sequence are counted one by one, so give --terms for its recurrence"));
+        }
+        let session = Session::new(&sequence.problem, &self.options)?;
+        let given = terms.count.or(sequence.finite_length());
+        sequence.check_terms(given.unwrap_or(1))?;
+        let bound = bound_on_order(&session, sequence)?.filter(|&bound| bound <= MOST_PROVABLE_ORDER);
+        let most = bound.map_or(given.map_or(MOST_FITTED_TERMS, |given| given as usize), |bound| 2 * bound + 1);
+        let mut count = given.map_or(FIRST_FITTED_TERMS, |given| given as usize);
+        loop {
+            let values = count_terms(&session, sequence, sequence.offset..sequence.offset + count as u64, terms.dir)?;
+            let fitted = Recurrence::fit(&values, sequence.offset);
+            let is_convincing = fitted.as_ref().is_some_and(|fitted| fitted.spare_terms >= CONVINCING_SPARE_TERMS);
+            let proof = fitted.as_ref().zip(bound).map(|(fitted, bound)| (fitted.first - sequence.offset) as usize + bound);
+            count = match (fitted, proof) {
+                (Some(fitted), Some(needed)) if count >= needed => return Ok(Recurrence { proved: true, ..fitted }),
+                (Some(_), Some(needed)) if is_convincing => needed,
+                (Some(fitted), None) if is_convincing || count >= most => return Ok(fitted),
+                (None, _) if count >= most => return Err(Error::failed(format!("no linear recurrence fits the first {count} terms with a term to spare; give more with --terms"))),
+                _ => most.min(2 * count).max(count + 1),
+            };
+        }
+    }
+}

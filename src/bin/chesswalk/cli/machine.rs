@@ -1,0 +1,75 @@
+//! The options that say how to count, and the counter that they make.
+
+use std::time::Duration;
+
+use chesswalk::{Counter, Engine, Error, ErrorKind, Problem, Result, Stop};
+use clap::builder::RangedI64ValueParser;
+use clap::{Args, value_parser};
+
+use super::allocator;
+use super::parsers::{memory, time_limit};
+use super::progress::Progress;
+use super::stopping::with_watchdog;
+
+/// Commands that save nothing refuse work of more than this.
+const LONGEST_UNSAVED: Duration = Duration::from_secs(24 * 60 * 60);
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "The machine")]
+pub(super) struct MachineArgs {
+    /// Threads [default: all that the machine, cgroups and Slurm allow]
+    #[arg(long, value_name = "N", value_parser = Self::threads_parser(), allow_negative_numbers = true)]
+    threads: Option<u16>,
+    /// Peak memory, such as 8GiB [default: 90% of what the machine, cgroups, ulimit and Slurm allow]
+    #[arg(long, value_name = "SIZE", value_parser = memory, allow_hyphen_values = true)]
+    memory: Option<u64>,
+    /// Stop after this long, such as 8h; `run` saves its work first
+    #[arg(long, value_name = "TIME", value_parser = time_limit, allow_hyphen_values = true)]
+    pub time_limit: Option<Duration>,
+}
+
+impl MachineArgs {
+    pub fn threads_parser() -> RangedI64ValueParser<u16> { value_parser!(u16).range(1..=4096) }
+
+    /// Lends `work` a counter that shows its progress and keeps to the limits. If it is stopped, the
+    /// outcome is what `stopped` gives.
+    pub fn with_counter<T>(&self, quiet: bool, problem: &Problem, stopped: impl Fn(&Stop) -> Result<T> + Sync, work: impl FnOnce(Counter, &Stop) -> Result<T>) -> Result<T> {
+        let stop = Stop::default();
+        let progress = Progress::new(quiet);
+        let mut counter = Counter::of(problem.clone()).stop(stop.clone()).longest_unsaved(LONGEST_UNSAVED).observer(move |event| progress.show(event));
+        if let Some(threads) = self.threads { counter = counter.threads(threads.into()); }
+        if let Some(bytes) = self.memory { counter = counter.memory(bytes); }
+        if let Some(limit) = self.time_limit { counter = counter.time_limit(limit); }
+        allocator::prepare(counter.limits().memory);
+        match with_watchdog(&stop, || stopped(&stop).map(drop), || work(counter, &stop)) {
+            Err(error) if error.kind() == ErrorKind::Stopped => stopped(&stop),
+            outcome => outcome,
+        }
+    }
+
+    /// The same, for work that is not saved. Being stopped is then a failure.
+    pub fn with_unsaved_counter<T>(&self, quiet: bool, problem: &Problem, work: impl FnOnce(Counter) -> Result<T>) -> Result<T> {
+        self.with_counter(quiet, problem, |stop| Err(out_of_time(stop)), |counter, _| work(counter))
+    }
+}
+
+pub(super) fn out_of_time(stop: &Stop) -> Error {
+    Error::failed(format!("{} at the time limit; only `chesswalk run` saves its work", stop.error(false)))
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Counting")]
+pub(super) struct CountingArgs {
+    /// The way of counting; all give the same numbers
+    #[arg(long, value_enum, default_value = "auto")]
+    engine: Engine,
+    /// Count each result again, by a route that shares no partial sum with the first
+    #[arg(long)]
+    pub double_check: bool,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+impl CountingArgs {
+    pub fn apply(&self, counter: Counter) -> Counter { counter.engine(self.engine).double_check(self.double_check) }
+}

@@ -1,0 +1,48 @@
+//! `chesswalk pass`
+
+use super::machine::MachineArgs;
+use super::console::Output;
+use super::problem::{BoardArgs, PieceArgs};
+use chesswalk::Problem;
+
+use chesswalk::{Error, Result};
+use chesswalk::Engine;
+use chesswalk::Quantity;
+
+/// A diagnostic: one pass of the frontier sweep, to spot-check a column
+///
+/// Prints the sum over n >= 2 of T(n) * Y^(squares - n), modulo the prime. Y = 1 gives the column's
+/// total, and Y = 0 the walks through every square.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  chesswalk pass 4 --y 0")]
+pub(super) struct Pass {
+    #[command(flatten)]
+    board: BoardArgs,
+    /// The point
+    #[arg(long, default_value_t = 1, allow_negative_numbers = true)]
+    y: u32,
+    /// A prime between 32768 and 65536
+    #[arg(long, default_value_t = 65_521, allow_negative_numbers = true)]
+    prime: u32,
+    #[command(flatten)]
+    piece: PieceArgs,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+impl Pass {
+    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+        let problem = Problem::from(self.piece.given()?.unwrap_or_default());
+        let is_prime = (2..=self.prime.isqrt()).all(|divisor| !self.prime.is_multiple_of(divisor));
+if !is_prime || !(32_768..65_536).contains(&self.prime) {
+            return Err(Error::input(format!("{} is not a prime between 32768 and 65536", self.prime)));
+        }
+        let pass = Quantity::Pass {
+            board: self.board.board(quiet, &problem)?,
+            prime: self.prime,
+            y: self.y % self.prime,
+        };
+        let values = self.machine.with_unsaved_counter(quiet, &problem, |counter| counter.engine(Engine::Passes).values(&[pass]))?;
+out.line(super::source::value(&values, pass))
+    }
+}

@@ -1,0 +1,90 @@
+//! Progress on standard error: a bar at a terminal, and occasional plain lines in a log. Short work
+//! shows nothing.
+
+use std::io::IsTerminal;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use chesswalk::Event;
+use chesswalk::words::{describe_seconds, plural};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console::tell;
+
+const BAR_AFTER: Duration = Duration::from_millis(500);
+const PLANNING_LINE_AFTER: Duration = Duration::from_millis(1000);
+const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
+const LONGEST_GAP: Duration = Duration::from_secs(600);
+const STEPS: u64 = 10_000;
+
+pub(super) struct Progress {
+    quiet: bool,
+    display: Mutex<Display>,
+}
+
+struct Display {
+    started: Instant,
+    job: String,
+    bar: Option<ProgressBar>,
+    next_line: Duration,
+    /// When the last job ended, or planning was last shown.
+    idle_since: Instant,
+}
+
+impl Progress {
+    pub fn new(quiet: bool) -> Self {
+        let now = Instant::now();
+        Self { quiet, display: Mutex::new(Display { started: now, job: String::new(), bar: None, next_line: FIRST_LINE_AFTER, idle_since: now }) }
+    }
+
+    pub fn show(&self, event: Event<'_>) {
+        let mut display = self.display.lock().expect("nothing panics while holding the lock");
+        match event {
+            Event::Warning(warning) => display.tell(&format!("warning: {warning}")),
+            _ if self.quiet => {}
+            Event::Planning(question) if display.idle_since.elapsed() > PLANNING_LINE_AFTER => {
+                display.tell(&format!("planning: {question}"));
+                display.idle_since = Instant::now();
+            }
+            Event::Planned { jobs, threads, seconds } => display.tell(&format!("{}, about {} on {}", plural(jobs, "job"), describe_seconds(seconds), plural(threads, "thread"))),
+            Event::Started(job) => display.job = job.into(),
+            Event::Finished(job, took) => {
+                if took > FIRST_LINE_AFTER { display.tell(&format!("{job}: done in {}", describe_seconds(took.as_secs_f64()))); }
+                display.idle_since = Instant::now();
+            }
+            Event::Progress { fraction, seconds_left } => display.advance(fraction, &describe_seconds(seconds_left)),
+            _ => {}
+        }
+    }
+}
+
+impl Display {
+    fn tell(&self, line: &str) {
+        match &self.bar { Some(bar) => bar.suspend(|| tell(line)), None => tell(line) }
+    }
+
+    fn advance(&mut self, fraction: f64, remaining: &str) {
+        let elapsed = self.started.elapsed();
+        if !std::io::stderr().is_terminal() {
+            if elapsed >= self.next_line {
+                self.next_line = elapsed + elapsed.min(LONGEST_GAP);
+                tell(&format!("{:.0}% done, about {remaining} left: {}", 100.0 * fraction, self.job));
+            }
+        } else if elapsed > BAR_AFTER {
+            let bar = self.bar.get_or_insert_with(new_bar);
+            bar.set_message(format!("{remaining} left: {}", self.job));
+            bar.set_position((fraction * STEPS as f64) as u64);
+        }
+    }
+}
+
+fn new_bar() -> ProgressBar {
+    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let template = if is_plain { "[{bar:24}] {percent:>3}%  {wide_msg}" } else { "[{bar:24.cyan}] {percent:>3}%  {wide_msg}" };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    ProgressBar::new(STEPS).with_style(style.progress_chars("=> "))
+}
+
+impl Drop for Display {
+    fn drop(&mut self) { self.bar.take().inspect(ProgressBar::finish_and_clear); }
+}

@@ -1,0 +1,223 @@
+//! Carrying weighted states from step to step, on all the threads, within limits on work and memory.
+//!
+//! The states of a step are expanded a batch at a time, and their moves merged into the next step's
+//! table. If that table outgrows its share of the memory, it is carried to the end before the rest of
+//! the batch's step goes on. That loses merges and never a count.
+
+use std::hash::{BuildHasher, Hash};
+
+use indexmap::IndexMap;
+use num_bigint::BigUint;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::weight::{Change, Weight};
+use crate::engine::{Control, Cost, Stopped};
+
+/// A table is this many independent ones, by hash, so that threads can fill it.
+const SHARDS: usize = 64;
+/// A thread expands this many states at a time.
+const TASK_STATES: usize = 256;
+/// A batch aims at this many moves.
+const BATCH_MOVES: f64 = 200_000.0;
+/// The time to merge a move, and each word of its weight.
+const MOVE_SECONDS: f64 = 70e-9;
+const WORD_SECONDS: f64 = 4e-9;
+/// An entry's hash and index, and the room that a growing table keeps spare.
+const ENTRY_BYTES: usize = 20;
+const SLACK: f64 = 1.5;
+/// The layers are taken to grow until this share of the steps is done.
+const PEAK: f64 = 0.65;
+
+/// Where a move leads. None is a whole walk.
+pub(super) struct Move<S> {
+    pub to: Option<S>,
+    pub change: Change,
+}
+
+pub(super) trait Rules: Sync {
+    type State: Copy + Eq + Hash + Send + Sync;
+
+    fn steps(&self) -> usize;
+
+    /// The states before the first step, and the length that they have.
+    fn starts(&self) -> (Vec<Self::State>, usize);
+
+    /// The time that it takes to find one move.
+    fn move_seconds(&self) -> f64;
+
+    /// The time that a step takes before its first state.
+    fn step_seconds(&self) -> f64 { 2e-6 }
+
+    /// Visits the moves of a state, whose least length so far is `shortest`.
+    fn moves(&self, step: usize, state: &Self::State, shortest: usize, visit: impl FnMut(Move<Self::State>));
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// Counted as work done, and not read from a clock.
+    pub seconds: f64,
+    pub bytes: f64,
+}
+
+pub(super) struct Progress {
+    /// The whole walks by their length, if the last step was reached.
+    pub counts: Option<Vec<BigUint>>,
+    /// The work of each step so far.
+    step_seconds: Vec<f64>,
+    /// How many steps are done, in the branch that was followed first.
+    steps_done: usize,
+    peak_bytes: f64,
+}
+
+impl Progress {
+    /// The cost of the whole job. The steps' work is taken to grow at its recent rate, falling evenly
+    /// to nothing at the peak, and then to shrink as it grew.
+    pub fn extrapolate(&self) -> Cost {
+        let mut cost = Cost { seconds: self.step_seconds.iter().sum(), bytes: self.peak_bytes };
+        if self.counts.is_some() { return cost; }
+        let steps = self.step_seconds.len();
+        let done = self.steps_done.max(1);
+        let most_within = |steps: usize| self.step_seconds[..steps].iter().copied().fold(1e-9, f64::max);
+        let window = done.div_ceil(4);
+        let latest = most_within(done);
+        let growth = libm::log(latest / most_within((done - window).max(1))) / window as f64;
+        let steps_to_peak = (PEAK * steps as f64 - done as f64).max((steps - done) as f64 / 3.0);
+        let mut seconds = latest;
+        for ahead in 0..steps - done {
+            let factor = libm::exp(growth * (1.0 - ahead as f64 / steps_to_peak).max(-1.0));
+            seconds = (seconds * factor).min(1e100);
+            cost.seconds += seconds;
+            cost.bytes = cost.bytes.max(self.peak_bytes * seconds / latest);
+        }
+        cost
+    }
+}
+
+type Table<S> = IndexMap<S, Weight, FxBuildHasher>;
+
+/// Some of the states before a step.
+struct Layer<S> {
+    step: usize,
+    shards: Vec<Vec<(S, Weight)>>,
+    states: usize,
+    bytes: f64,
+}
+
+impl<S> Layer<S> {
+    /// Up to so many states.
+    fn take(&mut self, most: usize) -> Vec<(S, Weight)> {
+        let mut batch = Vec::new();
+        while let Some(shard) = self.shards.last_mut().filter(|_| batch.len() < most) {
+            batch.extend(shard.drain(shard.len().saturating_sub(most - batch.len())..));
+            self.shards.pop_if(|shard| shard.is_empty());
+        }
+        self.bytes *= 1.0 - batch.len() as f64 / self.states.max(1) as f64;
+        self.states -= batch.len();
+        batch
+    }
+}
+
+/// The moves of some states.
+struct Expansion<'a, S> {
+    by_shard: Vec<Vec<(S, &'a Weight, Change)>>,
+    whole_walks: Weight,
+    moves: usize,
+    words: usize,
+}
+
+fn expand<'a, R: Rules>(rules: &R, step: usize, states: &'a [(R::State, Weight)], shards: usize) -> Expansion<'a, R::State> {
+    let mut expansion = Expansion { by_shard: vec![Vec::new(); shards], whole_walks: Weight::ZERO, moves: states.len(), words: 0 };
+    for (state, weight) in states {
+        rules.moves(step, state, weight.shortest.into(), |Move { to, change }| {
+            expansion.moves += 1;
+            expansion.words += weight.words();
+            let Some(to) = to else { return expansion.whole_walks.add(weight, change) };
+            // The table uses the ends of the hash, so the shard comes from all of it, mixed again.
+            let mixed = FxBuildHasher.hash_one(to).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
+            expansion.by_shard[mixed as usize & (shards - 1)].push((to, weight, change));
+        });
+    }
+    expansion
+}
+
+/// Returns the bytes that the table's weights gained on the heap.
+fn merge<S: Copy + Eq + Hash>(table: &mut Table<S>, shard: usize, expansions: &[Expansion<'_, S>]) -> usize {
+    let mut gained = 0;
+    for &(state, source, change) in expansions.iter().flat_map(|expansion| &expansion.by_shard[shard]) {
+        let weight = table.entry(state).or_insert(Weight::ZERO);
+        let before = weight.heap_bytes();
+        weight.add(source, change);
+        gained += weight.heap_bytes() - before;
+    }
+    gained
+}
+
+struct Carrier<'a, R> {
+    rules: &'a R,
+    allowance: Allowance,
+    control: &'a Control<'a>,
+    whole_walks: Weight,
+    progress: Progress,
+    spent: f64,
+    moves_per_state: f64,
+}
+
+impl<R: Rules> Carrier<'_, R> {
+    /// The next layer, from as many of the states of this one as the room and the allowance permit.
+    /// `held` is the memory of the other layers that wait.
+    fn advance(&mut self, layer: &mut Layer<R::State>, held: f64) -> Result<Layer<R::State>, Stopped> {
+        let entry_bytes = size_of::<(R::State, Weight)>() + ENTRY_BYTES;
+        let shards = if layer.states > 4 * TASK_STATES { SHARDS } else { 1 };
+        let mut tables: Vec<Table<R::State>> = vec![Table::default(); shards];
+        let mut heap_bytes = 0;
+        let mut bytes = 0.0;
+        let mut seconds = self.rules.step_seconds();
+        while layer.states > 0 && self.spent <= self.allowance.seconds {
+            self.control.check()?;
+            let free = self.allowance.bytes - held - layer.bytes;
+            if bytes > 0.0 && bytes > free / 2.0 { break; }
+            let most_moves = BATCH_MOVES.min(free / 8.0 / entry_bytes as f64).min(self.allowance.seconds / MOVE_SECONDS / 4.0);
+            let batch = layer.take(((most_moves / self.moves_per_state) as usize).max(TASK_STATES / 8));
+            let expansions: Vec<_> = batch.par_chunks(TASK_STATES).map(|states| expand(self.rules, layer.step, states, shards)).collect();
+            heap_bytes += tables.par_iter_mut().enumerate().map(|(shard, table)| merge(table, shard, &expansions)).sum::<usize>();
+            let mut moves = 0;
+            for expansion in &expansions {
+                self.whole_walks.add(&expansion.whole_walks, Change { added: 0, longest: u16::MAX, ways: 1 });
+                moves += expansion.moves;
+                seconds += WORD_SECONDS * expansion.words as f64;
+            }
+            seconds += (MOVE_SECONDS + self.rules.move_seconds()) * moves as f64;
+            self.moves_per_state = moves as f64 / batch.len() as f64;
+            self.progress.step_seconds[layer.step] += seconds;
+            self.spent += std::mem::take(&mut seconds);
+            bytes = SLACK * (tables.iter().map(Table::len).sum::<usize>() * entry_bytes + heap_bytes) as f64;
+            self.progress.peak_bytes = self.progress.peak_bytes.max(held + layer.bytes + bytes);
+        }
+        let states = tables.iter().map(Table::len).sum();
+        let shards = tables.into_par_iter().map(|table| table.into_iter().collect()).collect();
+        Ok(Layer { step: layer.step + 1, shards, states, bytes: bytes / SLACK })
+    }
+}
+
+pub(super) fn carry<R: Rules>(rules: &R, allowance: Allowance, control: &Control<'_>) -> Result<Progress, Stopped> {
+    let steps = rules.steps();
+    let progress = Progress { counts: None, step_seconds: vec![0.0; steps], steps_done: 0, peak_bytes: 0.0 };
+    let mut carrier = Carrier { rules, allowance, control, whole_walks: Weight::ZERO, progress, spent: 0.0, moves_per_state: 1.0 };
+    let (starts, length) = rules.starts();
+    let first: Vec<_> = starts.into_iter().map(|state| (state, Weight::one_of_length(length))).collect();
+    let mut waiting = vec![Layer { step: 0, states: first.len(), shards: vec![first], bytes: 0.0 }];
+    while let Some(mut layer) = waiting.pop() {
+        if layer.states == 0 || layer.step == steps { continue; }
+        if carrier.spent > allowance.seconds { return Ok(carrier.progress); }
+        let next = carrier.advance(&mut layer, waiting.iter().map(|layer| layer.bytes).sum())?;
+        if layer.states > 0 {
+            waiting.push(layer);
+        } else if waiting.is_empty() {
+            carrier.progress.steps_done = next.step;
+            control.set_fraction(carrier.spent / carrier.progress.extrapolate().seconds);
+        }
+        waiting.push(next);
+    }
+    Ok(Progress { counts: Some(carrier.whole_walks.counts()), ..carrier.progress })
+}

@@ -1,0 +1,54 @@
+//! The order of the sparse sweep. A trial may be very short, so the search for an order takes only a
+//! share of its allowance.
+
+use crate::engine::{Cache, Prepared};
+use crate::graph::{Annealing, Graph, Square, plain_orders};
+use crate::math::power;
+use crate::table::Order;
+
+const GREEDY_STARTS: usize = 6;
+const SHARE_OF_ALLOWANCE: f64 = 0.15;
+const MOST_SECONDS: f64 = 0.3;
+const SECONDS_PER_MOVE: f64 = 4e-9;
+/// What a square on the frontier multiplies the states by, if it has one removed neighbour and if more.
+const STATES_PER_SQUARE: [f64; 2] = [2.4, 3.4];
+
+/// The orders that were found, by the trials of their search.
+pub(in crate::engine) type SweepOrders = Cache<usize, Vec<Square>>;
+
+/// Roughly the states of all the steps.
+fn score(graph: &Graph, order: &[Square]) -> f64 {
+    const REMOVED: usize = usize::MAX;
+    let factors = [1.0, STATES_PER_SQUARE[0], STATES_PER_SQUARE[1]];
+    let mut removed_neighbours = vec![0; graph.len()];
+    let mut states = 1.0;
+    let mut sum = 0.0;
+    for &square in order {
+        states /= factors[std::mem::replace(&mut removed_neighbours[usize::from(square)], REMOVED)];
+        for &other in &graph.successors[square] {
+            let removed = &mut removed_neighbours[usize::from(other)];
+            if *removed < 2 {
+                states *= factors[*removed + 1] / factors[*removed];
+                *removed += 1;
+            }
+        }
+        sum += states;
+    }
+    sum
+}
+
+/// The second order is the first one backwards, so no step of one has the states of a step of the other.
+pub(super) fn find(prepared: &Prepared, which: Order, allowance_seconds: f64) -> Vec<Square> {
+    let graph = &prepared.instance.graph;
+    let seconds = (SHARE_OF_ALLOWANCE * allowance_seconds).min(MOST_SECONDS);
+    let trials = (seconds / (SECONDS_PER_MOVE * (graph.moves() + graph.len()) as f64)) as usize;
+    let mut order = prepared.sweep_orders.get_or_find(trials, || {
+        let scored = plain_orders(graph, GREEDY_STARTS).into_iter().map(|order| (score(graph, &order), order));
+        let (states, seed) = scored.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are seeds");
+        // A search is no use where there are hardly any states, or far too many.
+        let is_worth_it = states > trials as f64 && states < power(STATES_PER_SQUARE[0], 100);
+        Annealing { trials: if is_worth_it { trials } else { 0 } }.improve(seed, |order| score(graph, order))
+    });
+    if which == Order::Second { order.reverse(); }
+    order
+}

@@ -1,0 +1,91 @@
+//! A request to fill a folder, and the plan that it comes to. The folder keeps the plan while work is
+//! left, so that the same request resumes the same jobs on any machine.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Engine, PricedJob, Shard};
+use crate::table::{Job, Ledger, Quantity, Selection};
+
+/// Shards must all plan alike, so they plan for this much memory unless the request names a figure.
+const SHARD_MEMORY: u64 = 16 << 30;
+
+/// What a run is to put in a folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// The values that it is to hold.
+    pub selection: Selection,
+    /// In place of those, the next antidiagonals of the table, for as long as the time limit allows.
+    #[serde(skip)]
+    pub extend: bool,
+    /// Also all that earlier runs asked of the folder.
+    #[serde(skip)]
+    pub resume: bool,
+    /// How many passes at random points each whole column is to have.
+    pub spot_checks: u64,
+    /// Only this share of the work.
+    pub shard: Option<Shard>,
+    /// A folder whose results are taken over first. It is not changed.
+    #[serde(skip)]
+    pub from: Option<PathBuf>,
+    // The rest comes from the counter that does the work.
+    pub(crate) engine: Engine,
+    pub(crate) double_check: bool,
+    /// The memory limit, if the person gave one.
+    pub(crate) memory: Option<u64>,
+}
+
+impl Request {
+    /// For these values.
+    pub fn new(selection: Selection) -> Self { Self { selection, ..Self::default() } }
+
+    /// The memory that its jobs are planned for, on a machine with so much.
+    pub(crate) fn planned_memory(&self, memory: u64) -> u64 { self.shard.map_or(memory, |_| self.memory.unwrap_or(SHARD_MEMORY)) }
+
+    /// Whether a job has anything to add to a ledger. One whose results are there has, if it is their check.
+    pub(crate) fn needs(&self, wanted: &[Quantity], ledger: &Ledger, job: Job) -> bool {
+        let mut settled = wanted.iter().copied().filter(|&quantity| job.question.settles(quantity)).peekable();
+        let is_open = |quantity| !ledger.known().has(quantity) || self.double_check && !ledger.is_confirmed(quantity);
+        !ledger.has(job) && (settled.peek().is_none() || settled.any(is_open))
+    }
+}
+
+/// What there is when a request comes.
+pub(crate) struct Situation<'a> {
+    pub ledger: &'a Ledger,
+    /// The plan that the last run left unfinished.
+    pub earlier: Option<&'a Plan>,
+    pub threads: usize,
+    /// The wall time that the run may take.
+    pub seconds: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub request: Request,
+    pub threads: usize,
+    pub jobs: Vec<PricedJob>,
+    /// For a shard that has done all its share, how many units its journals held then.
+    pub done_units: Option<usize>,
+}
+
+impl Plan {
+    /// Whether this plan is for the same work, still fits in memory, and leaves nothing out.
+    pub(super) fn resumes(&self, request: &Request, ledger: &Ledger, memory: u64) -> bool {
+        let own = &self.request;
+        let is_same = own.selection == request.selection && own.engine == request.engine && own.double_check == request.double_check && own.spot_checks == request.spot_checks
+            && request.shard.is_none_or(|shard| own.shard == Some(shard) && own.memory == request.memory);
+        let is_planned = |quantity: Quantity| self.jobs.iter().any(|priced| priced.job.question.settles(quantity));
+        let is_settled = |quantity: Quantity| is_planned(quantity) || ledger.known().has(quantity);
+        let fits = |priced: &PricedJob| ledger.has(priced.job) || priced.price.cost.bytes <= memory as f64;
+        is_same && self.jobs.iter().all(fits) && request.selection.quantities(ledger.problem()).into_iter().all(is_settled)
+    }
+
+    /// The jobs that have anything to add to a ledger.
+    pub fn unfinished(&self, ledger: &Ledger) -> Vec<PricedJob> {
+        let wanted = self.request.selection.quantities(ledger.problem());
+        self.jobs.iter().filter(|priced| self.request.needs(&wanted, ledger, priced.job)).copied().collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! Finding the tours and totals that are best counted by a transfer along their boards.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Engine;
+use super::planner::{Planner, PricedJob};
+use super::sweeps::{FIRST_TRIAL_SECONDS, TRIAL_GROWTH};
+use crate::board::Board;
+use crate::error::Result;
+use crate::table::{Method, Quantity, Question, Side};
+
+/// A strip is considered if it is this many times as long as it is wide.
+const LEAST_ASPECT: u64 = 3;
+/// It is taken without a look at the other engines if it is this quick, or serves this many boards.
+const QUICK_SECONDS: f64 = 0.3;
+const MANY_BOARDS: usize = 12;
+/// Sweeping each of several boards costs about this share of sweeping the longest so many times.
+const MEAN_SHARE: f64 = 1.0 / 3.0;
+const TRIAL_ROUNDS: usize = 4;
+
+impl Planner<'_> {
+    /// The strips that pay. The quantities that they give are taken out of `open`.
+    pub(super) fn take_strips(&self, open: &mut Vec<Quantity>) -> Result<Vec<PricedJob>> {
+        // For each width, side and kind, the longest board.
+        let mut longest: BTreeMap<(u64, Side, bool), Board> = BTreeMap::new();
+        for &quantity in open.iter().filter(|&&quantity| self.known.found(quantity).is_none()) {
+            let (board, tours) = match quantity {
+                Quantity::Cell { n, board } if u128::from(n) == board.squares() => (board, true),
+                Quantity::Total { board } if board.graph_number().is_none() => (board, false),
+                _ => continue,
+            };
+            for (growing, width) in [(Side::Height, board.width), (Side::Width, board.height)] {
+                let own = longest.entry((width, growing, tours)).or_insert(board);
+                *own = board.max(*own);
+            }
+        }
+        let is_forced = self.engine == Engine::Transfer;
+        let mut strips: Vec<_> = longest.into_iter().filter(|&((width, growing, _), board)| is_forced || growing.of(board) / LEAST_ASPECT >= width).collect();
+        strips.sort_by_key(|&((width, growing, _), board)| (width > growing.of(board), std::cmp::Reverse(growing.of(board))));
+        let mut jobs = Vec::new();
+        let mut refusal = None;
+        for ((_, growing, tours), board) in strips {
+            let question = Question::Strip { board, growing, tours };
+            let boards = open.iter().filter(|&&quantity| question.settles(quantity)).count();
+            if boards == 0 || boards < MANY_BOARDS && open.iter().all(|&quantity| !question.settles(quantity) || self.known.has(quantity)) { continue; }
+            match self.strip(question, boards) {
+                Ok(Some(priced)) => {
+                    open.retain(|&quantity| !question.settles(quantity));
+                    jobs.push(priced);
+                }
+                Ok(None) => {}
+                // No other engine takes a board that is too large to list.
+                Err(reason) if is_forced || board.squares() > Board::MAX_LISTED => refusal = refusal.or(Some((question, reason))),
+                Err(_) => {}
+            }
+        }
+        match refusal {
+            Some((question, reason)) if open.iter().any(|&quantity| question.settles(quantity)) => Err(reason),
+            _ => Ok(jobs),
+        }
+    }
+
+    /// The job for a strip that serves so many boards, unless other engines are cheaper.
+    fn strip(&self, question: Question, boards: usize) -> Result<Option<PricedJob>> {
+        let (Some(job), Question::Strip { board, tours, .. }) = (self.job(question, Method::Transfer), question) else { return Ok(None) };
+        let mut seconds = FIRST_TRIAL_SECONDS;
+        let mut priced = self.quote(job, seconds)?;
+        for _ in 1..TRIAL_ROUNDS {
+            seconds *= TRIAL_GROWTH;
+            if priced.price.is_guess { priced = self.quote(job, seconds)?; }
+        }
+        let priced = self.accept(priced)?;
+        if priced.seconds() < QUICK_SECONDS || boards >= MANY_BOARDS || board.squares() > Board::MAX_LISTED { return Ok(Some(priced)); }
+        let to_beat = priced.seconds() / (MEAN_SHARE * boards as f64).max(1.0);
+        let sweep = if tours { self.column(board, &BTreeSet::from([board.squares() as u64]), to_beat) } else { self.sweep_total(board, to_beat) };
+        Ok(Some(priced).filter(|_| !sweep.is_ok_and(|sweep| sweep.seconds() < to_beat)))
+    }
+}

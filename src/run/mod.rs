@@ -1,0 +1,19 @@
+//! Carrying plans out: the loop over jobs, threads, folders, shards and merges.
+
+mod fill;
+mod forecast;
+mod merge;
+mod observer;
+mod pace;
+mod schedule;
+mod session;
+mod status;
+mod storage;
+mod sum;
+mod work;
+
+pub use fill::{Outcome, gains};
+pub use forecast::{Forecast, JobForecast, NextAntidiagonal};
+pub use observer::{Event, Stop};
+pub(crate) use session::{Options, Session};
+pub use status::{JobStatus, Status};

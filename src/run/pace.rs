@@ -1,0 +1,165 @@
+//! From predicted seconds to seconds on this machine. Prices are for a reference core. The factor between
+//! the two comes from the job's own saved units or else from a small job of the same kind, timed here.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use cpu_time::ThreadTime;
+
+use crate::board::{Board, Problem};
+use crate::engine::{self, Control, Engines, Means};
+use crate::plan::{Limits, PricedJob};
+use crate::store::journal::Saved;
+use crate::table::{Job, Knowledge, Method, Question};
+
+/// A trial takes about this long, and jobs shorter than it get none.
+const TRIAL_SECONDS: f64 = 0.3;
+const TRIAL_BYTES: f64 = 5e8;
+const MOST_TRIAL_THREADS: usize = 8;
+/// A trial of a few milliseconds says little, so this much is added to its times.
+const STEADYING_SECONDS: f64 = 0.02;
+/// Saved units give the pace once they have taken this long.
+const ENOUGH_SAVED_SECONDS: f64 = 1.0;
+/// Threads that share one sweep wait for each other at the end of each step.
+const SWEEP_EFFICIENCY: f64 = 0.9;
+/// A trial that got less than this share of its cores was competing for them.
+const IDLE_SHARE: f64 = 0.8;
+
+/// What a job will take here.
+pub(super) struct Timing {
+    /// Wall time on the given threads.
+    pub seconds: f64,
+    /// Peak memory, with as many units at once as will run.
+    pub bytes: f64,
+}
+
+/// Jobs of one method, on the endless board or not, go at one pace.
+type Kind = (Method, bool);
+
+fn kind(job: Job) -> Kind { (job.method, job.question.board().is_none()) }
+
+pub(super) struct Paces<'a> {
+    engines: &'a Engines,
+    limits: Limits,
+    /// Seconds here for each predicted second.
+    paces: HashMap<Kind, f64>,
+    /// The least share of their cores that the trials got.
+    share_of_cores: f64,
+}
+
+impl<'a> Paces<'a> {
+    pub fn new(engines: &'a Engines, limits: Limits, journals: &[Saved]) -> Self {
+        let mut paces = HashMap::new();
+        for saved in journals {
+            let taken: f64 = saved.records.iter().map(|record| record.micros as f64 / 1e6).sum();
+            if let Some(job) = saved.job().filter(|_| taken > ENOUGH_SAVED_SECONDS) {
+                paces.insert(kind(job), taken / saved.predicted_seconds().max(STEADYING_SECONDS));
+            }
+        }
+        Self { engines, limits, paces, share_of_cores: 1.0 }
+    }
+
+    /// `share` of each job's units are this machine's to run.
+    pub fn timings(&mut self, jobs: &[PricedJob], share: f64) -> Vec<Timing> {
+        let mut long: Vec<_> = jobs.iter().filter(|priced| priced.seconds() > TRIAL_SECONDS).collect();
+        long.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
+        for priced in long {
+            if !self.paces.contains_key(&kind(priced.job)) {
+                let pace = self.measure(priced.job).unwrap_or(1.0);
+                self.paces.insert(kind(priced.job), pace);
+            }
+        }
+        jobs.iter().map(|priced| self.timing(priced, share)).collect()
+    }
+
+    fn timing(&self, priced: &PricedJob, share: f64) -> Timing {
+        let PricedJob { job, price, saved_seconds } = *priced;
+        let threads = self.limits.threads as f64;
+        let memory = self.limits.memory as f64;
+        let units = price.units.max(1) as f64;
+        let workers = if price.parallel { 1.0 } else { (memory / price.cost.bytes).floor().clamp(1.0, (share * units).ceil().clamp(1.0, threads)) };
+        let speed = if price.parallel { 1.0 + SWEEP_EFFICIENCY * (threads - 1.0) } else { workers };
+        let work = (price.cost.seconds * share.max(1.0 / units) - saved_seconds).max(0.0);
+        let useful_bytes = if job.method == Method::Doubling { engine::batch_bytes(price.cost.bytes) } else { 0.0 };
+        Timing { seconds: work / speed * self.paces.get(&kind(job)).unwrap_or(&1.0), bytes: (workers * price.cost.bytes).max((workers * useful_bytes).min(memory)) }
+    }
+
+    /// A warning, if the machine was too busy for the timings to hold.
+    pub fn doubt(&self) -> Option<String> {
+        (self.share_of_cores < IDLE_SHARE).then(|| format!("the machine is busy: the trial got {:.0}% of its cores, so the estimate holds only once it is idle", 100.0 * self.share_of_cores))
+    }
+
+    /// Times a smaller job like this one on every thread at once, by the processor time that it takes.
+    fn measure(&mut self, job: Job) -> Option<f64> {
+        let knight = Engines::new(&Problem::default(), Arc::default());
+        let total_on = |width, height| Job::new(Question::Total { board: Board { width, height } }, job.method);
+        // A sweep's speed hardly depends on the piece, and a search for a trial's order would take long.
+        let (engines, trial) = match job.method {
+            Method::Prefix | Method::Doubling => (self.engines, self.smaller(job)?),
+            Method::Frontier | Method::Halves => (&knight, total_on(6, 6)),
+            Method::Passes => (&knight, total_on(6, 7)),
+            Method::Sparse | Method::Memo | Method::Transfer => return None,
+        };
+        let split = engines.split(trial, self.limits.memory, None, &Knowledge::new(engines.problem())).ok()?;
+        let units = split.units();
+        let stop = AtomicBool::new(false);
+        let total: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
+        let time = || {
+            let wall = Instant::now();
+            let processor = ThreadTime::now();
+            let sample = units.iter().step_by((total / TRIAL_SECONDS).ceil().max(1.0) as usize);
+            let predicted: f64 = sample.filter(|unit| split.run(unit.id, &Control::new(&stop)).is_ok()).map(|unit| unit.cost.seconds).sum();
+            [predicted, processor.elapsed().as_secs_f64(), wall.elapsed().as_secs_f64()].map(|seconds| seconds + STEADYING_SECONDS)
+        };
+        let alone = || Some(Limits { threads: 1, ..self.limits }.pool().ok()?.install(time));
+        let fitting = self.limits.memory as f64 / units.iter().map(|unit| unit.cost.bytes).fold(1.0, f64::max);
+        let threads = self.limits.threads.min(Limits::new(None, Some(0)).threads).min(MOST_TRIAL_THREADS).min(fitting as usize);
+        let [predicted, processor, wall] = std::thread::scope(|scope| {
+            let others: Vec<_> = (0..threads).map(|_| scope.spawn(alone)).collect();
+            let times = others.into_iter().filter_map(|thread| thread.join().ok()?);
+            times.reduce(|a, b| std::array::from_fn(|at| a[at] + b[at]))
+        })?;
+        self.share_of_cores = self.share_of_cores.min(processor / wall);
+        Some(processor / predicted)
+    }
+
+    /// The longest shorter walks that are quick to count. Only some of their units are run.
+    fn smaller(&self, job: Job) -> Option<Job> {
+        let shorter = |job: &Job| {
+            let question = match job.question {
+                Question::Row { n } => Question::Row { n: n.checked_sub(3)? + 1 },
+                Question::Cell { n, board } => Question::Cell { n: n.checked_sub(3)? + 1, board },
+                _ => return None,
+            };
+            Some(Job::new(question, job.method))
+        };
+        let means = Means { memory: self.limits.memory, trial_seconds: 0.0 };
+        let is_small = |&job: &Job| self.engines.price(job, means).is_ok_and(|small| small.cost.seconds < 5.0 * TRIAL_SECONDS && small.cost.bytes < TRIAL_BYTES);
+        std::iter::successors(shorter(&job), shorter).find(is_small)
+    }
+}
+
+/// The pace of the work in hand.
+pub(super) struct Meter {
+    started: Instant,
+    /// In predicted seconds.
+    pub done: f64,
+    /// Wall seconds for each predicted second, as expected before any are measured.
+    pub expected_pace: f64,
+}
+
+impl Meter {
+    pub fn new(threads: usize) -> Self { Self { started: Instant::now(), done: 0.0, expected_pace: 1.0 / threads as f64 } }
+
+    /// The share that is done and the wall time left, given the predicted seconds under way and to come.
+    pub fn read(&self, under_way: f64, left: f64) -> (f64, f64) {
+        let done = self.done + under_way;
+        let whole = done + left + 1e-9;
+        // The expected pace counts as a hundredth of the work, so the first units do not swing it.
+        let prior = whole / 100.0;
+        let pace = (self.started.elapsed().as_secs_f64() + prior * self.expected_pace) / (done + prior);
+        (done / whole, left * pace)
+    }
+}

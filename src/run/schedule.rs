@@ -1,0 +1,110 @@
+//! Running units on the rayon pool, longest first, as many at once as threads and memory allow. The
+//! calling thread only collects results, so saving them never holds up a worker.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPool;
+
+use crate::plan::Limits;
+use crate::engine::{Control, Cost, Partial, Split, Unit};
+use crate::error::Result;
+
+const TICK: Duration = Duration::from_millis(100);
+/// Units that run together are saved together. So a batch is at most this long, and each worker has
+/// many, to end at much the same time.
+const BATCH_SECONDS: f64 = 60.0;
+const BATCHES_EACH: f64 = 16.0;
+
+fn seconds(units: &[Unit]) -> f64 {
+    units.iter().map(|unit| unit.cost.seconds).sum()
+}
+
+pub(super) enum Report {
+    /// A unit is done, in this much time summed over its threads.
+    Finished(Unit, Partial, Duration),
+    /// Time has passed. The units in progress have done this many predicted seconds.
+    Tick(f64),
+}
+
+/// How many units run at once. A thread's allocator keeps what its largest
+/// unit took, so the largest units must fit together even if they never run together.
+fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
+    let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
+    sizes.sort_by(|a, b| b.total_cmp(a));
+    let (mut workers, mut bytes) = (0, 0.0);
+    for size in sizes.into_iter().take(if split.units_are_parallel() { 1 } else { limits.threads }) {
+        if workers > 0 && bytes + size > limits.memory as f64 {
+            break;
+        }
+        (workers, bytes) = (workers + 1, bytes + size);
+    }
+    workers
+}
+
+/// Stops the other workers if this one panics, so that the panic is not kept waiting.
+struct StopOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_or(std::thread::panicking(), Relaxed);
+    }
+}
+
+/// Runs units until all are done or `stop` is set. An error from `report` sets it.
+pub(super) fn run_units(
+    pool: &ThreadPool,
+    limits: Limits,
+    stop: &AtomicBool,
+    split: &dyn Split,
+    units: Vec<Unit>,
+    mut report: impl FnMut(Report) -> Result<()>,
+) -> Result<()> {
+    let workers = workers(split, &units, limits);
+    let limit = Cost {
+        seconds: (seconds(&units) / BATCHES_EACH / workers as f64).min(BATCH_SECONDS),
+        bytes: limits.memory as f64 / workers as f64,
+    };
+    let mut batches = split.batches(units, limit);
+    batches.sort_by(|a, b| seconds(b).total_cmp(&seconds(a)).then(a[0].id.cmp(&b[0].id)));
+    let threads_each = if split.units_are_parallel() { pool.current_num_threads() as u32 } else { 1 };
+    let controlled: &Vec<_> = &batches.into_iter().map(|batch| (batch, Control::new(stop))).collect();
+    let next = &AtomicUsize::new(0);
+    let (sender, receiver) = mpsc::channel();
+    pool.in_place_scope(|scope| {
+        for sender in vec![sender; workers] {
+            scope.spawn(move |_| {
+                let _guard = StopOnPanic(stop);
+                while let Some((batch, control)) = controlled.get(next.fetch_add(1, Relaxed)) {
+                    let started = Instant::now();
+                    let Ok(partials) = control.check().and_then(|()| split.run_batch(batch, control)) else {
+                        break;
+                    };
+                    control.set_fraction(0.0);
+                    let time = started.elapsed() * threads_each;
+                    for (unit, partial) in batch.iter().zip(partials) {
+                        let share = if batch.len() > 1 { unit.cost.seconds / seconds(batch) } else { 1.0 };
+                        // The receiver is gone only after an error, which has set `stop`.
+                        let _ = sender.send(Report::Finished(*unit, partial, time.mul_f64(share)));
+                    }
+                }
+            });
+        }
+        let mut next_tick = Instant::now() + TICK;
+        let mut collect = || loop {
+            match receiver.recv_timeout(next_tick.saturating_duration_since(Instant::now())) {
+                Ok(finished) => report(finished)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+            if Instant::now() >= next_tick {
+                next_tick = Instant::now() + TICK;
+                report(Report::Tick(
+                    controlled.iter().map(|(batch, control)| seconds(batch) * control.fraction()).sum(),
+                ))?;
+            }
+        };
+        collect().inspect_err(|_| stop.store(true, Relaxed))
+    })
+}

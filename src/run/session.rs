@@ -1,0 +1,102 @@
+//! One call's means: the engines for its problem, a thread pool, limits, a way to be stopped, and
+//! someone to report to.
+
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPool;
+
+use super::pace::Meter;
+use super::work::Share;
+use super::{Event, Stop};
+use crate::board::Problem;
+use crate::engine::Engines;
+use crate::error::{Error, Result};
+use crate::plan::{Engine, Limits, Planner, PricedJob, memory_warning, total_seconds, with_checks};
+use crate::table::{Job, Knowledge, Ledger, Quantity, Question};
+use crate::words::describe_seconds;
+
+type Observer = dyn Fn(Event<'_>) + Send + Sync;
+
+/// How the caller wants the work done.
+#[derive(Clone, Default)]
+pub(crate) struct Options {
+    pub engine: Engine,
+    pub threads: Option<usize>,
+    pub memory: Option<u64>,
+    pub double_check: bool,
+    /// The time limit, and when it began.
+    pub time_limit: Option<(Duration, Instant)>,
+    /// Work that is not saved is refused if it would take longer.
+    pub longest_unsaved: Option<Duration>,
+    pub stop: Option<Stop>,
+    pub observer: Option<Arc<Observer>>,
+}
+
+pub(crate) struct Session {
+    pub options: Options,
+    pub limits: Limits,
+    pub stop: Stop,
+    pub engines: Engines,
+    pub pool: ThreadPool,
+    pub(super) meter: Mutex<Meter>,
+    /// Dropping it ends the thread that waits for the time limit.
+    _timer: Option<Sender<()>>,
+}
+
+impl Session {
+    pub fn new(problem: &Problem, options: &Options) -> Result<Self> {
+        problem.check()?;
+        let limits = Limits::new(options.threads, options.memory);
+        let stop = options.stop.clone().unwrap_or_default();
+        let timer = options.time_limit.map(|(limit, began)| {
+            let (sender, receiver) = mpsc::channel();
+            let stop = stop.clone();
+            std::thread::spawn(move || {
+                if receiver.recv_timeout(limit.saturating_sub(began.elapsed())) == Err(RecvTimeoutError::Timeout) { stop.request(); }
+            });
+            sender
+        });
+        Ok(Self { options: options.clone(), engines: Engines::new(problem, Arc::clone(stop.flag())), pool: limits.pool()?, meter: Mutex::new(Meter::new(limits.threads)), limits, stop, _timer: timer })
+    }
+
+    pub fn problem(&self) -> &Problem { self.engines.problem() }
+
+    pub(super) fn tell(&self, event: Event<'_>) {
+        if let Some(observer) = &self.options.observer { observer(event); }
+    }
+
+    pub fn warn(&self, message: &str) { self.tell(Event::Warning(message)); }
+
+    /// Lends `plan` a planner, on the session's threads.
+    pub fn planning<T: Send>(&self, known: &Knowledge, begun: &[(Job, f64)], plan: impl FnOnce(Planner<'_>) -> Result<T> + Send) -> Result<T> {
+        let report = |question: Question| self.tell(Event::Planning(&question.to_string()));
+        let planner = Planner { engine: self.options.engine, begun, report: &report, ..Planner::new(&self.engines, known, self.limits.memory) };
+        let outcome = self.pool.install(|| plan(planner));
+        // Trials that were stopped leave a plan that is not the best, or none.
+        if self.stop.is_requested() { Err(self.stop.error(false)) } else { outcome }
+    }
+
+    /// Counts the wanted quantities from nothing, and saves nothing.
+    pub fn count(&self, wanted: &[Quantity]) -> Result<Knowledge> {
+        let nothing = Ledger::new(self.problem());
+        let jobs = self.planning(nothing.known(), &[], |planner| {
+            let jobs = planner.jobs(wanted)?;
+            memory_warning(&planner, wanted, &jobs).inspect(|warning| self.warn(warning));
+            if self.options.double_check { with_checks(&planner, &nothing, wanted, &jobs) } else { Ok(jobs) }
+        })?;
+        let seconds = total_seconds(&jobs) / self.limits.threads as f64;
+        if let Some(longest) = self.options.longest_unsaved.filter(|longest| seconds > longest.as_secs_f64()) {
+            let dearest = jobs.iter().max_by(|a, b| a.seconds().total_cmp(&b.seconds())).expect("there is work");
+            return Err(Error::limit(format!("{} would take about {}, and the limit for work that is not saved is {}; `chesswalk run` saves its work, and takes it", dearest.job, describe_seconds(seconds), describe_seconds(longest.as_secs_f64()))));
+        }
+        Ok(self.count_jobs(nothing, &jobs)?.known().clone())
+    }
+
+    /// Runs jobs, and adds their findings to a ledger that is not saved.
+    pub fn count_jobs(&self, mut ledger: Ledger, jobs: &[PricedJob]) -> Result<Ledger> {
+        self.work(&mut ledger, jobs, self.limits.memory, Share::All, &|_, _| true)?;
+        Ok(ledger)
+    }
+}

@@ -1,0 +1,46 @@
+//! What the lines of a journal hold: first a header, and then a record for each finished unit.
+
+use std::fmt::Write;
+
+use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Layout;
+use crate::table::Job;
+
+/// What a journal is of.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub job: Job,
+    /// How many units the job has, for people.
+    pub units: Option<usize>,
+    /// What each of them stands for.
+    pub layout: Layout,
+}
+
+/// A finished unit.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record {
+    pub unit: u32,
+    /// Processor time, as predicted for the reference core and as taken.
+    pub predicted_micros: u64,
+    pub micros: u64,
+    pub partial: Vec<(u32, BigInt)>,
+}
+
+impl Record {
+    pub(super) fn encode(&self) -> String {
+        let mut line = format!("{} {} {}", self.unit, self.predicted_micros, self.micros);
+        for (index, value) in &self.partial { write!(line, " {index}:{value}").expect("writing to memory does not fail"); }
+        line
+    }
+
+    pub(super) fn decode(payload: &str) -> Option<Self> {
+        let component = |word: &str| {
+            let (index, value) = word.split_once(':')?;
+            Some((index.parse().ok()?, value.parse().ok()?))
+        };
+        let mut words = payload.split(' ');
+        Some(Self { unit: words.next()?.parse().ok()?, predicted_micros: words.next()?.parse().ok()?, micros: words.next()?.parse().ok()?, partial: words.map(component).collect::<Option<_>>()? })
+    }
+}
