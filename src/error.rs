@@ -31,25 +31,42 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// An error of any kind.
-    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self { Self { kind, message: message.into() } }
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+        }
+    }
 
     /// An error of the kind [`ErrorKind::Input`].
-    pub fn input(message: impl Into<String>) -> Self { Self::new(ErrorKind::Input, message) }
+    pub fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
 
     /// An error of the kind [`ErrorKind::Limit`].
-    pub fn limit(message: impl Into<String>) -> Self { Self::new(ErrorKind::Limit, message) }
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, message)
+    }
 
     /// An error of the kind [`ErrorKind::Failed`].
-    pub fn failed(message: impl Into<String>) -> Self { Self::new(ErrorKind::Failed, message) }
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Failed, message)
+    }
 
     /// What sort of error it is.
-    pub fn kind(&self) -> ErrorKind { self.kind }
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
 
     /// The same error, after the place where it happened.
     #[must_use]
-    pub fn at(self, place: impl std::fmt::Display) -> Self { Self::new(self.kind, format!("{place}: {}", self.message)) }
+    pub fn at(self, place: impl std::fmt::Display) -> Self {
+        Self::new(self.kind, format!("{place}: {}", self.message))
+    }
 
-    pub(crate) fn at_line(self, line: usize) -> Self { self.at(format_args!("line {line}")) }
+    pub(crate) fn at_line(self, line: usize) -> Self {
+        self.at(format_args!("line {line}"))
+    }
 
     pub(crate) fn reading(path: &Path) -> impl Fn(std::io::Error) -> Self {
         move |cause| Self::input(format!("cannot read {}: {cause}", path.display()))

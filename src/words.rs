@@ -17,7 +17,9 @@ pub fn describe_seconds(seconds: f64) -> String {
 }
 
 /// "1 row", "2 rows".
-pub fn plural(count: usize, noun: &str) -> String { format!("{count} {noun}{}", if count == 1 { "" } else { "s" }) }
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
 /// Rising numbers as "1 to 4, 7".
 pub fn ranges(numbers: &[u64]) -> String {
@@ -25,11 +27,22 @@ pub fn ranges(numbers: &[u64]) -> String {
         [first, .., last] => format!("{first} to {last}"),
         _ => run[0].to_string(),
     };
-    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
+    numbers
+        .chunk_by(|a, b| a + 1 == *b)
+        .map(range)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// A word as a shell must be given it, for a command that a message suggests.
 pub fn shell_word(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=,:+".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    let is_plain = !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_./=,:+".contains(c));
+    if is_plain {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }

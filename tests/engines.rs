@@ -56,7 +56,8 @@ proptest! {
         };
         problem = case.start.into_iter().fold(problem, |problem, at| problem.start(place(at)));
         problem = case.end.into_iter().fold(problem, |problem, at| problem.end(place(at)));
-        let (counter, expected) = (Counter::of(if case.closed { problem.closed() } else { problem }), case.walks());
+        let counter = Counter::of(if case.closed { problem.closed() } else { problem });
+        let expected = case.walks();
         prop_assert_eq!(counter.column(board(case.size.0, case.size.1), Some(expected.len() as u64)).unwrap(), big(&expected));
     }
 
@@ -81,12 +82,16 @@ proptest! {
 
 #[test]
 fn sliding_pieces_equal_the_naive_counter() {
-    let (straight, diagonal) = ([(1, 0), (-1, 0), (0, 1), (0, -1)], [(1, 1), (-1, 1), (1, -1), (-1, -1)]);
-    for (name, directions) in
-        [("rook", straight.to_vec()), ("bishop", diagonal.to_vec()), ("queen", [straight, diagonal].concat())]
-    {
-        let moves: Vec<Step> =
-            (1..5).flat_map(|far| directions.iter().map(move |(x, y)| (x * far, y * far))).collect();
+    let straight = [(1, 0), (-1, 0), (0, 1), (0, -1)];
+    let diagonal = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
+    for (name, directions) in [
+        ("rook", straight.to_vec()),
+        ("bishop", diagonal.to_vec()),
+        ("queen", [straight, diagonal].concat()),
+    ] {
+        let moves: Vec<Step> = (1..5)
+            .flat_map(|far| directions.iter().map(move |(x, y)| (x * far, y * far)))
+            .collect();
         for (width, height) in [(3, 3), (5, 2), (4, 3)] {
             for engine in [Engine::Prefix, Engine::Doubling, Engine::Frontier] {
                 let found = counter(&Piece::named(name).unwrap(), engine)
@@ -107,7 +112,9 @@ fn sliding_pieces_equal_the_naive_counter() {
 #[test]
 fn a_rook_on_one_rank_counts_permutations() {
     for engine in [Engine::Prefix, Engine::Doubling] {
-        let found = counter(&Piece::named("rook").unwrap(), engine).count(5, board(100, 1)).unwrap();
+        let found = counter(&Piece::named("rook").unwrap(), engine)
+            .count(5, board(100, 1))
+            .unwrap();
         assert_eq!(found, (96..=100_u64).product::<u64>().into());
     }
 }
@@ -125,9 +132,13 @@ fn doubling_equals_prefix_on_every_row_to_14() {
 
 #[test]
 fn long_half_walks_agree_with_the_sweep() {
-    let (wazir, size) = (Piece::named("wazir").unwrap(), board(9, 9));
+    let wazir = Piece::named("wazir").unwrap();
+    let size = board(9, 9);
     let column = counter(&wazir, Engine::Frontier).column(size, Some(29)).unwrap();
-    assert_eq!(counter(&wazir, Engine::Doubling).row(29).unwrap().on(size), column[28]);
+    assert_eq!(
+        counter(&wazir, Engine::Doubling).row(29).unwrap().on(size),
+        column[28]
+    );
 }
 
 #[test]
@@ -144,7 +155,10 @@ fn the_longest_leaps_count_correctly() {
 fn passes_give_the_same_6x6_column_as_the_exact_sweep() {
     let exact = knight(Engine::Frontier).column(board(6, 6), None).unwrap();
     assert_eq!(knight(Engine::Passes).column(board(6, 6), None).unwrap(), exact);
-    assert_eq!(knight(Engine::Doubling).column(board(6, 6), Some(19)).unwrap(), exact[..19]);
+    assert_eq!(
+        knight(Engine::Doubling).column(board(6, 6), Some(19)).unwrap(),
+        exact[..19]
+    );
 }
 
 #[test]
@@ -156,9 +170,11 @@ fn counts_past_128_bits_are_exact() {
 
 #[test]
 fn the_library_reads_a_results_folder() {
-    let folder =
-        ResultsFolder::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/release-1.0.0/finished"))
-            .unwrap();
+    let folder = ResultsFolder::open(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/fixtures/release-1.0.0/finished"
+    ))
+    .unwrap();
     assert_eq!(folder.problem(), &Problem::default());
     assert_eq!(folder.count(4, board(6, 6)), Some(2576_u32.into()));
     assert_eq!(folder.total(board(5, 5)), Some(38_010_672_u32.into()));

@@ -31,7 +31,10 @@ pub struct Counter {
 
 impl fmt::Debug for Counter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Counter").field("problem", &self.problem).field("engine", &self.options.engine).finish_non_exhaustive()
+        f.debug_struct("Counter")
+            .field("problem", &self.problem)
+            .field("engine", &self.options.engine)
+            .finish_non_exhaustive()
     }
 }
 
@@ -39,7 +42,9 @@ const PLANNED: &str = "a plan covers every quantity that it is asked for";
 
 impl Counter {
     /// A counter that picks the cheapest engine and uses the whole machine.
-    pub fn new(piece: Piece) -> Self { Self::of(piece.into()) }
+    pub fn new(piece: Piece) -> Self {
+        Self::of(piece.into())
+    }
 
     /// The same, for walks with fixed ends, cycles, boards with holes or joined edges, or graphs.
     ///
@@ -50,58 +55,99 @@ impl Counter {
     /// assert_eq!(from_a_corner.tours(Board::new(5, 5)?)?.to_string(), "304");
     /// # Ok::<(), chesswalk::Error>(())
     /// ```
-    pub fn of(problem: Problem) -> Self { Self { problem, ..Self::default() } }
+    pub fn of(problem: Problem) -> Self {
+        Self {
+            problem,
+            ..Self::default()
+        }
+    }
 
     /// Uses only this engine.
     #[must_use]
-    pub fn engine(mut self, engine: Engine) -> Self { self.options.engine = engine; self }
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.options.engine = engine;
+        self
+    }
 
     /// Uses this many threads, and at least one.
     #[must_use]
-    pub fn threads(mut self, threads: usize) -> Self { self.options.threads = Some(threads.max(1)); self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.options.threads = Some(threads.max(1));
+        self
+    }
 
     /// Keeps the peak memory within this many bytes.
     #[must_use]
-    pub fn memory(mut self, bytes: u64) -> Self { self.options.memory = Some(bytes); self }
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.options.memory = Some(bytes);
+        self
+    }
 
     /// Whether to count everything again, by a route that shares no partial sum with the first.
     #[must_use]
-    pub fn double_check(mut self, double_check: bool) -> Self { self.options.double_check = double_check; self }
+    pub fn double_check(mut self, double_check: bool) -> Self {
+        self.options.double_check = double_check;
+        self
+    }
 
     /// Stops the work this long from now.
     #[must_use]
-    pub fn time_limit(mut self, limit: Duration) -> Self { self.options.time_limit = Some((limit, Instant::now())); self }
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.options.time_limit = Some((limit, Instant::now()));
+        self
+    }
 
     /// Refuses work that would take longer than this, unless it goes to a folder.
     #[must_use]
-    pub fn longest_unsaved(mut self, longest: Duration) -> Self { self.options.longest_unsaved = Some(longest); self }
+    pub fn longest_unsaved(mut self, longest: Duration) -> Self {
+        self.options.longest_unsaved = Some(longest);
+        self
+    }
 
     /// Stops the work when this is requested.
     #[must_use]
-    pub fn stop(mut self, stop: Stop) -> Self { self.options.stop = Some(stop); self }
+    pub fn stop(mut self, stop: Stop) -> Self {
+        self.options.stop = Some(stop);
+        self
+    }
 
     /// Tells this function of progress and warnings. It may be called from any thread.
     #[must_use]
-    pub fn observer(mut self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self { self.options.observer = Some(Arc::new(observer)); self }
+    pub fn observer(mut self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        self.options.observer = Some(Arc::new(observer));
+        self
+    }
 
     /// What it counts.
-    pub fn problem(&self) -> &Problem { &self.problem }
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
 
     /// The threads and memory that it uses.
-    pub fn limits(&self) -> Limits { Limits::new(self.options.threads, self.options.memory) }
+    pub fn limits(&self) -> Limits {
+        Limits::new(self.options.threads, self.options.memory)
+    }
 
-    fn session(&self) -> Result<Session> { Session::new(&self.problem, &self.options) }
+    fn session(&self) -> Result<Session> {
+        Session::new(&self.problem, &self.options)
+    }
 
     /// Counts any quantities, by the cheapest jobs for all of them together.
     pub fn values(&self, wanted: &[Quantity]) -> Result<Knowledge> {
-        if wanted.iter().any(|quantity| quantity.length() == Some(0)) { return Err(Error::input("a walk has at least one square")); }
+        if wanted.iter().any(|quantity| quantity.length() == Some(0)) {
+            return Err(Error::input("a walk has at least one square"));
+        }
         self.session()?.count(wanted)
     }
 
-    fn value(&self, quantity: Quantity) -> Result<BigUint> { Ok(self.values(&[quantity])?.value(quantity).expect(PLANNED)) }
+    fn value(&self, quantity: Quantity) -> Result<BigUint> {
+        Ok(self.values(&[quantity])?.value(quantity).expect(PLANNED))
+    }
 
     /// The walks of `n` squares on `board`, over all starts.
-    pub fn count(&self, n: u64, board: Board) -> Result<BigUint> { self.value(Quantity::Cell { n, board }) }
+    pub fn count(&self, n: u64, board: Board) -> Result<BigUint> {
+        self.value(Quantity::Cell { n, board })
+    }
 
     /// The walks through every square of `board`.
     pub fn tours(&self, board: Board) -> Result<BigUint> {
@@ -110,7 +156,9 @@ impl Counter {
     }
 
     /// The walks on `board` of two or more squares.
-    pub fn total(&self, board: Board) -> Result<BigUint> { self.value(Quantity::Total { board }) }
+    pub fn total(&self, board: Board) -> Result<BigUint> {
+        self.value(Quantity::Total { board })
+    }
 
     /// The walks on `board` of 1, 2, 3, ... squares, up to `max_n` or the whole board.
     pub fn column(&self, board: Board, max_n: Option<u64>) -> Result<Vec<BigUint>> {
@@ -122,13 +170,19 @@ impl Counter {
     /// The walks of `n` squares on every board at once. Only a leaper's walks with free ends on
     /// a plain board have such a row, and it is of the directed ones.
     pub fn row(&self, n: u64) -> Result<Row> {
-        if self.problem.undirected { return Err(Error::input("a row is of directed walks")); }
+        if self.problem.undirected {
+            return Err(Error::input("a row is of directed walks"));
+        }
         Ok(self.values(&[Quantity::Plane { n }])?.row(n).expect(PLANNED))
     }
 
     /// The walks of `n` squares from each square of a rectangle, by file and then by rank.
     pub fn by_start(&self, n: u64, board: Board) -> Result<Vec<(Point, BigUint)>> {
-        if board.graph_number().is_some() || self.problem.start.is_some() { return Err(Error::input("counts by start need a board whose start is not fixed")); }
+        if board.graph_number().is_some() || self.problem.start.is_some() {
+            return Err(Error::input(
+                "counts by start need a board whose start is not fixed",
+            ));
+        }
         let instance = self.problem.instance(board)?;
         let mut squares: Vec<Point> = self.problem.points(board).collect();
         squares.sort_unstable();
@@ -136,12 +190,22 @@ impl Counter {
         let mut counts = HashMap::new();
         for &square in &squares {
             if !counts.contains_key(&square) {
-                let from_there = Self { problem: self.problem.clone().start(Place::at(square)), options: self.options.clone() };
+                let from_there = Self {
+                    problem: self.problem.clone().start(Place::at(square)),
+                    options: self.options.clone(),
+                };
                 let count = from_there.count(n, board)?;
-                let images = instance.automorphisms().iter().filter(|map| !map.reverses).map(|map| map.apply(square));
+                let images = instance
+                    .automorphisms()
+                    .iter()
+                    .filter(|map| !map.reverses)
+                    .map(|map| map.apply(square));
                 counts.extend(images.map(|image| (image, count.clone())));
             }
         }
-        Ok(squares.into_iter().map(|square| (square, counts[&square].clone())).collect())
+        Ok(squares
+            .into_iter()
+            .map(|square| (square, counts[&square].clone()))
+            .collect())
     }
 }

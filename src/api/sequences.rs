@@ -37,14 +37,26 @@ pub struct Terms<'a> {
     pub dir: Option<&'a Path>,
 }
 
-fn count_terms(session: &Session, sequence: &Sequence, indices: Range<u64>, dir: Option<&Path>) -> Result<Vec<BigUint>> {
+fn count_terms(
+    session: &Session,
+    sequence: &Sequence,
+    indices: Range<u64>,
+    dir: Option<&Path>,
+) -> Result<Vec<BigUint>> {
     let wanted: Vec<Quantity> = indices.clone().map(|index| sequence.quantity(index)).collect();
     let known = match dir {
         None => session.count(&wanted)?,
         Some(dir) => {
             let mut selection = Selection::default();
-            for &quantity in &wanted { selection.add(&sequence.problem, quantity); }
-            session.fill(&Request::new(selection), dir)?.folder.ledger.known().clone()
+            for &quantity in &wanted {
+                selection.add(&sequence.problem, quantity);
+            }
+            session
+                .fill(&Request::new(selection), dir)?
+                .folder
+                .ledger
+                .known()
+                .clone()
         }
     };
     indices.map(|index| sequence.term(&known, index)).collect()
@@ -52,16 +64,27 @@ fn count_terms(session: &Session, sequence: &Sequence, indices: Range<u64>, dir:
 
 /// An order that some linear recurrence of the sequence is known not to exceed, if one is in reach.
 fn bound_on_order(session: &Session, sequence: &Sequence) -> Result<Option<usize>> {
-    let Some(question) = sequence.strip() else { return Ok(sequence.bound_on_order_of_one_length()) };
-    let Ok(strip) = Strip::new(&sequence.problem, Job::new(question, Method::Transfer)) else { return Ok(None) };
-    let bound = session.pool.install(|| strip.bound_on_order(MOST_LISTED_STATES, &Control::new(session.stop.flag())));
+    let Some(question) = sequence.strip() else {
+        return Ok(sequence.bound_on_order_of_one_length());
+    };
+    let Ok(strip) = Strip::new(&sequence.problem, Job::new(question, Method::Transfer)) else {
+        return Ok(None);
+    };
+    let bound = session
+        .pool
+        .install(|| strip.bound_on_order(MOST_LISTED_STATES, &Control::new(session.stop.flag())));
     bound.map_err(|Stopped| session.stop.error(false))
 }
 
 impl Counter {
     /// Counts a sequence, whose problem is its own, and gives `visit` each index and term as it is found.
     /// Returns the limit that ended it, if no number of terms was given and it was not stopped.
-    pub fn sequence(&self, sequence: &Sequence, terms: Terms<'_>, mut visit: impl FnMut(u64, BigUint) -> Result<()>) -> Result<Option<Error>> {
+    pub fn sequence(
+        &self,
+        sequence: &Sequence,
+        terms: Terms<'_>,
+        mut visit: impl FnMut(u64, BigUint) -> Result<()>,
+    ) -> Result<Option<Error>> {
         let session = Session::new(&sequence.problem, &self.options)?;
         let count = terms.count.or(sequence.finite_length());
         sequence.check_terms(count.unwrap_or(1))?;
@@ -76,16 +99,26 @@ impl Counter {
             };
             match count_terms(&session, sequence, next..batch_end, terms.dir) {
                 Ok(values) => {
-                    (next..).zip(values).try_for_each(|(index, value)| visit(index, value))?;
+                    (next..)
+                        .zip(values)
+                        .try_for_each(|(index, value)| visit(index, value))?;
                     next = batch_end;
                 }
                 // The first few of a batch may be within the limit.
-                Err(limit) if limit.kind == ErrorKind::Limit && is_in_batches && count.is_none() => is_in_batches = false,
-                Err(limit) if limit.kind == ErrorKind::Limit && terms.count.is_none() && next > sequence.offset => return Ok(Some(limit)),
+                Err(limit) if limit.kind == ErrorKind::Limit && is_in_batches && count.is_none() => {
+                    is_in_batches = false
+                }
+                Err(limit)
+                    if limit.kind == ErrorKind::Limit && terms.count.is_none() && next > sequence.offset =>
+                {
+                    return Ok(Some(limit));
+                }
                 Err(error) => return Err(error),
             }
         }
-        Ok(count.is_none().then(|| Error::limit(format!("with no number of terms, the limit is {MOST_TERMS}"))))
+        Ok(count
+            .is_none()
+            .then(|| Error::limit(format!("with no number of terms, the limit is {MOST_TERMS}"))))
     }
 
     /// The shortest linear recurrence of a sequence, from the given number of terms or from as many as it takes.
@@ -95,24 +128,47 @@ impl Counter {
     /// a row holds for ever. Only then is it called proved.
     pub fn recurrence(&self, sequence: &Sequence, terms: Terms<'_>) -> Result<Recurrence> {
         if terms.count.is_none() && !sequence.comes_in_batches() && sequence.finite_length().is_none() {
-            return Err(Error::input("the terms of this sequence are counted one by one, so give --terms for its recurrence"));
+            return Err(Error::input(
+                "the terms of this sequence are counted one by one, so give --terms for its recurrence",
+            ));
         }
         let session = Session::new(&sequence.problem, &self.options)?;
         let given = terms.count.or(sequence.finite_length());
         sequence.check_terms(given.unwrap_or(1))?;
         let bound = bound_on_order(&session, sequence)?.filter(|&bound| bound <= MOST_PROVABLE_ORDER);
-        let most = bound.map_or(given.map_or(MOST_FITTED_TERMS, |given| given as usize), |bound| 2 * bound + 1);
+        let most = bound.map_or(given.map_or(MOST_FITTED_TERMS, |given| given as usize), |bound| {
+            2 * bound + 1
+        });
         let mut count = given.map_or(FIRST_FITTED_TERMS, |given| given as usize);
         loop {
-            let values = count_terms(&session, sequence, sequence.offset..sequence.offset + count as u64, terms.dir)?;
+            let values = count_terms(
+                &session,
+                sequence,
+                sequence.offset..sequence.offset + count as u64,
+                terms.dir,
+            )?;
             let fitted = Recurrence::fit(&values, sequence.offset);
-            let is_convincing = fitted.as_ref().is_some_and(|fitted| fitted.spare_terms >= CONVINCING_SPARE_TERMS);
-            let proof = fitted.as_ref().zip(bound).map(|(fitted, bound)| (fitted.first - sequence.offset) as usize + bound);
+            let is_convincing = fitted
+                .as_ref()
+                .is_some_and(|fitted| fitted.spare_terms >= CONVINCING_SPARE_TERMS);
+            let proof = fitted
+                .as_ref()
+                .zip(bound)
+                .map(|(fitted, bound)| (fitted.first - sequence.offset) as usize + bound);
             count = match (fitted, proof) {
-                (Some(fitted), Some(needed)) if count >= needed => return Ok(Recurrence { proved: true, ..fitted }),
+                (Some(fitted), Some(needed)) if count >= needed => {
+                    return Ok(Recurrence {
+                        proved: true,
+                        ..fitted
+                    });
+                }
                 (Some(_), Some(needed)) if is_convincing => needed,
                 (Some(fitted), None) if is_convincing || count >= most => return Ok(fitted),
-                (None, _) if count >= most => return Err(Error::failed(format!("no linear recurrence fits the first {count} terms with a term to spare; give more with --terms"))),
+                (None, _) if count >= most => {
+                    return Err(Error::failed(format!(
+                        "no linear recurrence fits the first {count} terms with a term to spare; give more with --terms"
+                    )));
+                }
                 _ => most.min(2 * count).max(count + 1),
             };
         }

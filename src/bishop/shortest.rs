@@ -11,7 +11,9 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::Colour;
-use crate::board::Board; use crate::graph::Point; use crate::math::Random;
+use crate::board::Board;
+use crate::graph::Point;
+use crate::math::Random;
 
 /// The moves that a search may try: a count and not a time, so that every machine gives one answer.
 const BUDGET: u64 = 20_000_000;
@@ -20,15 +22,15 @@ const GREEDY_BUDGET: u64 = BUDGET / 10;
 
 /// The best route that a search found.
 pub struct Found {
-/// Where the bishop stops.
-pub route: Vec<Point>,
+    /// Where the bishop stops.
+    pub route: Vec<Point>,
     /// No route has fewer coordinates.
     pub lower_bound: usize,
 }
 
 impl Found {
     /// Whether no route is shorter.
-pub fn is_proved(&self) -> bool {
+    pub fn is_proved(&self) -> bool {
         self.route.len() == self.lower_bound
     }
 }
@@ -44,7 +46,9 @@ struct Diagonals {
 impl Diagonals {
     fn new(squares: &[Point]) -> Self {
         let ray = |from: Point, step: Point| {
-            (1..).map_while(|far| squares.binary_search(&(from + step * far)).ok()).collect::<Vec<_>>()
+            (1..)
+                .map_while(|far| squares.binary_search(&(from + step * far)).ok())
+                .collect::<Vec<_>>()
         };
         let rays: Vec<_> = squares
             .iter()
@@ -85,11 +89,18 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(board: &'a Diagonals, start: usize) -> Self {
-        let (squares, mut left_on_path) = (board.rays.len(), vec![0; board.rays.len()]);
-        board.paths.iter().flatten().for_each(|&path| left_on_path[path] += 1);
-        let (left_on_rim, paths_left) =
-            (left_on_path.iter().sum(), left_on_path.iter().filter(|&&left| left > 0).count());
-        let (route, passes, hopeless) = (vec![start], vec![0; squares], FxHashMap::default());
+        let squares = board.rays.len();
+        let mut left_on_path = vec![0; board.rays.len()];
+        board
+            .paths
+            .iter()
+            .flatten()
+            .for_each(|&path| left_on_path[path] += 1);
+        let left_on_rim = left_on_path.iter().sum();
+        let paths_left = left_on_path.iter().filter(|&&left| left > 0).count();
+        let route = vec![start];
+        let passes = vec![0; squares];
+        let hopeless = FxHashMap::default();
         let mut search = Self {
             board,
             route,
@@ -161,10 +172,13 @@ impl<'a> Search<'a> {
 
     /// The first move of a shortest way to pass a new square.
     fn towards_new(&self, from: usize) -> Option<usize> {
-        let (mut queue, mut seen) = (VecDeque::from([(from, None)]), vec![false; self.passes.len()]);
+        let mut queue = VecDeque::from([(from, None)]);
+        let mut seen = vec![false; self.passes.len()];
         while let Some((at, first)) = queue.pop_front() {
-            for &to in
-                self.board.rays[at].iter().flatten().filter(|&&to| !std::mem::replace(&mut seen[to], true))
+            for &to in self.board.rays[at]
+                .iter()
+                .flatten()
+                .filter(|&&to| !std::mem::replace(&mut seen[to], true))
             {
                 if self.passes[to] == 0 {
                     return first.or(Some(to));
@@ -178,10 +192,15 @@ impl<'a> Search<'a> {
     /// Finishes by moves that keep the bound low and pass many new squares. False if there is no route.
     fn finish_greedily(&mut self, random: &mut Random) -> bool {
         while self.left > 0 {
-            let (from, left, mut best) = (self.route[self.route.len() - 1], self.left, None);
+            let from = self.route[self.route.len() - 1];
+            let left = self.left;
+            let mut best = None;
             self.any_move(from, |search, to| {
                 let merit = (search.fewest_moves(to), search.left + random.below(6), to);
-                best = best.into_iter().chain((search.left < left).then_some(merit)).min();
+                best = best
+                    .into_iter()
+                    .chain((search.left < left).then_some(merit))
+                    .min();
                 false
             });
             let Some(chosen) = best.map(|(.., to)| to).or_else(|| self.towards_new(from)) else {
@@ -198,8 +217,11 @@ pub fn shortest(board: Board, start: Point) -> Option<Found> {
     let squares = super::squares_of(Colour::of(start), board);
     let diagonals = Diagonals::new(&squares);
     let start = squares.binary_search(&start).ok()?;
-    let (mut search, mut random) = (Search::new(&diagonals, start), Random::new(0));
-    let (mut best, mut tried, mut moves) = (Vec::new(), 0, search.fewest_moves(start));
+    let mut search = Search::new(&diagonals, start);
+    let mut random = Random::new(0);
+    let mut best = Vec::new();
+    let mut tried = 0;
+    let mut moves = search.fewest_moves(start);
     while best.is_empty()
         || best.len() > moves + 1 && tried < GREEDY_BUDGET.min(100 * squares.len().pow(2) as u64)
     {
@@ -214,5 +236,8 @@ pub fn shortest(board: Board, start: Point) -> Option<Found> {
         moves += 1;
     }
     let route = if search.left == 0 { search.route } else { best };
-    Some(Found { route: route.into_iter().map(|square| squares[square]).collect(), lower_bound: moves + 1 })
+    Some(Found {
+        route: route.into_iter().map(|square| squares[square]).collect(),
+        lower_bound: moves + 1,
+    })
 }

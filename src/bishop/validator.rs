@@ -2,7 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{CHESSBOARD, Colour, coordinates, square_name, squares_of}; use crate::board::Board; use crate::error::Error; use crate::graph::Point; use crate::walks::notation;
+use super::{CHESSBOARD, Colour, coordinates, square_name, squares_of};
+use crate::board::Board;
+use crate::error::Error;
+use crate::graph::Point;
+use crate::walks::notation;
 
 /// The textbook's limit, which is for the chessboard alone.
 const MOST_COORDINATES: usize = 32;
@@ -13,7 +17,7 @@ pub struct Fault {
     /// The coordinate where it shows, from 0.
     pub at: Option<usize>,
     /// What is wrong.
-pub cause: String,
+    pub cause: String,
 }
 
 /// Why a square of this name is not on the board, if it is not.
@@ -29,7 +33,8 @@ pub fn check_on_board(Point { x, y }: Point, board: Board, name: &str) -> Result
 
 /// A route must pass over every square of the colour that it starts on.
 pub fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> String) -> Result<(), Fault> {
-    let (colour, mut passed) = (Colour::of(route[0]), HashSet::new());
+    let colour = Colour::of(route[0]);
+    let mut passed = HashSet::new();
     for (at, &to) in route.iter().enumerate() {
         let fault = |cause| Fault { at: Some(at), cause };
         if at == MOST_COORDINATES && board == CHESSBOARD {
@@ -48,15 +53,22 @@ pub fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> String) -
             )));
         }
         let from = route[at.saturating_sub(1)];
-        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        let dx = to.x - from.x;
+        let dy = to.y - from.y;
         if at > 0 && (dx == 0 || dx.abs() != dy.abs()) {
-            return Err(fault(format!("{} to {} is not a move along a diagonal", name(from), name(to))));
+            return Err(fault(format!(
+                "{} to {} is not a move along a diagonal",
+                name(from),
+                name(to)
+            )));
         }
         passed.extend((0..=dx.abs()).map(|step| from + Point::new(dx.signum(), dy.signum()) * step));
     }
     let squares = squares_of(colour, board);
     let missed: Vec<_> = squares.iter().filter(|square| !passed.contains(square)).collect();
-    let Some(&&first) = missed.first() else { return Ok(()) };
+    let Some(&&first) = missed.first() else {
+        return Ok(());
+    };
     Err(Fault {
         at: None,
         cause: format!(
@@ -78,9 +90,13 @@ pub fn checked_route(text: &str, board: Board) -> Result<Vec<Point>, Error> {
         None if stops[0].name.starts_with('(') => coordinates(square),
         None => square_name(square),
     };
-    let Err(Fault { at, cause }) = validate(&route, board, &name) else { return Ok(route) };
+    let Err(Fault { at, cause }) = validate(&route, board, &name) else {
+        return Ok(route);
+    };
     let place = match at {
-        Some(at) if text.contains('\n') => format!("invalid at coordinate {}, line {}", at + 1, stops[at].line),
+        Some(at) if text.contains('\n') => {
+            format!("invalid at coordinate {}, line {}", at + 1, stops[at].line)
+        }
         Some(at) => format!("invalid at coordinate {}", at + 1),
         None => "invalid".into(),
     };

@@ -17,8 +17,16 @@ pub enum Colour {
 
 impl Colour {
     /// The colour of a square, whether its coordinates count from 0 or from 1.
-    pub fn of(square: Point) -> Self { if (square.x ^ square.y) & 1 == 0 { Self::Dark } else { Self::Light } }
+    pub fn of(square: Point) -> Self {
+        if (square.x ^ square.y) & 1 == 0 {
+            Self::Dark
+        } else {
+            Self::Light
+        }
+    }
 
     /// "dark" or "light".
-    pub fn name(self) -> &'static str { if self == Self::Dark { "dark" } else { "light" } }
+    pub fn name(self) -> &'static str {
+        if self == Self::Dark { "dark" } else { "light" }
+    }
 }

@@ -22,14 +22,26 @@ impl Problem {
 
     fn instance_of_rectangle(&self, board: Board) -> Result<Instance> {
         if board.squares() > Board::MAX_LISTED {
-            return Err(Error::limit(format!("{board} has {} squares, and the limit for a board that is counted square by square is {} squares", board.squares(), Board::MAX_LISTED)));
+            return Err(Error::limit(format!(
+                "{board} has {} squares, and the limit for a board that is counted square by square is {} squares",
+                board.squares(),
+                Board::MAX_LISTED
+            )));
         }
         let moves = self.moves_on(board);
         let periods = self.periods(board);
-        let graph = Graph::new(self.points(board).collect(), |from, sign| moves.iter().map(move |&step| (from + step * sign).modulo(periods)));
-        let [start, end] = self.ends(board).map(|end| end.and_then(|end| graph.square_at(end)));
+        let graph = Graph::new(self.points(board).collect(), |from, sign| {
+            moves
+                .iter()
+                .map(move |&step| (from + step * sign).modulo(periods))
+        });
+        let [start, end] = self
+            .ends(board)
+            .map(|end| end.and_then(|end| graph.square_at(end)));
         let problem = self.clone();
-        let mut instance = Instance::new(graph, self.piece.is_reversible(), move || problem.automorphisms(board));
+        let mut instance = Instance::new(graph, self.piece.is_reversible(), move || {
+            problem.automorphisms(board)
+        });
         instance.start = start;
         instance.end = end;
         Ok(instance)
@@ -37,53 +49,98 @@ impl Problem {
 
     /// The graph of the moves on a board, with the squares' names.
     pub fn to_graph(&self, board: Board) -> Result<NamedGraph> {
-        if let Some(graph) = self.graph_for(board) { return Ok(graph.clone()); }
+        if let Some(graph) = self.graph_for(board) {
+            return Ok(graph.clone());
+        }
         let instance = self.instance(board)?;
         let graph = &instance.graph;
         // Past the letter z a square is two numbers, and its comma would part them in an edge list.
         let name = |square| Place::at(graph.point(square)).to_string().replace(',', "_");
-        let arcs = |from: Square| graph.successors[from].iter().map(move |&to| [from.into(), to.into()]);
-        let mut named = NamedGraph::new(graph.squares().map(name).collect(), graph.squares().flat_map(arcs), true)?;
+        let arcs = |from: Square| {
+            graph.successors[from]
+                .iter()
+                .map(move |&to| [from.into(), to.into()])
+        };
+        let mut named = NamedGraph::new(
+            graph.squares().map(name).collect(),
+            graph.squares().flat_map(arcs),
+            true,
+        )?;
         named.start = instance.start;
         named.end = instance.end;
         Ok(named)
     }
 
     /// The directed walks on one of its boards from `start`, perhaps to `end`, that keep off the `used` squares.
-pub(crate) fn between(&self, board: Board, instance: &Instance, start: Square, end: Option<Square>, used: &[Square]) -> Self {
-let mut problem = Self { closed: false, undirected: false, ..self.clone() };
-if let Some(number) = board.graph_number() {
-let mut graphs = self.graphs.to_vec();
-let graph = &mut graphs[number as usize - 1];
-graph.isolate(used);
-graph.start = Some(start);
-graph.end = end;
-problem.graphs = graphs.into();
-return problem;
-}
-let point = |square: Square| instance.graph.point(square);
-let holes = board.points().filter(|&at| self.is_hole(at)).chain(used.iter().copied().map(point)).collect();
-problem.map = Some(super::Map { board, holes, ends: [None; 2] });
-problem.start = Some(Place::at(point(start)));
-problem.end = end.map(|end| Place::at(point(end)));
-problem
-}
+    pub(crate) fn between(
+        &self,
+        board: Board,
+        instance: &Instance,
+        start: Square,
+        end: Option<Square>,
+        used: &[Square],
+    ) -> Self {
+        let mut problem = Self {
+            closed: false,
+            undirected: false,
+            ..self.clone()
+        };
+        if let Some(number) = board.graph_number() {
+            let mut graphs = self.graphs.to_vec();
+            let graph = &mut graphs[number as usize - 1];
+            graph.isolate(used);
+            graph.start = Some(start);
+            graph.end = end;
+            problem.graphs = graphs.into();
+            return problem;
+        }
+        let point = |square: Square| instance.graph.point(square);
+        let holes = board
+            .points()
+            .filter(|&at| self.is_hole(at))
+            .chain(used.iter().copied().map(point))
+            .collect();
+        problem.map = Some(super::Map {
+            board,
+            holes,
+            ends: [None; 2],
+        });
+        problem.start = Some(Place::at(point(start)));
+        problem.end = end.map(|end| Place::at(point(end)));
+        problem
+    }
 
-/// The width and the height, where they wrap.
+    /// The width and the height, where they wrap.
     pub fn periods(&self, board: Board) -> [Option<i32>; 2] {
         let wraps = |along| self.wrap.is_some_and(|wrap| wrap == along || wrap == Wrap::Xy);
-        [wraps(Wrap::X).then_some(board.width as i32), wraps(Wrap::Y).then_some(board.height as i32)]
+        [
+            wraps(Wrap::X).then_some(board.width as i32),
+            wraps(Wrap::Y).then_some(board.height as i32),
+        ]
     }
 
     /// The distinct moves on a board, with each distance of a slide as a move of its own.
     pub(crate) fn moves_on(&self, board: Board) -> Vec<Point> {
-        if self.wrap.is_none() { return self.piece.moves_on(board); }
+        if self.wrap.is_none() {
+            return self.piece.moves_on(board);
+        }
         let periods = self.periods(board);
         // A slide round a torus comes back within as many steps as there are squares.
-        let range = if self.piece.slides() { board.squares() as i32 } else { 1 };
+        let range = if self.piece.slides() {
+            board.squares() as i32
+        } else {
+            1
+        };
         let repeated = |&step: &Point| (1..=range).map(move |times| (step * times).modulo(periods));
-        let fits = |step: &Point| *step != Point::ORIGIN && board.contains(Point::new(step.x.abs(), step.y.abs()));
-        let mut moves: Vec<_> = self.piece.moves().iter().flat_map(repeated).filter(fits).collect();
+        let fits =
+            |step: &Point| *step != Point::ORIGIN && board.contains(Point::new(step.x.abs(), step.y.abs()));
+        let mut moves: Vec<_> = self
+            .piece
+            .moves()
+            .iter()
+            .flat_map(repeated)
+            .filter(fits)
+            .collect();
         moves.sort_unstable();
         moves.dedup();
         moves
@@ -99,15 +156,38 @@ problem
         turns.retain(|turn| !turn.transposes || periods[0].is_some() == periods[1].is_some());
 
         // A motion that keeps the holes keeps the squares, so it is enough to try the fewer.
-        let (holes, squares): (Vec<Point>, Vec<Point>) = board.points().partition(|&point| self.is_hole(point));
-        let fewer = if holes.len() < squares.len() { holes } else { squares };
+        let (holes, squares): (Vec<Point>, Vec<Point>) =
+            board.points().partition(|&point| self.is_hole(point));
+        let fewer = if holes.len() < squares.len() {
+            holes
+        } else {
+            squares
+        };
         let keeps = |motion: &Motion| {
             let images = [start, end].map(|end| end.map(|end| motion.apply(end)));
-            let ends = if motion.symmetry.reverses { [end, start] } else { [start, end] };
-            images == ends && fewer.iter().all(|&point| self.is_hole(motion.apply(point)) == self.is_hole(point))
+            let ends = if motion.symmetry.reverses {
+                [end, start]
+            } else {
+                [start, end]
+            };
+            images == ends
+                && fewer
+                    .iter()
+                    .all(|&point| self.is_hole(motion.apply(point)) == self.is_hole(point))
         };
-        let motions = |shift| turns.iter().map(move |&symmetry| Motion { symmetry, corner: board.corner(), shift, periods });
-        let automorphism = |motion: Motion| Automorphism { reverses: motion.symmetry.reverses, is_centred: motion.is_centred(), image: Arc::new(move |point| motion.apply(point)) };
+        let motions = |shift| {
+            turns.iter().map(move |&symmetry| Motion {
+                symmetry,
+                corner: board.corner(),
+                shift,
+                periods,
+            })
+        };
+        let automorphism = |motion: Motion| Automorphism {
+            reverses: motion.symmetry.reverses,
+            is_centred: motion.is_centred(),
+            image: Arc::new(move |point| motion.apply(point)),
+        };
         shifts.flat_map(motions).filter(keeps).map(automorphism).collect()
     }
 }

@@ -28,7 +28,11 @@ const PIECES: [(&str, Kind, &str); 22] = [
     ("one-way-king-b", Kind::Listed, "0,1 1,0 -1,-1"),
     ("one-way-king-c", Kind::Listed, "1,0 0,1 -1,-1 1,-1"),
     ("asymmetric-bishop", Kind::Listed, "-1,-1 2,2 -1,2 2,-1"),
-    ("asymmetric-queen", Kind::Listed, "-1,0 0,-1 2,0 0,2 -1,-1 2,2 -1,2 2,-1"),
+    (
+        "asymmetric-queen",
+        Kind::Listed,
+        "-1,0 0,-1 2,0 0,2 -1,-1 2,2 -1,2 2,-1",
+    ),
     ("rook", Kind::Slider, "1,0"),
     ("bishop", Kind::Slider, "1,1"),
     ("queen", Kind::Slider, "1,0 1,1"),
@@ -40,8 +44,12 @@ const PIECES: [(&str, Kind, &str); 22] = [
 
 /// Every named piece, the knight first.
 pub fn named_pieces() -> &'static [(&'static str, Piece)] {
-    static NAMED: LazyLock<Vec<(&str, Piece)>> =
-        LazyLock::new(|| PIECES.iter().map(|(name, kind, moves)| (*name, build(kind, moves))).collect());
+    static NAMED: LazyLock<Vec<(&str, Piece)>> = LazyLock::new(|| {
+        PIECES
+            .iter()
+            .map(|(name, kind, moves)| (*name, build(kind, moves)))
+            .collect()
+    });
     &NAMED
 }
 
@@ -57,7 +65,9 @@ fn build(kind: &Kind, moves: &str) -> Piece {
 /// "; did you mean 'x'?" for the name nearest to a mistyped one, or nothing if none is near.
 pub(super) fn suggestion<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let likeness = |name| (strsim::normalized_damerau_levenshtein(typed, name), name);
-    let nearest = names.map(likeness).reduce(|best, next| if next.0 > best.0 { next } else { best });
+    let nearest = names
+        .map(likeness)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best });
     nearest
         .filter(|(likeness, _)| *likeness >= 0.5)
         .map_or_else(String::new, |(_, name)| format!("; did you mean '{name}'?"))

@@ -29,9 +29,16 @@ impl Piece {
         } else if let Some(pair) = moves.windows(2).find(|pair| pair[0] == pair[1]) {
             format!("the move {} is repeated", pair[0])
         } else if let Some(step) = moves.iter().find(|step| step.leap() > Self::MAX_LEAP) {
-            format!("the leap {step} is too long: the limit is {} squares", Self::MAX_LEAP)
+            format!(
+                "the leap {step} is too long: the limit is {} squares",
+                Self::MAX_LEAP
+            )
         } else if moves.len() > Self::MAX_MOVES {
-            format!("{} moves are too many: the limit is {}", moves.len(), Self::MAX_MOVES)
+            format!(
+                "{} moves are too many: the limit is {}",
+                moves.len(),
+                Self::MAX_MOVES
+            )
         } else {
             return Ok(Self { moves, slides });
         };
@@ -40,7 +47,9 @@ impl Piece {
 
     /// The piece with all the rotations and reflections of some moves.
     pub(super) fn symmetric(moves: &[Point], slides: bool) -> Result<Self, Error> {
-        let images = moves.iter().flat_map(|&step| Symmetry::all().map(move |g| g.apply(step)));
+        let images = moves
+            .iter()
+            .flat_map(|&step| Symmetry::all().map(move |g| g.apply(step)));
         Self::new(BTreeSet::from_iter(images).into_iter().collect(), slides)
     }
 
@@ -59,10 +68,17 @@ impl Piece {
             } else {
                 words.into_iter().map(Into::into).collect()
             } {
-                match word.split(',').map(str::parse::<i16>).collect::<Result<Vec<_>, _>>() {
+                match word
+                    .split(',')
+                    .map(str::parse::<i16>)
+                    .collect::<Result<Vec<_>, _>>()
+                {
                     Ok(numbers) if numbers.len() % 2 == 0 => {
-                        moves
-                            .extend(numbers.chunks(2).map(|pair| Point::new(pair[0].into(), pair[1].into())));
+                        moves.extend(
+                            numbers
+                                .chunks(2)
+                                .map(|pair| Point::new(pair[0].into(), pair[1].into())),
+                        );
                     }
                     _ => {
                         return Err(Error::input(format!(
@@ -90,7 +106,10 @@ impl Piece {
     /// # Errors
     /// If no piece has the name, or a union mixes sliders with leapers.
     pub fn named(name: &str) -> Result<Self, Error> {
-        let parts = name.split('+').map(Self::one_named).collect::<Result<Vec<_>, _>>()?;
+        let parts = name
+            .split('+')
+            .map(Self::one_named)
+            .collect::<Result<Vec<_>, _>>()?;
         if parts.iter().any(|part| part.slides != parts[0].slides) {
             return Err(Error::input(format!(
                 "{} mixes sliding and leaping; a piece does one or the other",
@@ -109,7 +128,10 @@ impl Piece {
         let found = named_pieces().iter().find(|(name, _)| *name == wanted);
         found.map(|(_, piece)| piece.clone()).ok_or_else(|| {
             let hint = suggestion(&wanted, named_pieces().iter().map(|(name, _)| *name));
-            Error::input(format!("unknown piece {}{hint} (`chesswalk pieces` lists them)", excerpt(name)))
+            Error::input(format!(
+                "unknown piece {}{hint} (`chesswalk pieces` lists them)",
+                excerpt(name)
+            ))
         })
     }
 
@@ -118,34 +140,52 @@ impl Piece {
         if self == other {
             return Ok(());
         }
-        Err(Error::input(format!("{owner} belongs to the {self}, not the {other}")))
+        Err(Error::input(format!(
+            "{owner} belongs to the {self}, not the {other}"
+        )))
     }
 
     /// Its name, if it has one.
-pub fn name(&self) -> Option<&'static str> {
-        named_pieces().iter().find(|(_, piece)| piece == self).map(|(name, _)| *name)
+    pub fn name(&self) -> Option<&'static str> {
+        named_pieces()
+            .iter()
+            .find(|(_, piece)| piece == self)
+            .map(|(name, _)| *name)
     }
 
     /// Its moves, sorted. A slider may repeat each.
-pub fn moves(&self) -> &[Point] {
+    pub fn moves(&self) -> &[Point] {
         &self.moves
     }
 
     /// The moves in the form that [`Self::parse_moves`] reads.
     pub fn moves_text(&self) -> String {
-        self.moves.iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
+        self.moves
+            .iter()
+            .map(Point::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Whether it goes any distance along a line.
-pub fn slides(&self) -> bool {
+    pub fn slides(&self) -> bool {
         self.slides
     }
 
     /// The moves that fit on a board, with each distance of a slide as a move of its own.
     pub(crate) fn moves_on(&self, board: Board) -> Vec<Point> {
-        let range = if self.slides { board.corner().leap() as i32 } else { 1 };
-        let leaps = self.moves.iter().flat_map(|&step| (1..=range).map(move |times| step * times));
-        leaps.filter(|step| board.contains(Point::new(step.x.abs(), step.y.abs()))).collect()
+        let range = if self.slides {
+            board.corner().leap() as i32
+        } else {
+            1
+        };
+        let leaps = self
+            .moves
+            .iter()
+            .flat_map(|&step| (1..=range).map(move |times| step * times));
+        leaps
+            .filter(|step| board.contains(Point::new(step.x.abs(), step.y.abs())))
+            .collect()
     }
 
     /// The furthest that one move goes along either axis.
@@ -162,7 +202,11 @@ pub fn slides(&self) -> bool {
     pub(crate) fn symmetries(&self, board: Option<Board>) -> Vec<Symmetry> {
         Symmetry::all()
             .filter(|g| board.is_none_or(|board| g.preserves(board)))
-            .filter(|g| self.moves.iter().all(|&step| self.moves.contains(&g.apply_to_move(step))))
+            .filter(|g| {
+                self.moves
+                    .iter()
+                    .all(|&step| self.moves.contains(&g.apply_to_move(step)))
+            })
             .collect()
     }
 

@@ -13,12 +13,12 @@ pub struct Place(Option<Point>);
 
 impl Place {
     /// The square with these coordinates, from 0.
-pub fn at(point: Point) -> Self {
+    pub fn at(point: Point) -> Self {
         Self(Some(point))
     }
 
     /// Its coordinates on a board, from 0.
-pub fn on(self, board: Board) -> Point {
+    pub fn on(self, board: Board) -> Point {
         self.0.unwrap_or_else(|| board.corner())
     }
 }
@@ -33,7 +33,12 @@ impl FromStr for Place {
             Some((x, y)) => x.trim().parse().ok().zip(y.trim().parse().ok()),
             None => name
                 .strip_prefix(|c: char| c.is_ascii_lowercase())
-                .and_then(|rank| Some((u16::from(name.as_bytes()[0] - b'a') + 1, rank.parse::<u16>().ok()?))),
+                .and_then(|rank| {
+                    Some((
+                        u16::from(name.as_bytes()[0] - b'a') + 1,
+                        rank.parse::<u16>().ok()?,
+                    ))
+                }),
         };
         match numbers {
             Some((x @ 1.., y @ 1..)) => Ok(Self::at(Point::new(i32::from(x) - 1, i32::from(y) - 1))),

@@ -1,11 +1,14 @@
 //! What is counted, apart from the length and the size of the board: a piece, the board's holes and
 //! joined edges, and what the walks' ends must do. Engines see it as a graph with its symmetries.
 
-use std::fmt; use std::sync::Arc;
+use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Colour, Map, Piece, Place, Point}; use crate::error::Error; use crate::graph::NamedGraph; use crate::input::excerpt; use crate::words::plural;
+use super::{Board, Colour, Map, Piece, Place, Point};
+use crate::error::Error;
+use crate::graph::NamedGraph;
 
 /// Which edges of a board are joined to the opposite ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -25,9 +28,10 @@ pub enum Wrap {
 pub struct Problem {
     pub(crate) piece: Piece,
     pub(crate) map: Option<Map>,
-    pub(crate) wrap: Option<Wrap>, pub(crate) colour: Option<Colour>,
-/// If there are any, they take the place of the piece and the boards, and have their own ends.
-pub(crate) graphs: Arc<[NamedGraph]>,
+    pub(crate) wrap: Option<Wrap>,
+    pub(crate) colour: Option<Colour>,
+    /// If there are any, they take the place of the piece and the boards, and have their own ends.
+    pub(crate) graphs: Arc<[NamedGraph]>,
     pub(crate) start: Option<Place>,
     pub(crate) end: Option<Place>,
     pub(crate) closed: bool,
@@ -37,29 +41,43 @@ pub(crate) graphs: Arc<[NamedGraph]>,
 
 impl From<Piece> for Problem {
     fn from(piece: Piece) -> Self {
-        Self { piece, ..Self::default() }
+        Self {
+            piece,
+            ..Self::default()
+        }
     }
 }
 
 impl Problem {
-/// Past this, only plain walks have a way to a board. Narrow boards up to it have a transfer matrix.
-const MAX_SIDE: u64 = 1 << 20;
+    /// Past this, only plain walks have a way to a board. Narrow boards up to it have a transfer matrix.
+    const MAX_SIDE: u64 = 1 << 20;
     /// The walks on some graphs. [`Board::graph`] stands for each, and a square is a vertex.
-pub fn on_graphs(mut graphs: Vec<NamedGraph>) -> Self {
-for graph in &mut graphs { graph.max_n = None; }
-Self { graphs: graphs.into(), ..Self::default() }
-}
+    pub fn on_graphs(mut graphs: Vec<NamedGraph>) -> Self {
+        for graph in &mut graphs {
+            graph.max_n = None;
+        }
+        Self {
+            graphs: graphs.into(),
+            ..Self::default()
+        }
+    }
 
-/// Only walks that begin on this square.
+    /// Only walks that begin on this square.
     #[must_use]
     pub fn start(self, square: Place) -> Self {
-        Self { start: Some(square), ..self }
+        Self {
+            start: Some(square),
+            ..self
+        }
     }
 
     /// Only walks that end on this square.
     #[must_use]
     pub fn end(self, square: Place) -> Self {
-        Self { end: Some(square), ..self }
+        Self {
+            end: Some(square),
+            ..self
+        }
     }
 
     /// Cycles of three or more squares, with no marked start, once for each direction.
@@ -71,29 +89,51 @@ Self { graphs: graphs.into(), ..Self::default() }
     /// A walk and its reverse count once.
     #[must_use]
     pub fn undirected(self) -> Self {
-        Self { undirected: true, ..self }
+        Self {
+            undirected: true,
+            ..self
+        }
     }
 
     /// On this board with holes, and no other; from its `S` and to its `E`, if it has them.
-#[must_use] pub fn map(mut self, mut map: Map) -> Self {
-for (own, drawn) in [&mut self.start, &mut self.end].into_iter().zip(&mut map.ends) {
-// A mark that contradicts the problem stays on the map, for `check` to find.
-let agrees = |drawn: &mut Point| own.is_none_or(|own| own.on(map.board) == *drawn);
-if let Some(point) = drawn.take_if(agrees) { own.get_or_insert(Place::at(point)); }
-}
-Self { map: Some(map), ..self } }
+    #[must_use]
+    pub fn map(mut self, mut map: Map) -> Self {
+        for (own, drawn) in [&mut self.start, &mut self.end].into_iter().zip(&mut map.ends) {
+            // A mark that contradicts the problem stays on the map, for `check` to find.
+            let agrees = |drawn: &mut Point| own.is_none_or(|own| own.on(map.board) == *drawn);
+            if let Some(point) = drawn.take_if(agrees) {
+                own.get_or_insert(Place::at(point));
+            }
+        }
+        Self {
+            map: Some(map),
+            ..self
+        }
+    }
 
-/// The same kind of walk, by another piece.
-#[must_use] pub fn with_piece(self, piece: Piece) -> Self { Self { piece, ..self } }
+    /// The same kind of walk, by another piece.
+    #[must_use]
+    pub fn with_piece(self, piece: Piece) -> Self {
+        Self { piece, ..self }
+    }
 
-/// Only on the squares of one colour.
-#[must_use] pub fn colour(self, colour: Colour) -> Self { Self { colour: Some(colour), ..self } }
+    /// Only on the squares of one colour.
+    #[must_use]
+    pub fn colour(self, colour: Colour) -> Self {
+        Self {
+            colour: Some(colour),
+            ..self
+        }
+    }
 
     /// On a cylinder or a torus. A move onto its own square is dropped, and two moves onto one
     /// square are one move.
     #[must_use]
     pub fn wrap(self, wrap: Wrap) -> Self {
-        Self { wrap: Some(wrap), ..self }
+        Self {
+            wrap: Some(wrap),
+            ..self
+        }
     }
 
     /// The piece that walks.
@@ -102,33 +142,50 @@ Self { map: Some(map), ..self } }
     }
 
     /// The board of its map or of its only graph, if it has no other.
-pub fn own_board(&self) -> Option<Board> {
-self.map.as_ref().map(Map::board).or((self.graphs.len() == 1).then_some(Board::graph(1)))
-}
+    pub fn own_board(&self) -> Option<Board> {
+        self.map
+            .as_ref()
+            .map(Map::board)
+            .or((self.graphs.len() == 1).then_some(Board::graph(1)))
+    }
 
-/// Its graphs, if it is not about boards.
-pub fn graphs(&self) -> &[NamedGraph] { &self.graphs }
+    /// Its graphs, if it is not about boards.
+    pub fn graphs(&self) -> &[NamedGraph] {
+        &self.graphs
+    }
 
-pub(crate) fn graph_for(&self, board: Board) -> Option<&NamedGraph> {
-self.graphs.get(board.graph_number()?.checked_sub(1)? as usize)
-}
+    pub(crate) fn graph_for(&self, board: Board) -> Option<&NamedGraph> {
+        self.graphs.get(board.graph_number()?.checked_sub(1)? as usize)
+    }
 
-/// Whether the walks are cycles.
-pub fn is_closed(&self) -> bool { self.closed }
+    /// Whether the walks are cycles.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
 
-/// Whether a walk and its reverse count once.
-pub fn is_undirected(&self) -> bool { self.undirected }
+    /// Whether a walk and its reverse count once.
+    pub fn is_undirected(&self) -> bool {
+        self.undirected
+    }
 
-/// Whether every move can be taken back.
-pub fn is_reversible(&self) -> bool { self.piece.is_reversible() && self.graphs.iter().all(NamedGraph::is_reversible) }
+    /// Whether every move can be taken back.
+    pub fn is_reversible(&self) -> bool {
+        self.piece.is_reversible() && self.graphs.iter().all(NamedGraph::is_reversible)
+    }
 
-/// An error if its parts contradict each other.
-pub fn check(&self) -> Result<(), Error> {
-let has_geometry = self.map.is_some() || self.wrap.is_some() || self.colour.is_some() || self.start.or(self.end).is_some();
-let cause = if !self.graphs.is_empty() && has_geometry { "a graph has no squares to name, colour or wrap".into() }
-else if self.map.as_ref().is_some_and(|map| map.ends != [None; 2]) { "the map's S or E is on another square than --start or --end".into() }
-else if self.undirected && !self.graphs.is_empty() && !self.is_reversible() { "the graph has one-way edges, so its walks have no reverse, and --undirected no meaning".into() }
-else if self.closed && self.has_fixed_end() {
+    /// An error if its parts contradict each other.
+    pub fn check(&self) -> Result<(), Error> {
+        let has_geometry = self.map.is_some()
+            || self.wrap.is_some()
+            || self.colour.is_some()
+            || self.start.or(self.end).is_some();
+        let cause = if !self.graphs.is_empty() && has_geometry {
+            "a graph has no squares to name, colour or wrap".into()
+        } else if self.map.as_ref().is_some_and(|map| map.ends != [None; 2]) {
+            "the map's S or E is on another square than --start or --end".into()
+        } else if self.undirected && !self.graphs.is_empty() && !self.is_reversible() {
+            "the graph has one-way edges, so its walks have no reverse, and --undirected no meaning".into()
+        } else if self.closed && self.has_fixed_end() {
             "a cycle has no marked start or end, so --closed cannot go with --start or --end".into()
         } else if self.undirected && self.has_fixed_end() {
             "a fixed end gives a walk its direction, so --undirected cannot go with --start or --end".into()
@@ -144,24 +201,43 @@ else if self.closed && self.has_fixed_end() {
     }
 
     /// An error if it cannot be asked of this board.
-pub fn check_on(&self, board: Board) -> Result<(), Error> {
-if board.graph_number().is_some() || !self.graphs.is_empty() {
-return self.graph_for(board).map(drop).ok_or_else(|| Error::input(format!("{board} is not among the problem's boards or graphs")));
-}
-        if let Some(map) = self.map.as_ref().filter(|map| map.board != board) {
-            return Err(Error::input(format!("the map is {}, so it has no {board} board", map.board)));
+    pub fn check_on(&self, board: Board) -> Result<(), Error> {
+        if board.graph_number().is_some() || !self.graphs.is_empty() {
+            return self
+                .graph_for(board)
+                .map(drop)
+                .ok_or_else(|| Error::input(format!("{board} is not among the problem's boards or graphs")));
         }
-        if board.width.max(board.height) > Self::MAX_SIDE && !self.is_plain() || board.squares() > Board::MAX_LISTED && self.colour.is_some() {
-return Err(Error::limit(format!("with holes, joined edges, fixed ends or cycles, the limit for a board is {} squares", Board::MAX_LISTED)));
-}
-if self.squares(board) == 0 { return Err(Error::input(format!("the {board} board has no square of that colour"))); }
+        if let Some(map) = self.map.as_ref().filter(|map| map.board != board) {
+            return Err(Error::input(format!(
+                "the map is {}, so it has no {board} board",
+                map.board
+            )));
+        }
+        if board.width.max(board.height) > Self::MAX_SIDE && !self.is_plain()
+            || board.squares() > Board::MAX_LISTED && self.colour.is_some()
+        {
+            return Err(Error::limit(format!(
+                "with holes, joined edges, fixed ends or cycles, the limit for a board is {} squares",
+                Board::MAX_LISTED
+            )));
+        }
+        if self.squares(board) == 0 {
+            return Err(Error::input(format!(
+                "the {board} board has no square of that colour"
+            )));
+        }
         for (name, place) in [("start", self.start), ("end", self.end)] {
             match place.map(|place| (place, place.on(board))) {
                 Some((place, at)) if !board.contains(at) => {
-                    return Err(Error::input(format!("the {name} {place} is off the {board} board")));
+                    return Err(Error::input(format!(
+                        "the {name} {place} is off the {board} board"
+                    )));
                 }
                 Some((place, at)) if self.is_hole(at) => {
-                    return Err(Error::input(format!("the {name} {place} is a hole in the map, or of the other colour")));
+                    return Err(Error::input(format!(
+                        "the {name} {place} is a hole in the map, or of the other colour"
+                    )));
                 }
                 _ => {}
             }
@@ -174,47 +250,73 @@ if self.squares(board) == 0 { return Err(Error::input(format!("the {board} board
         if self.directed() == other.directed() {
             return Ok(());
         }
-        Err(Error::input(format!("{owner} belongs to the {self}, not the {other}")))
+        Err(Error::input(format!(
+            "{owner} belongs to the {self}, not the {other}"
+        )))
     }
 
     /// The same problem, with a walk and its reverse counted apart.
-#[must_use] pub fn directed(&self) -> Self {
-        Self { undirected: false, ..self.clone() }
+    #[must_use]
+    pub fn directed(&self) -> Self {
+        Self {
+            undirected: false,
+            ..self.clone()
+        }
     }
 
     /// How many directed walks of this length, or of several lengths, are shown as one.
     pub(crate) fn divisor(&self, length: Option<u64>) -> u8 {
-        if self.undirected && length != Some(1) { 2 } else { 1 }
+        if self.undirected && length != Some(1) {
+            2
+        } else {
+            1
+        }
     }
 
     /// Whether the start or the end is given.
-pub fn has_fixed_end(&self) -> bool { self.start.or(self.end).is_some() || self.graphs.iter().any(|graph| graph.start.or(graph.end).is_some()) }
+    pub fn has_fixed_end(&self) -> bool {
+        self.start.or(self.end).is_some()
+            || self
+                .graphs
+                .iter()
+                .any(|graph| graph.start.or(graph.end).is_some())
+    }
 
     pub(crate) fn has_free_ends(&self) -> bool {
         !self.closed && !self.has_fixed_end()
     }
 
     /// Whether these are all the piece's walks on a flat, whole board.
-    pub fn is_plain(&self) -> bool { self.has_free_ends() && self.map.is_none() && self.wrap.is_none() && self.colour.is_none() && self.graphs.is_empty() }
+    pub fn is_plain(&self) -> bool {
+        self.has_free_ends()
+            && self.map.is_none()
+            && self.wrap.is_none()
+            && self.colour.is_none()
+            && self.graphs.is_empty()
+    }
 
     /// Whether walks on the endless board give every board, and so a quadratic.
     pub fn has_plane(&self) -> bool {
         self.is_plain() && !self.piece.slides()
     }
 
-    pub(super) fn is_hole(&self, point: Point) -> bool { self.colour.is_some_and(|colour| colour != Colour::of(point)) ||
-        self.map.as_ref().is_some_and(|map| map.holes.contains(&point))
+    pub(super) fn is_hole(&self, point: Point) -> bool {
+        self.colour.is_some_and(|colour| colour != Colour::of(point))
+            || self.map.as_ref().is_some_and(|map| map.holes.contains(&point))
     }
 
     /// The squares of a board that are not holes.
     pub fn squares(&self, board: Board) -> u128 {
-if let Some(graph) = self.graph_for(board) { return graph.names().len() as u128; }
-match (&self.map, self.colour) {
-(Some(map), _) if map.board == board => self.points(board).count() as u128,
-(_, Some(Colour::Dark)) => board.squares().div_ceil(2),
-(_, Some(Colour::Light)) => board.squares() / 2,
-(_, None) => board.squares(),
-} }
+        if let Some(graph) = self.graph_for(board) {
+            return graph.names().len() as u128;
+        }
+        match (&self.map, self.colour) {
+            (Some(map), _) if map.board == board => self.points(board).count() as u128,
+            (_, Some(Colour::Dark)) => board.squares().div_ceil(2),
+            (_, Some(Colour::Light)) => board.squares() / 2,
+            (_, None) => board.squares(),
+        }
+    }
 
     /// Those squares, row by row.
     pub fn points(&self, board: Board) -> impl Iterator<Item = Point> {
@@ -224,74 +326,5 @@ match (&self.map, self.colour) {
     /// The start and the end, where they are fixed.
     pub(crate) fn ends(&self, board: Board) -> [Option<Point>; 2] {
         [self.start, self.end].map(|place| place.map(|place| place.on(board)))
-    }
-
-    /// The names of the start and the end, where they are fixed.
-pub fn end_names(&self) -> [Option<String>; 2] {
-match self.graphs.first() {
-Some(graph) => [graph.start, graph.end].map(|end| end.map(|end| graph.names()[usize::from(end)].clone())),
-None => [self.start, self.end].map(|place| place.map(|place| place.to_string())),
-}
-}
-
-/// Its options as the commands' JSON gives them.
-pub fn to_json(&self) -> serde_json::Value {
-let [start, end] = self.end_names();
-let piece = self.graphs.is_empty().then_some(&self.piece);
-serde_json::json!({
-    "piece": piece.map(Piece::to_string),
-    "moves": piece.map(Piece::moves_text),
-    "start": start,
-    "end": end,
-    "closed": self.closed,
-    "undirected": self.undirected,
-    "wrap": self.wrap,
-    "colour": self.colour,
-    "map": self.map.as_ref().map(Map::to_string),
-})
-}
-
-/// All of it but the piece and the map, in words.
-fn options(&self) -> Vec<String> {
-let mut options = Vec::new();
-options.extend(self.wrap.map(|wrap| format!("wrap {wrap:?}").to_lowercase()));
-options.extend(self.colour.map(|colour| format!("{} squares", colour.name())));
-for (role, name) in ["start", "end"].into_iter().zip(self.end_names()) {
-let shown = |name: String| if self.graphs.is_empty() { name } else { excerpt(&name) };
-options.extend(name.map(|name| format!("{role} {}", shown(name))));
-}
-options.extend(self.closed.then(|| "closed".into()));
-options.extend(self.undirected.then(|| "undirected".into()));
-options
-}
-
-/// The piece, the boards, the holes and the ends in one line, such as "knight on 8x8, start a1".
-pub fn describe_on(&self, boards: &str) -> String {
-let mut words = vec![if self.graphs.is_empty() { format!("{} on {boards}", self.piece) } else { self.describe_graphs() }];
-words.extend(self.map.as_ref().map(|map| plural(map.holes.len(), "hole")));
-words.extend(self.has_free_ends().then(|| "any start and end".into()));
-words.extend(self.options());
-words.extend((!self.undirected && !self.has_fixed_end()).then(|| "each direction counted".into()));
-words.join(", ")
-}
-
-fn describe_graphs(&self) -> String {
-match &self.graphs[..] {
-[graph] => {
-let edge = if graph.is_reversible() { "edge" } else { "one-way edge" };
-format!("graph of {} vertices and {}", graph.names().len(), plural(graph.edges().len(), edge))
-}
-graphs => format!("list of {} graphs", graphs.len()),
-}
-}
-}
-
-/// "knight", or "knight (start a1, end h8)".
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut options = Vec::from_iter(self.map.as_ref().map(|map| format!("map {map}")));
-options.extend(self.options());
-if self.graphs.is_empty() { self.piece.fmt(f)?; } else { f.write_str(&self.describe_graphs())?; }
-if options.is_empty() { Ok(()) } else { write!(f, " ({})", options.join(", ")) }
     }
 }

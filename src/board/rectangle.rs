@@ -20,9 +20,9 @@ impl Board {
     pub(crate) const MAX_SIDE: u64 = 10_u64.pow(19);
 
     /// The most squares of a board that is counted square by square.
-pub const MAX_LISTED: u128 = 4096;
+    pub const MAX_LISTED: u128 = 4096;
 
-/// A board of the given size.
+    /// A board of the given size.
     ///
     /// # Errors
     /// If a side is 0 or above 10^19.
@@ -37,19 +37,33 @@ pub const MAX_LISTED: u128 = 4096;
     }
 
     /// What stands for a problem's graph of this number, from 1, wherever a board is asked for.
-pub const fn graph(number: u64) -> Self { Self { width: number, height: 0 } }
+    pub const fn graph(number: u64) -> Self {
+        Self {
+            width: number,
+            height: 0,
+        }
+    }
 
-/// The number of the graph that it stands for, if it is not a rectangle.
-pub fn graph_number(self) -> Option<u64> { (self.height == 0).then_some(self.width) }
+    /// The number of the graph that it stands for, if it is not a rectangle.
+    pub fn graph_number(self) -> Option<u64> {
+        (self.height == 0).then_some(self.width)
+    }
 
-/// The number of files.
-pub fn width(self) -> u64 { self.width }
+    /// The number of files.
+    pub fn width(self) -> u64 {
+        self.width
+    }
 
-/// The number of ranks.
-pub fn height(self) -> u64 { self.height }
+    /// The number of ranks.
+    pub fn height(self) -> u64 {
+        self.height
+    }
 
-pub(crate) const fn square(side: u64) -> Self {
-        Self { width: side, height: side }
+    pub(crate) const fn square(side: u64) -> Self {
+        Self {
+            width: side,
+            height: side,
+        }
     }
 
     pub(crate) fn is_square(self) -> bool {
@@ -57,7 +71,7 @@ pub(crate) const fn square(side: u64) -> Self {
     }
 
     /// The width times the height.
-pub fn squares(self) -> u128 {
+    pub fn squares(self) -> u128 {
         u128::from(self.width) * u128::from(self.height)
     }
 
@@ -94,6 +108,9 @@ impl FromStr for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.graph_number() { Some(number) => write!(f, "graph {number}"), None => write!(f, "{}x{}", self.width, self.height), }
+        match self.graph_number() {
+            Some(number) => write!(f, "graph {number}"),
+            None => write!(f, "{}x{}", self.width, self.height),
+        }
     }
 }

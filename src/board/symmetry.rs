@@ -26,16 +26,27 @@ impl Symmetry {
     }
 
     /// The identity, which may read walks backwards.
-pub fn identity(reverses: bool) -> Self { Self { transposes: false, flips_x: false, flips_y: false, reverses } }
+    pub fn identity(reverses: bool) -> Self {
+        Self {
+            transposes: false,
+            flips_x: false,
+            flips_y: false,
+            reverses,
+        }
+    }
 
-/// The image of a point, with the origin fixed.
+    /// The image of a point, with the origin fixed.
     pub fn apply(self, point: Point) -> Point {
         self.flip_about(point, Point::ORIGIN)
     }
 
     /// What a move of a walk becomes in the image of that walk.
     pub fn apply_to_move(self, step: Point) -> Point {
-        if self.reverses { -self.apply(step) } else { self.apply(step) }
+        if self.reverses {
+            -self.apply(step)
+        } else {
+            self.apply(step)
+        }
     }
 
     pub fn preserves(self, board: Board) -> bool {
@@ -45,7 +56,11 @@ pub fn identity(reverses: bool) -> Self { Self { transposes: false, flips_x: fal
     fn flip_about(self, point: Point, corner: Point) -> Point {
         let x = if self.flips_x { corner.x - point.x } else { point.x };
         let y = if self.flips_y { corner.y - point.y } else { point.y };
-        if self.transposes { Point::new(y, x) } else { Point::new(x, y) }
+        if self.transposes {
+            Point::new(y, x)
+        } else {
+            Point::new(x, y)
+        }
     }
 }
 
@@ -57,8 +72,6 @@ pub(super) struct Motion {
     pub(super) shift: Point,
     pub(super) periods: [Option<i32>; 2],
 }
-
-
 
 impl Motion {
     pub fn is_centred(&self) -> bool {

@@ -30,19 +30,34 @@ pub(super) fn components(prepared: &Prepared, question: Question) -> Option<Vec<
         _ => return None,
     };
     let mut left = instance.components(last);
-    if left.first().is_some_and(|squares| squares.len() == graph.len()) { return None; }
+    if left.first().is_some_and(|squares| squares.len() == graph.len()) {
+        return None;
+    }
     left.retain(|squares| squares.len() >= first);
     let mut components = Vec::new();
     while let Some(squares) = left.pop() {
         let point = graph.point(squares[0]);
-        let images: Vec<Square> = instance.automorphisms().iter().filter_map(|map| graph.square_at(map.apply(point))).collect();
-        let is_image = |other: &mut Vec<Square>| images.iter().any(|image| other.binary_search(image).is_ok());
+        let images: Vec<Square> = instance
+            .automorphisms()
+            .iter()
+            .filter_map(|map| graph.square_at(map.apply(point)))
+            .collect();
+        let is_image =
+            |other: &mut Vec<Square>| images.iter().any(|image| other.binary_search(image).is_ok());
         let copies = 1 + left.extract_if(.., is_image).count();
         let question = match question {
-            Question::Column { board, first, last } => Question::Column { board, first, last: last.min(squares.len() as u64) },
+            Question::Column { board, first, last } => Question::Column {
+                board,
+                first,
+                last: last.min(squares.len() as u64),
+            },
             total => total,
         };
-        components.push(Component { prepared: prepared.component(&squares), question, copies });
+        components.push(Component {
+            prepared: prepared.component(&squares),
+            question,
+            copies,
+        });
     }
     Some(components)
 }
@@ -62,16 +77,30 @@ impl SumOfComponents {
         for (component, (split, _)) in splits.iter().enumerate() {
             units.extend(split.units().into_iter().map(|unit| (component, unit)));
         }
-        Self { question, lone_squares: prepared.instance.lone_squares(), splits, units }
+        Self {
+            question,
+            lone_squares: prepared.instance.lone_squares(),
+            splits,
+            units,
+        }
     }
 }
 
 impl Split for SumOfComponents {
-    fn units(&self) -> Vec<Unit> { (0..).zip(&self.units).map(|(id, (_, unit))| Unit { id, cost: unit.cost }).collect() }
+    fn units(&self) -> Vec<Unit> {
+        (0..)
+            .zip(&self.units)
+            .map(|(id, (_, unit))| Unit { id, cost: unit.cost })
+            .collect()
+    }
 
-    fn layout(&self) -> Layout { Layout::Components(self.splits.iter().map(|(split, _)| split.layout()).collect()) }
+    fn layout(&self) -> Layout {
+        Layout::Components(self.splits.iter().map(|(split, _)| split.layout()).collect())
+    }
 
-    fn units_are_parallel(&self) -> bool { true }
+    fn units_are_parallel(&self) -> bool {
+        true
+    }
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
         let (component, unit) = self.units[id as usize];

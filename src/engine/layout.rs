@@ -12,11 +12,14 @@ use super::frontier::Cut;
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub(crate) enum Layout {
     /// The units that have this checksum, which the engine must find again. Doubling does so by the
-/// model that made them. It is never written: a journal gets the layout that was found.
-#[serde(skip)]
-Checksum { checksum: u32, model: Box<DoublingModel> },
-/// The units of each component in turn.
-Components(Vec<Layout>),
+    /// model that made them. It is never written: a journal gets the layout that was found.
+    #[serde(skip)]
+    Checksum {
+        checksum: u32,
+        model: Box<DoublingModel>,
+    },
+    /// The units of each component in turn.
+    Components(Vec<Layout>),
     /// Unit i is the i-th class of prefixes of this many moves.
     Prefixes {
         moves: usize,
@@ -43,8 +46,8 @@ impl Layout {
     }
 
     /// The checksum of units that are described by these lines.
-pub(super) fn checksum(description: impl IntoIterator<Item = String>) -> u32 {
-let text: String = description.into_iter().map(|line| line + "\n").collect();
-crc32fast::hash(text.as_bytes())
-}
+    pub(super) fn checksum(description: impl IntoIterator<Item = String>) -> u32 {
+        let text: String = description.into_iter().map(|line| line + "\n").collect();
+        crc32fast::hash(text.as_bytes())
+    }
 }

@@ -12,13 +12,21 @@ pub(super) const FIRST_MATE: u8 = 3;
 
 /// What a change has made of the fragments.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome { Unfinished, Cycle, Path }
+pub(super) enum Outcome {
+    Unfinished,
+    Cycle,
+    Path,
+}
 
 /// Whether a square ends a fragment, and so needs another edge.
-pub(super) fn is_open(code: u8) -> bool { code >= ANCHORED }
+pub(super) fn is_open(code: u8) -> bool {
+    code >= ANCHORED
+}
 
 /// How many of the path's two ends are not placed yet.
-pub(super) fn free_ends(slots: &[u8]) -> usize { 2 - slots.iter().filter(|&&code| code == ANCHORED).count() }
+pub(super) fn free_ends(slots: &[u8]) -> usize {
+    2 - slots.iter().filter(|&&code| code == ANCHORED).count()
+}
 
 /// The slot of the far end of a square's fragment, which is its own if it has no edge.
 pub(super) fn far_end(slots: &[u8], slot: usize) -> Option<usize> {

@@ -26,7 +26,9 @@ impl Partial {
     /// The sum of some components.
     pub fn of<'a>(components: impl IntoIterator<Item = &'a (u32, BigInt)>) -> Self {
         let mut sum = Self::default();
-        components.into_iter().for_each(|(index, value)| sum.add(*index, value.clone()));
+        components
+            .into_iter()
+            .for_each(|(index, value)| sum.add(*index, value.clone()));
         sum
     }
 
@@ -39,11 +41,16 @@ impl Partial {
     }
 
     /// So many components from `first` on, numbered from 0.
-pub(super) fn range(&self, first: u32, len: u32) -> Self {
-Self(self.0.range(first..first + len).map(|(index, value)| (index - first, value.clone())).collect())
-}
+    pub(super) fn range(&self, first: u32, len: u32) -> Self {
+        Self(
+            self.0
+                .range(first..first + len)
+                .map(|(index, value)| (index - first, value.clone()))
+                .collect(),
+        )
+    }
 
-/// Adds to the walks whose bounding box reaches `dx` and `dy` squares past its first.
+    /// Adds to the walks whose bounding box reaches `dx` and `dy` squares past its first.
     pub(super) fn add_box(&mut self, dx: usize, dy: usize, walks: BigInt) {
         self.add((dx * MAX_SPAN as usize + dy) as u32, walks);
     }
@@ -51,7 +58,9 @@ Self(self.0.range(first..first + len).map(|(index, value)| (index - first, value
     /// A component of a finished sum, which is a count.
     pub(super) fn count(&self, index: u32) -> Result<BigUint, Inconsistent> {
         let value = self.0.get(&index).cloned().unwrap_or_default();
-        value.try_into().map_err(|_| Inconsistent::new("a count came out negative"))
+        value
+            .try_into()
+            .map_err(|_| Inconsistent::new("a count came out negative"))
     }
 
     /// Finishes a count of one length. Engines tally one walk of each symmetry class with the
@@ -61,11 +70,17 @@ Self(self.0.range(first..first + len).map(|(index, value)| (index - first, value
         let n = walks.n as u64;
         if let Some(board) = walks.board() {
             // A search finds a cycle once from each of its squares.
-            let (count, rest) = self.count(0)?.div_rem(&if walks.is_closed() { n } else { 1 }.into());
+            let (count, rest) = self
+                .count(0)?
+                .div_rem(&if walks.is_closed() { n } else { 1 }.into());
             if !rest.is_zero() {
                 return Err(Inconsistent::new("the cycles were not found equally often"));
             }
-            return Ok(Answer::Lengths { board, first: n, counts: vec![count] });
+            return Ok(Answer::Lengths {
+                board,
+                first: n,
+                counts: vec![count],
+            });
         }
         let transposes = walks.symmetries().iter().any(|motion| motion.symmetry.transposes);
         let mut doubled = Self::default();
@@ -82,7 +97,13 @@ Self(self.0.range(first..first + len).map(|(index, value)| (index - first, value
             if twice.is_odd() {
                 return Err(Inconsistent::new("the bounding boxes are not symmetric"));
             }
-            boxes.0.insert(Board { width: dx + 1, height: dy + 1 }, twice / 2_u8);
+            boxes.0.insert(
+                Board {
+                    width: dx + 1,
+                    height: dy + 1,
+                },
+                twice / 2_u8,
+            );
         }
         Ok(Answer::Row { n, boxes })
     }

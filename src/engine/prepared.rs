@@ -16,13 +16,26 @@ use crate::table::Job;
 pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
 
 impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self { Self(Mutex::default()) }
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
 }
 
 impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    pub fn get(&self, key: &K) -> Option<V> { self.0.lock().expect("nothing panics while holding the lock").get(key).cloned() }
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.0
+            .lock()
+            .expect("nothing panics while holding the lock")
+            .get(key)
+            .cloned()
+    }
 
-    pub fn insert(&self, key: K, value: V) { self.0.lock().expect("nothing panics while holding the lock").insert(key, value); }
+    pub fn insert(&self, key: K, value: V) {
+        self.0
+            .lock()
+            .expect("nothing panics while holding the lock")
+            .insert(key, value);
+    }
 
     pub fn get_or_find(&self, key: K, find: impl FnOnce() -> V) -> V {
         self.get(&key).unwrap_or_else(|| {
@@ -49,7 +62,13 @@ pub(super) struct Thresholds {
 
 impl Default for Thresholds {
     fn default() -> Self {
-        Self { doubling: DoublingModel::CURRENT, slice_seconds: 10.0, most_repeated: 1.35, small_layer_bytes: 24e6, least_room: 4e6 }
+        Self {
+            doubling: DoublingModel::CURRENT,
+            slice_seconds: 10.0,
+            most_repeated: 1.35,
+            small_layer_bytes: 24e6,
+            least_room: 4e6,
+        }
     }
 }
 
@@ -57,16 +76,26 @@ pub(super) struct Prepared {
     pub instance: Instance,
     pub thresholds: Thresholds,
     pub searches: Searches,
-    pub sweep_orders: SweepOrders, pub trials: Cache<Job, Trial>,
+    pub sweep_orders: SweepOrders,
+    pub trials: Cache<Job, Trial>,
     components: Cache<Vec<Square>, Arc<Self>>,
 }
 
 impl Prepared {
     pub fn new(instance: Instance, thresholds: Thresholds) -> Self {
-        Self { instance, thresholds, searches: Searches::default(), sweep_orders: Cache::default(), trials: Cache::default(), components: Cache::default() }
+        Self {
+            instance,
+            thresholds,
+            searches: Searches::default(),
+            sweep_orders: Cache::default(),
+            trials: Cache::default(),
+            components: Cache::default(),
+        }
     }
 
     pub fn component(&self, squares: &[Square]) -> Arc<Self> {
-        self.components.get_or_find(squares.to_vec(), || Arc::new(Self::new(self.instance.restricted(squares), self.thresholds)))
+        self.components.get_or_find(squares.to_vec(), || {
+            Arc::new(Self::new(self.instance.restricted(squares), self.thresholds))
+        })
     }
 }

@@ -29,20 +29,29 @@ pub(crate) struct Price {
     pub units: usize,
     /// Whether one unit spreads over all the threads by itself.
     pub parallel: bool,
-/// Whether it is extrapolated from a trial that did not finish, so that a longer one may change it.
-pub is_guess: bool, }
+    /// Whether it is extrapolated from a trial that did not finish, so that a longer one may change it.
+    pub is_guess: bool,
+}
 
 impl Price {
-pub(super) fn of(split: &dyn Split) -> Self {
-let units = split.units();
-let cost = Cost { seconds: units.iter().map(|unit| unit.cost.seconds).sum(), bytes: units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max) };
-Self { cost, units: units.len(), parallel: split.units_are_parallel(), is_guess: false }
-}
+    pub(super) fn of(split: &dyn Split) -> Self {
+        let units = split.units();
+        let cost = Cost {
+            seconds: units.iter().map(|unit| unit.cost.seconds).sum(),
+            bytes: units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max),
+        };
+        Self {
+            cost,
+            units: units.len(),
+            parallel: split.units_are_parallel(),
+            is_guess: false,
+        }
+    }
 }
 
 pub(crate) trait Split: Send + Sync {
     /// An engine that is priced by trials leaves their costs at zero.
-fn units(&self) -> Vec<Unit>;
+    fn units(&self) -> Vec<Unit>;
 
     /// Partials from different layouts must not mix.
     fn layout(&self) -> Layout;
@@ -65,7 +74,7 @@ fn units(&self) -> Vec<Unit>;
     }
 
     /// The answer, from the sum of every unit's partial.
-fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent>;
+    fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent>;
 }
 
 /// A running unit's link to its scheduler.
@@ -78,13 +87,20 @@ pub(crate) struct Control<'a> {
 
 impl<'a> Control<'a> {
     pub fn new(stop: &'a AtomicBool) -> Self {
-        Self { stop, fraction: AtomicU32::new(0) }
+        Self {
+            stop,
+            fraction: AtomicU32::new(0),
+        }
     }
 
     /// Engines call this several times a second.
     #[inline]
     pub fn check(&self) -> Result<(), Stopped> {
-        if self.stop.load(Relaxed) { Err(Stopped) } else { Ok(()) }
+        if self.stop.load(Relaxed) {
+            Err(Stopped)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn set_fraction(&self, fraction: f64) {
@@ -123,6 +139,9 @@ pub(crate) struct Inconsistent {
 
 impl Inconsistent {
     pub(super) fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), suspects: None }
+        Self {
+            cause: cause.into(),
+            suspects: None,
+        }
     }
 }

@@ -44,32 +44,61 @@ impl Motion {
 impl Walks {
     pub fn on_endless_board(piece: &Piece, n: u64) -> Result<Self, Unsupported> {
         let limit = (MAX_SPAN - 1) / u64::from(piece.leap()) + 1;
-        if n > limit { return Err(Unsupported(format!("the limit for rows of the {piece} is n = {limit}"))); }
-        Ok(Self { n: n as usize, space: Space::Endless(piece.clone()) })
+        if n > limit {
+            return Err(Unsupported(format!(
+                "the limit for rows of the {piece} is n = {limit}"
+            )));
+        }
+        Ok(Self {
+            n: n as usize,
+            space: Space::Endless(piece.clone()),
+        })
     }
 
-    pub fn on(prepared: Arc<Prepared>, board: Board, n: u64) -> Self { Self { n: n as usize, space: Space::Finite(prepared, board) } }
+    pub fn on(prepared: Arc<Prepared>, board: Board, n: u64) -> Self {
+        Self {
+            n: n as usize,
+            space: Space::Finite(prepared, board),
+        }
+    }
 
     /// The same walks, each read from its other end.
     pub fn backwards(self) -> Result<Self, Unsupported> {
-        let Space::Finite(prepared, board) = self.space else { return Err(Unsupported::new("it has one order on the endless board")) };
+        let Space::Finite(prepared, board) = self.space else {
+            return Err(Unsupported::new("it has one order on the endless board"));
+        };
         let reversed = Prepared::new(prepared.instance.reversed(), prepared.thresholds);
-        Ok(Self { n: self.n, space: Space::Finite(Arc::new(reversed), board) })
+        Ok(Self {
+            n: self.n,
+            space: Space::Finite(Arc::new(reversed), board),
+        })
     }
 
     pub fn instance(&self) -> Option<&Instance> {
-        match &self.space { Space::Endless(_) => None, Space::Finite(prepared, _) => Some(&prepared.instance) }
+        match &self.space {
+            Space::Endless(_) => None,
+            Space::Finite(prepared, _) => Some(&prepared.instance),
+        }
     }
 
     pub fn board(&self) -> Option<Board> {
-        match self.space { Space::Endless(_) => None, Space::Finite(_, board) => Some(board) }
+        match self.space {
+            Space::Endless(_) => None,
+            Space::Finite(_, board) => Some(board),
+        }
     }
 
-    pub fn is_endless(&self) -> bool { self.board().is_none() }
+    pub fn is_endless(&self) -> bool {
+        self.board().is_none()
+    }
 
-    pub fn is_closed(&self) -> bool { self.instance().is_some_and(|instance| instance.closed) }
+    pub fn is_closed(&self) -> bool {
+        self.instance().is_some_and(|instance| instance.closed)
+    }
 
-    pub fn has_fixed_end(&self) -> bool { self.instance().is_some_and(Instance::has_fixed_end) }
+    pub fn has_fixed_end(&self) -> bool {
+        self.instance().is_some_and(Instance::has_fixed_end)
+    }
 
     /// Whether each walk, read backwards, is one of the walks.
     pub fn has_reversals(&self) -> bool {
@@ -85,19 +114,27 @@ impl Walks {
             Space::Endless(piece) => return piece.leap() as usize,
             Space::Finite(prepared, _) => &prepared.instance.graph,
         };
-        let leaps = |from| graph.successors[from].iter().map(move |&to| (graph.point(to) - graph.point(from)).leap());
+        let leaps = |from| {
+            graph.successors[from]
+                .iter()
+                .map(move |&to| (graph.point(to) - graph.point(from)).leap())
+        };
         graph.squares().flat_map(leaps).max().unwrap_or(1) as usize
     }
 
     /// Every square; on the endless board, the one that stands for all.
     pub fn squares(&self) -> Vec<Point> {
-        let Some(Instance { graph, .. }) = self.instance() else { return vec![Point::ORIGIN] };
+        let Some(Instance { graph, .. }) = self.instance() else {
+            return vec![Point::ORIGIN];
+        };
         graph.squares().map(|square| graph.point(square)).collect()
     }
 
     /// The start and the end, where they are fixed.
     pub fn ends(&self) -> [Option<Point>; 2] {
-        let Some(instance) = self.instance() else { return [None; 2] };
+        let Some(instance) = self.instance() else {
+            return [None; 2];
+        };
         [instance.start, instance.end].map(|end| end.map(|end| instance.graph.point(end)))
     }
 
@@ -112,9 +149,19 @@ impl Walks {
     /// The symmetries; on the endless board, those that fix the origin.
     pub fn symmetries(&self) -> Vec<Motion> {
         match &self.space {
-            Space::Endless(piece) => piece.symmetries(None).into_iter().map(|symmetry| Motion { symmetry, automorphism: None }).collect(),
+            Space::Endless(piece) => piece
+                .symmetries(None)
+                .into_iter()
+                .map(|symmetry| Motion {
+                    symmetry,
+                    automorphism: None,
+                })
+                .collect(),
             Space::Finite(prepared, _) => {
-                let motion = |map: &Automorphism| Motion { symmetry: Symmetry::identity(map.reverses), automorphism: Some(map.clone()) };
+                let motion = |map: &Automorphism| Motion {
+                    symmetry: Symmetry::identity(map.reverses),
+                    automorphism: Some(map.clone()),
+                };
                 prepared.instance.automorphisms().iter().map(motion).collect()
             }
         }

@@ -7,7 +7,8 @@ use crate::input::{self, content_lines, excerpt};
 
 /// The words of each line that is not a comment.
 fn lines(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
-    let words = content_lines(text).map(|(number, line)| (number, line.split_whitespace().collect::<Vec<_>>()));
+    let words =
+        content_lines(text).map(|(number, line)| (number, line.split_whitespace().collect::<Vec<_>>()));
     words.filter(|(_, words)| !words[0].starts_with(['c', 'C', '%']))
 }
 
@@ -15,7 +16,8 @@ pub(super) fn is_dimacs(text: &str) -> bool {
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
     let declares = |words: &[&str]| matches!(words, ["p" | "P", kind, vertices, _] if !is_number(kind) && is_number(vertices));
     let is_edge = |words: &[&str]| matches!(words, ["e", from, to] if is_number(from) && is_number(to));
-    lines(text).any(|(_, words)| declares(&words)) || lines(text).next().is_some() && lines(text).all(|(_, words)| is_edge(&words))
+    lines(text).any(|(_, words)| declares(&words))
+        || lines(text).next().is_some() && lines(text).all(|(_, words)| is_edge(&words))
 }
 
 #[derive(Default)]
@@ -32,7 +34,10 @@ impl Reader {
         let vertices = self.graph.names.len();
         match word.parse::<usize>() {
             Ok(number) if (1..=vertices).contains(&number) => Ok((number - 1) as Square),
-            _ => Err(Error::input(format!("unknown vertex {}: they are numbered from 1 to {vertices}", excerpt(word)))),
+            _ => Err(Error::input(format!(
+                "unknown vertex {}: they are numbered from 1 to {vertices}",
+                excerpt(word)
+            ))),
         }
     }
 
@@ -45,10 +50,15 @@ impl Reader {
                 self.declared = Some((number, input::index(edges)? as usize));
             }
             ("l", [edges]) => self.graph.max_n = Some(input::index(edges)? + 1),
-            _ if self.declared.is_none() => return Err(Error::input("a DIMACS file must begin with 'p edge N M'")),
+            _ if self.declared.is_none() => {
+                return Err(Error::input("a DIMACS file must begin with 'p edge N M'"));
+            }
             ("p", _) => return Err(Error::input("a second 'p' line; a DIMACS file holds one graph")),
             (kind @ ("e" | "a"), [from, to] | [from, to, _]) => {
-                self.graph.join([self.vertex(from)?, self.vertex(to)?], self.directed || kind == "a");
+                self.graph.join(
+                    [self.vertex(from)?, self.vertex(to)?],
+                    self.directed || kind == "a",
+                );
                 self.listed += 1;
             }
             ("t", [start, end]) => {
@@ -57,22 +67,39 @@ impl Reader {
             }
             // Weights and positions of vertices do not bear on walks.
             ("n" | "v", _) => {}
-            _ => return Err(Error::input(format!("{} is not a DIMACS line, such as 'e 1 2'", excerpt(&words.join(" "))))),
+            _ => {
+                return Err(Error::input(format!(
+                    "{} is not a DIMACS line, such as 'e 1 2'",
+                    excerpt(&words.join(" "))
+                )));
+            }
         }
         Ok(())
     }
 }
 
 pub(super) fn parse(text: &str, directed: bool) -> Result<NamedGraph> {
-    let mut reader = Reader { directed, ..Reader::default() };
+    let mut reader = Reader {
+        directed,
+        ..Reader::default()
+    };
     for (number, words) in lines(text) {
-        reader.read_line(number, &words).map_err(|error| error.at_line(number))?;
+        reader
+            .read_line(number, &words)
+            .map_err(|error| error.at_line(number))?;
     }
     let (line, declared) = reader.declared.expect("the text has a 'p' line, or was refused");
     // A file may list each edge both ways, and declare either the lines or the edges.
-    let found = if reader.listed > declared { reader.graph.edges().len() } else { reader.listed };
+    let found = if reader.listed > declared {
+        reader.graph.edges().len()
+    } else {
+        reader.listed
+    };
     if found < declared {
-        return Err(Error::input(format!("{declared} edges are declared, but the file has {found}; it may have been cut short")).at_line(line));
+        return Err(Error::input(format!(
+            "{declared} edges are declared, but the file has {found}; it may have been cut short"
+        ))
+        .at_line(line));
     }
     Ok(reader.graph)
 }
@@ -81,7 +108,13 @@ pub(super) fn write(graph: &NamedGraph) -> String {
     let edges = graph.edges();
     let kind = if graph.is_reversible() { 'e' } else { 'a' };
     let mut text = format!("p edge {} {}\n", graph.names.len(), edges.len());
-    text.extend(edges.iter().map(|[from, to]| format!("{kind} {} {}\n", from + 1, to + 1)));
-    if let Some((start, end)) = graph.start.zip(graph.end) { text += &format!("t {} {}\n", start + 1, end + 1); }
+    text.extend(
+        edges
+            .iter()
+            .map(|[from, to]| format!("{kind} {} {}\n", from + 1, to + 1)),
+    );
+    if let Some((start, end)) = graph.start.zip(graph.end) {
+        text += &format!("t {} {}\n", start + 1, end + 1);
+    }
     text
 }

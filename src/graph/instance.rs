@@ -17,10 +17,16 @@ pub(crate) struct Automorphism {
 
 impl Automorphism {
     pub fn identity(reverses: bool) -> Self {
-        Self { image: Arc::new(|point| point), reverses, is_centred: true }
+        Self {
+            image: Arc::new(|point| point),
+            reverses,
+            is_centred: true,
+        }
     }
 
-    pub fn apply(&self, point: Point) -> Point { (self.image)(point) }
+    pub fn apply(&self, point: Point) -> Point {
+        (self.image)(point)
+    }
 }
 
 type FindAutomorphisms = dyn Fn() -> Vec<Automorphism> + Send + Sync;
@@ -41,11 +47,25 @@ pub(crate) struct Instance {
 impl Instance {
     /// Open walks with free ends. The automorphisms form a group, with the identity first. They are
     /// found only if an engine asks for them.
-    pub fn new(graph: Graph, is_reversible: bool, automorphisms: impl Fn() -> Vec<Automorphism> + Send + Sync + 'static) -> Self {
-        Self { graph: Arc::new(graph), start: None, end: None, closed: false, is_reversible, find_automorphisms: Arc::new(automorphisms), automorphisms: OnceLock::new() }
+    pub fn new(
+        graph: Graph,
+        is_reversible: bool,
+        automorphisms: impl Fn() -> Vec<Automorphism> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            graph: Arc::new(graph),
+            start: None,
+            end: None,
+            closed: false,
+            is_reversible,
+            find_automorphisms: Arc::new(automorphisms),
+            automorphisms: OnceLock::new(),
+        }
     }
 
-    pub fn automorphisms(&self) -> &[Automorphism] { self.automorphisms.get_or_init(&*self.find_automorphisms) }
+    pub fn automorphisms(&self) -> &[Automorphism] {
+        self.automorphisms.get_or_init(&*self.find_automorphisms)
+    }
 
     /// The image of each square.
     pub fn permutation(&self, automorphism: &Automorphism) -> Vec<Square> {
@@ -53,11 +73,17 @@ impl Instance {
         self.graph.squares().filter_map(image).collect()
     }
 
-    pub fn fixed_ends(&self) -> impl Iterator<Item = Square> + use<> { self.start.into_iter().chain(self.end) }
+    pub fn fixed_ends(&self) -> impl Iterator<Item = Square> + use<> {
+        self.start.into_iter().chain(self.end)
+    }
 
-    pub fn has_fixed_end(&self) -> bool { self.start.is_some() || self.end.is_some() }
+    pub fn has_fixed_end(&self) -> bool {
+        self.start.is_some() || self.end.is_some()
+    }
 
-    pub fn has_free_ends(&self) -> bool { !self.closed && !self.has_fixed_end() }
+    pub fn has_free_ends(&self) -> bool {
+        !self.closed && !self.has_fixed_end()
+    }
 
     /// The number of walks of one square.
     pub fn lone_squares(&self) -> usize {
@@ -71,7 +97,12 @@ impl Instance {
 
     /// The same walks, each read from its other end.
     pub fn reversed(&self) -> Self {
-        Self { graph: Arc::new(self.graph.reversed()), start: self.end, end: self.start, ..self.clone() }
+        Self {
+            graph: Arc::new(self.graph.reversed()),
+            start: self.end,
+            end: self.start,
+            ..self.clone()
+        }
     }
 
     /// The walks within one of the [components](Self::components).
@@ -84,7 +115,15 @@ impl Instance {
             let keeps_it = |map: &&Automorphism| part.square_at(map.apply(part.point(0))).is_some();
             whole.automorphisms().iter().filter(keeps_it).cloned().collect()
         };
-        Self { start: self.start.and_then(renumbered), end: self.end.and_then(renumbered), closed: self.closed, is_reversible: self.is_reversible, find_automorphisms: Arc::new(find_automorphisms), automorphisms: OnceLock::new(), graph }
+        Self {
+            start: self.start.and_then(renumbered),
+            end: self.end.and_then(renumbered),
+            closed: self.closed,
+            is_reversible: self.is_reversible,
+            find_automorphisms: Arc::new(find_automorphisms),
+            automorphisms: OnceLock::new(),
+            graph,
+        }
     }
 
     /// A checksum of the graph, by which the built-in orders and cuts are found: the CRC-32 of each
@@ -95,7 +134,9 @@ impl Instance {
             let mut successors = self.graph.successors[square].to_vec();
             successors.sort_unstable();
             successors.push(Square::MAX);
-            for successor in successors { hasher.update(&successor.to_le_bytes()); }
+            for successor in successors {
+                hasher.update(&successor.to_le_bytes());
+            }
         }
         hasher.finalize()
     }

@@ -42,9 +42,16 @@ impl NamedGraph {
     ///
     /// # Errors
     /// If there is no vertex or there are too many, or an edge names a position that is not there.
-    pub fn new(names: Vec<String>, edges: impl IntoIterator<Item = [usize; 2]>, directed: bool) -> Result<Self> {
+    pub fn new(
+        names: Vec<String>,
+        edges: impl IntoIterator<Item = [usize; 2]>,
+        directed: bool,
+    ) -> Result<Self> {
         Self::check_size(names.len())?;
-        let mut graph = Self { names, ..Self::default() };
+        let mut graph = Self {
+            names,
+            ..Self::default()
+        };
         for edge in edges {
             if let Some(unknown) = edge.into_iter().find(|&vertex| vertex >= graph.names.len()) {
                 return Err(Error::input(format!("an edge has the unknown vertex {unknown}")));
@@ -58,23 +65,32 @@ impl NamedGraph {
         match vertices {
             0 => Err(Error::input("the graph has no vertex")),
             1..=Self::MAX_VERTICES => Ok(()),
-            _ => Err(Error::limit(format!("the limit for a graph is {} vertices", Self::MAX_VERTICES))),
+            _ => Err(Error::limit(format!(
+                "the limit for a graph is {} vertices",
+                Self::MAX_VERTICES
+            ))),
         }
     }
 
     pub(super) fn join(&mut self, [from, to]: [Square; 2], directed: bool) {
         if from != to {
             self.arcs.insert([from, to]);
-            if !directed { self.arcs.insert([to, from]); }
+            if !directed {
+                self.arcs.insert([to, from]);
+            }
         }
     }
 
     /// The graphs in a text: an edge list, a DIMACS file, or graph6 with a graph a line. `directed`
     /// makes the edges of an edge list, or the `e` lines of DIMACS, one-way.
     pub fn parse(text: &str, directed: bool) -> Result<Vec<Self>> {
-        if dimacs::is_dimacs(text) { return Ok(vec![dimacs::parse(text, directed)?]); }
+        if dimacs::is_dimacs(text) {
+            return Ok(vec![dimacs::parse(text, directed)?]);
+        }
         match graph6::is_graph6(text) {
-            true if directed => Err(Error::input("graph6 has no one-way edges, so --directed cannot go with it")),
+            true if directed => Err(Error::input(
+                "graph6 has no one-way edges, so --directed cannot go with it",
+            )),
             true => graph6::parse(text),
             false => Ok(vec![edge_list::parse(text, directed)?]),
         }
@@ -95,40 +111,73 @@ impl NamedGraph {
     }
 
     /// Only walks that begin on this vertex.
-    pub fn start(self, name: &str) -> Result<Self> { Ok(Self { start: Some(self.vertex(name, "start")?), ..self }) }
+    pub fn start(self, name: &str) -> Result<Self> {
+        Ok(Self {
+            start: Some(self.vertex(name, "start")?),
+            ..self
+        })
+    }
 
     /// Only walks that end on this vertex.
-    pub fn end(self, name: &str) -> Result<Self> { Ok(Self { end: Some(self.vertex(name, "end")?), ..self }) }
+    pub fn end(self, name: &str) -> Result<Self> {
+        Ok(Self {
+            end: Some(self.vertex(name, "end")?),
+            ..self
+        })
+    }
 
     fn vertex(&self, name: &str, role: &str) -> Result<Square> {
         let position = self.names.iter().position(|own| own == name.trim());
-        let unknown = || Error::input(format!("the {role} {} is not a vertex of the graph, whose first is {}", excerpt(name), excerpt(&self.names[0])));
+        let unknown = || {
+            Error::input(format!(
+                "the {role} {} is not a vertex of the graph, whose first is {}",
+                excerpt(name),
+                excerpt(&self.names[0])
+            ))
+        };
         position.map(|position| position as Square).ok_or_else(unknown)
     }
 
     /// The names of the vertices.
-    pub fn names(&self) -> &[String] { &self.names }
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
 
     /// The most vertices in a walk, if the graph's file gave a limit.
-    pub fn max_n(&self) -> Option<u64> { self.max_n }
+    pub fn max_n(&self) -> Option<u64> {
+        self.max_n
+    }
 
     /// Whether every edge can be taken both ways.
-    pub fn is_reversible(&self) -> bool { self.arcs.iter().all(|&[from, to]| self.arcs.contains(&[to, from])) }
+    pub fn is_reversible(&self) -> bool {
+        self.arcs
+            .iter()
+            .all(|&[from, to]| self.arcs.contains(&[to, from]))
+    }
 
     /// Each edge once, or each arc if some are one-way.
     pub(crate) fn edges(&self) -> Vec<[Square; 2]> {
         let is_reversible = self.is_reversible();
-        self.arcs.iter().copied().filter(|[from, to]| from < to || !is_reversible).collect()
+        self.arcs
+            .iter()
+            .copied()
+            .filter(|[from, to]| from < to || !is_reversible)
+            .collect()
     }
 
     /// Drops the edges of some vertices.
-pub(crate) fn isolate(&mut self, vertices: &[Square]) { self.arcs.retain(|arc| !arc.iter().any(|end| vertices.contains(end))); }
+    pub(crate) fn isolate(&mut self, vertices: &[Square]) {
+        self.arcs
+            .retain(|arc| !arc.iter().any(|end| vertices.contains(end)));
+    }
 
-/// An error unless every number in a graph that was read back is one of its vertices.
+    /// An error unless every number in a graph that was read back is one of its vertices.
     pub(crate) fn check(&self) -> Result<()> {
         Self::check_size(self.names.len())?;
         let mut vertices = self.arcs.iter().flatten().chain(&self.start).chain(&self.end);
-        if vertices.any(|&vertex| usize::from(vertex) >= self.names.len()) { return Err(Error::input("the graph has an unknown vertex")); }
+        if vertices.any(|&vertex| usize::from(vertex) >= self.names.len()) {
+            return Err(Error::input("the graph has an unknown vertex"));
+        }
         Ok(())
     }
 
@@ -151,7 +200,12 @@ pub(crate) fn isolate(&mut self, vertices: &[Square]) { self.arcs.retain(|arc| !
         let graph = labelled(&coordinates(&labelled(&in_a_line), self.start));
         let is_reversible = self.is_reversible();
         let reversals = usize::from(is_reversible && self.start == self.end);
-        let mut instance = Instance::new(graph, is_reversible, move || [false, true][..=reversals].iter().map(|&reverses| Automorphism::identity(reverses)).collect());
+        let mut instance = Instance::new(graph, is_reversible, move || {
+            [false, true][..=reversals]
+                .iter()
+                .map(|&reverses| Automorphism::identity(reverses))
+                .collect()
+        });
         instance.start = self.start;
         instance.end = self.end;
         instance
@@ -164,19 +218,28 @@ fn coordinates(graph: &Graph, start: Option<Square>) -> Vec<Point> {
     let furthest = |from: Square, among: &[Square]| {
         let distances = graph.successors.distances(&[from]);
         // Adding one wraps the unreachable squares round to zero.
-        among.iter().copied().max_by_key(|&square| distances[usize::from(square)].wrapping_add(1)).unwrap_or(from)
+        among
+            .iter()
+            .copied()
+            .max_by_key(|&square| distances[usize::from(square)].wrapping_add(1))
+            .unwrap_or(from)
     };
     let mut squares: Vec<Square> = graph.squares().collect();
     let root = start.unwrap_or_else(|| furthest(furthest(0, &squares), &squares));
     let levels = graph.successors.distances(&[root]);
     let level = |square: &Square| levels[usize::from(*square)];
     squares.sort_by_key(level);
-    let widest = squares.chunk_by(|a, b| level(a) == level(b)).max_by_key(|squares| squares.len()).expect("there is a square");
+    let widest = squares
+        .chunk_by(|a, b| level(a) == level(b))
+        .max_by_key(|squares| squares.len())
+        .expect("there is a square");
     let across = graph.successors.distances(&[furthest(widest[0], widest)]);
     squares.sort_by_key(|square| (level(square), across[usize::from(*square)]));
     let mut points = vec![Point::ORIGIN; graph.len()];
     for (x, squares) in (0..).zip(squares.chunk_by(|a, b| level(a) == level(b))) {
-        for (y, &square) in (0..).zip(squares) { points[usize::from(square)] = Point::new(x, y); }
+        for (y, &square) in (0..).zip(squares) {
+            points[usize::from(square)] = Point::new(x, y);
+        }
     }
     points
 }

@@ -7,7 +7,11 @@ use crate::math::Random;
 /// Orders along the points' axes and diagonals, and greedy ones from so many first squares.
 pub(crate) fn plain_orders(graph: &Graph, greedy_starts: usize) -> Vec<Vec<Square>> {
     let keys: [fn(Point) -> [i32; 3]; 5] = [
-        |p| [0, p.y, p.x], |p| [0, p.x, p.y], |p| [0, p.x + p.y, p.x], |p| [(p.x + p.y) % 2, p.y, p.x], |p| [(p.x + p.y) % 2, p.x, p.y],
+        |p| [0, p.y, p.x],
+        |p| [0, p.x, p.y],
+        |p| [0, p.x + p.y, p.x],
+        |p| [(p.x + p.y) % 2, p.y, p.x],
+        |p| [(p.x + p.y) % 2, p.x, p.y],
     ];
     let sorted = |key: fn(Point) -> [i32; 3]| {
         let mut order: Vec<Square> = graph.squares().collect();
@@ -15,7 +19,9 @@ pub(crate) fn plain_orders(graph: &Graph, greedy_starts: usize) -> Vec<Vec<Squar
         order
     };
     let mut orders = Vec::from(keys.map(sorted));
-    let starts = graph.squares().step_by(graph.len().div_ceil(greedy_starts).max(1));
+    let starts = graph
+        .squares()
+        .step_by(graph.len().div_ceil(greedy_starts).max(1));
     orders.extend(starts.map(|first| greedy_order(graph, first)));
     orders
 }
@@ -24,7 +30,10 @@ pub(crate) fn plain_orders(graph: &Graph, greedy_starts: usize) -> Vec<Vec<Squar
 fn greedy_order(graph: &Graph, first: Square) -> Vec<Square> {
     let mut is_touched = vec![false; graph.len()];
     let mut is_candidate = vec![false; graph.len()];
-    let mut untouched_neighbours: Vec<usize> = graph.squares().map(|square| graph.successors[square].len()).collect();
+    let mut untouched_neighbours: Vec<usize> = graph
+        .squares()
+        .map(|square| graph.successors[square].len())
+        .collect();
     let mut candidates: Vec<Square> = Vec::new();
     let mut roots = std::iter::once(first).chain(graph.squares());
     let mut order = Vec::new();
@@ -35,15 +44,21 @@ fn greedy_order(graph: &Graph, first: Square) -> Vec<Square> {
         };
         let removed = match (0..candidates.len()).min_by_key(widening) {
             Some(at) => candidates.remove(at),
-            None => roots.find(|&root| !is_candidate[usize::from(root)]).expect("a square is left"),
+            None => roots
+                .find(|&root| !is_candidate[usize::from(root)])
+                .expect("a square is left"),
         };
         is_candidate[usize::from(removed)] = true;
         order.push(removed);
         for &touched in std::iter::once(&removed).chain(&graph.successors[removed]) {
-            if std::mem::replace(&mut is_touched[usize::from(touched)], true) { continue; }
+            if std::mem::replace(&mut is_touched[usize::from(touched)], true) {
+                continue;
+            }
             for &other in &graph.successors[touched] {
                 untouched_neighbours[usize::from(other)] -= 1;
-                if !std::mem::replace(&mut is_candidate[usize::from(other)], true) { candidates.push(other); }
+                if !std::mem::replace(&mut is_candidate[usize::from(other)], true) {
+                    candidates.push(other);
+                }
             }
         }
     }
@@ -64,7 +79,9 @@ impl Annealing {
 
     /// The order of least score that it meets, starting from `order`.
     pub fn improve(&self, mut order: Vec<Square>, mut score: impl FnMut(&[Square]) -> f64) -> Vec<Square> {
-        if order.len() < 2 { return order; }
+        if order.len() < 2 {
+            return order;
+        }
         let mut random = Random::new(self.trials as u64);
         let mut current = score(&order);
         let mut best = order.clone();
@@ -72,7 +89,9 @@ impl Annealing {
         for trial in 0..self.trials {
             let from = random.below(order.len());
             let range = 2 << random.below(Self::RANGES);
-            let to = (from + random.below(2 * range + 1)).saturating_sub(range).min(order.len() - 1);
+            let to = (from + random.below(2 * range + 1))
+                .saturating_sub(range)
+                .min(order.len() - 1);
             shift(&mut order, from, to);
             let new = score(&order);
             let left = 1.0 - trial as f64 / self.trials as f64;
@@ -92,5 +111,9 @@ impl Annealing {
 
 /// Takes the square at `from` out, and puts it back at `to`.
 fn shift(order: &mut [Square], from: usize, to: usize) {
-    if from < to { order[from..=to].rotate_left(1) } else { order[to..=from].rotate_right(1) }
+    if from < to {
+        order[from..=to].rotate_left(1)
+    } else {
+        order[to..=from].rotate_right(1)
+    }
 }

@@ -6,17 +6,18 @@ use std::ops::{Add, Mul, Neg, Sub};
 /// A square of a board, or a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
-/// The file.
-pub x: i32,
-/// The rank.
-pub y: i32, }
+    /// The file.
+    pub x: i32,
+    /// The rank.
+    pub y: i32,
+}
 
 impl Point {
     /// The square a1.
-pub const ORIGIN: Self = Self::new(0, 0);
+    pub const ORIGIN: Self = Self::new(0, 0);
 
     /// The point with these coordinates.
-pub const fn new(x: i32, y: i32) -> Self {
+    pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
 

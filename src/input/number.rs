@@ -12,7 +12,11 @@ const SEPARATORS: [char; 9] = [',', '.', ' ', '\u{A0}', '\u{202F}', '\u{2009}', 
 
 pub(crate) fn integer(field: &str) -> Result<BigInt> {
     // `'123` and `="123"` are how people keep a spreadsheet from rounding.
-    let text = field.trim().trim_start_matches(['\'', '=']).trim_matches('"').trim();
+    let text = field
+        .trim()
+        .trim_start_matches(['\'', '='])
+        .trim_matches('"')
+        .trim();
     let (negative, text) = match text.strip_prefix(['-', '−']) {
         Some(magnitude) => (true, magnitude),
         None => (false, text.strip_prefix('+').unwrap_or(text)),
@@ -29,7 +33,9 @@ pub(crate) fn integer(field: &str) -> Result<BigInt> {
         }));
     };
     if digits.len() > MAX_DIGITS {
-        return Err(Error::input(format!("a number is longer than the limit of {MAX_DIGITS} digits")));
+        return Err(Error::input(format!(
+            "a number is longer than the limit of {MAX_DIGITS} digits"
+        )));
     }
     let magnitude: BigInt = digits.parse().expect("only digits are left");
     Ok(if negative { -magnitude } else { magnitude })
@@ -46,17 +52,22 @@ fn digits(text: &str) -> Option<String> {
     let grouped = groups[0].len() <= 3
         && !groups[0].starts_with('0')
         && groups[1..].iter().all(|group| group.len() == 3);
-    let numeric =
-        groups.iter().all(|group| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit()));
+    let numeric = groups
+        .iter()
+        .all(|group| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit()));
     (numeric && (groups.len() == 1 || grouped)).then(|| groups.concat())
 }
 
 pub(crate) fn count(field: &str) -> Result<BigUint> {
-    integer(field)?.try_into().map_err(|_| Error::input(format!("{} is negative", excerpt(field.trim()))))
+    integer(field)?
+        .try_into()
+        .map_err(|_| Error::input(format!("{} is negative", excerpt(field.trim()))))
 }
 
 pub(crate) fn index(field: &str) -> Result<u64> {
-    let small = u64::try_from(count(field)?).ok().filter(|&index| index <= 10_u64.pow(18));
+    let small = u64::try_from(count(field)?)
+        .ok()
+        .filter(|&index| index <= 10_u64.pow(18));
     small.ok_or_else(|| Error::input(format!("{} is too large for an index", excerpt(field.trim()))))
 }
 

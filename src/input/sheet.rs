@@ -32,13 +32,18 @@ fn bare(field: &str) -> &str {
 
 /// The fields of a record. A run of spaces is one separator.
 fn fields(record: &csv::StringRecord, separator: u8) -> Vec<&str> {
-    record.iter().map(bare).filter(|field| separator != b' ' || !field.is_empty()).collect()
+    record
+        .iter()
+        .map(bare)
+        .filter(|field| separator != b' ' || !field.is_empty())
+        .collect()
 }
 
 /// A spreadsheet's `#REF!` or `###` in the first column is a damaged row, not a comment.
 fn is_comment(fields: &[&str]) -> bool {
     let is_alone = fields[1..].iter().all(|field| field.is_empty());
-fields[0].starts_with("# ") || fields[0].starts_with('#') && is_alone && !is_spreadsheet_error(fields[0]) }
+    fields[0].starts_with("# ") || fields[0].starts_with('#') && is_alone && !is_spreadsheet_error(fields[0])
+}
 
 impl<'a> Sheet<'a> {
     /// Looks for a header with these columns, named in lower case.
@@ -47,23 +52,36 @@ impl<'a> Sheet<'a> {
         for (line, header_line) in text.split_inclusive('\n').take(MAX_TITLE_LINES).zip(1..) {
             let lower = line.to_lowercase();
             for separator in *b",;\t| " {
-                let Some(Ok(record)) = reader(&lower, separator).into_records().next() else { continue };
+                let Some(Ok(record)) = reader(&lower, separator).into_records().next() else {
+                    continue;
+                };
                 let header: Vec<String> = fields(&record, separator)
                     .into_iter()
                     .map(|name| name.replace([' ', '-'], "_"))
                     .collect();
-                let positions = columns.iter().map(|column| header.iter().position(|name| name == column));
-                let Some(positions) = positions.collect::<Option<Vec<_>>>() else { continue };
+                let positions = columns
+                    .iter()
+                    .map(|column| header.iter().position(|name| name == column));
+                let Some(positions) = positions.collect::<Option<Vec<_>>>() else {
+                    continue;
+                };
                 // Among words with spaces between them, only the bare names are a header and not a title.
                 if line.starts_with('#') || separator == b' ' && header.len() > columns.len() {
                     continue;
                 }
-                if let Some(twice) =
-                    columns.iter().find(|column| header.iter().filter(|name| name == column).count() > 1)
+                if let Some(twice) = columns
+                    .iter()
+                    .find(|column| header.iter().filter(|name| name == column).count() > 1)
                 {
                     return Err(Error::input(format!("two columns are named '{twice}'")).at_line(header_line));
                 }
-                return Ok(Some(Self { body: &text[start..], header_line, header, separator, positions }));
+                return Ok(Some(Self {
+                    body: &text[start..],
+                    header_line,
+                    header,
+                    separator,
+                    positions,
+                }));
             }
             start += line.len();
         }
@@ -72,13 +90,25 @@ impl<'a> Sheet<'a> {
 
     /// Calls `visit` with the line and the wanted fields of each row. Its errors gain the line.
     pub fn for_each_row(&self, mut visit: impl FnMut(usize, &[&str]) -> Result<()>) -> Result<()> {
-        let (mut reader, mut record) = (reader(self.body, self.separator), csv::StringRecord::new());
-        let (mut counted, mut line) = (0, self.header_line);
-        while reader.read_record(&mut record).map_err(|cause| Error::input(cause.to_string()))? {
+        let mut reader = reader(self.body, self.separator);
+        let mut record = csv::StringRecord::new();
+        let mut counted = 0;
+        let mut line = self.header_line;
+        while reader
+            .read_record(&mut record)
+            .map_err(|cause| Error::input(cause.to_string()))?
+        {
             // The reader's own line numbers leave out the blank lines just before a record.
             let from = record.position().map_or(0, |position| position.byte() as usize);
-            let start = from + self.body.as_bytes()[from..].iter().take_while(|&&byte| byte == b'\n').count();
-            line += self.body.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
+            let start = from
+                + self.body.as_bytes()[from..]
+                    .iter()
+                    .take_while(|&&byte| byte == b'\n')
+                    .count();
+            line += self.body.as_bytes()[counted..start]
+                .iter()
+                .filter(|&&byte| byte == b'\n')
+                .count();
             counted = start;
             let fields = fields(&record, self.separator);
             if fields.iter().all(|field| field.is_empty()) || is_comment(&fields) || self.is_header(&fields) {
@@ -88,13 +118,20 @@ impl<'a> Sheet<'a> {
             let wanted: Option<Vec<&str>> =
                 self.positions.iter().map(|&at| fields.get(at).copied()).collect();
             let outcome = match wanted {
-                _ if fields.iter().skip(self.header.len()).any(|field| !field.is_empty()) => {
+                _ if fields
+                    .iter()
+                    .skip(self.header.len())
+                    .any(|field| !field.is_empty()) =>
+                {
                     Err(Error::input(format!(
                         "{} has more fields than the header; put quotes around numbers that hold the separator",
                         shown()
                     )))
                 }
-                None => Err(Error::input(format!("{} has fewer fields than the header", shown()))),
+                None => Err(Error::input(format!(
+                    "{} has fewer fields than the header",
+                    shown()
+                ))),
                 Some(wanted) => visit(line, &wanted),
             };
             outcome.map_err(|error| error.at_line(line))?;
@@ -105,9 +142,11 @@ impl<'a> Sheet<'a> {
     /// The header comes again where files were joined.
     fn is_header(&self, fields: &[&str]) -> bool {
         let is_name = |&at: &usize| {
-            fields
-                .get(at)
-                .is_some_and(|field| field.replace([' ', '-'], "_").eq_ignore_ascii_case(&self.header[at]))
+            fields.get(at).is_some_and(|field| {
+                field
+                    .replace([' ', '-'], "_")
+                    .eq_ignore_ascii_case(&self.header[at])
+            })
         };
         self.positions.iter().all(is_name)
     }

@@ -9,4 +9,6 @@ pub(crate) use random::Random;
 pub use recurrence::Recurrence;
 
 /// `base` to the power `exponent`, the same on every machine.
-pub(crate) fn power(base: f64, exponent: usize) -> f64 { std::iter::repeat_n(base, exponent).product() }
+pub(crate) fn power(base: f64, exponent: usize) -> f64 {
+    std::iter::repeat_n(base, exponent).product()
+}

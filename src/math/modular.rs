@@ -5,8 +5,6 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-
-
 /// The primes from a limit of at most 2^32 down to half of it.
 pub(crate) fn primes_below(limit: u64) -> impl Iterator<Item = u64> {
     (limit / 2..limit)
@@ -19,12 +17,12 @@ pub(crate) fn primes() -> impl Iterator<Item = u32> {
     primes_below(1 << 16).map(|prime| prime as u32)
 }
 
-
-
 pub(crate) fn power(base: u32, exponent: u32, prime: u32) -> u32 {
-    (0..u32::BITS - exponent.leading_zeros()).rev().fold(1, |result, bit| {
-        result * result % prime * if exponent >> bit & 1 != 0 { base } else { 1 } % prime
-    })
+    (0..u32::BITS - exponent.leading_zeros())
+        .rev()
+        .fold(1, |result, bit| {
+            result * result % prime * if exponent >> bit & 1 != 0 { base } else { 1 } % prime
+        })
 }
 
 fn inverse(value: u32, prime: u32) -> u32 {
@@ -56,11 +54,14 @@ pub(crate) fn polynomial_through(points: &[(u32, u32)], prime: u32) -> Vec<u32> 
 /// The least number with these residues, each beside its prime. The primes are below 2^32, so a
 /// product of two residues fits.
 pub(crate) fn chinese_remainder(residues: impl Iterator<Item = (u64, u64)>) -> BigUint {
-    let (mut value, mut modulus) = (BigUint::ZERO, BigUint::from(1_u8));
+    let mut value = BigUint::ZERO;
+    let mut modulus = BigUint::from(1_u8);
     for (residue, prime) in residues {
         let reduce = |value: &BigUint| u64::try_from(value % prime).expect("a residue is below its prime");
-        let inverse =
-            (reduce(&modulus) as i64).extended_gcd(&(prime as i64)).x.rem_euclid(prime as i64) as u64;
+        let inverse = (reduce(&modulus) as i64)
+            .extended_gcd(&(prime as i64))
+            .x
+            .rem_euclid(prime as i64) as u64;
         value += &modulus * ((residue + prime - reduce(&value)) % prime * inverse % prime);
         modulus *= prime;
     }

@@ -6,7 +6,9 @@ use num_traits::{One, Signed, Zero};
 pub(crate) fn product(a: &[BigInt], b: &[BigInt]) -> Vec<BigInt> {
     let mut product = vec![BigInt::ZERO; a.len() + b.len() - 1];
     for (i, a) in a.iter().enumerate() {
-        for (j, b) in b.iter().enumerate() { product[i + j] += a * b; }
+        for (j, b) in b.iter().enumerate() {
+            product[i + j] += a * b;
+        }
     }
     product
 }
@@ -15,17 +17,36 @@ pub(crate) fn product(a: &[BigInt], b: &[BigInt]) -> Vec<BigInt> {
 pub(crate) fn sum(terms: impl Iterator<Item = (BigInt, String)>) -> String {
     let mut text = String::new();
     for (coefficient, name) in terms.filter(|(coefficient, _)| !coefficient.is_zero()) {
-        text += match (text.is_empty(), coefficient.is_negative()) { (true, false) => "", (true, true) => "-", (false, false) => " + ", (false, true) => " - ", };
-        text += &match coefficient.abs() { size if name.is_empty() => size.to_string(), size if size.is_one() => name, size => format!("{size}*{name}"), };
+        text += match (text.is_empty(), coefficient.is_negative()) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
+        text += &match coefficient.abs() {
+            size if name.is_empty() => size.to_string(),
+            size if size.is_one() => name,
+            size => format!("{size}*{name}"),
+        };
     }
     if text.is_empty() { "0".into() } else { text }
 }
 
 pub(crate) fn power(base: &str, exponent: usize) -> String {
-    match exponent { 0 => String::new(), 1 => base.into(), _ => format!("{base}^{exponent}"), }
+    match exponent {
+        0 => String::new(),
+        1 => base.into(),
+        _ => format!("{base}^{exponent}"),
+    }
 }
 
 /// Each coefficient, with its power of the variable.
-pub(crate) fn terms(polynomial: &[BigInt], variable: &str) -> impl DoubleEndedIterator<Item = (BigInt, String)> {
-    polynomial.iter().enumerate().map(move |(exponent, coefficient)| (coefficient.clone(), power(variable, exponent)))
+pub(crate) fn terms(
+    polynomial: &[BigInt],
+    variable: &str,
+) -> impl DoubleEndedIterator<Item = (BigInt, String)> {
+    polynomial
+        .iter()
+        .enumerate()
+        .map(move |(exponent, coefficient)| (coefficient.clone(), power(variable, exponent)))
 }

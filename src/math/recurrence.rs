@@ -32,24 +32,37 @@ pub struct Recurrence {
 /// The length of the shortest recurrence modulo a prime below 2^31, and its denominator 1 - c1 x - ...,
 /// which has one more coefficient than that. A product of two residues, plus a third, fits 64 bits.
 fn berlekamp_massey(terms: &[BigUint], prime: u64) -> Vec<u64> {
-    let residues: Vec<u64> = terms.iter().map(|term| u64::try_from(term % prime).expect("a residue is below its prime")).collect();
+    let residues: Vec<u64> = terms
+        .iter()
+        .map(|term| u64::try_from(term % prime).expect("a residue is below its prime"))
+        .collect();
     let mut current = vec![1];
     let mut previous = vec![1];
     let mut previous_error = 1;
     let mut gap = 1;
     for at in 0..residues.len() {
-        let error = current.iter().zip(residues[..=at].iter().rev()).fold(0, |sum, (a, b)| (sum + a * b) % prime);
+        let error = current
+            .iter()
+            .zip(residues[..=at].iter().rev())
+            .fold(0, |sum, (a, b)| (sum + a * b) % prime);
         if error == 0 {
             gap += 1;
             continue;
         }
-        let inverse = (previous_error as i64).extended_gcd(&(prime as i64)).x.rem_euclid(prime as i64) as u64;
+        let inverse = (previous_error as i64)
+            .extended_gcd(&(prime as i64))
+            .x
+            .rem_euclid(prime as i64) as u64;
         let scale = prime - error * inverse % prime;
         let length = current.len() - 1;
         let grows = 2 * length <= at;
         let before = current.clone();
-        if grows { current.resize(at + 2 - length, 0); }
-        for (coefficient, earlier) in current.iter_mut().skip(gap).zip(&previous) { *coefficient = (*coefficient + scale * earlier) % prime; }
+        if grows {
+            current.resize(at + 2 - length, 0);
+        }
+        for (coefficient, earlier) in current.iter_mut().skip(gap).zip(&previous) {
+            *coefficient = (*coefficient + scale * earlier) % prime;
+        }
         gap += 1;
         if grows {
             previous = before;
@@ -62,10 +75,21 @@ fn berlekamp_massey(terms: &[BigUint], prime: u64) -> Vec<u64> {
 
 /// The integers of least size that have these residues.
 fn lift(denominators: &[(Vec<u64>, u64)]) -> Vec<BigInt> {
-    let modulus: BigInt = denominators.iter().map(|&(_, prime)| BigInt::from(prime)).product();
+    let modulus: BigInt = denominators
+        .iter()
+        .map(|&(_, prime)| BigInt::from(prime))
+        .product();
     let coefficient = |at: usize| {
-        let value = BigInt::from(chinese_remainder(denominators.iter().map(|(residues, prime)| (residues[at], *prime))));
-        if &value * 2 > modulus { value - &modulus } else { value }
+        let value = BigInt::from(chinese_remainder(
+            denominators
+                .iter()
+                .map(|(residues, prime)| (residues[at], *prime)),
+        ));
+        if &value * 2 > modulus {
+            value - &modulus
+        } else {
+            value
+        }
     };
     (0..denominators[0].0.len()).map(coefficient).collect()
 }
@@ -78,18 +102,35 @@ impl Recurrence {
         for (prime, tried) in primes_below(1 << 31).zip(1..=MOST_PRIMES) {
             denominators.push((berlekamp_massey(values, prime), prime));
             // A prime that happens to give a shorter recurrence is of no use.
-            let length = denominators.iter().map(|(residues, _)| residues.len() - 1).max()?;
+            let length = denominators
+                .iter()
+                .map(|(residues, _)| residues.len() - 1)
+                .max()?;
             denominators.retain(|(residues, _)| residues.len() == length + 1);
             let spare_terms = values.len().checked_sub(2 * length).filter(|&spare| spare > 0)?;
-            if !tried.is_power_of_two() { continue; }
+            if !tried.is_power_of_two() {
+                continue;
+            }
             let mut denominator = lift(&denominators);
-            let holds = |window: &[BigInt]| window.iter().rev().zip(&denominator).map(|(a, b)| a * b).sum::<BigInt>() == BigInt::ZERO;
-            if !series.windows(length + 1).all(holds) { continue; }
+            let holds = |window: &[BigInt]| {
+                window
+                    .iter()
+                    .rev()
+                    .zip(&denominator)
+                    .map(|(a, b)| a * b)
+                    .sum::<BigInt>()
+                    == BigInt::ZERO
+            };
+            if !series.windows(length + 1).all(holds) {
+                continue;
+            }
             let numerator = &product(&series[..=length], &denominator)[..length];
             while denominator.pop_if(|last| *last == BigInt::ZERO).is_some() {}
             return Some(Self {
                 coefficients: denominator[1..].iter().map(|coefficient| -coefficient).collect(),
-                first: offset + length as u64, proved: false, spare_terms,
+                first: offset + length as u64,
+                proved: false,
+                spare_terms,
                 generating_function: generating_function(numerator, &denominator, offset),
             });
         }
@@ -97,22 +138,47 @@ impl Recurrence {
     }
 
     /// The number of earlier terms that it takes.
-    pub fn order(&self) -> usize { self.coefficients.len() }
+    pub fn order(&self) -> usize {
+        self.coefficients.len()
+    }
 }
 
 fn generating_function(numerator: &[BigInt], denominator: &[BigInt], offset: u64) -> String {
-    let Some(lowest) = numerator.iter().position(|coefficient| *coefficient != BigInt::ZERO) else { return "0".into() };
-    let mut factors = vec![power("x", offset as usize + lowest), format!("({})", sum(terms(&numerator[lowest..], "x")))];
+    let Some(lowest) = numerator
+        .iter()
+        .position(|coefficient| *coefficient != BigInt::ZERO)
+    else {
+        return "0".into();
+    };
+    let mut factors = vec![
+        power("x", offset as usize + lowest),
+        format!("({})", sum(terms(&numerator[lowest..], "x"))),
+    ];
     factors.retain(|factor| !factor.is_empty() && factor != "(1)");
-if factors.is_empty() { factors.push("1".into()); }
-    let bottom = if denominator.len() > 1 { format!("/({})", sum(terms(denominator, "x"))) } else { String::new() };
+    if factors.is_empty() {
+        factors.push("1".into());
+    }
+    let bottom = if denominator.len() > 1 {
+        format!("/({})", sum(terms(denominator, "x")))
+    } else {
+        String::new()
+    };
     factors.join("*") + &bottom
 }
 
 /// As an OEIS formula, such as "a(n) = 2*a(n-1) + a(n-2) for n > 4".
 impl fmt::Display for Recurrence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let earlier = self.coefficients.iter().zip(1..).map(|(coefficient, back)| (coefficient.clone(), format!("a(n-{back})")));
-        write!(f, "a(n) = {} for n > {}", sum(earlier), i128::from(self.first) - 1)
+        let earlier = self
+            .coefficients
+            .iter()
+            .zip(1..)
+            .map(|(coefficient, back)| (coefficient.clone(), format!("a(n-{back})")));
+        write!(
+            f,
+            "a(n) = {} for n > {}",
+            sum(earlier),
+            i128::from(self.first) - 1
+        )
     }
 }

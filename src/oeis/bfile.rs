@@ -5,8 +5,6 @@ use num_bigint::BigUint;
 use crate::error::{Error, Result};
 use crate::input;
 
-
-
 pub(crate) struct BFile {
     /// The line, index and value of each term. The indices rise by one.
     pub terms: Vec<(usize, u64, BigUint)>,
@@ -22,13 +20,20 @@ impl BFile {
         let mut values = Vec::new();
         for (line, content, index, value) in fields {
             let term = || {
-                let malformed =
-                    || Error::input(format!("expected 'index value', found {}", input::excerpt(content)));
-                let index = input::index(index).ok().filter(|_| !value.is_empty()).ok_or_else(malformed)?;
+                let malformed = || {
+                    Error::input(format!(
+                        "expected 'index value', found {}",
+                        input::excerpt(content)
+                    ))
+                };
+                let index = input::index(index)
+                    .ok()
+                    .filter(|_| !value.is_empty())
+                    .ok_or_else(malformed)?;
                 match terms.last() {
-                    Some(&(_, last, _)) if index > last + 1 => {
-                        Err(Error::input(format!("a gap in the indices: {index} follows {last}")))
-                    }
+                    Some(&(_, last, _)) if index > last + 1 => Err(Error::input(format!(
+                        "a gap in the indices: {index} follows {last}"
+                    ))),
                     Some(&(_, last, _)) if index <= last => Err(Error::input(format!(
                         "index {index} is repeated or out of order: it follows {last}"
                     ))),
@@ -51,15 +56,25 @@ impl BFile {
             lines.retain(|(_, line)| ["%S", "%T", "%U"].iter().any(|tag| line.starts_with(tag)));
         }
         fn listed(line: &str) -> (Option<&str>, &str) {
-            let line = if line.starts_with('%') { line[2..].trim_start() } else { line };
+            let line = if line.starts_with('%') {
+                line[2..].trim_start()
+            } else {
+                line
+            };
             line.split_at_checked(7)
                 .filter(|(id, _)| first_id(id).is_some())
                 .map_or((None, line), |(id, rest)| (Some(id), rest))
         }
         let (id, first) = listed(lines.first()?.1);
-        let runs_on = lines[..lines.len() - 1].iter().all(|(_, line)| line.ends_with(','));
-        let is_bare =
-            runs_on && first.split(',').filter(|term| term.trim().parse::<BigUint>().is_ok()).count() > 2;
+        let runs_on = lines[..lines.len() - 1]
+            .iter()
+            .all(|(_, line)| line.ends_with(','));
+        let is_bare = runs_on
+            && first
+                .split(',')
+                .filter(|term| term.trim().parse::<BigUint>().is_ok())
+                .count()
+                > 2;
         if !is_internal && id.is_none() && !is_bare {
             return None;
         }

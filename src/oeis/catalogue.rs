@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-
 use serde::Deserialize;
 
 use super::{Sequence, Shape};
@@ -19,8 +18,8 @@ struct Line {
     terms: u64,
     values: String,
     walks: String,
-/// The published length, where that is more than can be counted by default.
-published: Option<u64>,
+    /// The published length, where that is more than can be counted by default.
+    published: Option<u64>,
 }
 
 impl Line {
@@ -31,29 +30,39 @@ impl Line {
             ("row", n) => Shape::Row(n.parse().ok()?),
             ("column", k) => Shape::Column(k.parse().ok()?),
             ("plane", "") => Shape::Plane,
-            
+
             ("paths", "") => Shape::Paths,
             ("diagonal", "") => Shape::Diagonal,
             (measure, family) => Shape::Boards(measure.parse().ok()?, family.parse().ok()?),
         };
-        let piece = Piece::named(&self.piece).or_else(|_| Piece::parse_moves(&self.piece, false)).ok()?;
-        let (mut problem, mut words) = (Problem::from(piece), self.walks.split_whitespace());
+        let piece = Piece::named(&self.piece)
+            .or_else(|_| Piece::parse_moves(&self.piece, false))
+            .ok()?;
+        let mut problem = Problem::from(piece);
+        let mut words = self.walks.split_whitespace();
         while let Some(word) = words.next() {
             problem = match word {
                 "start" => problem.start(words.next()?.parse().ok()?),
                 "end" => problem.end(words.next()?.parse().ok()?),
-                "closed" => problem.closed(), "torus" => problem.wrap(crate::board::Wrap::Xy), "undirected" => problem.undirected(),
+                "closed" => problem.closed(),
+                "torus" => problem.wrap(crate::board::Wrap::Xy),
+                "undirected" => problem.undirected(),
                 _ => return None,
             };
         }
-        let values = self.values.split(' ').map(|value| value.parse().ok()).collect::<Option<_>>()?;
+        let values = self
+            .values
+            .split(' ')
+            .map(|value| value.parse().ok())
+            .collect::<Option<_>>()?;
         Some(Sequence {
             divisor: divisor.parse().ok()?,
             id: self.id,
             problem,
             shape,
             offset: self.offset,
-            terms: self.terms, published: self.published.unwrap_or(self.terms),
+            terms: self.terms,
+            published: self.published.unwrap_or(self.terms),
             values,
         })
     }
@@ -65,7 +74,11 @@ pub fn entries() -> &'static [Sequence] {
         let lines = csv::Reader::from_reader(&include_bytes!("../../data/published/entries.csv")[..])
             .into_deserialize();
         lines
-            .map(|line| line.ok().and_then(Line::entry).expect("the built-in catalogue is well formed"))
+            .map(|line| {
+                line.ok()
+                    .and_then(Line::entry)
+                    .expect("the built-in catalogue is well formed")
+            })
             .collect()
     });
     &ENTRIES
@@ -87,14 +100,18 @@ impl Sequence {
     }
 
     /// The entry that has the same terms, if there is one.
-pub fn catalogued(&self) -> Option<&'static Self> {
-let halving = |sequence: &Self| sequence.divisor * sequence.problem.divisor(None);
-entries_of(&self.problem).find(|entry| entry.shape == self.shape && entry.offset == self.offset && halving(entry) == halving(self))
-}
+    pub fn catalogued(&self) -> Option<&'static Self> {
+        let halving = |sequence: &Self| sequence.divisor * sequence.problem.divisor(None);
+        entries_of(&self.problem).find(|entry| {
+            entry.shape == self.shape && entry.offset == self.offset && halving(entry) == halving(self)
+        })
+    }
 }
 
 /// The entries about a problem, whichever way it counts a walk and its reverse.
 pub fn entries_of(problem: &Problem) -> impl Iterator<Item = &'static Sequence> + use<> {
     let problem = problem.directed();
-    entries().iter().filter(move |entry| entry.problem.directed() == problem)
+    entries()
+        .iter()
+        .filter(move |entry| entry.problem.directed() == problem)
 }

@@ -44,9 +44,9 @@ pub struct Sequence {
     /// The first index.
     pub(crate) offset: u64,
     /// The default length of its b-file.
-pub(crate) terms: u64,
-/// The length of the published b-file, of which `values` may be only the start.
-pub(crate) published: u64,
+    pub(crate) terms: u64,
+    /// The length of the published b-file, of which `values` may be only the start.
+    pub(crate) published: u64,
     pub(crate) values: Vec<BigUint>,
 }
 
@@ -61,39 +61,70 @@ impl Sequence {
             Shape::Column(k) => problem.squares(problem.piece.board(k)).min(u64::MAX.into()) as u64,
             _ => 0,
         };
-        Self { id: String::new(), problem: problem.clone(), shape, divisor: 1, offset: 1, terms, published: 0, values: Vec::new() }
+        Self {
+            id: String::new(),
+            problem: problem.clone(),
+            shape,
+            divisor: 1,
+            offset: 1,
+            terms,
+            published: 0,
+            values: Vec::new(),
+        }
     }
 
     /// From another first index. For graphs, that is the index of the first graph.
     #[must_use]
-    pub fn first(self, offset: u64) -> Self { Self { offset, ..self } }
+    pub fn first(self, offset: u64) -> Self {
+        Self { offset, ..self }
+    }
 
     /// Its OEIS number, if it has one.
-    pub fn id(&self) -> Option<&str> { Some(self.id.as_str()).filter(|id| !id.is_empty()) }
+    pub fn id(&self) -> Option<&str> {
+        Some(self.id.as_str()).filter(|id| !id.is_empty())
+    }
 
     /// The walks that it counts.
-    pub fn problem(&self) -> &Problem { &self.problem }
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
 
     /// What each term counts of them.
-    pub fn shape(&self) -> Shape { self.shape }
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
 
     /// The first index.
-    pub fn offset(&self) -> u64 { self.offset }
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
 
     /// How many terms a b-file of it has by default: for an entry, the published length if that is in reach.
-    pub fn usual_terms(&self) -> u64 { self.terms }
+    pub fn usual_terms(&self) -> u64 {
+        self.terms
+    }
 
     /// How many of its terms are known to be published.
-    pub fn published_terms(&self) -> u64 { self.published.max(self.values.len() as u64) }
+    pub fn published_terms(&self) -> u64 {
+        self.published.max(self.values.len() as u64)
+    }
 
     /// Its number, or else what it counts.
-    pub fn name(&self) -> String { self.id().map_or_else(|| self.description(), Into::into) }
+    pub fn name(&self) -> String {
+        self.id().map_or_else(|| self.description(), Into::into)
+    }
 
     /// What it counts, in words.
     pub fn description(&self) -> String {
         let problem = &self.problem;
         let is_halved = self.divisor == 2;
-        let walks = if problem.closed { "cycles" } else if is_halved { "paths" } else { "walks" };
+        let walks = if problem.closed {
+            "cycles"
+        } else if is_halved {
+            "paths"
+        } else {
+            "walks"
+        };
         let undirected = if is_halved { "undirected " } else { "" };
         let measured = |measure| match measure {
             Measure::Tours => format!("{undirected}tours of the {problem}"),
@@ -103,8 +134,13 @@ impl Sequence {
         match self.shape {
             Shape::Array => format!("the table T(n,k) of the {problem}, by antidiagonals"),
             Shape::Row(n) => format!("row {n} of the {problem}"),
-            Shape::Column(k) => format!("column {k} of the {problem}, the {} board", problem.piece.board(k)),
-            Shape::Plane if self.divisor > 1 => format!("walks of n moves by the {problem} on the endless board, the first move fixed"),
+            Shape::Column(k) => format!(
+                "column {k} of the {problem}, the {} board",
+                problem.piece.board(k)
+            ),
+            Shape::Plane if self.divisor > 1 => {
+                format!("walks of n moves by the {problem} on the endless board, the first move fixed")
+            }
             Shape::Plane => format!("walks of n moves by the {problem} on the endless board"),
             Shape::Paths => format!("{} on n x n", measured(Measure::Total)),
             Shape::Diagonal => format!("walks of n moves by the {problem} on n x n"),
@@ -115,7 +151,10 @@ impl Sequence {
 
     /// What the term at an index from the offset on counts.
     pub fn quantity(&self, index: u64) -> Quantity {
-        let cell = |n, k| Quantity::Cell { n, board: self.problem.piece.board(k) };
+        let cell = |n, k| Quantity::Cell {
+            n,
+            board: self.problem.piece.board(k),
+        };
         let measured = |measure, board| match measure {
             Measure::Tours => Quantity::tours(&self.problem, board),
             Measure::Total => Quantity::Total { board },
@@ -129,35 +168,59 @@ impl Sequence {
             Shape::Row(n) => cell(n, index),
             Shape::Column(k) => cell(index, k),
             Shape::Plane => Quantity::Plane { n: index + 1 },
-            Shape::Paths if index == 1 => Quantity::Cell { n: 1, board: Board::square(1) },
-            Shape::Paths => Quantity::Total { board: Board::square(index) },
-            Shape::Diagonal => Quantity::Cell { n: index + 1, board: Board::square(index) },
+            Shape::Paths if index == 1 => Quantity::Cell {
+                n: 1,
+                board: Board::square(1),
+            },
+            Shape::Paths => Quantity::Total {
+                board: Board::square(index),
+            },
+            Shape::Diagonal => Quantity::Cell {
+                n: index + 1,
+                board: Board::square(index),
+            },
             Shape::Boards(measure, family) => measured(measure, family.board(index)),
             Shape::Graphs(measure) => measured(measure, Board::graph(index - self.offset + 1)),
         }
     }
 
     /// The first so many.
-    pub fn quantities(&self, terms: u64) -> impl Iterator<Item = Quantity> { (self.offset..self.offset + terms).map(|index| self.quantity(index)) }
+    pub fn quantities(&self, terms: u64) -> impl Iterator<Item = Quantity> {
+        (self.offset..self.offset + terms).map(|index| self.quantity(index))
+    }
 
     /// An error unless it has so many terms.
     pub fn check_terms(&self, terms: u64) -> Result<()> {
         if terms > Self::MAX_TERMS {
-            return Err(Error::limit(format!("{} has {terms} terms, and the limit is {}; give --terms", self.name(), Self::MAX_TERMS)));
+            return Err(Error::limit(format!(
+                "{} has {terms} terms, and the limit is {}; give --terms",
+                self.name(),
+                Self::MAX_TERMS
+            )));
         }
         match self.shape {
-            Shape::Graphs(_) if terms > self.problem.graphs.len() as u64 => Err(Error::input(format!("{terms} terms are asked for, and there are {} graphs", self.problem.graphs.len()))),
+            Shape::Graphs(_) if terms > self.problem.graphs.len() as u64 => Err(Error::input(format!(
+                "{terms} terms are asked for, and there are {} graphs",
+                self.problem.graphs.len()
+            ))),
             Shape::Boards(_, family) => {
                 let Board { width, height } = family.board(self.offset);
                 let first = Board::new(width, height).and_then(|board| self.problem.check_on(board));
-                first.map_err(|cause| Error::new(cause.kind, format!("at n = {}, {cause}; start later with --first", self.offset)))
+                first.map_err(|cause| {
+                    Error::new(
+                        cause.kind,
+                        format!("at n = {}, {cause}; start later with --first", self.offset),
+                    )
+                })
             }
             _ => Ok(()),
         }
     }
 
     /// How many directed walks one of a term stands for.
-    pub(crate) fn divisor_of(&self, quantity: Quantity) -> u8 { self.divisor * self.problem.divisor(quantity.length()) }
+    pub(crate) fn divisor_of(&self, quantity: Quantity) -> u8 {
+        self.divisor * self.problem.divisor(quantity.length())
+    }
 
     /// The term at an index.
     ///
@@ -167,13 +230,25 @@ impl Sequence {
         let quantity = self.quantity(index);
         let name = || quantity.name(&self.problem.piece);
         let divisor = self.divisor_of(quantity);
-        let (term, rest) = known.get(quantity).ok_or_else(|| Error::input(format!("it lacks {}", name())))?.div_rem(&divisor.into());
-        if rest == BigUint::ZERO { Ok(term) } else { Err(Error::failed(format!("{} is not a multiple of {divisor}, as it must be", name()))) }
+        let (term, rest) = known
+            .get(quantity)
+            .ok_or_else(|| Error::input(format!("it lacks {}", name())))?
+            .div_rem(&divisor.into());
+        if rest == BigUint::ZERO {
+            Ok(term)
+        } else {
+            Err(Error::failed(format!(
+                "{} is not a multiple of {divisor}, as it must be",
+                name()
+            )))
+        }
     }
 
     /// How many terms a folder gives without a gap, up to a limit.
     pub fn terms_within(&self, folder: &ResultsFolder, limit: u64) -> u64 {
-        self.quantities(limit.min(Self::MAX_TERMS)).take_while(|&term| folder.has(term)).count() as u64
+        self.quantities(limit.min(Self::MAX_TERMS))
+            .take_while(|&term| folder.has(term))
+            .count() as u64
     }
 
     /// How many terms a b-file from a folder has by default. A whole row gives terms without end, so those
@@ -184,10 +259,25 @@ impl Sequence {
             Shape::Array => {
                 let given = given(Self::MAX_TERMS);
                 let (n, k) = antidiagonal_cell(given + 1);
-                if folder.cells.contains_key(&(1, n + k - 1)) { given } else { given + 1 - n }
+                if folder.cells.contains_key(&(1, n + k - 1)) {
+                    given
+                } else {
+                    given + 1 - n
+                }
             }
-            Shape::Row(n) => given(self.terms.max(folder.ledger.selection.rows.get(&n).map_or(0, |last| last + 1 - self.offset))),
-            Shape::Column(k) => given(self.problem.piece.board(k).squares().min(Self::MAX_TERMS.into()) as u64),
+            Shape::Row(n) => given(
+                self.terms.max(
+                    folder
+                        .ledger
+                        .selection
+                        .rows
+                        .get(&n)
+                        .map_or(0, |last| last + 1 - self.offset),
+                ),
+            ),
+            Shape::Column(k) => {
+                given(self.problem.piece.board(k).squares().min(Self::MAX_TERMS.into()) as u64)
+            }
             _ => given(Self::MAX_TERMS),
         }
     }
@@ -195,22 +285,42 @@ impl Sequence {
     /// The published values, as quantities.
     pub(crate) fn published(&self) -> impl Iterator<Item = (Quantity, BigUint)> {
         let quantities = self.quantities(self.values.len() as u64);
-        quantities.zip(&self.values).map(|(quantity, value)| (quantity, value * self.divisor_of(quantity)))
+        quantities
+            .zip(&self.values)
+            .map(|(quantity, value)| (quantity, value * self.divisor_of(quantity)))
     }
 
     /// Its number of terms, if it has a last one.
-    pub fn finite_length(&self) -> Option<u64> { matches!(self.shape, Shape::Graphs(_)).then(|| self.problem.graphs.len() as u64) }
+    pub fn finite_length(&self) -> Option<u64> {
+        matches!(self.shape, Shape::Graphs(_)).then(|| self.problem.graphs.len() as u64)
+    }
 
     /// A strip that gives its first term, if its boards have one width.
     pub(crate) fn strip(&self) -> Option<Question> {
-        let Shape::Boards(measure @ (Measure::Tours | Measure::Total), family) = self.shape else { return None };
-        let growing = match family.sides.map(|side| side.times) { [0, _] => Side::Height, [_, 0] => Side::Width, _ => return None };
-        Some(Question::Strip { board: family.board(self.offset), growing, tours: measure == Measure::Tours })
+        let Shape::Boards(measure @ (Measure::Tours | Measure::Total), family) = self.shape else {
+            return None;
+        };
+        let growing = match family.sides.map(|side| side.times) {
+            [0, _] => Side::Height,
+            [_, 0] => Side::Width,
+            _ => return None,
+        };
+        Some(Question::Strip {
+            board: family.board(self.offset),
+            growing,
+            tours: measure == Measure::Tours,
+        })
     }
 
     /// Whether one job gives many terms: a transfer along a strip, or a row.
     pub(crate) fn comes_in_batches(&self) -> bool {
-        let has_transfer = |question| crate::engine::Strip::new(&self.problem, crate::table::Job::new(question, crate::table::Method::Transfer)).is_ok();
+        let has_transfer = |question| {
+            crate::engine::Strip::new(
+                &self.problem,
+                crate::table::Job::new(question, crate::table::Method::Transfer),
+            )
+            .is_ok()
+        };
         self.strip().is_some_and(has_transfer) || self.bound_on_order_of_one_length().is_some()
     }
 
@@ -218,15 +328,29 @@ impl Sequence {
     /// and past the fixed ends, the count is a polynomial in n of degree at most 2. That gives a recurrence
     /// whose order is the number of earlier terms, plus 3.
     pub(crate) fn bound_on_order_of_one_length(&self) -> Option<usize> {
-        let Shape::Boards(Measure::Length(n), family) = self.shape else { return None };
+        let Shape::Boards(Measure::Length(n), family) = self.shape else {
+            return None;
+        };
         let problem = &self.problem;
-        if family.is_array || problem.piece.slides() || problem.colour.is_some() { return None; }
-        let furthest_end = problem.ends(Board::square(1)).into_iter().flatten().map(|end| u64::from(end.leap())).max().unwrap_or(0);
+        if family.is_array || problem.piece.slides() || problem.colour.is_some() {
+            return None;
+        }
+        let furthest_end = problem
+            .ends(Board::square(1))
+            .into_iter()
+            .flatten()
+            .map(|end| u64::from(end.leap()))
+            .max()
+            .unwrap_or(0);
         // Round a joined edge, a walk may reach that far in both directions.
         let span = 2 * n * u64::from(problem.piece.leap()) + furthest_end + 2;
         let is_early = |&index: &u64| {
             let Board { width, height } = family.board(index);
-            family.sides.iter().zip([width, height]).any(|(side, length)| side.times > 0 && length <= span)
+            family
+                .sides
+                .iter()
+                .zip([width, height])
+                .any(|(side, length)| side.times > 0 && length <= span)
         };
         Some((self.offset..).take_while(is_early).count() + 3)
     }

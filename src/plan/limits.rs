@@ -10,16 +10,24 @@ use sysinfo::System;
 use crate::error::{Error, Result};
 
 /// What a count may use of the machine.
-#[derive(Clone, Copy, Debug)] pub struct Limits {
-/// How many threads.
-pub threads: usize,
-/// The peak memory, in bytes.
-pub memory: u64, }
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// How many threads.
+    pub threads: usize,
+    /// The peak memory, in bytes.
+    pub memory: u64,
+}
 
 impl Limits {
     /// What is not given is found out.
     pub fn new(threads: Option<usize>, memory: Option<u64>) -> Self {
-        let slurm = |name: &str| std::env::var(name).ok()?.parse::<u64>().ok().filter(|&value| value > 0);
+        let slurm = |name: &str| {
+            std::env::var(name)
+                .ok()?
+                .parse::<u64>()
+                .ok()
+                .filter(|&value| value > 0)
+        };
         let cpus = slurm("SLURM_CPUS_PER_TASK").or_else(|| slurm("SLURM_CPUS_ON_NODE"));
         let threads = threads.unwrap_or_else(|| {
             // This already heeds affinity masks and control groups.
@@ -36,8 +44,9 @@ impl Limits {
                 Some(system.total_memory()).filter(|&bytes| bytes > 0),
                 cgroup_memory(Path::new("/sys/fs/cgroup"), &groups),
                 // Stacks, code and the allocator's reserves take address space too.
-address_space(&std::fs::read_to_string("/proc/self/limits").unwrap_or_default()).map(|bytes| bytes / 2),
-mebibytes.map(|mebibytes| mebibytes.saturating_mul(1 << 20)),
+                address_space(&std::fs::read_to_string("/proc/self/limits").unwrap_or_default())
+                    .map(|bytes| bytes / 2),
+                mebibytes.map(|mebibytes| mebibytes.saturating_mul(1 << 20)),
             ];
             // A tenth is left for the system and for errors in the predictions.
             limits.into_iter().flatten().min().unwrap_or(u64::MAX) / 10 * 9
@@ -47,29 +56,47 @@ mebibytes.map(|mebibytes| mebibytes.saturating_mul(1 << 20)),
 
     pub(crate) fn pool(self) -> Result<ThreadPool> {
         // A search recurses once for each square of a walk, of which there may be 16,384.
-        let pool = ThreadPoolBuilder::new().num_threads(self.threads).stack_size(8 << 20).build();
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .stack_size(8 << 20)
+            .build();
         pool.map_err(|cause| Error::failed(format!("cannot start {} threads: {cause}", self.threads)))
     }
 }
 
 /// The soft limit of `ulimit -v`, from the text of `/proc/self/limits`.
 fn address_space(limits: &str) -> Option<u64> {
-limits.lines().find_map(|line| line.strip_prefix("Max address space"))?.split_whitespace().next()?.parse().ok()
+    limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max address space"))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// The tightest limit on the groups in `membership`, version 1 or 2, or on any group above them.
 fn cgroup_memory(root: &Path, membership: &str) -> Option<u64> {
     let limits = membership.lines().filter_map(|line| {
         let mut fields = line.splitn(3, ':').skip(1);
-        let (base, files): (_, &[&str]) = match fields.next()? { "" => (root.to_owned(), &["memory.max", "memory.high"]),
+        let (base, files): (_, &[&str]) = match fields.next()? {
+            "" => (root.to_owned(), &["memory.max", "memory.high"]),
             controllers if controllers.split(',').any(|name| name == "memory") => {
                 (root.join("memory"), &["memory.limit_in_bytes"])
             }
             _ => return None,
         };
         let read = |path| std::fs::read_to_string(path).ok()?.trim().parse::<u64>().ok();
-let limit = |group: &Path| files.iter().filter_map(|file| read(base.join(group).join(file))).min();
-        Path::new(fields.next()?.trim_start_matches('/')).ancestors().filter_map(limit).min()
+        let limit = |group: &Path| {
+            files
+                .iter()
+                .filter_map(|file| read(base.join(group).join(file)))
+                .min()
+        };
+        Path::new(fields.next()?.trim_start_matches('/'))
+            .ancestors()
+            .filter_map(limit)
+            .min()
     });
     limits.min()
 }
@@ -83,7 +110,8 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         for (file, limit) in [
             ("job/memory.max", "1000\n"),
-            ("job/step/memory.max", "max\n"), ("soft/memory.high", "900\n"),
+            ("job/step/memory.max", "max\n"),
+            ("soft/memory.high", "900\n"),
             ("memory/old/memory.limit_in_bytes", "700\n"),
         ] {
             let path = root.path().join(file);
@@ -91,7 +119,11 @@ mod tests {
             std::fs::write(path, limit).unwrap();
         }
         assert_eq!(cgroup_memory(root.path(), "0::/job/step\n"), Some(1000));
-        assert_eq!(cgroup_memory(root.path(), "3:cpu:/job\n4:memory:/old\n"), Some(700));
-        assert_eq!(cgroup_memory(root.path(), "0::/other\n"), None); assert_eq!(cgroup_memory(root.path(), "0::/soft\n"), Some(900));
+        assert_eq!(
+            cgroup_memory(root.path(), "3:cpu:/job\n4:memory:/old\n"),
+            Some(700)
+        );
+        assert_eq!(cgroup_memory(root.path(), "0::/other\n"), None);
+        assert_eq!(cgroup_memory(root.path(), "0::/soft\n"), Some(900));
     }
 }

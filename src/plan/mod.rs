@@ -32,29 +32,65 @@ const NOTABLE_SECONDS: f64 = 10.0;
 /// The jobs that a request comes to.
 pub(crate) fn plan(planner: &Planner<'_>, request: &Request, situation: &Situation<'_>) -> Result<Plan> {
     let ledger = situation.ledger;
-    if request.extend { return extension::plan(planner, request, situation); }
-    let mut plan = Plan { request: request.clone(), threads: situation.threads, jobs: Vec::new(), done_units: None };
-    if let Some(earlier) = situation.earlier.filter(|earlier| earlier.resumes(request, ledger, planner.memory)) {
-        let left = earlier.jobs.iter().filter(|priced| request.shard.is_some() || !ledger.has(priced.job));
+    if request.extend {
+        return extension::plan(planner, request, situation);
+    }
+    let mut plan = Plan {
+        request: request.clone(),
+        threads: situation.threads,
+        jobs: Vec::new(),
+        done_units: None,
+    };
+    if let Some(earlier) = situation
+        .earlier
+        .filter(|earlier| earlier.resumes(request, ledger, planner.memory))
+    {
+        let left = earlier
+            .jobs
+            .iter()
+            .filter(|priced| request.shard.is_some() || !ledger.has(priced.job));
         plan.jobs = left.map(|priced| planner.with_saved_work(*priced)).collect();
         return Ok(plan);
     }
     let wanted = request.selection.quantities(ledger.problem());
     plan.jobs = planner.jobs(&wanted)?;
-    if request.double_check { plan.jobs = with_checks(planner, ledger, &wanted, &plan.jobs)?; }
-    if request.selection.antidiagonals > 0 { extension::sort_by_first_term(&mut plan.jobs, ledger, &wanted); }
+    if request.double_check {
+        plan.jobs = with_checks(planner, ledger, &wanted, &plan.jobs)?;
+    }
+    if request.selection.antidiagonals > 0 {
+        extension::sort_by_first_term(&mut plan.jobs, ledger, &wanted);
+    }
     plan.jobs.extend(checks::spot_checks(planner, ledger, request)?);
     Ok(plan)
 }
 
 /// A warning, if more memory would make these jobs for the wanted quantities far quicker.
-pub(crate) fn memory_warning(planner: &Planner<'_>, wanted: &[crate::table::Quantity], jobs: &[PricedJob]) -> Option<String> {
+pub(crate) fn memory_warning(
+    planner: &Planner<'_>,
+    wanted: &[crate::table::Quantity],
+    jobs: &[PricedJob],
+) -> Option<String> {
     let seconds = total_seconds(jobs);
-    if seconds < NOTABLE_SECONDS || planner.memory >= AMPLE_MEMORY { return None; }
-    let ample = Planner { memory: AMPLE_MEMORY, ceiling: seconds / NOTABLE_SLOWING, ..*planner }.jobs(wanted).ok()?;
+    if seconds < NOTABLE_SECONDS || planner.memory >= AMPLE_MEMORY {
+        return None;
+    }
+    let ample = Planner {
+        memory: AMPLE_MEMORY,
+        ceiling: seconds / NOTABLE_SLOWING,
+        ..*planner
+    }
+    .jobs(wanted)
+    .ok()?;
     let factor = seconds / total_seconds(&ample);
-    let bytes = ample.iter().map(|priced| priced.price.cost.bytes).fold(0.0, f64::max);
+    let bytes = ample
+        .iter()
+        .map(|priced| priced.price.cost.bytes)
+        .fold(0.0, f64::max);
     (factor > NOTABLE_SLOWING && bytes > planner.memory as f64).then(|| {
-        format!("the memory limit of {} makes this about {factor:.0} times slower than {} would", bytesize::ByteSize(planner.memory), bytesize::ByteSize(bytes as u64))
+        format!(
+            "the memory limit of {} makes this about {factor:.0} times slower than {} would",
+            bytesize::ByteSize(planner.memory),
+            bytesize::ByteSize(bytes as u64)
+        )
     })
 }

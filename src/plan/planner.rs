@@ -37,15 +37,25 @@ pub(crate) struct PricedJob {
 
 impl PricedJob {
     /// The processor time that is left.
-    pub fn seconds(&self) -> f64 { (self.price.cost.seconds - self.saved_seconds).max(self.price.cost.seconds / 1000.0) }
+    pub fn seconds(&self) -> f64 {
+        (self.price.cost.seconds - self.saved_seconds).max(self.price.cost.seconds / 1000.0)
+    }
 }
 
-pub(crate) fn total_seconds(jobs: &[PricedJob]) -> f64 { jobs.iter().map(|priced| priced.seconds() + OVERHEAD_SECONDS).sum() }
+pub(crate) fn total_seconds(jobs: &[PricedJob]) -> f64 {
+    jobs.iter()
+        .map(|priced| priced.seconds() + OVERHEAD_SECONDS)
+        .sum()
+}
 
 /// The cheaper of two ways. If neither will do, the error gives both reasons.
 pub(super) fn cheaper(a: Result<Vec<PricedJob>>, b: Result<Vec<PricedJob>>) -> Result<Vec<PricedJob>> {
     match (a, b) {
-        (Ok(a), Ok(b)) => Ok(if total_seconds(&b) < total_seconds(&a) { b } else { a }),
+        (Ok(a), Ok(b)) => Ok(if total_seconds(&b) < total_seconds(&a) {
+            b
+        } else {
+            a
+        }),
         (Ok(jobs), Err(_)) | (Err(_), Ok(jobs)) => Ok(jobs),
         (Err(a), Err(b)) if a.to_string().contains(&b.to_string()) => Err(a),
         (Err(a), Err(b)) => Err(Error::limit(format!("{a}; {b}"))),
@@ -81,7 +91,16 @@ pub(crate) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(engines: &'a Engines, known: &'a Knowledge, memory: u64) -> Self {
-        Self { engines, known, engine: Engine::Auto, memory, begun: &[], ceiling: CEILING_SECONDS, barred: None, report: &|_| {} }
+        Self {
+            engines,
+            known,
+            engine: Engine::Auto,
+            memory,
+            begun: &[],
+            ceiling: CEILING_SECONDS,
+            barred: None,
+            report: &|_| {},
+        }
     }
 
     /// The jobs, the cheapest first.
@@ -92,9 +111,19 @@ impl<'a> Planner<'a> {
         boards.into_iter().try_for_each(|board| problem.check_on(board))?;
 
         let is_row = |quantity: &&Quantity| quantity.board().is_none();
-        let whole_rows: BTreeSet<u64> = wanted.iter().filter(is_row).filter_map(|quantity| quantity.length()).collect();
-        let is_in_whole_row = |quantity: &Quantity| quantity.board().is_some() && quantity.length().is_some_and(|n| whole_rows.contains(&n));
-        let mut open: Vec<Quantity> = wanted.iter().copied().filter(|quantity| !is_in_whole_row(quantity)).collect();
+        let whole_rows: BTreeSet<u64> = wanted
+            .iter()
+            .filter(is_row)
+            .filter_map(|quantity| quantity.length())
+            .collect();
+        let is_in_whole_row = |quantity: &Quantity| {
+            quantity.board().is_some() && quantity.length().is_some_and(|n| whole_rows.contains(&n))
+        };
+        let mut open: Vec<Quantity> = wanted
+            .iter()
+            .copied()
+            .filter(|quantity| !is_in_whole_row(quantity))
+            .collect();
         let mut jobs = self.take_strips(&mut open)?;
         open.retain(|&quantity| !self.known.has(quantity));
 
@@ -104,17 +133,37 @@ impl<'a> Planner<'a> {
         for quantity in open {
             match quantity {
                 Quantity::Plane { n } | Quantity::Boxed { n, .. } => rows.extend([n]),
-                Quantity::Cell { n, board } if board.squares() > Board::MAX_LISTED && problem.has_plane() && self.engine.searches() && u128::from(n) < board.squares() => rows.extend([n]),
-                Quantity::Cell { n, board } => cells.entry((problem.squares(board), board)).or_default().extend([n]),
+                Quantity::Cell { n, board }
+                    if board.squares() > Board::MAX_LISTED
+                        && problem.has_plane()
+                        && self.engine.searches()
+                        && u128::from(n) < board.squares() =>
+                {
+                    rows.extend([n])
+                }
+                Quantity::Cell { n, board } => cells
+                    .entry((problem.squares(board), board))
+                    .or_default()
+                    .extend([n]),
                 Quantity::Total { board } => totals.extend([board]),
-                Quantity::Pass { board, prime, y } => jobs.push(self.pass(Question::Pass { board, prime, y }, Order::First)?),
+                Quantity::Pass { board, prime, y } => {
+                    jobs.push(self.pass(Question::Pass { board, prime, y }, Order::First)?)
+                }
             }
         }
-        for &n in rows.iter().rev() { jobs.push(self.search(Question::Row { n })?); }
+        for &n in rows.iter().rev() {
+            jobs.push(self.search(Question::Row { n })?);
+        }
         let outside_rows = |((_, board), lengths): ((u128, Board), BTreeSet<u64>)| (board, &lengths - &rows);
-        let boards: Vec<Lengths> = cells.into_iter().map(outside_rows).filter(|(_, lengths)| !lengths.is_empty()).collect();
+        let boards: Vec<Lengths> = cells
+            .into_iter()
+            .map(outside_rows)
+            .filter(|(_, lengths)| !lengths.is_empty())
+            .collect();
         jobs.extend(self.cover(&boards)?);
-        for board in totals { jobs.extend(self.total(board, &jobs)?); }
+        for board in totals {
+            jobs.extend(self.total(board, &jobs)?);
+        }
         jobs.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()).then(a.job.cmp(&b.job)));
         jobs.dedup_by_key(|priced| priced.job);
         Ok(jobs)
@@ -128,8 +177,12 @@ impl<'a> Planner<'a> {
             Some(Barred::Route(route)) if route == job.route() => {
                 // Enumeration's second order is new only for one-way moves or cycles.
                 let problem = self.engines.problem();
-                let has_second = method != Method::Prefix || !route.is_endless && (problem.closed || !problem.is_reversible());
-                has_second.then_some(Job { order: Order::Second, ..job })
+                let has_second = method != Method::Prefix
+                    || !route.is_endless && (problem.closed || !problem.is_reversible());
+                has_second.then_some(Job {
+                    order: Order::Second,
+                    ..job
+                })
             }
             _ => Some(job),
         }
@@ -137,58 +190,102 @@ impl<'a> Planner<'a> {
 
     pub fn with_saved_work(&self, priced: PricedJob) -> PricedJob {
         let saved = self.begun.iter().filter(|(begun, _)| *begun == priced.job);
-        PricedJob { saved_seconds: saved.map(|(_, seconds)| seconds).sum(), ..priced }
+        PricedJob {
+            saved_seconds: saved.map(|(_, seconds)| seconds).sum(),
+            ..priced
+        }
     }
 
     /// A job with its price, whatever that is.
     pub(super) fn quote(&self, job: Job, trial_seconds: f64) -> Result<PricedJob> {
-        let price = self.engines.price(job, Means { memory: self.memory, trial_seconds });
+        let price = self.engines.price(
+            job,
+            Means {
+                memory: self.memory,
+                trial_seconds,
+            },
+        );
         let price = price.map_err(|reason| Error::limit(format!("{job} is not possible: {reason}")))?;
-        Ok(self.with_saved_work(PricedJob { job, price, saved_seconds: 0.0 }))
+        Ok(self.with_saved_work(PricedJob {
+            job,
+            price,
+            saved_seconds: 0.0,
+        }))
     }
 
     /// An error if the job is past the limit on time or memory.
     pub(super) fn accept(&self, priced: PricedJob) -> Result<PricedJob> {
         let job = priced.job;
         if priced.seconds() > self.ceiling {
-            return Err(Error::limit(format!("{job} would take one core about {}", describe_seconds(priced.seconds()))));
+            return Err(Error::limit(format!(
+                "{job} would take one core about {}",
+                describe_seconds(priced.seconds())
+            )));
         }
         if priced.price.cost.bytes > self.memory as f64 {
-            return Err(Error::limit(format!("{job} needs about {} of memory, and the limit is {}", ByteSize(priced.price.cost.bytes as u64), ByteSize(self.memory))));
+            return Err(Error::limit(format!(
+                "{job} needs about {} of memory, and the limit is {}",
+                ByteSize(priced.price.cost.bytes as u64),
+                ByteSize(self.memory)
+            )));
         }
         Ok(priced)
     }
 
     /// A job that has a model, with its price, if it can be done at all.
-    pub(super) fn price(&self, job: Job) -> Result<PricedJob> { self.accept(self.quote(job, 0.0)?) }
+    pub(super) fn price(&self, job: Job) -> Result<PricedJob> {
+        self.accept(self.quote(job, 0.0)?)
+    }
 
     /// The cheapest allowed search for a row or a cell.
     pub fn search(&self, question: Question) -> Result<PricedJob> {
         // The first method goes furthest, so its reason is the one to give if both fail.
-        let methods = if self.engines.problem().closed { [Method::Prefix, Method::Doubling] } else { [Method::Doubling, Method::Prefix] };
-        let options = methods.into_iter().filter_map(|method| self.job(question, method)).map(|job| self.price(job));
+        let methods = if self.engines.problem().closed {
+            [Method::Prefix, Method::Doubling]
+        } else {
+            [Method::Doubling, Method::Prefix]
+        };
+        let options = methods
+            .into_iter()
+            .filter_map(|method| self.job(question, method))
+            .map(|job| self.price(job));
         let seconds = |option: &Result<PricedJob>| option.as_ref().map_or(f64::INFINITY, PricedJob::seconds);
         options.min_by(|a, b| seconds(a).total_cmp(&seconds(b))).unwrap_or_else(|| {
-            Err(Error::limit(format!("{question} is not possible: the engine counts on one finite board, and has no endless board")))
+            Err(Error::limit(format!(
+                "{question} is not possible: the engine counts on one finite board, and has no endless board"
+            )))
         })
     }
 
     /// Jobs for the wanted lengths of each board, the smallest board first.
     fn cover(&self, boards: &[Lengths]) -> Result<Vec<PricedJob>> {
-        if !self.engine.sweeps() { return self.searches(boards); }
-        if !self.engine.searches() { return boards.iter().map(|(board, lengths)| self.column(*board, lengths, f64::INFINITY)).collect(); }
-        if let [(board, lengths)] = boards && lengths.len() > MANY_LENGTHS {
+        if !self.engine.sweeps() {
+            return self.searches(boards);
+        }
+        if !self.engine.searches() {
+            return boards
+                .iter()
+                .map(|(board, lengths)| self.column(*board, lengths, f64::INFINITY))
+                .collect();
+        }
+        if let [(board, lengths)] = boards
+            && lengths.len() > MANY_LENGTHS
+        {
             return self.sweep_or_searches(self.column(*board, lengths, f64::INFINITY), boards);
         }
         let mut best = self.searches(boards);
         let mut sweeps = Vec::new();
         for (swept, (board, lengths)) in boards.iter().enumerate() {
-            let spare = best.as_ref().map_or(f64::INFINITY, |best| total_seconds(best) - total_seconds(&sweeps));
+            let spare = best
+                .as_ref()
+                .map_or(f64::INFINITY, |best| total_seconds(best) - total_seconds(&sweeps));
             match self.column(*board, lengths, spare) {
                 Ok(sweep) => sweeps.push(sweep),
                 Err(reason) => return cheaper(Err(reason), best),
             }
-            let rest = self.searches(&boards[swept + 1..]).map(|rest| [&sweeps[..], &rest].concat());
+            let rest = self
+                .searches(&boards[swept + 1..])
+                .map(|rest| [&sweeps[..], &rest].concat());
             best = if best.is_ok() { cheaper(best, rest) } else { rest };
         }
         best
@@ -205,15 +302,23 @@ impl<'a> Planner<'a> {
     fn total(&self, board: Board, planned: &[PricedJob]) -> Result<Vec<PricedJob>> {
         let is_open = |&n: &u64| {
             let cell = Quantity::Cell { n, board };
-            self.known.found(cell).is_none() && !planned.iter().any(|priced| priced.job.question.settles(cell))
+            self.known.found(cell).is_none()
+                && !planned.iter().any(|priced| priced.job.question.settles(cell))
         };
         let most = crate::graph::NamedGraph::MAX_VERTICES as u64 + 1;
-        let lengths: BTreeSet<u64> = (2..=self.known.longest_walk(board).min(most)).filter(is_open).collect();
-        match (self.engine.sweeps(), self.engine.searches() && board.squares() <= Board::MAX_LISTED) {
+        let lengths: BTreeSet<u64> = (2..=self.known.longest_walk(board).min(most))
+            .filter(is_open)
+            .collect();
+        match (
+            self.engine.sweeps(),
+            self.engine.searches() && board.squares() <= Board::MAX_LISTED,
+        ) {
             _ if lengths.is_empty() => Ok(Vec::new()),
             (false, _) => self.searches(&[(board, lengths)]),
             (true, false) => Ok(vec![self.sweep_total(board, f64::INFINITY)?]),
-            (true, true) => self.sweep_or_searches(self.sweep_total(board, f64::INFINITY), &[(board, lengths)]),
+            (true, true) => {
+                self.sweep_or_searches(self.sweep_total(board, f64::INFINITY), &[(board, lengths)])
+            }
         }
     }
 
@@ -228,13 +333,18 @@ impl<'a> Planner<'a> {
             let mut cells = Ok(Vec::new());
             for (board, _) in boards.iter().rev().filter(|(_, lengths)| lengths.contains(&n)) {
                 let Ok(so_far) = &mut cells else { break };
-                if total_seconds(so_far) > row_seconds { break; }
+                if total_seconds(so_far) > row_seconds {
+                    break;
+                }
                 match self.search(Question::Cell { n, board: *board }) {
                     Ok(cell) => so_far.push(cell),
                     Err(reason) => cells = Err(reason),
                 }
             }
-            jobs.extend(match (cells, row) { (Err(reason), Err(_)) => return Err(reason), (cells, row) => cheaper(cells, row)? });
+            jobs.extend(match (cells, row) {
+                (Err(reason), Err(_)) => return Err(reason),
+                (cells, row) => cheaper(cells, row)?,
+            });
         }
         Ok(jobs)
     }

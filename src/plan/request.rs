@@ -39,15 +39,27 @@ pub struct Request {
 
 impl Request {
     /// For these values.
-    pub fn new(selection: Selection) -> Self { Self { selection, ..Self::default() } }
+    pub fn new(selection: Selection) -> Self {
+        Self {
+            selection,
+            ..Self::default()
+        }
+    }
 
     /// The memory that its jobs are planned for, on a machine with so much.
-    pub(crate) fn planned_memory(&self, memory: u64) -> u64 { self.shard.map_or(memory, |_| self.memory.unwrap_or(SHARD_MEMORY)) }
+    pub(crate) fn planned_memory(&self, memory: u64) -> u64 {
+        self.shard.map_or(memory, |_| self.memory.unwrap_or(SHARD_MEMORY))
+    }
 
     /// Whether a job has anything to add to a ledger. One whose results are there has, if it is their check.
     pub(crate) fn needs(&self, wanted: &[Quantity], ledger: &Ledger, job: Job) -> bool {
-        let mut settled = wanted.iter().copied().filter(|&quantity| job.question.settles(quantity)).peekable();
-        let is_open = |quantity| !ledger.known().has(quantity) || self.double_check && !ledger.is_confirmed(quantity);
+        let mut settled = wanted
+            .iter()
+            .copied()
+            .filter(|&quantity| job.question.settles(quantity))
+            .peekable();
+        let is_open =
+            |quantity| !ledger.known().has(quantity) || self.double_check && !ledger.is_confirmed(quantity);
         !ledger.has(job) && (settled.peek().is_none() || settled.any(is_open))
     }
 }
@@ -75,17 +87,36 @@ impl Plan {
     /// Whether this plan is for the same work, still fits in memory, and leaves nothing out.
     pub(super) fn resumes(&self, request: &Request, ledger: &Ledger, memory: u64) -> bool {
         let own = &self.request;
-        let is_same = own.selection == request.selection && own.engine == request.engine && own.double_check == request.double_check && own.spot_checks == request.spot_checks
-            && request.shard.is_none_or(|shard| own.shard == Some(shard) && own.memory == request.memory);
-        let is_planned = |quantity: Quantity| self.jobs.iter().any(|priced| priced.job.question.settles(quantity));
+        let is_same = own.selection == request.selection
+            && own.engine == request.engine
+            && own.double_check == request.double_check
+            && own.spot_checks == request.spot_checks
+            && request
+                .shard
+                .is_none_or(|shard| own.shard == Some(shard) && own.memory == request.memory);
+        let is_planned = |quantity: Quantity| {
+            self.jobs
+                .iter()
+                .any(|priced| priced.job.question.settles(quantity))
+        };
         let is_settled = |quantity: Quantity| is_planned(quantity) || ledger.known().has(quantity);
         let fits = |priced: &PricedJob| ledger.has(priced.job) || priced.price.cost.bytes <= memory as f64;
-        is_same && self.jobs.iter().all(fits) && request.selection.quantities(ledger.problem()).into_iter().all(is_settled)
+        is_same
+            && self.jobs.iter().all(fits)
+            && request
+                .selection
+                .quantities(ledger.problem())
+                .into_iter()
+                .all(is_settled)
     }
 
     /// The jobs that have anything to add to a ledger.
     pub fn unfinished(&self, ledger: &Ledger) -> Vec<PricedJob> {
         let wanted = self.request.selection.quantities(ledger.problem());
-        self.jobs.iter().filter(|priced| self.request.needs(&wanted, ledger, priced.job)).copied().collect()
+        self.jobs
+            .iter()
+            .filter(|priced| self.request.needs(&wanted, ledger, priced.job))
+            .copied()
+            .collect()
     }
 }

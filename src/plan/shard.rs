@@ -11,14 +11,19 @@ use serde::{Deserialize, Serialize};
 use crate::engine::Unit;
 
 /// One of several shares of a run, written `I/N` with I from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)] pub struct Shard { pub(crate) index: u32, pub(crate) count: u32, }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub(crate) index: u32,
+    pub(crate) count: u32,
+}
 
 impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers =
-            text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
         match numbers {
             Some((_, 100_001..)) => Err("the limit is 100000 shards".into()),
             Some((index, count)) if index < count => Ok(Self { index, count }),

@@ -23,7 +23,10 @@ impl Planner<'_> {
     pub(super) fn take_strips(&self, open: &mut Vec<Quantity>) -> Result<Vec<PricedJob>> {
         // For each width, side and kind, the longest board.
         let mut longest: BTreeMap<(u64, Side, bool), Board> = BTreeMap::new();
-        for &quantity in open.iter().filter(|&&quantity| self.known.found(quantity).is_none()) {
+        for &quantity in open
+            .iter()
+            .filter(|&&quantity| self.known.found(quantity).is_none())
+        {
             let (board, tours) = match quantity {
                 Quantity::Cell { n, board } if u128::from(n) == board.squares() => (board, true),
                 Quantity::Total { board } if board.graph_number().is_none() => (board, false),
@@ -35,14 +38,33 @@ impl Planner<'_> {
             }
         }
         let is_forced = self.engine == Engine::Transfer;
-        let mut strips: Vec<_> = longest.into_iter().filter(|&((width, growing, _), board)| is_forced || growing.of(board) / LEAST_ASPECT >= width).collect();
-        strips.sort_by_key(|&((width, growing, _), board)| (width > growing.of(board), std::cmp::Reverse(growing.of(board))));
+        let mut strips: Vec<_> = longest
+            .into_iter()
+            .filter(|&((width, growing, _), board)| is_forced || growing.of(board) / LEAST_ASPECT >= width)
+            .collect();
+        strips.sort_by_key(|&((width, growing, _), board)| {
+            (width > growing.of(board), std::cmp::Reverse(growing.of(board)))
+        });
         let mut jobs = Vec::new();
         let mut refusal = None;
         for ((_, growing, tours), board) in strips {
-            let question = Question::Strip { board, growing, tours };
-            let boards = open.iter().filter(|&&quantity| question.settles(quantity)).count();
-            if boards == 0 || boards < MANY_BOARDS && open.iter().all(|&quantity| !question.settles(quantity) || self.known.has(quantity)) { continue; }
+            let question = Question::Strip {
+                board,
+                growing,
+                tours,
+            };
+            let boards = open
+                .iter()
+                .filter(|&&quantity| question.settles(quantity))
+                .count();
+            if boards == 0
+                || boards < MANY_BOARDS
+                    && open
+                        .iter()
+                        .all(|&quantity| !question.settles(quantity) || self.known.has(quantity))
+            {
+                continue;
+            }
             match self.strip(question, boards) {
                 Ok(Some(priced)) => {
                     open.retain(|&quantity| !question.settles(quantity));
@@ -50,29 +72,45 @@ impl Planner<'_> {
                 }
                 Ok(None) => {}
                 // No other engine takes a board that is too large to list.
-                Err(reason) if is_forced || board.squares() > Board::MAX_LISTED => refusal = refusal.or(Some((question, reason))),
+                Err(reason) if is_forced || board.squares() > Board::MAX_LISTED => {
+                    refusal = refusal.or(Some((question, reason)))
+                }
                 Err(_) => {}
             }
         }
         match refusal {
-            Some((question, reason)) if open.iter().any(|&quantity| question.settles(quantity)) => Err(reason),
+            Some((question, reason)) if open.iter().any(|&quantity| question.settles(quantity)) => {
+                Err(reason)
+            }
             _ => Ok(jobs),
         }
     }
 
     /// The job for a strip that serves so many boards, unless other engines are cheaper.
     fn strip(&self, question: Question, boards: usize) -> Result<Option<PricedJob>> {
-        let (Some(job), Question::Strip { board, tours, .. }) = (self.job(question, Method::Transfer), question) else { return Ok(None) };
+        let (Some(job), Question::Strip { board, tours, .. }) =
+            (self.job(question, Method::Transfer), question)
+        else {
+            return Ok(None);
+        };
         let mut seconds = FIRST_TRIAL_SECONDS;
         let mut priced = self.quote(job, seconds)?;
         for _ in 1..TRIAL_ROUNDS {
             seconds *= TRIAL_GROWTH;
-            if priced.price.is_guess { priced = self.quote(job, seconds)?; }
+            if priced.price.is_guess {
+                priced = self.quote(job, seconds)?;
+            }
         }
         let priced = self.accept(priced)?;
-        if priced.seconds() < QUICK_SECONDS || boards >= MANY_BOARDS || board.squares() > Board::MAX_LISTED { return Ok(Some(priced)); }
+        if priced.seconds() < QUICK_SECONDS || boards >= MANY_BOARDS || board.squares() > Board::MAX_LISTED {
+            return Ok(Some(priced));
+        }
         let to_beat = priced.seconds() / (MEAN_SHARE * boards as f64).max(1.0);
-        let sweep = if tours { self.column(board, &BTreeSet::from([board.squares() as u64]), to_beat) } else { self.sweep_total(board, to_beat) };
+        let sweep = if tours {
+            self.column(board, &BTreeSet::from([board.squares() as u64]), to_beat)
+        } else {
+            self.sweep_total(board, to_beat)
+        };
         Ok(Some(priced).filter(|_| !sweep.is_ok_and(|sweep| sweep.seconds() < to_beat)))
     }
 }

@@ -55,58 +55,105 @@ impl Offers<'_> {
     }
 
     fn acceptable(&self) -> impl Iterator<Item = PricedJob> {
-        self.quotes.iter().filter_map(|(_, quote)| self.planner.accept(*quote.as_ref().ok()?).ok())
+        self.quotes
+            .iter()
+            .filter_map(|(_, quote)| self.planner.accept(*quote.as_ref().ok()?).ok())
     }
 
     /// The least seconds that do not rest on a guess.
     fn firm_seconds(&self) -> f64 {
-        self.acceptable().filter(|priced| !priced.price.is_guess).map(|priced| priced.seconds()).fold(self.to_beat, f64::min)
+        self.acceptable()
+            .filter(|priced| !priced.price.is_guess)
+            .map(|priced| priced.seconds())
+            .fold(self.to_beat, f64::min)
     }
 
     /// A trial that finished has done the counting.
     fn finished(&self) -> Option<PricedJob> {
-        self.acceptable().find(|priced| priced.job.method.is_priced_by_trial() && !priced.price.is_guess)
+        self.acceptable()
+            .find(|priced| priced.job.method.is_priced_by_trial() && !priced.price.is_guess)
     }
 
     /// One round of trials, by the engines that are still in the running.
     fn try_out(&mut self, jobs: &[Job], round: usize) {
         let seconds = FIRST_TRIAL_SECONDS * crate::math::power(TRIAL_GROWTH, round);
-        let share = if seconds > LONG_TRIAL_SECONDS { LONG_TRIAL_SHARE } else { TRIAL_SHARE };
-        let best = self.acceptable().map(|priced| priced.seconds()).fold(self.to_beat, f64::min);
+        let share = if seconds > LONG_TRIAL_SECONDS {
+            LONG_TRIAL_SHARE
+        } else {
+            TRIAL_SHARE
+        };
+        let best = self
+            .acceptable()
+            .map(|priced| priced.seconds())
+            .fold(self.to_beat, f64::min);
         let is_in_the_running = |job: &&Job| match self.quotes.iter().find(|(own, _)| own == *job) {
             None => seconds <= TRIAL_SHARE * self.firm_seconds(),
             Some((_, Err(_))) => false,
             // The leader's trial may as well go on, since it is the work that is to be done.
-            Some((_, Ok(guess))) if guess.seconds() <= best => seconds <= TRIAL_SHARE * self.firm_seconds() && (round < EARLY_ROUNDS || guess.seconds() < self.planner.ceiling * HOPELESS_GUESS),
-            Some((_, Ok(guess))) => seconds <= share * self.firm_seconds() && (round < EARLY_ROUNDS || guess.seconds() < HOPELESS_GUESS * best.min(self.planner.ceiling)),
+            Some((_, Ok(guess))) if guess.seconds() <= best => {
+                seconds <= TRIAL_SHARE * self.firm_seconds()
+                    && (round < EARLY_ROUNDS || guess.seconds() < self.planner.ceiling * HOPELESS_GUESS)
+            }
+            Some((_, Ok(guess))) => {
+                seconds <= share * self.firm_seconds()
+                    && (round < EARLY_ROUNDS
+                        || guess.seconds() < HOPELESS_GUESS * best.min(self.planner.ceiling))
+            }
         };
         let running: Vec<Job> = jobs.iter().filter(is_in_the_running).copied().collect();
         let planner = self.planner;
-        let quotes: Vec<_> = running.into_par_iter().map(|job| (job, planner.quote(job, seconds))).collect();
-        for (job, quote) in quotes { self.add(job, quote); }
+        let quotes: Vec<_> = running
+            .into_par_iter()
+            .map(|job| (job, planner.quote(job, seconds)))
+            .collect();
+        for (job, quote) in quotes {
+            self.add(job, quote);
+        }
     }
 
     /// Prices the sweeps that have models, the most promising first.
     fn look_at(&mut self, jobs: &[Job]) {
-        if self.firm_seconds() < WORTH_A_LOOK_SECONDS { return; }
+        if self.firm_seconds() < WORTH_A_LOOK_SECONDS {
+            return;
+        }
         let engines = self.planner.engines;
-        let mut outlooks: Vec<(f64, Job)> = jobs.par_iter().map(|&job| (engines.outlook(job).unwrap_or(0.0), job)).collect();
+        let mut outlooks: Vec<(f64, Job)> = jobs
+            .par_iter()
+            .map(|&job| (engines.outlook(job).unwrap_or(0.0), job))
+            .collect();
         outlooks.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (outlook, job) in outlooks {
             let best = self.firm_seconds();
-            if outlook <= best * MOST_GAIN[usize::from(best > LONG_SECONDS)] { self.add(job, self.planner.quote(job, 0.0)); }
+            if outlook <= best * MOST_GAIN[usize::from(best > LONG_SECONDS)] {
+                self.add(job, self.planner.quote(job, 0.0));
+            }
         }
     }
 
     /// The best job or, if none will do, why the nearest miss will not.
     fn best(self, question: Question) -> Result<PricedJob> {
-        let best = self.finished().or_else(|| self.acceptable().min_by(|a, b| weighed_seconds(a).total_cmp(&weighed_seconds(b))));
-        if let Some(best) = best { return Ok(best); }
+        let best = self.finished().or_else(|| {
+            self.acceptable()
+                .min_by(|a, b| weighed_seconds(a).total_cmp(&weighed_seconds(b)))
+        });
+        if let Some(best) = best {
+            return Ok(best);
+        }
         let miss = |quote: &Result<PricedJob>| match quote {
-            Ok(priced) => priced.seconds() * (priced.price.cost.bytes / self.planner.memory as f64).max(1.0).powi(2),
+            Ok(priced) => {
+                priced.seconds()
+                    * (priced.price.cost.bytes / self.planner.memory as f64)
+                        .max(1.0)
+                        .powi(2)
+            }
             Err(_) => f64::INFINITY,
         };
-        let nearest = self.quotes.iter().map(|(_, quote)| quote).rev().min_by(|a, b| miss(a).total_cmp(&miss(b)));
+        let nearest = self
+            .quotes
+            .iter()
+            .map(|(_, quote)| quote)
+            .rev()
+            .min_by(|a, b| miss(a).total_cmp(&miss(b)));
         match nearest {
             Some(quote) => self.planner.accept(quote.clone()?),
             None => Err(Error::limit(format!("{question} is not possible by that engine"))),
@@ -122,26 +169,56 @@ impl Planner<'_> {
         let squares = u64::try_from(self.engines.problem().squares(board)).unwrap_or(u64::MAX);
         let first = if shortest == squares { squares } else { 1 };
         let question = |method| match method {
-            Method::Frontier => Question::Column { board, first: 1, last: longest },
+            Method::Frontier => Question::Column {
+                board,
+                first: 1,
+                last: longest,
+            },
             // A pass cannot leave out the long walks.
-            Method::Passes => Question::Column { board, first, last: squares },
-            Method::Memo => Question::Column { board, first: shortest, last: longest },
-            _ => Question::Column { board, first, last: longest },
+            Method::Passes => Question::Column {
+                board,
+                first,
+                last: squares,
+            },
+            Method::Memo => Question::Column {
+                board,
+                first: shortest,
+                last: longest,
+            },
+            _ => Question::Column {
+                board,
+                first,
+                last: longest,
+            },
         };
         self.sweep(question, to_beat)
     }
 
-    pub(super) fn sweep_total(&self, board: Board, to_beat: f64) -> Result<PricedJob> { self.sweep(|_| Question::Total { board }, to_beat) }
+    pub(super) fn sweep_total(&self, board: Board, to_beat: f64) -> Result<PricedJob> {
+        self.sweep(|_| Question::Total { board }, to_beat)
+    }
 
     fn sweep(&self, question: impl Fn(Method) -> Question, to_beat: f64) -> Result<PricedJob> {
-        let jobs = |methods: &[Method]| -> Vec<Job> { methods.iter().filter_map(|&method| self.job(question(method), method)).collect() };
+        let jobs = |methods: &[Method]| -> Vec<Job> {
+            methods
+                .iter()
+                .filter_map(|&method| self.job(question(method), method))
+                .collect()
+        };
         let by_trial = jobs(&[Method::Memo, Method::Sparse]);
         let by_model = jobs(&[Method::Frontier, Method::Passes, Method::Halves]);
-        let mut offers = Offers { planner: self, to_beat, quotes: Vec::new() };
+        let mut offers = Offers {
+            planner: self,
+            to_beat: to_beat.min(self.ceiling),
+            quotes: Vec::new(),
+        };
         // Saved work may be for more lengths than are wanted now.
         let wanted = question(Method::Memo).quantities();
         for &(begun, _) in self.begun {
-            if self.job(begun.question, begun.method) == Some(begun) && !begun.method.is_priced_by_trial() && wanted.iter().all(|&quantity| begun.question.settles(quantity)) {
+            if self.job(begun.question, begun.method) == Some(begun)
+                && !begun.method.is_priced_by_trial()
+                && wanted.iter().all(|&quantity| begun.question.settles(quantity))
+            {
                 offers.add(begun, self.quote(begun, 0.0));
             }
         }
@@ -151,14 +228,23 @@ impl Planner<'_> {
                 offers.look_at(&by_model);
             }
             offers.try_out(&by_trial, round);
-            if offers.finished().is_some() { break; }
+            if offers.finished().is_some() {
+                break;
+            }
         }
         offers.best(question(Method::Halves))
     }
 
     /// One pass: across the whole board if that fits, or else in slices.
     pub(super) fn pass(&self, question: Question, order: Order) -> Result<PricedJob> {
-        let by = |method| self.price(Job { question, method, order });
-        by(Method::Passes).or_else(|whole| by(Method::Halves).map_err(|sliced| Error::limit(format!("{whole}; {sliced}"))))
+        let by = |method| {
+            self.price(Job {
+                question,
+                method,
+                order,
+            })
+        };
+        by(Method::Passes)
+            .or_else(|whole| by(Method::Halves).map_err(|sliced| Error::limit(format!("{whole}; {sliced}"))))
     }
 }

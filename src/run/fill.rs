@@ -7,7 +7,9 @@ use super::Session;
 use super::storage::Journalled;
 use super::work::Share;
 use crate::error::{ErrorKind, Result};
-use crate::plan::{self, Plan, Planner, PricedJob, Request, Situation, confirmed_terms, memory_warning, terms};
+use crate::plan::{
+    self, Plan, Planner, PricedJob, Request, Situation, confirmed_terms, memory_warning, terms,
+};
 use crate::store::journal::Saved;
 use crate::store::{LockedFolder, ResultsFolder};
 use crate::table::{Job, Ledger};
@@ -40,7 +42,12 @@ impl Start {
     pub fn new(session: &Session, given: &Request, folder: Option<&ResultsFolder>) -> Result<Self> {
         let options = &session.options;
         let problem = session.problem();
-        let mut request = Request { engine: options.engine, double_check: options.double_check, memory: options.memory, ..given.clone() };
+        let mut request = Request {
+            engine: options.engine,
+            double_check: options.double_check,
+            memory: options.memory,
+            ..given.clone()
+        };
         let mut common = Ledger::new(problem);
         if let Some(dir) = &given.from {
             let source = ResultsFolder::open(dir)?;
@@ -58,36 +65,74 @@ impl Start {
         }
         if given.resume {
             request.selection.widen(&ledger.selection);
-            if let Some(Plan { request: unfinished, .. }) = &earlier {
+            if let Some(Plan {
+                request: unfinished, ..
+            }) = &earlier
+            {
                 request.engine = unfinished.engine;
                 request.spot_checks = unfinished.spot_checks;
                 request.double_check |= unfinished.double_check;
             }
         }
-        for finding in common.findings() { ledger.add(finding.clone()); }
-        Ok(Self { request, ledger, common, earlier, journals })
+        for finding in common.findings() {
+            ledger.add(finding.clone());
+        }
+        Ok(Self {
+            request,
+            ledger,
+            common,
+            earlier,
+            journals,
+        })
     }
 
     /// The jobs that have saved units, with the predicted seconds of those.
-    pub fn begun(&self) -> Vec<(Job, f64)> { self.journals.iter().filter_map(|saved| Some((saved.job()?, saved.predicted_seconds()))).collect() }
+    pub fn begun(&self) -> Vec<(Job, f64)> {
+        self.journals
+            .iter()
+            .filter_map(|saved| Some((saved.job()?, saved.predicted_seconds())))
+            .collect()
+    }
 
-    pub fn with_saved_work(&self, priced: PricedJob) -> PricedJob { super::storage::with_saved_work(priced, &self.journals) }
+    pub fn with_saved_work(&self, priced: PricedJob) -> PricedJob {
+        super::storage::with_saved_work(priced, &self.journals)
+    }
 }
 
 impl Session {
-    pub(super) fn time_limit_seconds(&self) -> Option<f64> { self.options.time_limit.map(|(limit, _)| limit.as_secs_f64()) }
+    pub(super) fn time_limit_seconds(&self) -> Option<f64> {
+        self.options.time_limit.map(|(limit, _)| limit.as_secs_f64())
+    }
 
     /// The one way from a request to its plan, for `plan` and `run` alike. A shard plans from what all the
     /// shards have, and not from its own folder.
     pub(super) fn plan(&self, start: &Start, seconds: Option<f64>) -> Result<Plan> {
         let request = &start.request;
-        let (ledger, begun) = if request.shard.is_some() { (&start.common, Vec::new()) } else { (&start.ledger, start.begun()) };
-        let situation = Situation { ledger, earlier: start.earlier.as_ref(), threads: self.limits.threads, seconds };
+        let (ledger, begun) = if request.shard.is_some() {
+            (&start.common, Vec::new())
+        } else {
+            (&start.ledger, start.begun())
+        };
+        let situation = Situation {
+            ledger,
+            earlier: start.earlier.as_ref(),
+            threads: self.limits.threads,
+            seconds,
+        };
         self.planning(ledger.known(), &begun, |planner| {
-            let planner = Planner { engine: request.engine, memory: request.planned_memory(self.limits.memory), ..planner };
+            let planner = Planner {
+                engine: request.engine,
+                memory: request.planned_memory(self.limits.memory),
+                ..planner
+            };
             let plan = plan::plan(&planner, request, &situation)?;
             if !request.double_check && !request.extend && request.spot_checks == 0 {
-                memory_warning(&planner, &request.selection.quantities(self.problem()), &plan.jobs).inspect(|warning| self.warn(warning));
+                memory_warning(
+                    &planner,
+                    &request.selection.quantities(self.problem()),
+                    &plan.jobs,
+                )
+                .inspect(|warning| self.warn(warning));
             }
             Ok(plan)
         })
@@ -97,8 +142,14 @@ impl Session {
     pub fn fill(&self, request: &Request, dir: &Path) -> Result<Outcome> {
         // A request that can never be met leaves no new folder behind.
         let first_plan = match ResultsFolder::problem_in(dir)? {
-            None if !request.resume => Some(self.plan(&Start::new(self, request, None)?, self.time_limit_seconds())?),
-            None => return Err(ResultsFolder::read(dir).err().unwrap_or_else(|| crate::Error::input("the folder is being made"))),
+            None if !request.resume => {
+                Some(self.plan(&Start::new(self, request, None)?, self.time_limit_seconds())?)
+            }
+            None => {
+                return Err(ResultsFolder::read(dir)
+                    .err()
+                    .unwrap_or_else(|| crate::Error::input("the folder is being made")));
+            }
             Some(_) => None,
         };
         let mut locked = LockedFolder::open(dir, self.problem(), &|warning| self.warn(warning))?;
@@ -110,13 +161,28 @@ impl Session {
         let mut storage = Journalled::new(locked)?;
         let mut plan = first_plan.map_or_else(|| self.plan(&start, self.time_limit_seconds()), Ok)?;
         let mut jobs = self.carry_out(plan, &start, &mut storage)?;
-        if !request.extend { return Ok(Outcome { jobs, limit: None, folder: storage.locked.folder }); }
+        if !request.extend {
+            return Ok(Outcome {
+                jobs,
+                limit: None,
+                folder: storage.locked.folder,
+            });
+        }
         // Whatever time is left goes to a further plan.
         loop {
             start = Start::new(self, request, Some(&storage.locked.folder))?;
-            let seconds_left = self.options.time_limit.map(|(limit, began)| limit.saturating_sub(began.elapsed()).as_secs_f64());
+            let seconds_left = self
+                .options
+                .time_limit
+                .map(|(limit, began)| limit.saturating_sub(began.elapsed()).as_secs_f64());
             plan = match self.plan(&start, seconds_left) {
-                Err(limit) if limit.kind == ErrorKind::Limit => return Ok(Outcome { jobs, limit: Some(limit.to_string()), folder: storage.locked.folder }),
+                Err(limit) if limit.kind == ErrorKind::Limit => {
+                    return Ok(Outcome {
+                        jobs,
+                        limit: Some(limit.to_string()),
+                        folder: storage.locked.folder,
+                    });
+                }
                 plan => plan?,
             };
             jobs += self.carry_out(plan, &start, &mut storage)?;
@@ -129,7 +195,11 @@ impl Session {
         storage.locked.save_plan(&plan)?;
         let request = &plan.request;
         let memory = request.planned_memory(self.limits.memory);
-        let jobs: Vec<PricedJob> = plan.jobs.iter().map(|&priced| start.with_saved_work(priced)).collect();
+        let jobs: Vec<PricedJob> = plan
+            .jobs
+            .iter()
+            .map(|&priced| start.with_saved_work(priced))
+            .collect();
         let Some(shard) = request.shard else {
             self.work(storage, &jobs, memory, Share::All, &|_, _| true)?;
             storage.locked.remove_plan();
@@ -137,8 +207,17 @@ impl Session {
         };
         let wanted = request.selection.quantities(self.problem());
         let is_needed = |ledger: &Ledger, job| request.needs(&wanted, ledger, job);
-        let shared = self.work(storage, &jobs, memory, Share::Shard(shard, start.common.known()), &is_needed)?;
-        plan.done_units = Some(super::status::saved_units(&plan, &storage.locked.folder.journals()?));
+        let shared = self.work(
+            storage,
+            &jobs,
+            memory,
+            Share::Shard(shard, start.common.known()),
+            &is_needed,
+        )?;
+        plan.done_units = Some(super::status::saved_units(
+            &plan,
+            &storage.locked.folder.journals()?,
+        ));
         storage.locked.save_plan(&plan)?;
         Ok(shared.len())
     }
@@ -153,12 +232,24 @@ pub fn gains(before: Option<&ResultsFolder>, dir: &Path) -> Result<Vec<String>> 
     let new = terms(after.known(), &[]);
     let mut lines = vec![match new.saturating_sub(old) {
         0 => format!("no new terms yet: the b-file has {old}"),
-        gained => format!("{}, {} to {new}: the b-file had {old}; {} of them are confirmed", plural(gained as usize, "new term"), old + 1, confirmed_terms(&after, old, &[])),
+        gained => format!(
+            "{}, {} to {new}: the b-file had {old}; {} of them are confirmed",
+            plural(gained as usize, "new term"),
+            old + 1,
+            confirmed_terms(&after, old, &[])
+        ),
     }];
     let mut by_engine: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for finding in after.findings().iter().filter(|finding| !before.has(finding.job)) {
-        by_engine.entry(finding.job.engine_name()).or_default().push(finding.job.question.to_string());
+        by_engine
+            .entry(finding.job.engine_name())
+            .or_default()
+            .push(finding.job.question.to_string());
     }
-    lines.extend(by_engine.iter().map(|(engine, jobs)| format!("  by {engine}: {}", jobs.join(", "))));
+    lines.extend(
+        by_engine
+            .iter()
+            .map(|(engine, jobs)| format!("  by {engine}: {}", jobs.join(", "))),
+    );
     Ok(lines)
 }

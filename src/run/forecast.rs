@@ -86,42 +86,106 @@ impl Session {
         };
         let mut start = Start::new(self, request, folder.as_ref())?;
         let (plan, refused) = match self.plan(&start, self.time_limit_seconds()) {
-            Err(reason) if reason.kind == ErrorKind::Limit && !request.extend => self.plan_what_is_possible(&mut start).unwrap_or(Err(reason))?,
+            Err(reason) if reason.kind == ErrorKind::Limit && !request.extend => {
+                self.plan_what_is_possible(&mut start).unwrap_or(Err(reason))?
+            }
             plan => (plan?, Vec::new()),
         };
         let ledger = &start.ledger;
-        let jobs = plan.unfinished(ledger).into_iter().map(|priced| start.with_saved_work(priced)).collect::<Vec<_>>();
+        let jobs = plan
+            .unfinished(ledger)
+            .into_iter()
+            .map(|priced| start.with_saved_work(priced))
+            .collect::<Vec<_>>();
         let mut paces = Paces::new(&self.engines, self.limits, &start.journals);
-        let timings = paces.timings(&jobs, request.shard.map_or(1.0, |shard| 1.0 / f64::from(shard.count)));
-        let seconds_of_first = |count: usize| timings[..count].iter().fold(0.0, |sum, timing| sum + timing.seconds);
+        let timings = paces.timings(
+            &jobs,
+            request.shard.map_or(1.0, |shard| 1.0 / f64::from(shard.count)),
+        );
+        let seconds_of_first = |count: usize| {
+            timings[..count]
+                .iter()
+                .fold(0.0, |sum, timing| sum + timing.seconds)
+        };
         let limit = self.time_limit_seconds().unwrap_or(f64::INFINITY);
-        let jobs_in_time = (1..=jobs.len()).take_while(|&count| seconds_of_first(count) <= limit).count();
+        let jobs_in_time = (1..=jobs.len())
+            .take_while(|&count| seconds_of_first(count) <= limit)
+            .count();
         let in_time = &jobs[..jobs_in_time];
-        let next = if request.extend { Some(self.next_antidiagonal(&start, in_time, &mut paces)?) } else { None };
+        let next = if request.extend {
+            Some(self.next_antidiagonal(&start, in_time, &mut paces)?)
+        } else {
+            None
+        };
         let doubt = paces.doubt().inspect(|doubt| self.warn(doubt));
         let have = terms(ledger.known(), &[]);
         let describe = |(priced, timing): (&PricedJob, &super::pace::Timing)| JobForecast {
-            job: priced.job.question.to_string(), board: priced.job.question.board().map(|board| board.to_string()), engine: priced.job.engine_name(),
-            units: priced.price.units, seconds: timing.seconds, bytes: timing.bytes as u64,
+            job: priced.job.question.to_string(),
+            board: priced.job.question.board().map(|board| board.to_string()),
+            engine: priced.job.engine_name(),
+            units: priced.price.units,
+            seconds: timing.seconds,
+            bytes: timing.bytes as u64,
         };
         Ok(Forecast {
-            jobs: jobs.iter().zip(&timings).map(describe).collect(), jobs_in_time, threads: self.limits.threads, seconds: seconds_of_first(jobs.len()),
-            bytes: timings.iter().map(|timing| timing.bytes as u64).max().unwrap_or(0), busy: doubt.is_some(),
-            terms: have, new_terms: terms(ledger.known(), in_time) - have, new_confirmed_terms: confirmed_terms(ledger, have, in_time), next, refused,
+            jobs: jobs.iter().zip(&timings).map(describe).collect(),
+            jobs_in_time,
+            threads: self.limits.threads,
+            seconds: seconds_of_first(jobs.len()),
+            bytes: timings
+                .iter()
+                .map(|timing| timing.bytes as u64)
+                .max()
+                .unwrap_or(0),
+            busy: doubt.is_some(),
+            terms: have,
+            new_terms: terms(ledger.known(), in_time) - have,
+            new_confirmed_terms: confirmed_terms(ledger, have, in_time),
+            next,
+            refused,
         })
     }
 
-    fn next_antidiagonal(&self, start: &Start, done: &[PricedJob], paces: &mut Paces<'_>) -> Result<NextAntidiagonal> {
+    fn next_antidiagonal(
+        &self,
+        start: &Start,
+        done: &[PricedJob],
+        paces: &mut Paces<'_>,
+    ) -> Result<NextAntidiagonal> {
         let ledger = &start.ledger;
-        let following = |planner: Planner<'_>| Ok(following_antidiagonal(&planner, ledger, start.request.double_check, done));
+        let following = |planner: Planner<'_>| {
+            Ok(following_antidiagonal(
+                &planner,
+                ledger,
+                start.request.double_check,
+                done,
+            ))
+        };
         Ok(match self.planning(ledger.known(), &start.begun(), following)? {
             (antidiagonal, Ok(more)) => {
-                let seconds = paces.timings(&more, 1.0).iter().map(|timing| timing.seconds).sum();
+                let seconds = paces
+                    .timings(&more, 1.0)
+                    .iter()
+                    .map(|timing| timing.seconds)
+                    .sum();
                 let terms = terms(ledger.known(), &[done, &more].concat());
-                let words = format!("next, antidiagonal {antidiagonal} would take about {} more, to make {terms}", describe_seconds(seconds));
-                NextAntidiagonal { antidiagonal, seconds: Some(seconds), terms: Some(terms), words }
+                let words = format!(
+                    "next, antidiagonal {antidiagonal} would take about {} more, to make {terms}",
+                    describe_seconds(seconds)
+                );
+                NextAntidiagonal {
+                    antidiagonal,
+                    seconds: Some(seconds),
+                    terms: Some(terms),
+                    words,
+                }
             }
-            (antidiagonal, Err(reason)) => NextAntidiagonal { antidiagonal, seconds: None, terms: None, words: format!("next, antidiagonal {antidiagonal} is out of reach: {reason}") },
+            (antidiagonal, Err(reason)) => NextAntidiagonal {
+                antidiagonal,
+                seconds: None,
+                terms: None,
+                words: format!("next, antidiagonal {antidiagonal} is out of reach: {reason}"),
+            },
         })
     }
 
@@ -134,18 +198,28 @@ impl Session {
         for quantity in selection.quantities(problem) {
             let row = quantity.length().filter(|n| selection.rows.contains_key(n));
             let board = quantity.board().filter(|_| row.is_none());
-            parts.entry((board.map(|board| (problem.squares(board), board)), row)).or_default().push(quantity);
+            parts
+                .entry((board.map(|board| (problem.squares(board), board)), row))
+                .or_default()
+                .push(quantity);
         }
-        if parts.len() < 2 { return None; }
+        if parts.len() < 2 {
+            return None;
+        }
         start.request.selection = Selection::default();
         let mut refused = Vec::new();
         for (looked_at, part) in parts.values().enumerate() {
             if refused.len() == MOST_REFUSALS {
-                refused.push(format!("{} more rows or boards were not looked at", parts.len() - looked_at));
+                refused.push(format!(
+                    "{} more rows or boards were not looked at",
+                    parts.len() - looked_at
+                ));
                 break;
             }
             match self.planning(start.ledger.known(), &[], |planner| planner.jobs(part)) {
-                Ok(_) => part.iter().for_each(|&quantity| start.request.selection.add(problem, quantity)),
+                Ok(_) => part
+                    .iter()
+                    .for_each(|&quantity| start.request.selection.add(problem, quantity)),
                 Err(reason) => refused.push(reason.to_string()),
             }
         }

@@ -26,19 +26,44 @@ impl Options {
                 None => absent.push(format!("{} is not a results folder", dir.display())),
             }
         }
-        let problem = sources.first().ok_or_else(|| Error::input(format!("there is no results folder to merge: {}", absent.join("; "))))?.problem();
+        let problem = sources
+            .first()
+            .ok_or_else(|| {
+                Error::input(format!(
+                    "there is no results folder to merge: {}",
+                    absent.join("; ")
+                ))
+            })?
+            .problem();
         if let Some(other) = sources.iter().find(|source| source.problem() != problem) {
-            return Err(Error::input(format!("{} belongs to the {}, not the {problem}", other.dir.display(), other.problem())));
+            return Err(Error::input(format!(
+                "{} belongs to the {}, not the {problem}",
+                other.dir.display(),
+                other.problem()
+            )));
         }
         let session = Session::new(problem, self)?;
         let (mut storage, plans) = pool(&session, out, &sources)?;
         let gaps = finish_plans(&session, &mut storage, &plans)?;
         if !gaps.is_empty() {
-            let cure = format!("run what is missing and merge again, or finish it with {}", resume_command(out));
-            return Err(Error::failed(format!("{}; {} keeps the rest, so {cure}", [gaps, absent].concat().join("; "), out.display())));
+            let cure = format!(
+                "run what is missing and merge again, or finish it with {}",
+                resume_command(out)
+            );
+            return Err(Error::failed(format!(
+                "{}; {} keeps the rest, so {cure}",
+                [gaps, absent].concat().join("; "),
+                out.display()
+            )));
         }
         storage.locked.remove_plan();
-        if !absent.is_empty() { return Err(Error::failed(format!("{}; {} has the rest", absent.join("; "), out.display()))); }
+        if !absent.is_empty() {
+            return Err(Error::failed(format!(
+                "{}; {} has the rest",
+                absent.join("; "),
+                out.display()
+            )));
+        }
         let folder = storage.locked.folder;
         for plan in plans.iter().filter(|plan| plan.request.double_check) {
             folder.values(problem, &plan.request.selection.quantities(problem), true)?;
@@ -56,22 +81,50 @@ fn pool(session: &Session, out: &Path, sources: &[ResultsFolder]) -> Result<(Jou
     let jobs_of = |plan: &Plan| plan.jobs.iter().map(|priced| priced.job).collect::<Vec<_>>();
     for source in sources {
         locked.folder.ledger.selection.widen(&source.ledger.selection);
-        let is_new = |new: &Plan| plans.iter().all(|seen| jobs_of(seen) != jobs_of(new) || seen.request.double_check != new.request.double_check);
+        let is_new = |new: &Plan| {
+            plans.iter().all(|seen| {
+                jobs_of(seen) != jobs_of(new) || seen.request.double_check != new.request.double_check
+            })
+        };
         plans.extend(source.plan()?.filter(is_new));
         journals.extend(source.journals()?.into_iter().filter(|saved| !saved.is_in(out)));
     }
-    locked.record(sources.iter().flat_map(|source| source.ledger.findings()).cloned())?;
+    locked.record(
+        sources
+            .iter()
+            .flat_map(|source| source.ledger.findings())
+            .cloned(),
+    )?;
     let mut storage = Journalled::new(locked)?;
     storage.journals.extend(journals);
 
     // A later run may have replaced the plan that a journal belonged to.
     let planned: BTreeSet<Job> = plans.iter().flat_map(jobs_of).collect();
-    let unplanned: BTreeSet<Job> = storage.journals.iter().filter_map(|saved| saved.job()).filter(|job| !planned.contains(job)).collect();
-    let mut jobs: Vec<_> = unplanned.into_iter().map(|job| PricedJob { job, price: Price::default(), saved_seconds: 0.0 }).collect();
+    let unplanned: BTreeSet<Job> = storage
+        .journals
+        .iter()
+        .filter_map(|saved| saved.job())
+        .filter(|job| !planned.contains(job))
+        .collect();
+    let mut jobs: Vec<_> = unplanned
+        .into_iter()
+        .map(|job| PricedJob {
+            job,
+            price: Price::default(),
+            saved_seconds: 0.0,
+        })
+        .collect();
     // A column by passes may need fewer of them once its total is known.
-    jobs.sort_by_key(|priced| priced.job.method == Method::Passes && matches!(priced.job.question, Question::Column { .. }));
+    jobs.sort_by_key(|priced| {
+        priced.job.method == Method::Passes && matches!(priced.job.question, Question::Column { .. })
+    });
     let request = Request::new(storage.ledger().selection.clone());
-    plans.push(Plan { request, threads: session.limits.threads, jobs, done_units: None });
+    plans.push(Plan {
+        request,
+        threads: session.limits.threads,
+        jobs,
+        done_units: None,
+    });
     Ok((storage, plans))
 }
 
@@ -82,16 +135,31 @@ fn finish_plans(session: &Session, storage: &mut Journalled, plans: &[Plan]) -> 
         let outcome = finish(session, storage, plan);
         // Whatever kept it from finishing, `run --resume` is to take up the same jobs.
         if !outcome.as_ref().is_ok_and(Vec::is_empty) {
-            let request = Request { shard: None, ..plan.request.clone() };
-            storage.locked.save_plan(&Plan { request, done_units: None, ..plan.clone() })?;
+            let request = Request {
+                shard: None,
+                ..plan.request.clone()
+            };
+            storage.locked.save_plan(&Plan {
+                request,
+                done_units: None,
+                ..plan.clone()
+            })?;
             gaps.push(describe(plan, &outcome?));
         }
     }
     let ledger = storage.ledger();
-    let is_whole = ledger.selection.quantities(ledger.problem()).into_iter().all(|quantity| ledger.known().has(quantity));
+    let is_whole = ledger
+        .selection
+        .quantities(ledger.problem())
+        .into_iter()
+        .all(|quantity| ledger.known().has(quantity));
     for saved in storage.journals.iter().filter(|saved| saved.header.is_none()) {
-        for problem in &saved.problems { session.warn(problem); }
-        if !is_whole { gaps.push(format!("{} could not be used", saved.path.display())); }
+        for problem in &saved.problems {
+            session.warn(problem);
+        }
+        if !is_whole {
+            gaps.push(format!("{} could not be used", saved.path.display()));
+        }
     }
     Ok(gaps)
 }
@@ -100,13 +168,23 @@ fn finish_plans(session: &Session, storage: &mut Journalled, plans: &[Plan]) -> 
 fn finish(session: &Session, storage: &mut Journalled, plan: &Plan) -> Result<Vec<Unfinished>> {
     let request = &plan.request;
     let ledger = storage.ledger();
-    let earlier = ledger.findings().iter().filter(|finding| plan.jobs.iter().all(|priced| priced.job.question != finding.job.question));
+    let earlier = ledger.findings().iter().filter(|finding| {
+        plan.jobs
+            .iter()
+            .all(|priced| priced.job.question != finding.job.question)
+    });
     let common = ledger.known().only(earlier.map(|finding| &finding.answer));
     let wanted = request.selection.quantities(ledger.problem());
     let begun: Vec<Job> = storage.journals.iter().filter_map(|saved| saved.job()).collect();
     let is_of_use = |ledger: &Ledger, job: Job| request.needs(&wanted, ledger, job) || begun.contains(&job);
     let share = Share::Nothing(request.shard.map_or(1, |shard| shard.count), &common);
-    let mut unfinished = session.work(storage, &plan.jobs, request.planned_memory(u64::MAX), share, &is_of_use)?;
+    let mut unfinished = session.work(
+        storage,
+        &plan.jobs,
+        request.planned_memory(u64::MAX),
+        share,
+        &is_of_use,
+    )?;
     unfinished.retain(|left| request.needs(&wanted, storage.ledger(), left.job));
     Ok(unfinished)
 }
@@ -114,7 +192,22 @@ fn finish(session: &Session, storage: &mut Journalled, plan: &Plan) -> Result<Ve
 fn describe(plan: &Plan, unfinished: &[Unfinished]) -> String {
     let shards: BTreeSet<_> = unfinished.iter().flat_map(|left| &left.shards).collect();
     match plan.request.shard.filter(|_| !shards.is_empty()) {
-        Some(shard) => format!("missing or unfinished shards of {}: {}", shard.count, shards.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
-        None => format!("a folder's run is unfinished: {}", unfinished.iter().map(|left| left.job.to_string()).collect::<Vec<_>>().join(", ")),
+        Some(shard) => format!(
+            "missing or unfinished shards of {}: {}",
+            shard.count,
+            shards
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+        None => format!(
+            "a folder's run is unfinished: {}",
+            unfinished
+                .iter()
+                .map(|left| left.job.to_string())
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
     }
 }

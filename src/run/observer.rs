@@ -47,25 +47,42 @@ pub struct Stop {
 
 impl Stop {
     /// Asks the work to stop. It then ends with an error of the kind [`ErrorKind::Stopped`].
-    pub fn request(&self) { self.requested.store(true, Relaxed); }
+    pub fn request(&self) {
+        self.requested.store(true, Relaxed);
+    }
 
     /// Whether that has been asked for.
-    pub fn is_requested(&self) -> bool { self.requested.load(Relaxed) }
+    pub fn is_requested(&self) -> bool {
+        self.requested.load(Relaxed)
+    }
 
     /// The flag behind it, for a signal handler to set.
-    pub fn flag(&self) -> &Arc<AtomicBool> { &self.requested }
+    pub fn flag(&self) -> &Arc<AtomicBool> {
+        &self.requested
+    }
 
     pub(super) fn set_position(&self, job: Job, saved: usize) {
-        *self.position.lock().expect("nothing panics while holding the lock") = Some((job, saved));
+        *self
+            .position
+            .lock()
+            .expect("nothing panics while holding the lock") = Some((job, saved));
     }
 
     /// The error that says what stopping now leaves, of work that goes to a folder or does not.
     pub fn error(&self, has_folder: bool) -> Error {
-        let message = match *self.position.lock().expect("nothing panics while holding the lock") {
+        let message = match *self
+            .position
+            .lock()
+            .expect("nothing panics while holding the lock")
+        {
             None => "stopped before any counting".into(),
             Some((job, _)) if !has_folder => format!("stopped during {job}"),
-            Some((job, 0)) => format!("stopped during {job}; none of its units had finished, so it will start afresh, but earlier jobs are kept"),
-            Some((job, saved)) => format!("stopped during {job}; the work is saved, with {saved} of its units"),
+            Some((job, 0)) => format!(
+                "stopped during {job}; none of its units had finished, so it will start afresh, but earlier jobs are kept"
+            ),
+            Some((job, saved)) => {
+                format!("stopped during {job}; the work is saved, with {saved} of its units")
+            }
         };
         Error::new(ErrorKind::Stopped, message)
     }

@@ -38,7 +38,9 @@ pub(super) struct Timing {
 /// Jobs of one method, on the endless board or not, go at one pace.
 type Kind = (Method, bool);
 
-fn kind(job: Job) -> Kind { (job.method, job.question.board().is_none()) }
+fn kind(job: Job) -> Kind {
+    (job.method, job.question.board().is_none())
+}
 
 pub(super) struct Paces<'a> {
     engines: &'a Engines,
@@ -53,17 +55,32 @@ impl<'a> Paces<'a> {
     pub fn new(engines: &'a Engines, limits: Limits, journals: &[Saved]) -> Self {
         let mut paces = HashMap::new();
         for saved in journals {
-            let taken: f64 = saved.records.iter().map(|record| record.micros as f64 / 1e6).sum();
+            let taken: f64 = saved
+                .records
+                .iter()
+                .map(|record| record.micros as f64 / 1e6)
+                .sum();
             if let Some(job) = saved.job().filter(|_| taken > ENOUGH_SAVED_SECONDS) {
-                paces.insert(kind(job), taken / saved.predicted_seconds().max(STEADYING_SECONDS));
+                paces.insert(
+                    kind(job),
+                    taken / saved.predicted_seconds().max(STEADYING_SECONDS),
+                );
             }
         }
-        Self { engines, limits, paces, share_of_cores: 1.0 }
+        Self {
+            engines,
+            limits,
+            paces,
+            share_of_cores: 1.0,
+        }
     }
 
     /// `share` of each job's units are this machine's to run.
     pub fn timings(&mut self, jobs: &[PricedJob], share: f64) -> Vec<Timing> {
-        let mut long: Vec<_> = jobs.iter().filter(|priced| priced.seconds() > TRIAL_SECONDS).collect();
+        let mut long: Vec<_> = jobs
+            .iter()
+            .filter(|priced| priced.seconds() > TRIAL_SECONDS)
+            .collect();
         long.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
         for priced in long {
             if !self.paces.contains_key(&kind(priced.job)) {
@@ -75,15 +92,36 @@ impl<'a> Paces<'a> {
     }
 
     fn timing(&self, priced: &PricedJob, share: f64) -> Timing {
-        let PricedJob { job, price, saved_seconds } = *priced;
+        let PricedJob {
+            job,
+            price,
+            saved_seconds,
+        } = *priced;
         let threads = self.limits.threads as f64;
         let memory = self.limits.memory as f64;
         let units = price.units.max(1) as f64;
-        let workers = if price.parallel { 1.0 } else { (memory / price.cost.bytes).floor().clamp(1.0, (share * units).ceil().clamp(1.0, threads)) };
-        let speed = if price.parallel { 1.0 + SWEEP_EFFICIENCY * (threads - 1.0) } else { workers };
+        let workers = if price.parallel {
+            1.0
+        } else {
+            (memory / price.cost.bytes)
+                .floor()
+                .clamp(1.0, (share * units).ceil().clamp(1.0, threads))
+        };
+        let speed = if price.parallel {
+            1.0 + SWEEP_EFFICIENCY * (threads - 1.0)
+        } else {
+            workers
+        };
         let work = (price.cost.seconds * share.max(1.0 / units) - saved_seconds).max(0.0);
-        let useful_bytes = if job.method == Method::Doubling { engine::batch_bytes(price.cost.bytes) } else { 0.0 };
-        Timing { seconds: work / speed * self.paces.get(&kind(job)).unwrap_or(&1.0), bytes: (workers * price.cost.bytes).max((workers * useful_bytes).min(memory)) }
+        let useful_bytes = if job.method == Method::Doubling {
+            engine::batch_bytes(price.cost.bytes)
+        } else {
+            0.0
+        };
+        Timing {
+            seconds: work / speed * self.paces.get(&kind(job)).unwrap_or(&1.0),
+            bytes: (workers * price.cost.bytes).max((workers * useful_bytes).min(memory)),
+        }
     }
 
     /// A warning, if the machine was too busy for the timings to hold.
@@ -94,7 +132,14 @@ impl<'a> Paces<'a> {
     /// Times a smaller job like this one on every thread at once, by the processor time that it takes.
     fn measure(&mut self, job: Job) -> Option<f64> {
         let knight = Engines::new(&Problem::default(), Arc::default());
-        let total_on = |width, height| Job::new(Question::Total { board: Board { width, height } }, job.method);
+        let total_on = |width, height| {
+            Job::new(
+                Question::Total {
+                    board: Board { width, height },
+                },
+                job.method,
+            )
+        };
         // A sweep's speed hardly depends on the piece, and a search for a trial's order would take long.
         let (engines, trial) = match job.method {
             Method::Prefix | Method::Doubling => (self.engines, self.smaller(job)?),
@@ -102,20 +147,53 @@ impl<'a> Paces<'a> {
             Method::Passes => (&knight, total_on(6, 7)),
             Method::Sparse | Method::Memo | Method::Transfer => return None,
         };
-        let split = engines.split(trial, self.limits.memory, None, &Knowledge::new(engines.problem())).ok()?;
+        let split = engines
+            .split(
+                trial,
+                self.limits.memory,
+                None,
+                &Knowledge::new(engines.problem()),
+            )
+            .ok()?;
         let units = split.units();
         let stop = AtomicBool::new(false);
         let total: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
         let time = || {
             let wall = Instant::now();
             let processor = ThreadTime::now();
-            let sample = units.iter().step_by((total / TRIAL_SECONDS).ceil().max(1.0) as usize);
-            let predicted: f64 = sample.filter(|unit| split.run(unit.id, &Control::new(&stop)).is_ok()).map(|unit| unit.cost.seconds).sum();
-            [predicted, processor.elapsed().as_secs_f64(), wall.elapsed().as_secs_f64()].map(|seconds| seconds + STEADYING_SECONDS)
+            let sample = units
+                .iter()
+                .step_by((total / TRIAL_SECONDS).ceil().max(1.0) as usize);
+            let predicted: f64 = sample
+                .filter(|unit| split.run(unit.id, &Control::new(&stop)).is_ok())
+                .map(|unit| unit.cost.seconds)
+                .sum();
+            [
+                predicted,
+                processor.elapsed().as_secs_f64(),
+                wall.elapsed().as_secs_f64(),
+            ]
+            .map(|seconds| seconds + STEADYING_SECONDS)
         };
-        let alone = || Some(Limits { threads: 1, ..self.limits }.pool().ok()?.install(time));
-        let fitting = self.limits.memory as f64 / units.iter().map(|unit| unit.cost.bytes).fold(1.0, f64::max);
-        let threads = self.limits.threads.min(Limits::new(None, Some(0)).threads).min(MOST_TRIAL_THREADS).min(fitting as usize);
+        let alone = || {
+            Some(
+                Limits {
+                    threads: 1,
+                    ..self.limits
+                }
+                .pool()
+                .ok()?
+                .install(time),
+            )
+        };
+        let fitting =
+            self.limits.memory as f64 / units.iter().map(|unit| unit.cost.bytes).fold(1.0, f64::max);
+        let threads = self
+            .limits
+            .threads
+            .min(Limits::new(None, Some(0)).threads)
+            .min(MOST_TRIAL_THREADS)
+            .min(fitting as usize);
         let [predicted, processor, wall] = std::thread::scope(|scope| {
             let others: Vec<_> = (0..threads).map(|_| scope.spawn(alone)).collect();
             let times = others.into_iter().filter_map(|thread| thread.join().ok()?);
@@ -129,14 +207,26 @@ impl<'a> Paces<'a> {
     fn smaller(&self, job: Job) -> Option<Job> {
         let shorter = |job: &Job| {
             let question = match job.question {
-                Question::Row { n } => Question::Row { n: n.checked_sub(3)? + 1 },
-                Question::Cell { n, board } => Question::Cell { n: n.checked_sub(3)? + 1, board },
+                Question::Row { n } => Question::Row {
+                    n: n.checked_sub(3)? + 1,
+                },
+                Question::Cell { n, board } => Question::Cell {
+                    n: n.checked_sub(3)? + 1,
+                    board,
+                },
                 _ => return None,
             };
             Some(Job::new(question, job.method))
         };
-        let means = Means { memory: self.limits.memory, trial_seconds: 0.0 };
-        let is_small = |&job: &Job| self.engines.price(job, means).is_ok_and(|small| small.cost.seconds < 5.0 * TRIAL_SECONDS && small.cost.bytes < TRIAL_BYTES);
+        let means = Means {
+            memory: self.limits.memory,
+            trial_seconds: 0.0,
+        };
+        let is_small = |&job: &Job| {
+            self.engines
+                .price(job, means)
+                .is_ok_and(|small| small.cost.seconds < 5.0 * TRIAL_SECONDS && small.cost.bytes < TRIAL_BYTES)
+        };
         std::iter::successors(shorter(&job), shorter).find(is_small)
     }
 }
@@ -151,7 +241,13 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    pub fn new(threads: usize) -> Self { Self { started: Instant::now(), done: 0.0, expected_pace: 1.0 / threads as f64 } }
+    pub fn new(threads: usize) -> Self {
+        Self {
+            started: Instant::now(),
+            done: 0.0,
+            expected_pace: 1.0 / threads as f64,
+        }
+    }
 
     /// The share that is done and the wall time left, given the predicted seconds under way and to come.
     pub fn read(&self, under_way: f64, left: f64) -> (f64, f64) {

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use crate::plan::Limits;
 use crate::engine::{Control, Cost, Partial, Split, Unit};
 use crate::error::Result;
+use crate::plan::Limits;
 
 const TICK: Duration = Duration::from_millis(100);
 /// Units that run together are saved together. So a batch is at most this long, and each worker has
@@ -33,8 +33,13 @@ pub(super) enum Report {
 fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
     let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
     sizes.sort_by(|a, b| b.total_cmp(a));
-    let (mut workers, mut bytes) = (0, 0.0);
-    for size in sizes.into_iter().take(if split.units_are_parallel() { 1 } else { limits.threads }) {
+    let mut workers = 0;
+    let mut bytes = 0.0;
+    for size in sizes.into_iter().take(if split.units_are_parallel() {
+        1
+    } else {
+        limits.threads
+    }) {
         if workers > 0 && bytes + size > limits.memory as f64 {
             break;
         }
@@ -68,8 +73,15 @@ pub(super) fn run_units(
     };
     let mut batches = split.batches(units, limit);
     batches.sort_by(|a, b| seconds(b).total_cmp(&seconds(a)).then(a[0].id.cmp(&b[0].id)));
-    let threads_each = if split.units_are_parallel() { pool.current_num_threads() as u32 } else { 1 };
-    let controlled: &Vec<_> = &batches.into_iter().map(|batch| (batch, Control::new(stop))).collect();
+    let threads_each = if split.units_are_parallel() {
+        pool.current_num_threads() as u32
+    } else {
+        1
+    };
+    let controlled: &Vec<_> = &batches
+        .into_iter()
+        .map(|batch| (batch, Control::new(stop)))
+        .collect();
     let next = &AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
     pool.in_place_scope(|scope| {
@@ -84,7 +96,11 @@ pub(super) fn run_units(
                     control.set_fraction(0.0);
                     let time = started.elapsed() * threads_each;
                     for (unit, partial) in batch.iter().zip(partials) {
-                        let share = if batch.len() > 1 { unit.cost.seconds / seconds(batch) } else { 1.0 };
+                        let share = if batch.len() > 1 {
+                            unit.cost.seconds / seconds(batch)
+                        } else {
+                            1.0
+                        };
                         // The receiver is gone only after an error, which has set `stop`.
                         let _ = sender.send(Report::Finished(*unit, partial, time.mul_f64(share)));
                     }
@@ -101,7 +117,10 @@ pub(super) fn run_units(
             if Instant::now() >= next_tick {
                 next_tick = Instant::now() + TICK;
                 report(Report::Tick(
-                    controlled.iter().map(|(batch, control)| seconds(batch) * control.fraction()).sum(),
+                    controlled
+                        .iter()
+                        .map(|(batch, control)| seconds(batch) * control.fraction())
+                        .sum(),
                 ))?;
             }
         };

@@ -54,28 +54,60 @@ impl Session {
             let (sender, receiver) = mpsc::channel();
             let stop = stop.clone();
             std::thread::spawn(move || {
-                if receiver.recv_timeout(limit.saturating_sub(began.elapsed())) == Err(RecvTimeoutError::Timeout) { stop.request(); }
+                if receiver.recv_timeout(limit.saturating_sub(began.elapsed()))
+                    == Err(RecvTimeoutError::Timeout)
+                {
+                    stop.request();
+                }
             });
             sender
         });
-        Ok(Self { options: options.clone(), engines: Engines::new(problem, Arc::clone(stop.flag())), pool: limits.pool()?, meter: Mutex::new(Meter::new(limits.threads)), limits, stop, _timer: timer })
+        Ok(Self {
+            options: options.clone(),
+            engines: Engines::new(problem, Arc::clone(stop.flag())),
+            pool: limits.pool()?,
+            meter: Mutex::new(Meter::new(limits.threads)),
+            limits,
+            stop,
+            _timer: timer,
+        })
     }
 
-    pub fn problem(&self) -> &Problem { self.engines.problem() }
+    pub fn problem(&self) -> &Problem {
+        self.engines.problem()
+    }
 
     pub(super) fn tell(&self, event: Event<'_>) {
-        if let Some(observer) = &self.options.observer { observer(event); }
+        if let Some(observer) = &self.options.observer {
+            observer(event);
+        }
     }
 
-    pub fn warn(&self, message: &str) { self.tell(Event::Warning(message)); }
+    pub fn warn(&self, message: &str) {
+        self.tell(Event::Warning(message));
+    }
 
     /// Lends `plan` a planner, on the session's threads.
-    pub fn planning<T: Send>(&self, known: &Knowledge, begun: &[(Job, f64)], plan: impl FnOnce(Planner<'_>) -> Result<T> + Send) -> Result<T> {
+    pub fn planning<T: Send>(
+        &self,
+        known: &Knowledge,
+        begun: &[(Job, f64)],
+        plan: impl FnOnce(Planner<'_>) -> Result<T> + Send,
+    ) -> Result<T> {
         let report = |question: Question| self.tell(Event::Planning(&question.to_string()));
-        let planner = Planner { engine: self.options.engine, begun, report: &report, ..Planner::new(&self.engines, known, self.limits.memory) };
+        let planner = Planner {
+            engine: self.options.engine,
+            begun,
+            report: &report,
+            ..Planner::new(&self.engines, known, self.limits.memory)
+        };
         let outcome = self.pool.install(|| plan(planner));
         // Trials that were stopped leave a plan that is not the best, or none.
-        if self.stop.is_requested() { Err(self.stop.error(false)) } else { outcome }
+        if self.stop.is_requested() {
+            Err(self.stop.error(false))
+        } else {
+            outcome
+        }
     }
 
     /// Counts the wanted quantities from nothing, and saves nothing.
@@ -84,12 +116,28 @@ impl Session {
         let jobs = self.planning(nothing.known(), &[], |planner| {
             let jobs = planner.jobs(wanted)?;
             memory_warning(&planner, wanted, &jobs).inspect(|warning| self.warn(warning));
-            if self.options.double_check { with_checks(&planner, &nothing, wanted, &jobs) } else { Ok(jobs) }
+            if self.options.double_check {
+                with_checks(&planner, &nothing, wanted, &jobs)
+            } else {
+                Ok(jobs)
+            }
         })?;
         let seconds = total_seconds(&jobs) / self.limits.threads as f64;
-        if let Some(longest) = self.options.longest_unsaved.filter(|longest| seconds > longest.as_secs_f64()) {
-            let dearest = jobs.iter().max_by(|a, b| a.seconds().total_cmp(&b.seconds())).expect("there is work");
-            return Err(Error::limit(format!("{} would take about {}, and the limit for work that is not saved is {}; `chesswalk run` saves its work, and takes it", dearest.job, describe_seconds(seconds), describe_seconds(longest.as_secs_f64()))));
+        if let Some(longest) = self
+            .options
+            .longest_unsaved
+            .filter(|longest| seconds > longest.as_secs_f64())
+        {
+            let dearest = jobs
+                .iter()
+                .max_by(|a, b| a.seconds().total_cmp(&b.seconds()))
+                .expect("there is work");
+            return Err(Error::limit(format!(
+                "{} would take about {}, and the limit for work that is not saved is {}; `chesswalk run` saves its work, and takes it",
+                dearest.job,
+                describe_seconds(seconds),
+                describe_seconds(longest.as_secs_f64())
+            )));
         }
         Ok(self.count_jobs(nothing, &jobs)?.known().clone())
     }

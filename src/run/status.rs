@@ -63,15 +63,30 @@ pub struct JobStatus {
     pub fraction: Option<f64>,
 }
 
-fn units_of(job: Job, journals: &[Saved]) -> usize { journals.iter().filter(|saved| saved.bears_on(job)).map(|saved| saved.records.len()).sum() }
+fn units_of(job: Job, journals: &[Saved]) -> usize {
+    journals
+        .iter()
+        .filter(|saved| saved.bears_on(job))
+        .map(|saved| saved.records.len())
+        .sum()
+}
 
 /// The units that journals hold of a plan's jobs.
-pub(super) fn saved_units(plan: &Plan, journals: &[Saved]) -> usize { plan.jobs.iter().map(|priced| units_of(priced.job, journals)).sum() }
+pub(super) fn saved_units(plan: &Plan, journals: &[Saved]) -> usize {
+    plan.jobs
+        .iter()
+        .map(|priced| units_of(priced.job, journals))
+        .sum()
+}
 
 /// A shard that was done is no longer so if a record of it has been damaged or lost since.
 fn is_ready_to_merge(plan: &Plan, journals: &[Saved]) -> bool {
-    let is_damaged = |saved: &Saved| !saved.problems.is_empty() && plan.jobs.iter().any(|priced| saved.bears_on(priced.job));
-    plan.done_units.is_some_and(|units| saved_units(plan, journals) >= units) && !journals.iter().any(is_damaged)
+    let is_damaged = |saved: &Saved| {
+        !saved.problems.is_empty() && plan.jobs.iter().any(|priced| saved.bears_on(priced.job))
+    };
+    plan.done_units
+        .is_some_and(|units| saved_units(plan, journals) >= units)
+        && !journals.iter().any(is_damaged)
 }
 
 impl Status {
@@ -81,34 +96,83 @@ impl Status {
         let ledger = &folder.ledger;
         let plan = folder.plan()?;
         let journals = folder.journals()?;
-        let is_missing = |quantity: &&crate::table::Quantity| quantity.board().is_some() && !folder.has(**quantity);
+        let is_missing =
+            |quantity: &&crate::table::Quantity| quantity.board().is_some() && !folder.has(**quantity);
         let mut status = Self {
-            problem: folder.problem().clone(), summary: folder.summary(), cells: folder.cells.len(), rows: folder.rows().len(),
-            missing_cells: ledger.selection.quantities(folder.problem()).iter().filter(is_missing).count(),
+            problem: folder.problem().clone(),
+            summary: folder.summary(),
+            cells: folder.cells.len(),
+            rows: folder.rows().len(),
+            missing_cells: ledger
+                .selection
+                .quantities(folder.problem())
+                .iter()
+                .filter(is_missing)
+                .count(),
             jobs_done: ledger.findings().len(),
-            double_checked: ledger.findings().iter().filter(|finding| ledger.witnesses(finding).is_some()).count(),
-            left: Vec::new(), shard: plan.as_ref().and_then(|plan| plan.request.shard).map(|shard| shard.to_string()),
-            seconds_left: 0.0, threads: plan.as_ref().map_or(0, |plan| plan.threads), running: folder.is_in_use(), mismatch: ledger.require_agreement().err(),
+            double_checked: ledger
+                .findings()
+                .iter()
+                .filter(|finding| ledger.witnesses(finding).is_some())
+                .count(),
+            left: Vec::new(),
+            shard: plan
+                .as_ref()
+                .and_then(|plan| plan.request.shard)
+                .map(|shard| shard.to_string()),
+            seconds_left: 0.0,
+            threads: plan.as_ref().map_or(0, |plan| plan.threads),
+            running: folder.is_in_use(),
+            mismatch: ledger.require_agreement().err(),
         };
-        if let Some(plan) = plan.as_ref().filter(|plan| !is_ready_to_merge(plan, &journals)) { status.add_unfinished(plan, &folder, &journals); }
-        let is_planned = |job: Job| plan.iter().flat_map(|plan| &plan.jobs).any(|priced| priced.job == job);
+        if let Some(plan) = plan.as_ref().filter(|plan| !is_ready_to_merge(plan, &journals)) {
+            status.add_unfinished(plan, &folder, &journals);
+        }
+        let is_planned = |job: Job| {
+            plan.iter()
+                .flat_map(|plan| &plan.jobs)
+                .any(|priced| priced.job == job)
+        };
         for saved in journals.iter().filter(|saved| !saved.records.is_empty()) {
             if let Some(job) = saved.job().filter(|&job| !is_planned(job) && !ledger.has(job)) {
-                status.left.push(JobStatus { job: job.to_string(), units_saved: saved.records.len(), fraction: None });
+                status.left.push(JobStatus {
+                    job: job.to_string(),
+                    units_saved: saved.records.len(),
+                    fraction: None,
+                });
             }
         }
         Ok(status)
     }
 
     fn add_unfinished(&mut self, plan: &Plan, folder: &ResultsFolder, journals: &[Saved]) {
-        let share = plan.request.shard.map_or(1.0, |shard| 1.0 / f64::from(shard.count));
-        let jobs: Vec<_> = plan.unfinished(&folder.ledger).into_iter().map(|priced| with_saved_work(priced, journals)).collect();
+        let share = plan
+            .request
+            .shard
+            .map_or(1.0, |shard| 1.0 / f64::from(shard.count));
+        let jobs: Vec<_> = plan
+            .unfinished(&folder.ledger)
+            .into_iter()
+            .map(|priced| with_saved_work(priced, journals))
+            .collect();
         for priced in &jobs {
-            let fraction = (priced.saved_seconds / (share * priced.price.cost.seconds + 1e-9)).clamp(0.0, 1.0);
-            self.left.push(JobStatus { job: priced.job.to_string(), units_saved: units_of(priced.job, journals), fraction: Some(fraction) });
+            let fraction =
+                (priced.saved_seconds / (share * priced.price.cost.seconds + 1e-9)).clamp(0.0, 1.0);
+            self.left.push(JobStatus {
+                job: priced.job.to_string(),
+                units_saved: units_of(priced.job, journals),
+                fraction: Some(fraction),
+            });
         }
         let engines = Engines::new(folder.problem(), Arc::default());
-        let mut paces = Paces::new(&engines, Limits::new(Some(plan.threads), plan.request.memory), journals);
-        self.seconds_left = paces.timings(&jobs, share).iter().fold(0.0, |sum, timing| sum + timing.seconds);
+        let mut paces = Paces::new(
+            &engines,
+            Limits::new(Some(plan.threads), plan.request.memory),
+            journals,
+        );
+        self.seconds_left = paces
+            .timings(&jobs, share)
+            .iter()
+            .fold(0.0, |sum, timing| sum + timing.seconds);
     }
 }

@@ -13,39 +13,42 @@ use crate::table::{Finding, Job, Knowledge, Ledger};
 
 /// How a job's units are made.
 pub(super) struct Splitter<'a> {
-pub session: &'a Session,
-/// The memory that the job was planned for.
-pub memory: u64,
-pub known: &'a Knowledge,
+    pub session: &'a Session,
+    /// The memory that the job was planned for.
+    pub memory: u64,
+    pub known: &'a Knowledge,
 }
 
 impl Splitter<'_> {
-pub fn split(&self, job: Job, saved: Option<&Layout>) -> Result<Box<dyn Split>> {
-let split = self.session.engines.split(job, self.memory, saved, self.known);
-split.map_err(|reason| Error::limit(format!("{job} is not possible: {reason}")))
-}
+    pub fn split(&self, job: Job, saved: Option<&Layout>) -> Result<Box<dyn Split>> {
+        let split = self.session.engines.split(job, self.memory, saved, self.known);
+        split.map_err(|reason| Error::limit(format!("{job} is not possible: {reason}")))
+    }
 }
 
 pub(super) trait Storage: Sync {
-fn ledger(&self) -> &Ledger;
+    fn ledger(&self) -> &Ledger;
 
-/// The folder, if the work is saved.
-fn dir(&self) -> Option<&Path>;
+    /// The folder, if the work is saved.
+    fn dir(&self) -> Option<&Path>;
 
-/// The journals of unfinished jobs.
-fn journals(&self) -> &[Saved];
+    /// The journals of unfinished jobs.
+    fn journals(&self) -> &[Saved];
 
-/// Splits a job, and gathers its units that are done.
-fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob>;
+    /// Splits a job, and gathers its units that are done.
+    fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob>;
 
-/// Keeps a job's answer.
-fn record(&mut self, open: OpenJob, finding: Finding) -> Result<()>;
+    /// Keeps a job's answer.
+    fn record(&mut self, open: OpenJob, finding: Finding) -> Result<()>;
 }
 
 /// The same job, less the work that journals hold.
 pub(super) fn with_saved_work(priced: PricedJob, journals: &[Saved]) -> PricedJob {
-let own = journals.iter().filter(|saved| saved.bears_on(priced.job));
-PricedJob { saved_seconds: own.fold(0.0, |sum, saved| sum + saved.predicted_seconds()), ..priced }
+    let own = journals.iter().filter(|saved| saved.bears_on(priced.job));
+    PricedJob {
+        saved_seconds: own.fold(0.0, |sum, saved| sum + saved.predicted_seconds()),
+        ..priced
+    }
 }
 
 /// A job in hand.
@@ -54,128 +57,204 @@ pub(super) struct OpenJob {
     pub split: Box<dyn Split>,
     pub sum: UnitSum,
     pub journal: Option<Journal>,
-/// Whether its units were made by an earlier run, perhaps for more memory.
-pub is_restored: bool,
+    /// Whether its units were made by an earlier run, perhaps for more memory.
+    pub is_restored: bool,
 }
 
 impl OpenJob {
     /// Makes the journal hold just the records of the sum.
     pub fn rewrite(&mut self) -> Result<()> {
-        self.journal.as_mut().map_or(Ok(()), |journal| journal.rewrite(self.sum.records()))
+        self.journal
+            .as_mut()
+            .map_or(Ok(()), |journal| journal.rewrite(self.sum.records()))
     }
 }
 
 impl Storage for Ledger {
-fn ledger(&self) -> &Ledger { self }
+    fn ledger(&self) -> &Ledger {
+        self
+    }
 
-fn dir(&self) -> Option<&Path> { None }
+    fn dir(&self) -> Option<&Path> {
+        None
+    }
 
-fn journals(&self) -> &[Saved] { &[] }
+    fn journals(&self) -> &[Saved] {
+        &[]
+    }
 
-fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob> {
-Ok(OpenJob { job, split: splitter.split(job, None)?, sum: UnitSum::default(), journal: None, is_restored: false })
-}
+    fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob> {
+        Ok(OpenJob {
+            job,
+            split: splitter.split(job, None)?,
+            sum: UnitSum::default(),
+            journal: None,
+            is_restored: false,
+        })
+    }
 
-fn record(&mut self, _: OpenJob, finding: Finding) -> Result<()> {
-self.add(finding);
-self.require_agreement()
-}
+    fn record(&mut self, _: OpenJob, finding: Finding) -> Result<()> {
+        self.add(finding);
+        self.require_agreement()
+    }
 }
 
 /// A folder, with the journals of unfinished jobs: its own, and in a merge the other folders'.
 pub(super) struct Journalled {
-pub locked: LockedFolder,
-pub journals: Vec<Saved>,
+    pub locked: LockedFolder,
+    pub journals: Vec<Saved>,
 }
 
 /// Journals that divide a job into the same units.
 struct Division<'a> {
-split: Box<dyn Split>,
-journals: Vec<&'a Saved>,
+    split: Box<dyn Split>,
+    journals: Vec<&'a Saved>,
 }
 
 impl Journalled {
-pub fn new(locked: LockedFolder) -> Result<Self> {
-let mut journals = locked.folder.journals()?;
-// A crash may have come between saving a finding and removing its journal.
-journals.extract_if(.., |saved| saved.job().is_some_and(|job| locked.folder.ledger.has(job))).for_each(Saved::discard);
-Ok(Self { locked, journals })
-}
+    pub fn new(locked: LockedFolder) -> Result<Self> {
+        let mut journals = locked.folder.journals()?;
+        // A crash may have come between saving a finding and removing its journal.
+        journals
+            .extract_if(.., |saved| {
+                saved.job().is_some_and(|job| locked.folder.ledger.has(job))
+            })
+            .for_each(Saved::discard);
+        Ok(Self { locked, journals })
+    }
 
-/// The ways in which the journals divide a job, the one with the most work last.
-fn divisions(&self, job: Job, splitter: &Splitter<'_>) -> Vec<Division<'_>> {
-let mut divisions: Vec<Division<'_>> = Vec::new();
-for saved in self.journals.iter().filter(|saved| saved.bears_on(job)) {
-for problem in &saved.problems { splitter.session.warn(problem); }
-let Some(header) = saved.header.as_ref().filter(|_| !saved.records.is_empty()) else { continue };
-let has_its_layout = |other: &&Saved| other.header.as_ref().is_some_and(|other| other.layout == header.layout);
-if let Some(same) = divisions.iter_mut().find(|division| division.journals.iter().any(has_its_layout)) {
-same.journals.push(saved);
-continue;
-}
-match splitter.split(job, Some(&header.layout)) {
-Err(reason) => splitter.session.warn(&format!("{} is kept but not used: {reason}", saved.path.display())),
-Ok(split) => match divisions.iter_mut().find(|division| division.split.layout() == split.layout()) {
-Some(same) => same.journals.push(saved),
-None => divisions.push(Division { split, journals: vec![saved] }),
-},
-}
-}
-let work = |division: &Division<'_>| {
-let records = division.journals.iter().flat_map(|saved| &saved.records);
-records.map(|record| u128::from(record.predicted_micros) + 1).sum::<u128>()
-};
-divisions.sort_by_key(work);
-divisions
-}
+    /// The ways in which the journals divide a job, the one with the most work last.
+    fn divisions(&self, job: Job, splitter: &Splitter<'_>) -> Vec<Division<'_>> {
+        let mut divisions: Vec<Division<'_>> = Vec::new();
+        for saved in self.journals.iter().filter(|saved| saved.bears_on(job)) {
+            for problem in &saved.problems {
+                splitter.session.warn(problem);
+            }
+            let Some(header) = saved.header.as_ref().filter(|_| !saved.records.is_empty()) else {
+                continue;
+            };
+            let has_its_layout = |other: &&Saved| {
+                other
+                    .header
+                    .as_ref()
+                    .is_some_and(|other| other.layout == header.layout)
+            };
+            if let Some(same) = divisions
+                .iter_mut()
+                .find(|division| division.journals.iter().any(has_its_layout))
+            {
+                same.journals.push(saved);
+                continue;
+            }
+            match splitter.split(job, Some(&header.layout)) {
+                Err(reason) => splitter.session.warn(&format!(
+                    "{} is kept but not used: {reason}",
+                    saved.path.display()
+                )),
+                Ok(split) => {
+                    match divisions
+                        .iter_mut()
+                        .find(|division| division.split.layout() == split.layout())
+                    {
+                        Some(same) => same.journals.push(saved),
+                        None => divisions.push(Division {
+                            split,
+                            journals: vec![saved],
+                        }),
+                    }
+                }
+            }
+        }
+        let work = |division: &Division<'_>| {
+            let records = division.journals.iter().flat_map(|saved| &saved.records);
+            records
+                .map(|record| u128::from(record.predicted_micros) + 1)
+                .sum::<u128>()
+        };
+        divisions.sort_by_key(work);
+        divisions
+    }
 }
 
 impl Storage for Journalled {
-fn ledger(&self) -> &Ledger { &self.locked.folder.ledger }
+    fn ledger(&self) -> &Ledger {
+        &self.locked.folder.ledger
+    }
 
-fn dir(&self) -> Option<&Path> { Some(&self.locked.folder.dir) }
+    fn dir(&self) -> Option<&Path> {
+        Some(&self.locked.folder.dir)
+    }
 
-fn journals(&self) -> &[Saved] { &self.journals }
+    fn journals(&self) -> &[Saved] {
+        &self.journals
+    }
 
-/// The job is split as the journals with the most work have it, and their units go into its own.
-fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob> {
-let dir = &self.locked.folder.dir;
-let mut divisions = self.divisions(job, splitter);
-let Division { split, journals: used } = match divisions.pop() {
-Some(division) => division,
-None => Division { split: splitter.split(job, None)?, journals: Vec::new() },
-};
-for saved in divisions.iter().flat_map(|division| &division.journals) {
-splitter.session.warn(&format!("{} divides {job} into other units than the larger part does; it is kept but not used", saved.path.display()));
-}
-let sum = gather(splitter.session, job, &used, dir)?;
-self.locked.confirm_lock()?;
-let header = Header { job, units: Some(split.units().len()), layout: split.layout() };
-let journal = Journal::create(dir, self.locked.folder.problem(), &header, sum.records())?;
-let replaced = used.iter().filter(|saved| saved.is_in(dir) && saved.path != journal.path);
-replaced.for_each(|&saved| saved.clone().discard());
-Ok(OpenJob { job, split, sum, journal: Some(journal), is_restored: !used.is_empty() })
-}
+    /// The job is split as the journals with the most work have it, and their units go into its own.
+    fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob> {
+        let dir = &self.locked.folder.dir;
+        let mut divisions = self.divisions(job, splitter);
+        let Division {
+            split,
+            journals: used,
+        } = match divisions.pop() {
+            Some(division) => division,
+            None => Division {
+                split: splitter.split(job, None)?,
+                journals: Vec::new(),
+            },
+        };
+        for saved in divisions.iter().flat_map(|division| &division.journals) {
+            splitter.session.warn(&format!(
+                "{} divides {job} into other units than the larger part does; it is kept but not used",
+                saved.path.display()
+            ));
+        }
+        let sum = gather(splitter.session, job, &used, dir)?;
+        self.locked.confirm_lock()?;
+        let header = Header {
+            job,
+            units: Some(split.units().len()),
+            layout: split.layout(),
+        };
+        let journal = Journal::create(dir, self.locked.folder.problem(), &header, sum.records())?;
+        let replaced = used
+            .iter()
+            .filter(|saved| saved.is_in(dir) && saved.path != journal.path);
+        replaced.for_each(|&saved| saved.clone().discard());
+        Ok(OpenJob {
+            job,
+            split,
+            sum,
+            journal: Some(journal),
+            is_restored: !used.is_empty(),
+        })
+    }
 
-/// A job's journals go only once the ledger has its answer.
-fn record(&mut self, open: OpenJob, finding: Finding) -> Result<()> {
-self.locked.confirm_lock()?;
-let outcome = self.locked.record([finding]);
-if outcome.is_ok() || !self.locked.folder.ledger.disputes().is_empty() {
-let spent = self.journals.extract_if(.., |saved| saved.job() == Some(open.job));
-spent.filter(|saved| saved.is_in(&self.locked.folder.dir)).for_each(Saved::discard);
-open.journal.into_iter().for_each(Journal::discard);
-}
-outcome
-}
+    /// A job's journals go only once the ledger has its answer.
+    fn record(&mut self, open: OpenJob, finding: Finding) -> Result<()> {
+        self.locked.confirm_lock()?;
+        let outcome = self.locked.record([finding]);
+        if outcome.is_ok() || !self.locked.folder.ledger.disputes().is_empty() {
+            let spent = self
+                .journals
+                .extract_if(.., |saved| saved.job() == Some(open.job));
+            spent
+                .filter(|saved| saved.is_in(&self.locked.folder.dir))
+                .for_each(Saved::discard);
+            open.journal.into_iter().for_each(Journal::discard);
+        }
+        outcome
+    }
 }
 
 /// The units of some journals. Of two records that disagree, either may be wrong: within the folder
 /// the unit is counted again, and across folders that is an error.
-fn gather( session: &Session,job: Job, journals: &[&Saved], dir: &Path) -> Result<UnitSum> {
-    let (mut sum, mut doubtful) = (UnitSum::default(), Vec::new());
-    for (saved, record) in
-        journals.iter().flat_map(|saved| saved.records.iter().map(move |record| (saved, record)))
+fn gather(session: &Session, job: Job, journals: &[&Saved], dir: &Path) -> Result<UnitSum> {
+    let mut sum = UnitSum::default();
+    let mut doubtful = Vec::new();
+    for (saved, record) in journals
+        .iter()
+        .flat_map(|saved| saved.records.iter().map(move |record| (saved, record)))
     {
         if !sum.add(record.clone()) {
             let mismatch = format!(

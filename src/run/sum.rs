@@ -12,7 +12,10 @@ pub(super) struct UnitSum(BTreeMap<u32, Record>);
 impl UnitSum {
     /// Adds a record. If the unit had another value, the new one stands, and this is false.
     pub fn add(&mut self, record: Record) -> bool {
-        let agrees = self.0.get(&record.unit).is_none_or(|earlier| earlier.partial == record.partial);
+        let agrees = self
+            .0
+            .get(&record.unit)
+            .is_none_or(|earlier| earlier.partial == record.partial);
         self.0.insert(record.unit, record);
         agrees
     }
@@ -35,7 +38,10 @@ impl UnitSum {
         Ok(Finding {
             job,
             version: env!("CARGO_PKG_VERSION").into(),
-            milliseconds: records.iter().fold(0, |sum: u64, record| sum.saturating_add(record.micros)) / 1000,
+            milliseconds: records
+                .iter()
+                .fold(0, |sum: u64, record| sum.saturating_add(record.micros))
+                / 1000,
             answer: split.finish(&Partial::of(records.iter().flat_map(|record| &record.partial)))?,
             later: Default::default(),
         })

@@ -41,30 +41,49 @@ pub(super) struct Unfinished {
 fn units(split: &dyn Split, priced: &PricedJob) -> Vec<Unit> {
     let mut units = split.units();
     let seconds = priced.price.cost.seconds / units.len() as f64;
-    if priced.job.method.is_priced_by_trial() { units.iter_mut().for_each(|unit| unit.cost.seconds = seconds); }
+    if priced.job.method.is_priced_by_trial() {
+        units.iter_mut().for_each(|unit| unit.cost.seconds = seconds);
+    }
     units
 }
 
 impl Session {
     /// Does the jobs that `is_needed` asks for, as far as the share allows. `memory` is what they were
     /// planned for.
-    pub(super) fn work(&self, storage: &mut dyn Storage, jobs: &[PricedJob], memory: u64, share: Share<'_>, is_needed: &dyn Fn(&Ledger, Job) -> bool) -> Result<Vec<Unfinished>> {
+    pub(super) fn work(
+        &self,
+        storage: &mut dyn Storage,
+        jobs: &[PricedJob],
+        memory: u64,
+        share: Share<'_>,
+        is_needed: &dyn Fn(&Ledger, Job) -> bool,
+    ) -> Result<Vec<Unfinished>> {
         let (shards, common, fraction) = match share {
             Share::All => (1, None, 1.0),
             Share::Shard(shard, known) => (shard.count, Some(known), 1.0 / f64::from(shard.count)),
             Share::Nothing(shards, known) => (shards, Some(known), 0.0),
         };
-        let needed: Vec<PricedJob> = jobs.iter().filter(|priced| is_needed(storage.ledger(), priced.job)).copied().collect();
+        let needed: Vec<PricedJob> = jobs
+            .iter()
+            .filter(|priced| is_needed(storage.ledger(), priced.job))
+            .copied()
+            .collect();
         self.announce(&needed, fraction, storage);
         let mut assignment = Assignment::new(shards);
         let mut unfinished = Vec::new();
         let mut later = fraction * needed.iter().map(PricedJob::seconds).sum::<f64>();
         for priced in jobs {
             let job = priced.job;
-            let splitter = Splitter { session: self, memory, known: common.unwrap_or(storage.ledger().known()) };
+            let splitter = Splitter {
+                session: self,
+                memory,
+                known: common.unwrap_or(storage.ledger().known()),
+            };
             if !needed.contains(priced) || storage.ledger().has(job) {
                 // Other shards may lack this job, so it still takes its place in the assignment.
-                if shards > 1 { assignment.assign(units(&*self.pool.install(|| splitter.split(job, None))?, priced)); }
+                if shards > 1 {
+                    assignment.assign(units(&*self.pool.install(|| splitter.split(job, None))?, priced));
+                }
                 continue;
             }
             later -= fraction * priced.seconds();
@@ -73,19 +92,41 @@ impl Session {
             self.tell(Event::Started(&job.to_string()));
             let mut open = self.pool.install(|| storage.open(job, &splitter))?;
             let assigned = assignment.assign(units(&*open.split, priced));
-            let is_own = |shard: u32| match share { Share::All => true, Share::Shard(own, _) => shard == own.index, Share::Nothing(..) => false };
-            let own = assigned.iter().filter(|(shard, _)| is_own(*shard)).map(|(_, unit)| *unit).collect();
+            let is_own = |shard: u32| match share {
+                Share::All => true,
+                Share::Shard(own, _) => shard == own.index,
+                Share::Nothing(..) => false,
+            };
+            let own = assigned
+                .iter()
+                .filter(|(shard, _)| is_own(*shard))
+                .map(|(_, unit)| *unit)
+                .collect();
             self.count_units(&mut open, own, later)?;
             if matches!(share, Share::Nothing(..)) && job.method == Method::Passes {
                 // A total that has been merged by now may leave some primes out.
-                open.split = Splitter { known: storage.ledger().known(), ..splitter }.split(job, Some(&open.split.layout()))?;
+                open.split = Splitter {
+                    known: storage.ledger().known(),
+                    ..splitter
+                }
+                .split(job, Some(&open.split.layout()))?;
             }
-            let lacking: BTreeSet<u32> = open.split.units().iter().filter(|unit| open.sum.get(unit).is_none()).map(|unit| unit.id).collect();
+            let lacking: BTreeSet<u32> = open
+                .split
+                .units()
+                .iter()
+                .filter(|unit| open.sum.get(unit).is_none())
+                .map(|unit| unit.id)
+                .collect();
             if lacking.is_empty() && !matches!(share, Share::Shard(..)) {
                 let finding = self.add_up(storage, &mut open, matches!(share, Share::All), later)?;
                 storage.record(open, finding)?;
             } else {
-                let shards = assigned.iter().filter(|(_, unit)| lacking.contains(&unit.id)).map(|&(shard, _)| shard).collect();
+                let shards = assigned
+                    .iter()
+                    .filter(|(_, unit)| lacking.contains(&unit.id))
+                    .map(|&(shard, _)| shard)
+                    .collect();
                 unfinished.push(Unfinished { job, shards });
             }
             self.tell(Event::Finished(&job.to_string(), started.elapsed()));
@@ -94,74 +135,150 @@ impl Session {
     }
 
     /// Says how long long work will take, by the same reckoning as `plan` and `status`.
-    fn announce(&self, jobs: &[PricedJob], share: f64, storage: &dyn Storage) { let threads = self.limits.threads;
+    fn announce(&self, jobs: &[PricedJob], share: f64, storage: &dyn Storage) {
+        let threads = self.limits.threads;
         let predicted = share * jobs.iter().map(PricedJob::seconds).sum::<f64>();
-        if self.options.observer.is_none() || predicted < ANNOUNCED_SECONDS * threads as f64 { return; }
+        if self.options.observer.is_none() || predicted < ANNOUNCED_SECONDS * threads as f64 {
+            return;
+        }
         let mut paces = Paces::new(&self.engines, self.limits, storage.journals());
-        let seconds: f64 = paces.timings(jobs, share).iter().map(|timing| timing.seconds).sum();
-        self.meter.lock().expect("nothing panics while holding the lock").expected_pace = seconds / predicted;
-        self.tell(Event::Planned { jobs: jobs.len(), threads, seconds }); }
+        let seconds: f64 = paces
+            .timings(jobs, share)
+            .iter()
+            .map(|timing| timing.seconds)
+            .sum();
+        self.meter
+            .lock()
+            .expect("nothing panics while holding the lock")
+            .expected_pace = seconds / predicted;
+        self.tell(Event::Planned {
+            jobs: jobs.len(),
+            threads,
+            seconds,
+        });
+    }
 
     /// Runs those of `units` that are not done, and journals each as it ends. The jobs after this one
     /// have `later` predicted seconds.
     fn count_units(&self, open: &mut OpenJob, mut units: Vec<Unit>, later: f64) -> Result<()> {
-        let OpenJob { job, split, sum, journal, is_restored } = open;
+        let OpenJob {
+            job,
+            split,
+            sum,
+            journal,
+            is_restored,
+        } = open;
         units.retain(|unit| sum.get(unit).is_none());
         let bytes = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
         // New units were planned for this memory, but a shard's may have been planned for more.
         if bytes > self.limits.memory as f64 && (*is_restored || self.options.memory.is_none()) {
-            return Err(Error::limit(format!("{job} needs about {} of memory, and the limit is {}", ByteSize(bytes as u64), ByteSize(self.limits.memory))));
+            return Err(Error::limit(format!(
+                "{job} needs about {} of memory, and the limit is {}",
+                ByteSize(bytes as u64),
+                ByteSize(self.limits.memory)
+            )));
         }
         let mut left: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
         let mut unfinished = units.len();
         let mut saved = sum.records().count();
         self.stop.set_position(*job, saved);
         let meter = || self.meter.lock().expect("nothing panics while holding the lock");
-        run_units(&self.pool, self.limits, self.stop.flag(), &**split, units, |report| match report {
-            Report::Finished(unit, partial, took) => {
-                let record = Record { unit: unit.id, predicted_micros: (unit.cost.seconds * 1e6) as u64, micros: took.as_micros() as u64, partial: partial.into_components() };
-                journal.as_mut().map_or(Ok(()), |journal| journal.append(&record))?;
-                sum.add(record);
-                left -= unit.cost.seconds;
-                unfinished -= 1;
-                saved += 1;
-                meter().done += unit.cost.seconds;
-                self.stop.set_position(*job, saved);
-                Ok(())
-            }
-            Report::Tick(under_way) => {
-                let (fraction, seconds_left) = meter().read(under_way, (left - under_way).max(0.0) + later.max(0.0));
-                self.tell(Event::Progress { fraction, seconds_left });
-                match journal {
-                    // A unit may be slow to give up, and the process may then end without it.
-                    Some(journal) if self.stop.is_requested() => journal.sync(),
-                    Some(journal) => journal.sync_if_due(),
-                    None => Ok(()),
+        run_units(
+            &self.pool,
+            self.limits,
+            self.stop.flag(),
+            &**split,
+            units,
+            |report| match report {
+                Report::Finished(unit, partial, took) => {
+                    let record = Record {
+                        unit: unit.id,
+                        predicted_micros: (unit.cost.seconds * 1e6) as u64,
+                        micros: took.as_micros() as u64,
+                        partial: partial.into_components(),
+                    };
+                    journal
+                        .as_mut()
+                        .map_or(Ok(()), |journal| journal.append(&record))?;
+                    sum.add(record);
+                    left -= unit.cost.seconds;
+                    unfinished -= 1;
+                    saved += 1;
+                    meter().done += unit.cost.seconds;
+                    self.stop.set_position(*job, saved);
+                    Ok(())
                 }
-            }
-        })?;
+                Report::Tick(under_way) => {
+                    let (fraction, seconds_left) =
+                        meter().read(under_way, (left - under_way).max(0.0) + later.max(0.0));
+                    self.tell(Event::Progress {
+                        fraction,
+                        seconds_left,
+                    });
+                    match journal {
+                        // A unit may be slow to give up, and the process may then end without it.
+                        Some(journal) if self.stop.is_requested() => journal.sync(),
+                        Some(journal) => journal.sync_if_due(),
+                        None => Ok(()),
+                    }
+                }
+            },
+        )?;
         journal.as_mut().map_or(Ok(()), |journal| journal.sync())?;
-        if unfinished == 0 { Ok(()) } else { Err(self.stop.error(journal.is_some())) }
+        if unfinished == 0 {
+            Ok(())
+        } else {
+            Err(self.stop.error(journal.is_some()))
+        }
     }
 
     /// The answer of a job that has all its units. A record can be intact and still wrong; if the sum
     /// fails the job's own check, the suspects are counted again until it passes.
-    fn add_up(&self, storage: &dyn Storage, open: &mut OpenJob, may_count: bool, later: f64) -> Result<Finding> {
+    fn add_up(
+        &self,
+        storage: &dyn Storage,
+        open: &mut OpenJob,
+        may_count: bool,
+        later: f64,
+    ) -> Result<Finding> {
         let mut recounted = BTreeSet::new();
         loop {
-            let Inconsistent { cause, suspects } = match open.sum.finish(open.job, &*open.split) { Ok(finding) => return Ok(finding), Err(inconsistent) => inconsistent };
+            let Inconsistent { cause, suspects } = match open.sum.finish(open.job, &*open.split) {
+                Ok(finding) => return Ok(finding),
+                Err(inconsistent) => inconsistent,
+            };
             let failure = format!("{} failed its own check: {cause}", open.job);
-            let Some(dir) = storage.dir() else { return Err(Error::failed(failure)) };
-            if !may_count { return Err(Error::failed(format!("{failure}; {} counts the doubtful units again", resume_command(dir)))); }
+            let Some(dir) = storage.dir() else {
+                return Err(Error::failed(failure));
+            };
+            if !may_count {
+                return Err(Error::failed(format!(
+                    "{failure}; {} counts the doubtful units again",
+                    resume_command(dir)
+                )));
+            }
             self.warn(&format!("{failure}; the doubtful units are counted again"));
-            let is_suspect = |unit: &Unit| suspects.as_ref().is_none_or(|suspects| suspects.contains(&unit.id));
-            let mut suspects = open.split.units().into_iter().filter(is_suspect).filter(|unit| recounted.insert(unit.id));
+            let is_suspect = |unit: &Unit| {
+                suspects
+                    .as_ref()
+                    .is_none_or(|suspects| suspects.contains(&unit.id))
+            };
+            let mut suspects = open
+                .split
+                .units()
+                .into_iter()
+                .filter(is_suspect)
+                .filter(|unit| recounted.insert(unit.id));
             loop {
-                let unit = suspects.next().ok_or_else(|| Error::failed(format!("{failure}, though its units came out the same again")))?;
+                let unit = suspects.next().ok_or_else(|| {
+                    Error::failed(format!("{failure}, though its units came out the same again"))
+                })?;
                 let old = open.sum.remove(unit.id).map(|record| record.partial);
                 open.rewrite()?;
                 self.count_units(open, vec![unit], later)?;
-                if open.sum.get(&unit).map(|record| &record.partial) != old.as_ref() { break; }
+                if open.sum.get(&unit).map(|record| &record.partial) != old.as_ref() {
+                    break;
+                }
             }
         }
     }

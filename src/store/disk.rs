@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-
 use crate::error::{Error, Result};
 
 /// Replaces a file of a folder at once, for good.
@@ -62,24 +61,39 @@ pub(super) fn is_unsupported(cause: &io::Error) -> bool {
 
 /// The outcome of a sync. Some network mounts have none, which is no reason to stop.
 pub(super) fn synced(outcome: io::Result<()>) -> io::Result<()> {
-    outcome.or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
+    outcome.or_else(|cause| {
+        if is_unsupported(&cause) {
+            Ok(())
+        } else {
+            Err(cause)
+        }
+    })
 }
 
 /// A warning, if the file system of this file cannot sync.
 pub(super) fn sync_warning(path: &Path) -> Option<String> {
-let cause = File::open(path).ok()?.sync_all().err().filter(is_unsupported)?;
-Some(format!("this file system cannot sync ({cause}), so a power cut may lose recent work"))
+    let cause = File::open(path).ok()?.sync_all().err().filter(is_unsupported)?;
+    Some(format!(
+        "this file system cannot sync ({cause}), so a power cut may lose recent work"
+    ))
 }
 
 /// Makes a folder if it is not there, for good.
 pub(super) fn create_dir(dir: &Path) -> Result<()> {
-if dir.is_dir() { return Ok(()); }
-fs::create_dir_all(dir).and_then(|()| sync_parent(dir)).map_err(Error::writing(dir))
+    if dir.is_dir() {
+        return Ok(());
+    }
+    fs::create_dir_all(dir)
+        .and_then(|()| sync_parent(dir))
+        .map_err(Error::writing(dir))
 }
 
 /// Makes a file's name last through a power cut, where its folder can be opened.
 pub(super) fn sync_parent(path: &Path) -> io::Result<()> {
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let parent = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     match File::open(parent) {
         Err(cause) if cause.kind() == ErrorKind::PermissionDenied => Ok(()),
         folder => synced(folder.and_then(|folder| folder.sync_all())),
@@ -118,5 +132,7 @@ pub(super) fn unseal<'a>(context: &str, line: &'a str) -> Option<&'a str> {
 
 /// The lines that are not blank, with their ends, each after its number.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.split_inclusive('\n')).filter(|(_, line)| !line.trim().is_empty())
+    (1..)
+        .zip(text.split_inclusive('\n'))
+        .filter(|(_, line)| !line.trim().is_empty())
 }

@@ -19,101 +19,172 @@ use crate::words::plural;
 ///
 /// Every file is replaced at once, so a folder can be read while a run writes to it.
 pub struct ResultsFolder {
-pub(crate) dir: PathBuf,
-pub(crate) ledger: Ledger,
-/// The cells of `table.csv`, by (n, k).
-pub(crate) cells: Cells,
-pub(super) format: u32,
+    pub(crate) dir: PathBuf,
+    pub(crate) ledger: Ledger,
+    /// The cells of `table.csv`, by (n, k).
+    pub(crate) cells: Cells,
+    pub(super) format: u32,
 }
 
 impl std::ops::Deref for ResultsFolder {
-type Target = Knowledge;
+    type Target = Knowledge;
 
-fn deref(&self) -> &Knowledge { self.ledger.known() }
+    fn deref(&self) -> &Knowledge {
+        self.ledger.known()
+    }
 }
 
 impl ResultsFolder {
-/// The problem of the folder, if there is a results folder there.
-pub fn problem_in(dir: &Path) -> Result<Option<Problem>> {
-        Ok(if dir.is_dir() { manifest::read(dir)?.map(|(problem, _)| problem) } else { None })
+    /// The problem of the folder, if there is a results folder there.
+    pub fn problem_in(dir: &Path) -> Result<Option<Problem>> {
+        Ok(if dir.is_dir() {
+            manifest::read(dir)?.map(|(problem, _)| problem)
+        } else {
+            None
+        })
     }
 
     /// Reads a folder, even one whose values disagree.
-pub(crate) fn read(dir: &Path) -> Result<Self> {
+    pub(crate) fn read(dir: &Path) -> Result<Self> {
         fs::read_dir(dir).map_err(Error::reading(dir))?;
         let not_ours = || {
-            Error::input(format!("{} is not a results folder: it has no {}", dir.display(), manifest::FILE))
+            Error::input(format!(
+                "{} is not a results folder: it has no {}",
+                dir.display(),
+                manifest::FILE
+            ))
         };
         let (problem, format) = manifest::read(dir)?.ok_or_else(not_ours)?;
-let mut folder = Self { dir: dir.into(), ledger: ledger::read(dir, &problem)?, cells: Cells::new(), format };
+        let mut folder = Self {
+            dir: dir.into(),
+            ledger: ledger::read(dir, &problem)?,
+            cells: Cells::new(),
+            format,
+        };
         folder.update_cells();
         Ok(folder)
     }
 
     /// Reads a folder from any release so far. It is not changed.
-///
-/// # Errors
-/// If it is not one, or is damaged, or holds values that disagree.
-pub fn open(dir: impl AsRef<Path>) -> Result<Self> { let folder = Self::read(dir.as_ref())?;
+    ///
+    /// # Errors
+    /// If it is not one, or is damaged, or holds values that disagree.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
+        let folder = Self::read(dir.as_ref())?;
         folder.require_agreement()?;
         folder.altered_views()?;
         Ok(folder)
     }
 
     /// The cells of `table.csv`, by (n, k).
-pub fn cells(&self) -> &BTreeMap<(u64, u64), BigUint> { &self.cells }
+    pub fn cells(&self) -> &BTreeMap<(u64, u64), BigUint> {
+        &self.cells
+    }
 
-/// Whether two counts by different routes agree on a quantity, or its board has no room for its walks.
-pub fn is_confirmed(&self, quantity: Quantity) -> bool { self.ledger.is_confirmed(quantity) }
+    /// Whether two counts by different routes agree on a quantity, or its board has no room for its walks.
+    pub fn is_confirmed(&self, quantity: Quantity) -> bool {
+        self.ledger.is_confirmed(quantity)
+    }
 
-/// The stored values, shown as `problem` asks.
-///
-/// # Errors
-/// If the folder is for other walks or lacks a wanted value, or if one is not confirmed and `must_be_confirmed`.
-pub fn values(&self, problem: &Problem, wanted: &[Quantity], must_be_confirmed: bool) -> Result<Knowledge> {
-let dir = self.dir.display();
-self.problem().piece.require(&problem.piece, &dir)?;
-wanted.iter().filter_map(|quantity| quantity.board()).try_for_each(|board| problem.check_on(board))?;
-if self.problem().directed() != problem.directed() {
-return Err(Error::failed(format!("{dir} lacks the counts for the {problem}: it holds those for the {}", self.problem())));
-}
-if let Some(names) = self.names(wanted, |quantity| !self.has(quantity)) { return Err(Error::failed(format!("{dir} lacks {names}"))); }
-if let Some(names) = self.names(wanted, |quantity| must_be_confirmed && !self.is_confirmed(quantity)) {
-return Err(Error::failed(format!("{dir} cannot meet --double-check: it has no second count of {names}")));
-}
-Ok(self.shown_as(problem))
-}
+    /// The stored values, shown as `problem` asks.
+    ///
+    /// # Errors
+    /// If the folder is for other walks or lacks a wanted value, or if one is not confirmed and `must_be_confirmed`.
+    pub fn values(
+        &self,
+        problem: &Problem,
+        wanted: &[Quantity],
+        must_be_confirmed: bool,
+    ) -> Result<Knowledge> {
+        let dir = self.dir.display();
+        self.problem().piece.require(&problem.piece, &dir)?;
+        wanted
+            .iter()
+            .filter_map(|quantity| quantity.board())
+            .try_for_each(|board| problem.check_on(board))?;
+        if self.problem().directed() != problem.directed() {
+            return Err(Error::failed(format!(
+                "{dir} lacks the counts for the {problem}: it holds those for the {}",
+                self.problem()
+            )));
+        }
+        if let Some(names) = self.names(wanted, |quantity| !self.has(quantity)) {
+            return Err(Error::failed(format!("{dir} lacks {names}")));
+        }
+        if let Some(names) = self.names(wanted, |quantity| {
+            must_be_confirmed && !self.is_confirmed(quantity)
+        }) {
+            return Err(Error::failed(format!(
+                "{dir} cannot meet --double-check: it has no second count of {names}"
+            )));
+        }
+        Ok(self.shown_as(problem))
+    }
 
-/// The first few quantities that pass a test, if any do.
-fn names(&self, quantities: &[Quantity], test: impl Fn(Quantity) -> bool) -> Option<String> {
-let mut passing = quantities.iter().filter(|&&quantity| test(quantity));
-let names: Vec<_> = passing.by_ref().take(4).map(|quantity| quantity.name(&self.problem().piece)).collect();
-let more = match passing.count() { 0 => String::new(), more => format!(" and {more} more") };
-(!names.is_empty()).then(|| names.join(", ") + &more)
-}
+    /// The first few quantities that pass a test, if any do.
+    fn names(&self, quantities: &[Quantity], test: impl Fn(Quantity) -> bool) -> Option<String> {
+        let mut passing = quantities.iter().filter(|&&quantity| test(quantity));
+        let names: Vec<_> = passing
+            .by_ref()
+            .take(4)
+            .map(|quantity| quantity.name(&self.problem().piece))
+            .collect();
+        let more = match passing.count() {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        (!names.is_empty()).then(|| names.join(", ") + &more)
+    }
 
-/// What it holds, in one line.
-pub fn summary(&self) -> String {
-let selection = &self.ledger.selection;
-let held = |quantities: Vec<Quantity>| quantities.into_iter().filter(|&quantity| self.has(quantity)).count();
-let on_boards = selection.rectangle_cells().into_iter().map(|(board, n)| Quantity::Cell { n, board });
-let tours = selection.tours.iter().map(|&board| Quantity::tours(self.problem(), board));
-let totals = selection.totals.iter().map(|&k| self.problem().piece.board(k)).chain(selection.rectangle_totals.iter().copied());
-let counts = [
-(self.cells.len() + held(on_boards.collect()), "cell"),
-(held(tours.collect()), "tour count"),
-(held(totals.map(|board| Quantity::Total { board }).collect()), "total"),
-(self.rows().len(), "whole row"),
-];
-let mut parts: Vec<String> = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| plural(count, noun)).collect();
-let last = parts.pop().unwrap_or_else(|| "nothing yet".into());
-let holds = if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) };
-format!("{} holds {holds} for the {}", self.dir.display(), self.problem())
-}
+    /// What it holds, in one line.
+    pub fn summary(&self) -> String {
+        let selection = &self.ledger.selection;
+        let held = |quantities: Vec<Quantity>| {
+            quantities
+                .into_iter()
+                .filter(|&quantity| self.has(quantity))
+                .count()
+        };
+        let on_boards = selection
+            .rectangle_cells()
+            .into_iter()
+            .map(|(board, n)| Quantity::Cell { n, board });
+        let tours = selection
+            .tours
+            .iter()
+            .map(|&board| Quantity::tours(self.problem(), board));
+        let totals = selection
+            .totals
+            .iter()
+            .map(|&k| self.problem().piece.board(k))
+            .chain(selection.rectangle_totals.iter().copied());
+        let counts = [
+            (self.cells.len() + held(on_boards.collect()), "cell"),
+            (held(tours.collect()), "tour count"),
+            (
+                held(totals.map(|board| Quantity::Total { board }).collect()),
+                "total",
+            ),
+            (self.rows().len(), "whole row"),
+        ];
+        let mut parts: Vec<String> = counts
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, noun)| plural(count, noun))
+            .collect();
+        let last = parts.pop().unwrap_or_else(|| "nothing yet".into());
+        let holds = if parts.is_empty() {
+            last
+        } else {
+            format!("{} and {last}", parts.join(", "))
+        };
+        format!("{} holds {holds} for the {}", self.dir.display(), self.problem())
+    }
 
-pub(super) fn require_agreement(&self) -> Result<()> {
+    pub(super) fn require_agreement(&self) -> Result<()> {
         self.ledger.require_agreement().map_err(|mismatch| {
-            let (ledger, resume) = (self.dir.join(ledger::FILE), resume_command(&self.dir));
+            let ledger = self.dir.join(ledger::FILE);
+            let resume = resume_command(&self.dir);
             Error::failed(format!("{mismatch}; both are kept in {}, and neither is used; delete the wrong line, then run {resume}", ledger.display()))
         })
     }
@@ -124,18 +195,27 @@ pub(super) fn require_agreement(&self) -> Result<()> {
         }
         let known = self.ledger.known();
         for (n, k) in self.ledger.selection.cells() {
-            let cell = Quantity::Cell { n, board: known.problem().piece.board(k) };
-if !self.cells.contains_key(&(n, k)) && let Some(count) = known.value(cell) { self.cells.insert((n, k), count); }
+            let cell = Quantity::Cell {
+                n,
+                board: known.problem().piece.board(k),
+            };
+            if !self.cells.contains_key(&(n, k))
+                && let Some(count) = known.value(cell)
+            {
+                self.cells.insert((n, k), count);
+            }
         }
     }
 
     /// What each of its CSV files should hold.
-pub fn views(&self) -> Vec<View> {
-let mut views = views::all(&self.ledger, &self.cells);
-views.retain(|view| view.is_listed);
-for view in views.iter_mut().filter(|view| view.file == PROVENANCE) { view.compared = migration::provenance_columns(self.format); }
-views
-}
+    pub fn views(&self) -> Vec<View> {
+        let mut views = views::all(&self.ledger, &self.cells);
+        views.retain(|view| view.is_listed);
+        for view in views.iter_mut().filter(|view| view.file == PROVENANCE) {
+            view.compared = migration::provenance_columns(self.format);
+        }
+        views
+    }
 
     /// The CSV files that hold more than the ledger would write, each with the reason. A value that
     /// contradicts the ledger is an error. One that it lacks is not: a line may have been deleted
@@ -144,16 +224,20 @@ views
         let mut altered = Vec::new();
         for view in self.views().iter().filter(|view| view.file != PROVENANCE) {
             let path = self.dir.join(view.file);
-            let (found, expected) = (disk::read_if_present(&path)?.unwrap_or_default(), view.render());
+            let found = disk::read_if_present(&path)?.unwrap_or_default();
+            let expected = view.render();
             let own_lines: HashSet<_> = expected.split_inclusive(|&byte| byte == b'\n').collect();
-            if found.split_inclusive(|&byte| byte == b'\n').all(|line| own_lines.contains(line)) {
+            if found
+                .split_inclusive(|&byte| byte == b'\n')
+                .all(|line| own_lines.contains(line))
+            {
                 continue;
             }
             let differences = input::read(&path).and_then(|text| view.compare(&text));
-            if let Some(wrong) = differences
-                .as_ref()
-                .map_or_else(|error| Some(error.to_string()), |found| found.wrong.first().cloned())
-            {
+            if let Some(wrong) = differences.as_ref().map_or_else(
+                |error| Some(error.to_string()),
+                |found| found.wrong.first().cloned(),
+            ) {
                 let cure = format!(
                     "move the file away, and {} writes it again from the ledger",
                     resume_command(&self.dir)
@@ -179,7 +263,11 @@ views
     }
 
     /// The plan that the last run left unfinished.
-pub(crate) fn plan(&self) -> Result<Option<Plan>> { saved_plan::read(&self.dir, &self.ledger) }
+    pub(crate) fn plan(&self) -> Result<Option<Plan>> {
+        saved_plan::read(&self.dir, &self.ledger)
+    }
 
-pub(crate) fn journals(&self) -> Result<Vec<journal::Saved>> { journal::read_all(&self.dir, self.problem()) }
+    pub(crate) fn journals(&self) -> Result<Vec<journal::Saved>> {
+        journal::read_all(&self.dir, self.problem())
+    }
 }

@@ -5,7 +5,6 @@
 //! too, so a record passes only in the journal that it was written for. A record that does not pass
 //! is never used; its unit is simply counted again.
 
-
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -17,10 +16,7 @@ use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::table::Job;
 
-
 const SYNC_EVERY: Duration = Duration::from_secs(2);
-
-
 
 fn header_prefix(problem: &Problem) -> String {
     format!("chesswalk-journal {} ", manifest::context(problem, FORMAT))
@@ -40,7 +36,12 @@ pub(crate) struct Saved {
 impl Saved {
     fn read(path: PathBuf, problem: &Problem) -> Result<Self> {
         let text = disk::text_if_present(&path)?.unwrap_or_default();
-        let mut saved = Self { path, header: None, records: Vec::new(), problems: Vec::new() };
+        let mut saved = Self {
+            path,
+            header: None,
+            records: Vec::new(),
+            problems: Vec::new(),
+        };
         let mut context = "";
         for (number, line) in disk::lines(&text) {
             match disk::unseal(context, line) {
@@ -86,21 +87,27 @@ impl Saved {
     /// Whether it is of a job's units or, if it cannot be read, has the name that such a journal would.
     pub fn bears_on(&self, job: Job) -> bool {
         let is_named = || {
-            self.path
-                .file_name()
-                .is_some_and(|name| name.to_string_lossy().starts_with(&(spelling::file_name(job) + ".")))
+            self.path.file_name().is_some_and(|name| {
+                name.to_string_lossy()
+                    .starts_with(&(spelling::file_name(job) + "."))
+            })
         };
         self.job().map_or_else(is_named, |own| own == job)
     }
 
     pub fn is_in(&self, dir: &Path) -> bool {
-        self.path.parent().and_then(|parent| fs::canonicalize(parent).ok())
+        self.path
+            .parent()
+            .and_then(|parent| fs::canonicalize(parent).ok())
             == fs::canonicalize(dir.join(JOURNAL_DIR)).ok()
     }
 
     /// The work in it, on the reference core.
     pub fn predicted_seconds(&self) -> f64 {
-        self.records.iter().map(|record| record.predicted_micros as f64 / 1e6).sum()
+        self.records
+            .iter()
+            .map(|record| record.predicted_micros as f64 / 1e6)
+            .sum()
     }
 
     /// Removes a journal whose work is kept elsewhere. One that stays behind is harmless.
@@ -113,17 +120,17 @@ pub(super) fn read_all(dir: &Path, problem: &Problem) -> Result<Vec<Saved>> {
     let dir = dir.join(JOURNAL_DIR);
     let entries = match fs::read_dir(&dir) {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => {
-            entries.and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>())
-        }
+        entries => entries.and_then(|entries| {
+            entries
+                .map(|entry| Ok(entry?.path()))
+                .collect::<Result<Vec<_>, _>>()
+        }),
     };
     let mut paths = entries.map_err(Error::reading(&dir))?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "log"));
     paths.sort();
     paths.into_iter().map(|path| Saved::read(path, problem)).collect()
 }
-
-
 
 /// A journal, open for appending. The caller holds the folder's lock.
 pub(crate) struct Journal {
@@ -143,21 +150,31 @@ impl Journal {
         records: impl Iterator<Item = &'a Record>,
     ) -> Result<Self> {
         let layout = crc32fast::hash(&serde_json::to_vec(&header.layout).expect("a layout is plain data"));
-disk::create_dir(&dir.join(JOURNAL_DIR))?;
-let path = dir.join(JOURNAL_DIR).join(format!("{}.{layout:08x}.log", spelling::file_name(header.job)));
+        disk::create_dir(&dir.join(JOURNAL_DIR))?;
+        let path = dir
+            .join(JOURNAL_DIR)
+            .join(format!("{}.{layout:08x}.log", spelling::file_name(header.job)));
         if path.exists() && Saved::read(path.clone(), problem)?.header.is_none() {
             let aside = path.with_extension("foreign");
             fs::rename(&path, &aside).map_err(Error::writing(&aside))?;
         }
         let header = header_prefix(problem) + &serde_json::to_string(header).expect("a header is plain data");
-        Ok(Self { file: Self::write(&path, &header, records)?, path, header, unsynced: None })
+        Ok(Self {
+            file: Self::write(&path, &header, records)?,
+            path,
+            header,
+            unsynced: None,
+        })
     }
 
     fn write<'a>(path: &Path, header: &str, records: impl Iterator<Item = &'a Record>) -> Result<File> {
         let lines = std::iter::once(disk::seal("", header))
             .chain(records.map(|record| disk::seal(header, &record.encode())));
         disk::replace(path, lines.collect::<String>().as_bytes())?;
-        File::options().append(true).open(path).map_err(Error::writing(path))
+        File::options()
+            .append(true)
+            .open(path)
+            .map_err(Error::writing(path))
     }
 
     /// Replaces its records.
@@ -178,12 +195,16 @@ let path = dir.join(JOURNAL_DIR).join(format!("{}.{layout:08x}.log", spelling::f
     }
 
     pub fn sync_if_due(&mut self) -> Result<()> {
-        if self.unsynced.is_some_and(|since| since.elapsed() >= SYNC_EVERY) { self.sync() } else { Ok(()) }
+        if self.unsynced.is_some_and(|since| since.elapsed() >= SYNC_EVERY) {
+            self.sync()
+        } else {
+            Ok(())
+        }
     }
 
     pub fn sync(&mut self) -> Result<()> {
-        self.unsynced
-            .take()
-            .map_or(Ok(()), |_| disk::synced(self.file.sync_data()).map_err(Error::writing(&self.path)))
+        self.unsynced.take().map_or(Ok(()), |_| {
+            disk::synced(self.file.sync_data()).map_err(Error::writing(&self.path))
+        })
     }
 }

@@ -21,21 +21,37 @@ enum Line {
 }
 
 fn parse(payload: &str) -> Option<Line> {
-serde_json::from_str(payload).ok().or_else(|| {
-let mut line: serde_json::Value = serde_json::from_str(payload).ok()?;
-migration::finding(std::mem::take(line.get_mut("finding")?.as_object_mut()?)).map(Line::Finding)
-})
+    serde_json::from_str(payload).ok().or_else(|| {
+        let mut line: serde_json::Value = serde_json::from_str(payload).ok()?;
+        migration::finding(std::mem::take(line.get_mut("finding")?.as_object_mut()?)).map(Line::Finding)
+    })
 }
 
 /// A migration may have stopped between the manifest and this file, so each line may have any format.
 pub(super) fn read(dir: &Path, problem: &Problem) -> Result<Ledger> {
-    let (path, mut ledger, mut has_selection) = (dir.join(FILE), Ledger::new(problem), false);
-    let contexts: Vec<_> = (1..=FORMAT).rev().map(|format| manifest::context(problem, format)).collect();
+    let path = dir.join(FILE);
+    let mut ledger = Ledger::new(problem);
+    let mut has_selection = false;
+    let contexts: Vec<_> = (1..=FORMAT)
+        .rev()
+        .map(|format| manifest::context(problem, format))
+        .collect();
     for (number, line) in disk::lines(&disk::text_if_present(&path)?.unwrap_or_default()) {
         // The start of the line still says which job it was.
-        let start = excerpt(line.trim().get(9..).unwrap_or(line.trim()).replace("{\"job\":", "").as_str());
+        let start = excerpt(
+            line.trim()
+                .get(9..)
+                .unwrap_or(line.trim())
+                .replace("{\"job\":", "")
+                .as_str(),
+        );
         let located = |error: Error| error.at_line(number).at(path.display());
-        match contexts.iter().find_map(|context| disk::unseal(context, line)).map(parse) { Some(Some(Line::Selection(selection))) => {
+        match contexts
+            .iter()
+            .find_map(|context| disk::unseal(context, line))
+            .map(parse)
+        {
+            Some(Some(Line::Selection(selection))) => {
                 ledger.selection.widen(&selection);
                 has_selection = true;
             }
@@ -55,8 +71,14 @@ pub(super) fn read(dir: &Path, problem: &Problem) -> Result<Ledger> {
         }
     }
     if !has_selection {
-        let found: Vec<_> = ledger.findings().iter().map(|finding| finding.job.question).collect();
-        found.into_iter().for_each(|question| ledger.selection.add_question(problem, question));
+        let found: Vec<_> = ledger
+            .findings()
+            .iter()
+            .map(|finding| finding.job.question)
+            .collect();
+        found
+            .into_iter()
+            .for_each(|question| ledger.selection.add_question(problem, question));
     }
     Ok(ledger)
 }
@@ -65,6 +87,11 @@ pub(super) fn write(dir: &Path, ledger: &Ledger) -> Result<()> {
     let context = manifest::context(ledger.problem(), FORMAT);
     let lines = std::iter::once(Line::Selection(ledger.selection.clone()))
         .chain(ledger.findings().iter().cloned().map(Line::Finding));
-    let seal = |line| disk::seal(&context, &serde_json::to_string(&line).expect("a ledger is plain data"));
+    let seal = |line| {
+        disk::seal(
+            &context,
+            &serde_json::to_string(&line).expect("a ledger is plain data"),
+        )
+    };
     disk::replace(&dir.join(FILE), lines.map(seal).collect::<String>().as_bytes())
 }

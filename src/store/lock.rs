@@ -25,15 +25,24 @@ const POLL: Duration = Duration::from_millis(20);
 /// Processes whose ids mean the same: those of one boot of one machine, in one namespace.
 fn process_space() -> Option<String> {
     let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
-    Some(format!("{}/{}", boot.trim(), fs::read_link("/proc/self/ns/pid").ok()?.display()))
+    Some(format!(
+        "{}/{}",
+        boot.trim(),
+        fs::read_link("/proc/self/ns/pid").ok()?.display()
+    ))
 }
 
 /// Whether the owner that wrote this is known to have ended.
 fn has_ended(owner: &str) -> bool {
-    let [space, process, ..] = owner.split(' ').collect::<Vec<_>>()[..] else { return false };
+    let [space, process, ..] = owner.split(' ').collect::<Vec<_>>()[..] else {
+        return false;
+    };
     let is_gone = match fs::read_to_string(format!("/proc/{process}/stat")) {
         // A process that was killed stays in the table until its parent has asked after it.
-        Ok(status) => status.rsplit(") ").next().is_some_and(|rest| rest.starts_with('Z')),
+        Ok(status) => status
+            .rsplit(") ")
+            .next()
+            .is_some_and(|rest| rest.starts_with('Z')),
         Err(cause) => cause.kind() == ErrorKind::NotFound,
     };
     is_gone && process_space().is_some_and(|own| own == space)
@@ -41,22 +50,37 @@ fn has_ended(owner: &str) -> bool {
 
 /// Whether a process holds the lock.
 pub(super) fn is_held(dir: &Path) -> bool {
-    let is_locked = File::open(dir.join(LOCK_FILE)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)));
+    let is_locked = File::open(dir.join(LOCK_FILE))
+        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)));
     let path = dir.join(OWNER_FILE);
-    let is_fresh = fs::metadata(&path).and_then(|metadata| metadata.modified()).is_ok_and(|time| time.elapsed().unwrap_or_default() < LEASE);
+    let is_fresh = fs::metadata(&path)
+        .and_then(|metadata| metadata.modified())
+        .is_ok_and(|time| time.elapsed().unwrap_or_default() < LEASE);
     is_locked || is_fresh && fs::read_to_string(path).is_ok_and(|owner| !has_ended(&owner))
 }
 
-fn in_use(dir: &Path) -> Error { Error::failed(format!("{} is in use by another chesswalk process", dir.display())) }
+fn in_use(dir: &Path) -> Error {
+    Error::failed(format!(
+        "{} is in use by another chesswalk process",
+        dir.display()
+    ))
+}
 
 fn take_system_lock(dir: &Path) -> Result<File> {
     let path = dir.join(LOCK_FILE);
-    let file = File::options().create(true).write(true).truncate(false).open(&path).map_err(Error::writing(&path))?;
+    let file = File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(&path)
+        .map_err(Error::writing(&path))?;
     // A reader holds the lock for a moment, to see whether anyone else does.
     for _ in 0..10 {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => std::thread::sleep(POLL),
-            Err(TryLockError::Error(cause)) if !is_unsupported(&cause) => return Err(Error::failed(format!("cannot lock {}: {cause}", path.display()))),
+            Err(TryLockError::Error(cause)) if !is_unsupported(&cause) => {
+                return Err(Error::failed(format!("cannot lock {}: {cause}", path.display())));
+            }
             _ => return Ok(file),
         }
     }
@@ -66,7 +90,11 @@ fn take_system_lock(dir: &Path) -> Result<File> {
 /// Removes `.owner` if it has been abandoned. Only changes count, so the nodes' clocks need not agree.
 fn remove_if_abandoned(dir: &Path, lease: Duration) -> Result<()> {
     let path = dir.join(OWNER_FILE);
-    let read = || fs::read(&path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let read = || {
+        fs::read(&path)
+            .ok()
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
     let Some(first) = read() else { return Ok(()) };
     let started = Instant::now();
     while !has_ended(&first) && started.elapsed() < lease {
@@ -100,8 +128,16 @@ impl Ownership {
             file => file.map_err(Error::writing(&path))?,
         };
         let nonce = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), dir);
-        let identity = format!("{} {} {nonce:x} ", process_space().unwrap_or_else(|| "-".into()), std::process::id());
-        let mut ownership = Self { dir: dir.into(), identity: identity.clone(), heartbeat: None };
+        let identity = format!(
+            "{} {} {nonce:x} ",
+            process_space().unwrap_or_else(|| "-".into()),
+            std::process::id()
+        );
+        let mut ownership = Self {
+            dir: dir.into(),
+            identity: identity.clone(),
+            heartbeat: None,
+        };
         if let Err(cause) = file.write_all(identity.as_bytes()) {
             let _ = fs::remove_file(&path);
             return Err(Error::writing(&path)(cause));
@@ -109,10 +145,15 @@ impl Ownership {
         drop(file);
         let (sender, receiver) = mpsc::channel();
         let beat = move || {
-            for beats in (0_u64..).take_while(|_| receiver.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout)) {
+            for beats in
+                (0_u64..).take_while(|_| receiver.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout))
+            {
                 // Closing the file is what shows a change to other nodes. A missed beat is made up by the next.
                 if fs::read_to_string(&path).is_ok_and(|owner| owner.starts_with(&identity)) {
-                    let _ = File::options().write(true).open(&path).and_then(|mut file| file.write_all(format!("{identity}{beats}").as_bytes()));
+                    let _ = File::options()
+                        .write(true)
+                        .open(&path)
+                        .and_then(|mut file| file.write_all(format!("{identity}{beats}").as_bytes()));
                 }
             }
         };
@@ -120,7 +161,9 @@ impl Ownership {
         Ok(ownership)
     }
 
-    fn is_ours(&self) -> bool { fs::read_to_string(self.dir.join(OWNER_FILE)).is_ok_and(|owner| owner.starts_with(&self.identity)) }
+    fn is_ours(&self) -> bool {
+        fs::read_to_string(self.dir.join(OWNER_FILE)).is_ok_and(|owner| owner.starts_with(&self.identity))
+    }
 }
 
 impl Drop for Ownership {
@@ -129,7 +172,9 @@ impl Drop for Ownership {
             drop(sender);
             let _ = thread.join();
         }
-        if self.is_ours() { let _ = fs::remove_file(self.dir.join(OWNER_FILE)); }
+        if self.is_ours() {
+            let _ = fs::remove_file(self.dir.join(OWNER_FILE));
+        }
     }
 }
 
@@ -141,13 +186,21 @@ pub(super) struct Lock {
 impl Lock {
     pub fn take(dir: &Path) -> Result<Self> {
         let system_lock = take_system_lock(dir)?;
-        Ok(Self { ownership: Ownership::take(dir, LEASE)?, _system_lock: system_lock })
+        Ok(Self {
+            ownership: Ownership::take(dir, LEASE)?,
+            _system_lock: system_lock,
+        })
     }
 
     /// An error if another process has taken the folder over.
     pub fn confirm(&self) -> Result<()> {
-        if self.ownership.is_ours() { return Ok(()); }
-        Err(Error::failed(format!("{} was taken over by another chesswalk process while this one stood still; the same command resumes", self.ownership.dir.display())))
+        if self.ownership.is_ours() {
+            return Ok(());
+        }
+        Err(Error::failed(format!(
+            "{} was taken over by another chesswalk process while this one stood still; the same command resumes",
+            self.ownership.dir.display()
+        )))
     }
 }
 
@@ -161,7 +214,13 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let first = Ownership::take(dir.path(), LEASE).unwrap();
         assert!(is_held(dir.path()));
-        assert!(Ownership::take(dir.path(), LEASE).err().unwrap().to_string().contains("in use"));
+        assert!(
+            Ownership::take(dir.path(), LEASE)
+                .err()
+                .unwrap()
+                .to_string()
+                .contains("in use")
+        );
         assert!(first.is_ours());
         drop(first);
         assert!(!is_held(dir.path()) && Ownership::take(dir.path(), Duration::MAX).is_ok());

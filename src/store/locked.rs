@@ -24,14 +24,27 @@ impl LockedFolder {
         let lock = Lock::take(dir)?;
         if manifest::read(dir)?.is_none() {
             let views = views::all(&Ledger::new(problem), &Cells::new());
-            if let Some(file) = views.iter().map(|view| view.file).chain([ledger::FILE]).find(|file| dir.join(file).exists()) {
-                return Err(Error::input(format!("{} has a {file} but no {}; choose another folder", dir.display(), manifest::FILE)));
+            if let Some(file) = views
+                .iter()
+                .map(|view| view.file)
+                .chain([ledger::FILE])
+                .find(|file| dir.join(file).exists())
+            {
+                return Err(Error::input(format!(
+                    "{} has a {file} but no {}; choose another folder",
+                    dir.display(),
+                    manifest::FILE
+                )));
             }
             manifest::write(dir, problem)?;
         }
         let mut folder = ResultsFolder::read(dir)?;
         if folder.problem() != problem {
-            return Err(Error::input(format!("{} belongs to the {}, not the {problem}", dir.display(), folder.problem())));
+            return Err(Error::input(format!(
+                "{} belongs to the {}, not the {problem}",
+                dir.display(),
+                folder.problem()
+            )));
         }
         folder.require_agreement()?;
         for (path, reason) in folder.altered_views()? {
@@ -39,7 +52,11 @@ impl LockedFolder {
             let mut names = (1..).map(|copy| path.with_extension(format!("resaved-{copy}.csv")));
             let kept = names.find(|name| !name.exists()).expect("some name is free");
             fs::rename(&path, &kept).map_err(Error::writing(&kept))?;
-            warn(&format!("{} {reason}; it is kept as {}", path.display(), kept.display()));
+            warn(&format!(
+                "{} {reason}; it is kept as {}",
+                path.display(),
+                kept.display()
+            ));
         }
         if folder.format < FORMAT {
             // An earlier release must refuse the folder before anything in it changes.
@@ -53,7 +70,9 @@ impl LockedFolder {
     }
 
     /// An error if another process has taken the folder over.
-    pub fn confirm_lock(&self) -> Result<()> { self.lock.confirm() }
+    pub fn confirm_lock(&self) -> Result<()> {
+        self.lock.confirm()
+    }
 
     /// Widens what is asked for.
     pub fn select(&mut self, selection: &Selection) -> Result<()> {
@@ -63,7 +82,9 @@ impl LockedFolder {
 
     /// Saves findings. If one contradicts another, both are saved and the mismatch is the error.
     pub fn record(&mut self, findings: impl IntoIterator<Item = Finding>) -> Result<()> {
-        for finding in findings { self.folder.ledger.add(finding); }
+        for finding in findings {
+            self.folder.ledger.add(finding);
+        }
         self.save()?;
         self.folder.require_agreement()
     }
@@ -77,7 +98,9 @@ impl LockedFolder {
         for view in self.folder.views() {
             let path = dir.join(view.file);
             let contents = view.render();
-            if disk::read_if_present(&path)?.as_ref() != Some(&contents) { disk::replace_unsynced(&path, &contents)?; }
+            if disk::read_if_present(&path)?.as_ref() != Some(&contents) {
+                disk::replace_unsynced(&path, &contents)?;
+            }
         }
         disk::sync_parent(&dir.join(ledger::FILE)).map_err(Error::writing(dir))
     }
@@ -87,5 +110,7 @@ impl LockedFolder {
         saved_plan::write(&self.folder.dir, self.folder.problem(), plan)
     }
 
-    pub fn remove_plan(&self) { saved_plan::remove(&self.folder.dir); }
+    pub fn remove_plan(&self) {
+        saved_plan::remove(&self.folder.dir);
+    }
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, disk, spelling};
-use crate::graph::NamedGraph; use crate::board::{Colour, Map, Piece, Place, Problem, Wrap};
+use crate::board::{Colour, Map, Piece, Place, Problem, Wrap};
 use crate::error::{Error, Result};
+use crate::graph::NamedGraph;
 
 pub(super) const FILE: &str = "manifest.json";
 
@@ -21,7 +22,9 @@ struct Manifest {
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    wrap: Option<Wrap>, #[serde(skip_serializing_if = "Option::is_none")] colour: Option<Colour>,
+    wrap: Option<Wrap>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    colour: Option<Colour>,
     #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,15 +32,20 @@ struct Manifest {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     closed: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    undirected: bool, #[serde(default, skip_serializing_if = "Vec::is_empty")] graphs: Vec<NamedGraph>,
+    undirected: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    graphs: Vec<NamedGraph>,
 }
 
 impl Manifest {
     fn problem(self) -> Result<Problem> {
-        self.graphs.iter().try_for_each(NamedGraph::check)?; let problem = Problem {
+        self.graphs.iter().try_for_each(NamedGraph::check)?;
+        let problem = Problem {
             piece: Piece::parse_moves(&self.moves, self.slides)?,
             map: self.map.as_deref().map(str::parse).transpose()?,
-            wrap: self.wrap, colour: self.colour, graphs: self.graphs.into(),
+            wrap: self.wrap,
+            colour: self.colour,
+            graphs: self.graphs.into(),
             start: self.start.as_deref().map(str::parse).transpose()?,
             end: self.end.as_deref().map(str::parse).transpose()?,
             closed: self.closed,
@@ -51,15 +59,22 @@ impl Manifest {
 /// is always directed.
 pub(super) fn context(problem: &Problem, format: u32) -> String {
     let mut options = String::new();
-let mut add = |name: &str, value: Option<String>| options.extend(value.map(|value| format!(" {name}={value}")));
-add("map", problem.map.as_ref().map(Map::to_string));
-add("wrap", problem.wrap.as_ref().map(spelling::word));
-add("colour", problem.colour.as_ref().map(spelling::word));
-add("start", problem.start.as_ref().map(Place::to_string));
-add("end", problem.end.as_ref().map(Place::to_string));
-let graphs = (!problem.graphs.is_empty()).then(|| serde_json::to_vec(&*problem.graphs).expect("a graph is plain data"));
-add("graphs", graphs.map(|json| format!("{:08x}", crc32fast::hash(&json))));
-if problem.closed { options += " closed"; }
+    let mut add =
+        |name: &str, value: Option<String>| options.extend(value.map(|value| format!(" {name}={value}")));
+    add("map", problem.map.as_ref().map(Map::to_string));
+    add("wrap", problem.wrap.as_ref().map(spelling::word));
+    add("colour", problem.colour.as_ref().map(spelling::word));
+    add("start", problem.start.as_ref().map(Place::to_string));
+    add("end", problem.end.as_ref().map(Place::to_string));
+    let graphs = (!problem.graphs.is_empty())
+        .then(|| serde_json::to_vec(&*problem.graphs).expect("a graph is plain data"));
+    add(
+        "graphs",
+        graphs.map(|json| format!("{:08x}", crc32fast::hash(&json))),
+    );
+    if problem.closed {
+        options += " closed";
+    }
     format!(
         "format={format} moves={} slides={}{options}",
         problem.piece.moves_text().replace(' ', ";"),
@@ -70,11 +85,16 @@ if problem.closed { options += " closed"; }
 /// The folder's problem and format, if it has a manifest.
 pub(super) fn read(dir: &Path) -> Result<Option<(Problem, u32)>> {
     let path = dir.join(FILE);
-    let Some(text) = disk::text_if_present(&path)? else { return Ok(None) };
+    let Some(text) = disk::text_if_present(&path)? else {
+        return Ok(None);
+    };
     let damaged =
         |cause: &dyn std::fmt::Display| Error::failed(format!("{} is damaged: {cause}", path.display()));
     let value: serde_json::Value = serde_json::from_str(&text).map_err(|cause| damaged(&cause))?;
-    if let Some(format) = value["format"].as_u64().filter(|format| !(1..=FORMAT.into()).contains(format)) {
+    if let Some(format) = value["format"]
+        .as_u64()
+        .filter(|format| !(1..=FORMAT.into()).contains(format))
+    {
         return Err(Error::input(format!(
             "{} has format version {format}, and this chesswalk reads versions 1 to {FORMAT}; use a newer one",
             dir.display()
@@ -82,17 +102,26 @@ pub(super) fn read(dir: &Path) -> Result<Option<(Problem, u32)>> {
     }
     let manifest: Manifest = serde_json::from_value(value).map_err(|cause| damaged(&cause))?;
     let format = manifest.format;
-    manifest.problem().map(|problem| Some((problem, format))).map_err(|cause| damaged(&cause))
+    manifest
+        .problem()
+        .map(|problem| Some((problem, format)))
+        .map_err(|cause| damaged(&cause))
 }
 
 pub(super) fn write(dir: &Path, problem: &Problem) -> Result<()> {
     let manifest = Manifest {
         format: FORMAT,
-        piece: problem.piece.name().filter(|_| problem.graphs.is_empty()).map(Into::into),
+        piece: problem
+            .piece
+            .name()
+            .filter(|_| problem.graphs.is_empty())
+            .map(Into::into),
         moves: problem.piece.moves_text(),
         slides: problem.piece.slides(),
         map: problem.map.as_ref().map(Map::to_string),
-        wrap: problem.wrap, colour: problem.colour, graphs: problem.graphs.to_vec(),
+        wrap: problem.wrap,
+        colour: problem.colour,
+        graphs: problem.graphs.to_vec(),
         start: problem.start.as_ref().map(Place::to_string),
         end: problem.end.as_ref().map(Place::to_string),
         closed: problem.closed,

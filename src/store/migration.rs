@@ -20,23 +20,58 @@ const PLAN_FILE: &str = "agenda.json";
 /// A journal of format 1 has only a checksum of its units, so doubling must make them again by the
 /// model of 1.0.0. That release had no long roots and no cut at one colour.
 const DOUBLING_OF_1_0_0: DoublingModel = DoublingModel {
-    half_walk_seconds: [140e-9, 18.5e-9, 42e-9], half_walk_growth: [1.35, 1.3], share_at_a_move: 0.7, middle_seconds: 2e-4, graph_seconds: 40e-9,
-    listing_seconds: 8e-9, sorting_seconds: 40e-9, recursion_seconds: [70e-9, 20e-9], recursion_growth: 1.25, distinct: 0.7, board_share: 0.62,
-    list_bytes: [220e6, 800e6], most_in_one_list: 4e8, units: 1024.0, unit_seconds: [0.02, 30.0], cluster_seconds: 500.0, cluster_share: 1.0 / 400.0,
+    half_walk_seconds: [140e-9, 18.5e-9, 42e-9],
+    half_walk_growth: [1.35, 1.3],
+    share_at_a_move: 0.7,
+    middle_seconds: 2e-4,
+    graph_seconds: 40e-9,
+    listing_seconds: 8e-9,
+    sorting_seconds: 40e-9,
+    recursion_seconds: [70e-9, 20e-9],
+    recursion_growth: 1.25,
+    distinct: 0.7,
+    board_share: 0.62,
+    list_bytes: [220e6, 800e6],
+    most_in_one_list: 4e8,
+    units: 1024.0,
+    unit_seconds: [0.02, 30.0],
+    cluster_seconds: 500.0,
+    cluster_share: 1.0 / 400.0,
     ..DoublingModel::CURRENT
 };
 
 /// Each way in which those releases could answer a question.
 fn every_job(question: Question) -> impl Iterator<Item = Job> {
-    let methods = [Method::Prefix, Method::Doubling, Method::Frontier, Method::Passes, Method::Halves];
-    methods.into_iter().flat_map(move |method| [Order::First, Order::Second].map(|order| Job { question, method, order }))
+    let methods = [
+        Method::Prefix,
+        Method::Doubling,
+        Method::Frontier,
+        Method::Passes,
+        Method::Halves,
+    ];
+    methods.into_iter().flat_map(move |method| {
+        [Order::First, Order::Second].map(|order| Job {
+            question,
+            method,
+            order,
+        })
+    })
 }
 
 /// Their passes were for some lengths of a column. The same passes now serve the whole of it.
 fn unfinished_job(job: Job, problem: &Problem) -> Job {
     match job.question {
-        Question::Column { board, first, .. } if job.method == Method::Passes && u128::from(first) < problem.squares(board) => {
-            Job { question: Question::Column { board, first: 1, last: problem.squares(board) as u64 }, ..job }
+        Question::Column { board, first, .. }
+            if job.method == Method::Passes && u128::from(first) < problem.squares(board) =>
+        {
+            Job {
+                question: Question::Column {
+                    board,
+                    first: 1,
+                    last: problem.squares(board) as u64,
+                },
+                ..job
+            }
         }
         _ => job,
     }
@@ -54,25 +89,49 @@ pub(super) fn finding(mut fields: serde_json::Map<String, Value>) -> Option<Find
 }
 
 pub(super) fn journal_header(payload: &str, problem: &Problem) -> Option<Header> {
-    let after_context = |format| payload.strip_prefix(&format!("chesswalk-journal {} ", manifest::context(problem, format)));
+    let after_context = |format| {
+        payload.strip_prefix(&format!(
+            "chesswalk-journal {} ",
+            manifest::context(problem, format)
+        ))
+    };
     let header = match after_context(2) {
         Some(json) => serde_json::from_str(json).ok()?,
         None => header_of_format_1(after_context(1)?, problem)?,
     };
-    Some(Header { job: unfinished_job(header.job, problem), ..header })
+    Some(Header {
+        job: unfinished_job(header.job, problem),
+        ..header
+    })
 }
 
 /// It is `job=NAME layout=HEX`, where the name is that of the journal's file.
 fn header_of_format_1(text: &str, problem: &Problem) -> Option<Header> {
-    let (name, checksum) = text.strip_prefix("job=")?.split_once(" layout=").filter(|(_, checksum)| checksum.len() == 8)?;
+    let (name, checksum) = text
+        .strip_prefix("job=")?
+        .split_once(" layout=")
+        .filter(|(_, checksum)| checksum.len() == 8)?;
     let question = match name.split('-').collect::<Vec<_>>()[..] {
         ["row", n, ..] => Question::Row { n: n.parse().ok()? },
-        ["cell", n, board, ..] => Question::Cell { n: n.parse().ok()?, board: board.parse().ok()? },
-        ["total", board, ..] => Question::Total { board: board.parse().ok()? },
-        ["column", board, "to", last, ..] => Question::Column { board: board.parse().ok()?, first: 1, last: last.parse().ok()? },
+        ["cell", n, board, ..] => Question::Cell {
+            n: n.parse().ok()?,
+            board: board.parse().ok()?,
+        },
+        ["total", board, ..] => Question::Total {
+            board: board.parse().ok()?,
+        },
+        ["column", board, "to", last, ..] => Question::Column {
+            board: board.parse().ok()?,
+            first: 1,
+            last: last.parse().ok()?,
+        },
         ["column", board, ..] => {
             let board = board.parse().ok()?;
-            Question::Column { board, first: 1, last: problem.squares(board) as u64 }
+            Question::Column {
+                board,
+                first: 1,
+                last: problem.squares(board) as u64,
+            }
         }
         _ => return None,
     };
@@ -80,13 +139,25 @@ fn header_of_format_1(text: &str, problem: &Problem) -> Option<Header> {
     let layout = match job.method {
         Method::Frontier => Layout::Sweep,
         Method::Passes => Layout::Passes,
-        _ => Layout::Checksum { checksum: u32::from_str_radix(checksum, 16).ok()?, model: Box::new(DOUBLING_OF_1_0_0) },
+        _ => Layout::Checksum {
+            checksum: u32::from_str_radix(checksum, 16).ok()?,
+            model: Box::new(DOUBLING_OF_1_0_0),
+        },
     };
-    Some(Header { job, units: None, layout })
+    Some(Header {
+        job,
+        units: None,
+        layout,
+    })
 }
 
 #[derive(Deserialize)]
-struct OldPlan { request: Request, threads: usize, jobs: Vec<OldJob>, shard_done: bool }
+struct OldPlan {
+    request: Request,
+    threads: usize,
+    jobs: Vec<OldJob>,
+    shard_done: bool,
+}
 
 #[derive(Deserialize)]
 struct OldJob {
@@ -102,27 +173,56 @@ struct OldJob {
 pub(super) fn plan(dir: &Path, ledger: &Ledger) -> Result<Option<Plan>> {
     let text = disk::text_if_present(&dir.join(JOURNAL_DIR).join(PLAN_FILE))?.unwrap_or_default();
     // Format 1 called a job's order its route.
-    let Ok(old) = serde_json::from_str::<OldPlan>(&text.replace("\"route\":", "\"order\":")) else { return Ok(None) };
+    let Ok(old) = serde_json::from_str::<OldPlan>(&text.replace("\"route\":", "\"order\":")) else {
+        return Ok(None);
+    };
     let problem = ledger.problem();
     let mut widened = ledger.selection.clone();
     widened.widen(&old.request.selection);
     let wanted = ledger.selection.quantities(problem);
     let is_sound = |old: &OldJob| {
         let question = old.job.question;
-        question.suits(problem) && wanted.iter().any(|&quantity| question.settles(quantity) || quantity.board().is_some() && quantity.board() == question.board())
+        question.suits(problem)
+            && wanted.iter().any(|&quantity| {
+                question.settles(quantity)
+                    || quantity.board().is_some() && quantity.board() == question.board()
+            })
     };
-    let is_shard_sound = old.request.shard.is_none_or(|shard| shard.to_string().parse::<crate::plan::Shard>().is_ok());
-    if widened != ledger.selection || old.threads == 0 || !is_shard_sound || !old.jobs.iter().all(is_sound) { return Ok(None); }
+    let is_shard_sound = old
+        .request
+        .shard
+        .is_none_or(|shard| shard.to_string().parse::<crate::plan::Shard>().is_ok());
+    if widened != ledger.selection || old.threads == 0 || !is_shard_sound || !old.jobs.iter().all(is_sound) {
+        return Ok(None);
+    }
     let priced = |old: OldJob| PricedJob {
-        job: if ledger.has(old.job) { old.job } else { unfinished_job(old.job, problem) },
-        price: Price { cost: old.cost, units: old.units, parallel: old.parallel, is_guess: false },
+        job: if ledger.has(old.job) {
+            old.job
+        } else {
+            unfinished_job(old.job, problem)
+        },
+        price: Price {
+            cost: old.cost,
+            units: old.units,
+            parallel: old.parallel,
+            is_guess: false,
+        },
         saved_seconds: 0.0,
     };
-    Ok(Some(Plan { request: old.request, threads: old.threads, jobs: old.jobs.into_iter().map(priced).collect(), done_units: old.shard_done.then_some(0) }))
+    Ok(Some(Plan {
+        request: old.request,
+        threads: old.threads,
+        jobs: old.jobs.into_iter().map(priced).collect(),
+        done_units: old.shard_done.then_some(0),
+    }))
 }
 
-pub(super) fn remove_plan(dir: &Path) { let _ = std::fs::remove_file(dir.join(JOURNAL_DIR).join(PLAN_FILE)); }
+pub(super) fn remove_plan(dir: &Path) {
+    let _ = std::fs::remove_file(dir.join(JOURNAL_DIR).join(PLAN_FILE));
+}
 
 /// How many columns of `provenance.csv` a folder of this format must have as they are written now.
 /// Earlier releases had other rules for the last, which says how a job is confirmed.
-pub(super) fn provenance_columns(format: u32) -> usize { if format < 3 { 4 } else { usize::MAX } }
+pub(super) fn provenance_columns(format: u32) -> usize {
+    if format < 3 { 4 } else { usize::MAX }
+}

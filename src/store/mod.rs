@@ -1,9 +1,23 @@
 //! The results folder. The ledger is the record of what was counted; the CSV files are views of it,
 //! and are never read back as results. Journals hold the finished units of unfinished jobs.
 
-mod disk; mod folder; pub(crate) mod journal; mod ledger; mod lock; mod locked; mod manifest; mod migration; mod records; mod saved_plan; mod spelling; mod views;
+mod disk;
+mod folder;
+pub(crate) mod journal;
+mod ledger;
+mod lock;
+mod locked;
+mod manifest;
+mod migration;
+mod records;
+mod saved_plan;
+mod spelling;
+mod views;
 
-pub use disk::save_file; pub use folder::ResultsFolder; pub(crate) use locked::LockedFolder; pub use views::View;
+pub use disk::save_file;
+pub use folder::ResultsFolder;
+pub(crate) use locked::LockedFolder;
+pub use views::View;
 
 /// The version of the folder's format.
 const FORMAT: u32 = 3;
@@ -12,5 +26,8 @@ const JOURNAL_DIR: &str = "journal";
 
 /// The command that finishes a folder's work and writes its files again, for a message.
 pub(crate) fn resume_command(dir: &std::path::Path) -> String {
-    format!("`chesswalk run --resume --out {}`", crate::words::shell_word(&dir.to_string_lossy()))
+    format!(
+        "`chesswalk run --resume --out {}`",
+        crate::words::shell_word(&dir.to_string_lossy())
+    )
 }

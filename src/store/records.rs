@@ -31,7 +31,9 @@ pub(crate) struct Record {
 impl Record {
     pub(super) fn encode(&self) -> String {
         let mut line = format!("{} {} {}", self.unit, self.predicted_micros, self.micros);
-        for (index, value) in &self.partial { write!(line, " {index}:{value}").expect("writing to memory does not fail"); }
+        for (index, value) in &self.partial {
+            write!(line, " {index}:{value}").expect("writing to memory does not fail");
+        }
         line
     }
 
@@ -41,6 +43,11 @@ impl Record {
             Some((index.parse().ok()?, value.parse().ok()?))
         };
         let mut words = payload.split(' ');
-        Some(Self { unit: words.next()?.parse().ok()?, predicted_micros: words.next()?.parse().ok()?, micros: words.next()?.parse().ok()?, partial: words.map(component).collect::<Option<_>>()? })
+        Some(Self {
+            unit: words.next()?.parse().ok()?,
+            predicted_micros: words.next()?.parse().ok()?,
+            micros: words.next()?.parse().ok()?,
+            partial: words.map(component).collect::<Option<_>>()?,
+        })
     }
 }

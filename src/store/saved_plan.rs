@@ -12,7 +12,9 @@ use crate::table::Ledger;
 const FILE: &str = "plan.txt";
 
 pub(super) fn read(dir: &Path, ledger: &Ledger) -> Result<Option<Plan>> {
-    let Some(text) = disk::text_if_present(&dir.join(JOURNAL_DIR).join(FILE))? else { return migration::plan(dir, ledger) };
+    let Some(text) = disk::text_if_present(&dir.join(JOURNAL_DIR).join(FILE))? else {
+        return migration::plan(dir, ledger);
+    };
     let payload = disk::unseal(&manifest::context(ledger.problem(), FORMAT), &text);
     Ok(payload.and_then(|json| serde_json::from_str(json).ok()))
 }
@@ -20,7 +22,10 @@ pub(super) fn read(dir: &Path, ledger: &Ledger) -> Result<Option<Plan>> {
 pub(super) fn write(dir: &Path, problem: &Problem, plan: &Plan) -> Result<()> {
     let journals = dir.join(JOURNAL_DIR);
     disk::create_dir(&journals)?;
-    let line = disk::seal(&manifest::context(problem, FORMAT), &serde_json::to_string(plan).expect("a plan is plain data"));
+    let line = disk::seal(
+        &manifest::context(problem, FORMAT),
+        &serde_json::to_string(plan).expect("a plan is plain data"),
+    );
     disk::replace(&journals.join(FILE), line.as_bytes())?;
     migration::remove_plan(dir);
     Ok(())

@@ -6,7 +6,9 @@ use crate::table::{Job, Method, Order, Question};
 
 /// The word that stands for a value in JSON.
 pub(super) fn word(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("it is plain data").replace('"', "")
+    serde_json::to_string(value)
+        .expect("it is plain data")
+        .replace('"', "")
 }
 
 pub(super) fn question(question: Question) -> String {
@@ -16,13 +18,31 @@ pub(super) fn question(question: Question) -> String {
         Question::Column { board, first, last } => format!("column n={first}..{last} on {board}"),
         Question::Total { board } => format!("total on {board}"),
         Question::Pass { board, prime, y } => format!("pass at {y} modulo {prime} on {board}"),
-        Question::Strip { board, growing, tours } => format!("{} on {} to {board}", if tours { "tours" } else { "totals" }, growing.resized(board, 1)),
+        Question::Strip {
+            board,
+            growing,
+            tours,
+        } => {
+            format!(
+                "{} on {} to {board}",
+                if tours { "tours" } else { "totals" },
+                growing.resized(board, 1)
+            )
+        }
     }
 }
 
 pub(super) fn engine(job: Job) -> String {
-    let form = if matches!(job.method, Method::Passes | Method::Halves) { "frontier " } else { "" };
-    let order = if job.order == Order::Second { " (second order)" } else { "" };
+    let form = if matches!(job.method, Method::Passes | Method::Halves) {
+        "frontier "
+    } else {
+        ""
+    };
+    let order = if job.order == Order::Second {
+        " (second order)"
+    } else {
+        ""
+    };
     format!("{form}{}{order}", word(&job.method))
 }
 
@@ -32,11 +52,17 @@ pub(super) fn file_name(job: Job) -> String {
         Question::Row { n } => format!("row {n}"),
         Question::Cell { n, board } => format!("cell {n} {board}"),
         Question::Column { board, first: 1, .. } if job.method == Method::Passes => format!("column {board}"),
-        Question::Column { board, first: 1, last } => format!("column {board} to {last}"),
+        Question::Column {
+            board,
+            first: 1,
+            last,
+        } => format!("column {board} to {last}"),
         Question::Column { board, first, last } => format!("column {board} from {first} to {last}"),
         Question::Total { board } => format!("total {board}"),
         Question::Pass { board, prime, y } => format!("pass {board} {prime} {y}"),
         Question::Strip { .. } => question(job.question),
     };
-    format!("{question} {}", engine(job)).replace(['(', ')'], "").replace(' ', "-")
+    format!("{question} {}", engine(job))
+        .replace(['(', ')'], "")
+        .replace(' ', "-")
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::spelling; use crate::board::Board; use crate::error::{Error, Result};
+use super::spelling;
+use crate::board::Board;
+use crate::error::{Error, Result};
 use crate::input::{self, Sheet};
 use crate::table::{Ledger, Quadratic, Quantity, Question};
 
@@ -13,16 +15,16 @@ pub(super) type Cells = BTreeMap<(u64, u64), BigUint>;
 
 /// One of a folder's CSV files, as its ledger gives it.
 pub struct View {
-/// Its name.
-pub file: &'static str,
-/// Its header.
-pub columns: &'static [&'static str],
-/// How many leading columns a file must have as they are here.
-pub(super) compared: usize,
+    /// Its name.
+    pub file: &'static str,
+    /// Its header.
+    pub columns: &'static [&'static str],
+    /// How many leading columns a file must have as they are here.
+    pub(super) compared: usize,
     /// How many leading columns say which row it is.
     keys: usize,
     /// Its fields, with counts in plain digits.
-pub rows: Vec<Vec<String>>,
+    pub rows: Vec<Vec<String>>,
     /// Whether the folder has this file.
     pub(super) is_listed: bool,
 }
@@ -45,29 +47,66 @@ macro_rules! row {
 }
 
 pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
-    let (piece, known) = (ledger.piece(), ledger.known());
+    let piece = ledger.piece();
+    let known = ledger.known();
     // Boxes and quadratics are of directed walks, so an undirected folder leaves them to its ledger.
     let rows = || known.rows().iter().filter(|_| !ledger.problem().undirected);
     let quadratics = rows().map(|(&n, boxes)| (n, Quadratic::new(piece, n, boxes)));
     let boxes = rows().flat_map(|(n, boxes)| {
-        boxes.0.iter().map(move |(span, walks)| row![n, span.width, span.height, walks])
+        boxes
+            .0
+            .iter()
+            .map(move |(span, walks)| row![n, span.width, span.height, walks])
     });
-    let (selection, shown) =
-        (&ledger.selection, |quantity| known.value(quantity));
-    let total = |&k: &u64| shown(Quantity::Total { board: piece.board(k) }).map(|total| row![k, total]);
+    let selection = &ledger.selection;
+    let shown = |quantity| known.value(quantity);
+    let total = |&k: &u64| {
+        shown(Quantity::Total {
+            board: piece.board(k),
+        })
+        .map(|total| row![k, total])
+    };
     let has_graphs = !ledger.problem().graphs.is_empty();
-let on_board = |length: Option<u64>, board: Board, quantity| {
-let place = board.graph_number().map_or_else(|| row![board.width, board.height], |number| row![number]);
-Some([Vec::from_iter(length.map(|n| n.to_string())), place, row![shown(quantity)?]].concat())
-};
-let cells_on_boards = selection.rectangle_cells().into_iter().filter_map(|(board, n)| on_board(Some(n), board, Quantity::Cell { n, board }));
-let tours = selection.tours.iter().filter_map(|&board| on_board(None, board, Quantity::tours(ledger.problem(), board)));
-let totals = selection.rectangle_totals.iter().filter_map(|&board| on_board(None, board, Quantity::Total { board }));
-let view = |file, columns, keys, rows| View { file, columns, keys, rows, compared: usize::MAX, is_listed: true };
-let by_board = |is_listed: bool, forms: [(&'static str, &'static [&'static str]); 2], rows| {
-let (file, columns) = forms[usize::from(has_graphs)];
-View { is_listed, ..view(file, columns, columns.len() - 1, rows) }
-};
+    let on_board = |length: Option<u64>, board: Board, quantity| {
+        let place = board
+            .graph_number()
+            .map_or_else(|| row![board.width, board.height], |number| row![number]);
+        Some(
+            [
+                Vec::from_iter(length.map(|n| n.to_string())),
+                place,
+                row![shown(quantity)?],
+            ]
+            .concat(),
+        )
+    };
+    let cells_on_boards = selection
+        .rectangle_cells()
+        .into_iter()
+        .filter_map(|(board, n)| on_board(Some(n), board, Quantity::Cell { n, board }));
+    let tours = selection
+        .tours
+        .iter()
+        .filter_map(|&board| on_board(None, board, Quantity::tours(ledger.problem(), board)));
+    let totals = selection
+        .rectangle_totals
+        .iter()
+        .filter_map(|&board| on_board(None, board, Quantity::Total { board }));
+    let view = |file, columns, keys, rows| View {
+        file,
+        columns,
+        keys,
+        rows,
+        compared: usize::MAX,
+        is_listed: true,
+    };
+    let by_board = |is_listed: bool, forms: [(&'static str, &'static [&'static str]); 2], rows| {
+        let (file, columns) = forms[usize::from(has_graphs)];
+        View {
+            is_listed,
+            ..view(file, columns, columns.len() - 1, rows)
+        }
+    };
     vec![
         view(
             "table.csv",
@@ -79,14 +118,52 @@ View { is_listed, ..view(file, columns, columns.len() - 1, rows) }
             "polynomials.csv",
             &["n", "a", "b", "c", "from_k"],
             1,
-            quadratics.map(|(n, q)| row![n, q.a, q.b, q.c, q.from_k]).collect(),
+            quadratics
+                .map(|(n, q)| row![n, q.a, q.b, q.c, q.from_k])
+                .collect(),
         ),
-        view("boxes.csv", &["n", "width", "height", "walks"], 3, boxes.collect()),
-        view("totals.csv", &["k", "total"], 1, ledger.selection.totals.iter().filter_map(total).collect()),
-        by_board(!selection.rectangles.is_empty(), [("rectangles.csv", &["n", "width", "height", "count"]), ("lengths.csv", &["n", "graph", "count"])], cells_on_boards.collect()),
-by_board(!selection.tours.is_empty(), [("tours.csv", &["width", "height", "tours"]), ("tours.csv", &["graph", "tours"])], tours.collect()),
-by_board(!selection.rectangle_totals.is_empty(), [("rectangle-totals.csv", &["width", "height", "total"]), ("graph-totals.csv", &["graph", "total"])], totals.collect()),
-        view(PROVENANCE, &["job", "engine", "version", "seconds", "confirmation"], 2, provenance(ledger)),
+        view(
+            "boxes.csv",
+            &["n", "width", "height", "walks"],
+            3,
+            boxes.collect(),
+        ),
+        view(
+            "totals.csv",
+            &["k", "total"],
+            1,
+            ledger.selection.totals.iter().filter_map(total).collect(),
+        ),
+        by_board(
+            !selection.rectangles.is_empty(),
+            [
+                ("rectangles.csv", &["n", "width", "height", "count"]),
+                ("lengths.csv", &["n", "graph", "count"]),
+            ],
+            cells_on_boards.collect(),
+        ),
+        by_board(
+            !selection.tours.is_empty(),
+            [
+                ("tours.csv", &["width", "height", "tours"]),
+                ("tours.csv", &["graph", "tours"]),
+            ],
+            tours.collect(),
+        ),
+        by_board(
+            !selection.rectangle_totals.is_empty(),
+            [
+                ("rectangle-totals.csv", &["width", "height", "total"]),
+                ("graph-totals.csv", &["graph", "total"]),
+            ],
+            totals.collect(),
+        ),
+        view(
+            PROVENANCE,
+            &["job", "engine", "version", "seconds", "confirmation"],
+            2,
+            provenance(ledger),
+        ),
     ]
 }
 
@@ -94,63 +171,117 @@ fn provenance(ledger: &Ledger) -> Vec<Vec<String>> {
     let mut findings: Vec<_> = ledger.findings().iter().enumerate().collect();
     findings.sort_by_key(|(_, finding)| finding.job.question);
     let rows = findings.into_iter().map(|(at, finding)| {
-        let seconds = format!("{}.{:03}", finding.milliseconds / 1000, finding.milliseconds % 1000);
-        row![spelling::question(finding.job.question), spelling::engine(finding.job), finding.version, seconds, confirmation(ledger, at)] }); rows.collect() }
+        let seconds = format!(
+            "{}.{:03}",
+            finding.milliseconds / 1000,
+            finding.milliseconds % 1000
+        );
+        row![
+            spelling::question(finding.job.question),
+            spelling::engine(finding.job),
+            finding.version,
+            seconds,
+            confirmation(ledger, at)
+        ]
+    });
+    rows.collect()
+}
 
 /// How a finding is confirmed, and what else agrees with it.
 fn confirmation(ledger: &Ledger, at: usize) -> String {
-let finding = &ledger.findings()[at];
-if let Some(dispute) = ledger.dispute_over(at) { return format!("MISMATCH: {}", dispute.description); }
-let mut ways = Vec::new();
-if let Some(witnesses) = ledger.witnesses(finding) {
-let engines: std::collections::BTreeSet<String> = witnesses.into_iter().map(spelling::engine).collect();
-ways.push(format!("double-checked by {}", Vec::from_iter(engines).join(" and ")));
-}
-ways.extend(finding.job.own_check().map(|check| format!("checked by {check}")));
-match finding.job.question {
-Question::Column { board, .. } => {
-let sums = ledger.sums_over(board, finding.job.route());
-ways.extend(sums.map(|sum| format!("agrees with the {} by {}", spelling::question(sum.question), spelling::engine(sum))));
-}
-Question::Pass { board, .. } if ledger.known().over_column(Quantity::Total { board }).is_some() => ways.push("agrees with the column".into()),
-_ => {}
-}
-if ways.is_empty() { "not confirmed".into() } else { ways.join("; ") }
+    let finding = &ledger.findings()[at];
+    if let Some(dispute) = ledger.dispute_over(at) {
+        return format!("MISMATCH: {}", dispute.description);
+    }
+    let mut ways = Vec::new();
+    if let Some(witnesses) = ledger.witnesses(finding) {
+        let engines: std::collections::BTreeSet<String> =
+            witnesses.into_iter().map(spelling::engine).collect();
+        ways.push(format!(
+            "double-checked by {}",
+            Vec::from_iter(engines).join(" and ")
+        ));
+    }
+    ways.extend(finding.job.own_check().map(|check| format!("checked by {check}")));
+    match finding.job.question {
+        Question::Column { board, .. } => {
+            let sums = ledger.sums_over(board, finding.job.route());
+            ways.extend(sums.map(|sum| {
+                format!(
+                    "agrees with the {} by {}",
+                    spelling::question(sum.question),
+                    spelling::engine(sum)
+                )
+            }));
+        }
+        Question::Pass { board, .. } if ledger.known().over_column(Quantity::Total { board }).is_some() => {
+            ways.push("agrees with the column".into())
+        }
+        _ => {}
+    }
+    if ways.is_empty() {
+        "not confirmed".into()
+    } else {
+        ways.join("; ")
+    }
 }
 
 impl View {
     /// As CSV.
-pub fn render(&self) -> Vec<u8> {
+    pub fn render(&self) -> Vec<u8> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let written = writer
             .write_record(self.columns)
             .and_then(|()| self.rows.iter().try_for_each(|row| writer.write_record(row)));
-        written.ok().and_then(|()| writer.into_inner().ok()).expect("writing to memory does not fail")
+        written
+            .ok()
+            .and_then(|()| writer.into_inner().ok())
+            .expect("writing to memory does not fail")
     }
 
     /// Compares a file, which a spreadsheet may have saved, with the view. Messages name the cell.
     pub(crate) fn compare(&self, text: &str) -> Result<Differences> {
         let no_header = || Error::input(format!("no header with the columns {}", self.columns.join(",")));
         let sheet = Sheet::find(text, self.columns)?.ok_or_else(no_header)?;
-        let mut expected: BTreeMap<&[String], (&[String], bool)> =
-            self.rows.iter().map(|row| (&row[..self.keys], (&row[..], false))).collect();
+        let mut expected: BTreeMap<&[String], (&[String], bool)> = self
+            .rows
+            .iter()
+            .map(|row| (&row[..self.keys], (&row[..], false)))
+            .collect();
         let mut differences = Differences::default();
         sheet.for_each_row(|line, fields| {
-            let key =
-                fields[..self.keys].iter().map(|field| self.normalise(field)).collect::<Result<Vec<_>>>()?;
+            let key = fields[..self.keys]
+                .iter()
+                .map(|field| self.normalise(field))
+                .collect::<Result<Vec<_>>>()?;
             let name = self.name(&key);
             let Some((row, seen)) = expected.get_mut(&key[..]) else {
-                differences.uncounted.push(format!("line {line}: {name} was never counted in this folder"));
+                differences
+                    .uncounted
+                    .push(format!("line {line}: {name} was never counted in this folder"));
                 return Ok(());
             };
             *seen = true;
-            for ((field, column), wanted) in fields.iter().zip(self.columns).zip(*row).take(self.compared).skip(self.keys) {
+            for ((field, column), wanted) in fields
+                .iter()
+                .zip(self.columns)
+                .zip(*row)
+                .take(self.compared)
+                .skip(self.keys)
+            {
                 let found = self.normalise(field).map_err(|error| error.at(&name))?;
                 if found != self.normalise(wanted)? {
-                    let rounded =
-                        found.trim_start_matches('-').parse().ok().as_ref().and_then(input::looks_rounded);
-                    let cause =
-                        if rounded.is_some() { " (rounded to 15 digits, as a spreadsheet does)" } else { "" };
+                    let rounded = found
+                        .trim_start_matches('-')
+                        .parse()
+                        .ok()
+                        .as_ref()
+                        .and_then(input::looks_rounded);
+                    let cause = if rounded.is_some() {
+                        " (rounded to 15 digits, as a spreadsheet does)"
+                    } else {
+                        ""
+                    };
                     let found = input::excerpt(field);
                     differences.wrong.push(format!(
                         "line {line}: {name} has {column} {found}{cause}, but the ledger has {wanted}"
@@ -160,7 +291,9 @@ pub fn render(&self) -> Vec<u8> {
             Ok(())
         })?;
         let unseen = expected.iter().filter(|(_, (_, seen))| !seen);
-        differences.missing = unseen.map(|(key, _)| format!("{} is missing", self.name(key))).collect();
+        differences.missing = unseen
+            .map(|(key, _)| format!("{} is missing", self.name(key)))
+            .collect();
         Ok(differences)
     }
 

@@ -18,8 +18,13 @@ pub(crate) struct Boxes(
 impl Boxes {
     /// The number of walks on `board`, over all starts.
     pub fn on(&self, board: Board) -> BigUint {
-        let fitting = self.0.iter().filter(|(b, _)| b.width <= board.width && b.height <= board.height);
-        fitting.map(|(b, walks)| walks * (board.width - b.width + 1) * (board.height - b.height + 1)).sum()
+        let fitting = self
+            .0
+            .iter()
+            .filter(|(b, _)| b.width <= board.width && b.height <= board.height);
+        fitting
+            .map(|(b, walks)| walks * (board.width - b.width + 1) * (board.height - b.height + 1))
+            .sum()
     }
 
     /// The number of walks from one square of the endless board.

@@ -10,22 +10,78 @@ use crate::board::Board;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Written {
-    Row { n: u64, boxes: Vec<(u64, u64, String)> },
-    Lengths { board: Board, first: u64, counts: Vec<String> },
-    Total { board: Board, count: String },
-    Pass { board: Board, prime: u32, y: u32, residue: u32 }, Strip { board: Board, growing: Side, tours: bool, counts: Vec<String> }, }
+    Row {
+        n: u64,
+        boxes: Vec<(u64, u64, String)>,
+    },
+    Lengths {
+        board: Board,
+        first: u64,
+        counts: Vec<String>,
+    },
+    Total {
+        board: Board,
+        count: String,
+    },
+    Pass {
+        board: Board,
+        prime: u32,
+        y: u32,
+        residue: u32,
+    },
+    Strip {
+        board: Board,
+        growing: Side,
+        tours: bool,
+        counts: Vec<String>,
+    },
+}
 
 pub(super) fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) -> Result<S::Ok, S::Error> {
     let written = match *answer {
         Answer::Row { n, ref boxes } => Written::Row {
             n,
-            boxes: boxes.0.iter().map(|(span, walks)| (span.width, span.height, walks.to_string())).collect(),
+            boxes: boxes
+                .0
+                .iter()
+                .map(|(span, walks)| (span.width, span.height, walks.to_string()))
+                .collect(),
         },
-        Answer::Lengths { board, first, ref counts } => {
-            Written::Lengths { board, first, counts: counts.iter().map(BigUint::to_string).collect() }
-        }
-        Answer::Total { board, ref count } => Written::Total { board, count: count.to_string() },
-        Answer::Pass { board, prime, y, residue } => Written::Pass { board, prime, y, residue }, Answer::Strip { board, growing, tours, ref counts } => Written::Strip { board, growing, tours, counts: counts.iter().map(BigUint::to_string).collect() },
+        Answer::Lengths {
+            board,
+            first,
+            ref counts,
+        } => Written::Lengths {
+            board,
+            first,
+            counts: counts.iter().map(BigUint::to_string).collect(),
+        },
+        Answer::Total { board, ref count } => Written::Total {
+            board,
+            count: count.to_string(),
+        },
+        Answer::Pass {
+            board,
+            prime,
+            y,
+            residue,
+        } => Written::Pass {
+            board,
+            prime,
+            y,
+            residue,
+        },
+        Answer::Strip {
+            board,
+            growing,
+            tours,
+            ref counts,
+        } => Written::Strip {
+            board,
+            growing,
+            tours,
+            counts: counts.iter().map(BigUint::to_string).collect(),
+        },
     };
     written.serialize(serializer)
 }
@@ -34,14 +90,44 @@ pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> 
     let parse = |digits: String| digits.parse::<BigUint>().map_err(D::Error::custom);
     Ok(match Written::deserialize(deserializer)? {
         Written::Row { n, boxes } => {
-            let boxes =
-                boxes.into_iter().map(|(width, height, walks)| Ok((Board { width, height }, parse(walks)?)));
-            Answer::Row { n, boxes: Boxes(boxes.collect::<Result<_, D::Error>>()?) }
+            let boxes = boxes
+                .into_iter()
+                .map(|(width, height, walks)| Ok((Board { width, height }, parse(walks)?)));
+            Answer::Row {
+                n,
+                boxes: Boxes(boxes.collect::<Result<_, D::Error>>()?),
+            }
         }
-        Written::Lengths { board, first, counts } => {
-            Answer::Lengths { board, first, counts: counts.into_iter().map(parse).collect::<Result<_, _>>()? }
-        }
-        Written::Total { board, count } => Answer::Total { board, count: parse(count)? },
-        Written::Pass { board, prime, y, residue } => Answer::Pass { board, prime, y, residue }, Written::Strip { board, growing, tours, counts } => Answer::Strip { board, growing, tours, counts: counts.into_iter().map(parse).collect::<Result<_, _>>()? },
+        Written::Lengths { board, first, counts } => Answer::Lengths {
+            board,
+            first,
+            counts: counts.into_iter().map(parse).collect::<Result<_, _>>()?,
+        },
+        Written::Total { board, count } => Answer::Total {
+            board,
+            count: parse(count)?,
+        },
+        Written::Pass {
+            board,
+            prime,
+            y,
+            residue,
+        } => Answer::Pass {
+            board,
+            prime,
+            y,
+            residue,
+        },
+        Written::Strip {
+            board,
+            growing,
+            tours,
+            counts,
+        } => Answer::Strip {
+            board,
+            growing,
+            tours,
+            counts: counts.into_iter().map(parse).collect::<Result<_, _>>()?,
+        },
     })
 }

@@ -24,13 +24,18 @@ pub(crate) enum Method {
 
 impl Method {
     /// Whether its price comes from a trial of the job itself, and not from a model.
-    pub fn is_priced_by_trial(self) -> bool { matches!(self, Self::Sparse | Self::Memo | Self::Transfer) }
+    pub fn is_priced_by_trial(self) -> bool {
+        matches!(self, Self::Sparse | Self::Memo | Self::Transfer)
+    }
 }
 
 /// Which order of the squares an engine uses. The two share no partial sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Order { First, Second }
+pub(crate) enum Order {
+    First,
+    Second,
+}
 
 impl Order {
     /// Leaves an order alone the first time. On the second, moves each item by at most two
@@ -44,7 +49,11 @@ impl Order {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Job { pub question: Question, pub method: Method, pub order: Order }
+pub(crate) struct Job {
+    pub question: Question,
+    pub method: Method,
+    pub order: Order,
+}
 
 /// Two jobs share no partial sum unless they take the same route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,11 +66,25 @@ pub(crate) struct Route {
 
 impl Job {
     /// In the first order.
-    pub fn new(question: Question, method: Method) -> Self { Self { question, method, order: Order::First } }
+    pub fn new(question: Question, method: Method) -> Self {
+        Self {
+            question,
+            method,
+            order: Order::First,
+        }
+    }
 
     pub fn route(self) -> Route {
-        let method = if self.method == Method::Passes { Method::Frontier } else { self.method };
-        Route { method, order: self.order, is_endless: self.question.board().is_none() }
+        let method = if self.method == Method::Passes {
+            Method::Frontier
+        } else {
+            self.method
+        };
+        Route {
+            method,
+            order: self.order,
+            is_endless: self.question.board().is_none(),
+        }
     }
 
     /// The engine, as messages name it.
@@ -71,13 +94,18 @@ impl Job {
             Method::Halves => "frontier halves".into(),
             other => format!("{other:?}").to_lowercase(),
         };
-        match self.order { Order::First => method, Order::Second => format!("{method} (second order)") }
+        match self.order {
+            Order::First => method,
+            Order::Second => format!("{method} (second order)"),
+        }
     }
 
     /// The check of its arithmetic that is part of the method, if there is one.
     pub fn own_check(self) -> Option<&'static str> {
         match (self.method, self.question) {
-            (Method::Passes, Question::Column { first, last, .. }) if first < last => Some("a spare prime and a spare point"),
+            (Method::Passes, Question::Column { first, last, .. }) if first < last => {
+                Some("a spare prime and a spare point")
+            }
             (Method::Passes, Question::Column { .. } | Question::Total { .. }) => Some("a spare prime"),
             _ => None,
         }
@@ -85,7 +113,9 @@ impl Job {
 }
 
 impl fmt::Display for Job {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result { write!(f, "{} by {}", self.question, self.engine_name()) }
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} by {}", self.question, self.engine_name())
+    }
 }
 
 #[cfg(test)]
@@ -97,7 +127,9 @@ mod tests {
         for len in 0..20 {
             let mut order: Vec<usize> = (0..len).collect();
             Order::Second.arrange(&mut order);
-            for cut in 1..len { assert!(order[..cut].iter().any(|&item| item >= cut), "{order:?} at {cut}"); }
+            for cut in 1..len {
+                assert!(order[..cut].iter().any(|&item| item >= cut), "{order:?} at {cut}");
+            }
         }
     }
 }

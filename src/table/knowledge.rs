@@ -21,47 +21,78 @@ pub struct Knowledge {
 
 impl Knowledge {
     pub(crate) fn new(problem: &Problem) -> Self {
-        Self { problem: problem.clone(), rows: BTreeMap::new(), counted: BTreeMap::new(), longest_walks: Arc::default() }
+        Self {
+            problem: problem.clone(),
+            rows: BTreeMap::new(),
+            counted: BTreeMap::new(),
+            longest_walks: Arc::default(),
+        }
     }
 
     /// What these answers alone give of the same problem.
     pub(crate) fn only<'a>(&self, answers: impl IntoIterator<Item = &'a Answer>) -> Self {
-        let mut knowledge = Self { longest_walks: Arc::clone(&self.longest_walks), ..Self::new(&self.problem) };
+        let mut knowledge = Self {
+            longest_walks: Arc::clone(&self.longest_walks),
+            ..Self::new(&self.problem)
+        };
         answers.into_iter().for_each(|answer| knowledge.learn(answer));
         knowledge
     }
 
     /// The same values, shown as a problem with the same directed walks shows them.
-    pub(crate) fn shown_as(&self, problem: &Problem) -> Self { Self { problem: problem.clone(), ..self.clone() } }
+    pub(crate) fn shown_as(&self, problem: &Problem) -> Self {
+        Self {
+            problem: problem.clone(),
+            ..self.clone()
+        }
+    }
 
     /// What the values count.
-    pub fn problem(&self) -> &Problem { &self.problem }
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
 
     /// The value of any quantity, halved if a walk and its reverse count once.
     pub fn value(&self, quantity: Quantity) -> Option<BigUint> {
-        quantity.board().map_or(Ok(()), |board| self.problem.check_on(board)).ok()?;
+        quantity
+            .board()
+            .map_or(Ok(()), |board| self.problem.check_on(board))
+            .ok()?;
         Some(self.get(quantity)? / self.problem.divisor(quantity.length()))
     }
 
     /// The walks of `n` squares on `board`.
-    pub fn count(&self, n: u64, board: Board) -> Option<BigUint> { self.value(Quantity::Cell { n, board }) }
+    pub fn count(&self, n: u64, board: Board) -> Option<BigUint> {
+        self.value(Quantity::Cell { n, board })
+    }
 
     /// The walks through every square of `board`.
-    pub fn tours(&self, board: Board) -> Option<BigUint> { self.value(Quantity::tours(&self.problem, board)) }
+    pub fn tours(&self, board: Board) -> Option<BigUint> {
+        self.value(Quantity::tours(&self.problem, board))
+    }
 
     /// The walks on `board` of two or more squares.
-    pub fn total(&self, board: Board) -> Option<BigUint> { self.value(Quantity::Total { board }) }
+    pub fn total(&self, board: Board) -> Option<BigUint> {
+        self.value(Quantity::Total { board })
+    }
 
     /// The walks on `board` of 1, 2, 3, ... squares, up to `max_n` or the whole board.
     pub fn column(&self, board: Board, max_n: Option<u64>) -> Option<Vec<BigUint>> {
         self.problem.check_on(board).ok()?;
-        column_cells(&self.problem, board, max_n).ok()?.into_iter().map(|cell| self.value(cell)).collect()
+        column_cells(&self.problem, board, max_n)
+            .ok()?
+            .into_iter()
+            .map(|cell| self.value(cell))
+            .collect()
     }
 
     /// The directed walks of `n` squares on every board at once.
     pub fn row(&self, n: u64) -> Option<Row> {
         let boxes = self.rows.get(&n).filter(|_| !self.problem.undirected)?.clone();
-        Some(Row { quadratic: Quadratic::new(&self.problem.piece, n, &boxes), boxes })
+        Some(Row {
+            quadratic: Quadratic::new(&self.problem.piece, n, &boxes),
+            boxes,
+        })
     }
 
     pub(crate) fn learn(&mut self, answer: &Answer) {
@@ -71,7 +102,9 @@ impl Knowledge {
         }
     }
 
-    pub(crate) fn rows(&self) -> &BTreeMap<u64, Boxes> { &self.rows }
+    pub(crate) fn rows(&self) -> &BTreeMap<u64, Boxes> {
+        &self.rows
+    }
 
     /// A proved bound on the number of squares in a walk on `board`.
     pub(crate) fn longest_walk(&self, board: Board) -> u64 {
@@ -79,13 +112,20 @@ impl Knowledge {
             Ok(instance) => instance.longest_walk() as u64,
             Err(_) => u64::try_from(board.squares()).unwrap_or(u64::MAX),
         };
-        *self.longest_walks.lock().expect("nothing panics while holding the lock").entry(board).or_insert_with(bound)
+        *self
+            .longest_walks
+            .lock()
+            .expect("nothing panics while holding the lock")
+            .entry(board)
+            .or_insert_with(bound)
     }
 
     /// Whether a quantity is zero because its board has no room for its walks.
     pub(crate) fn is_ruled_out(&self, quantity: Quantity) -> bool {
         match quantity {
-            Quantity::Cell { n, board } => u128::from(n) > self.problem.squares(board) || n > self.longest_walk(board),
+            Quantity::Cell { n, board } => {
+                u128::from(n) > self.problem.squares(board) || n > self.longest_walk(board)
+            }
             Quantity::Total { board } | Quantity::Pass { board, .. } => self.longest_walk(board) < 2,
             Quantity::Plane { .. } | Quantity::Boxed { .. } => false,
         }
@@ -93,7 +133,9 @@ impl Knowledge {
 
     /// The directed walks of a quantity, if the answers give them or there are plainly none.
     pub(crate) fn get(&self, quantity: Quantity) -> Option<BigUint> {
-        self.found(quantity).or_else(|| self.is_ruled_out(quantity).then_some(BigUint::ZERO)).or_else(|| self.over_column(quantity))
+        self.found(quantity)
+            .or_else(|| self.is_ruled_out(quantity).then_some(BigUint::ZERO))
+            .or_else(|| self.over_column(quantity))
     }
 
     /// Whether `get` gives a value, which is quicker to tell.
@@ -102,11 +144,17 @@ impl Knowledge {
     }
 
     /// The directed walks of a quantity that was planned for, once the plan's jobs are done.
-    pub(crate) fn counted(&self, quantity: Quantity) -> BigUint { self.get(quantity).expect("a plan covers every quantity that it is asked for") }
+    pub(crate) fn counted(&self, quantity: Quantity) -> BigUint {
+        self.get(quantity)
+            .expect("a plan covers every quantity that it is asked for")
+    }
 
     /// The directed walks of a quantity, if one answer gives them.
     pub(crate) fn found(&self, quantity: Quantity) -> Option<BigUint> {
-        self.counted.get(&quantity).cloned().or_else(|| self.rows.get(&quantity.length()?)?.get(quantity))
+        self.counted
+            .get(&quantity)
+            .cloned()
+            .or_else(|| self.rows.get(&quantity.length()?)?.get(quantity))
     }
 
     /// A total or a pass from the cells of its board, if all of them were counted.
@@ -114,7 +162,8 @@ impl Knowledge {
         let board = quantity.board()?;
         // This spares the bound for most boards.
         self.found(Quantity::Cell { n: 2, board })?;
-        let mut cells = (2..=self.longest_walk(board)).map(|n| Some((n, self.found(Quantity::Cell { n, board })?)));
+        let mut cells =
+            (2..=self.longest_walk(board)).map(|n| Some((n, self.found(Quantity::Cell { n, board })?)));
         match quantity {
             Quantity::Total { .. } => cells.map(|cell| Some(cell?.1)).sum(),
             Quantity::Pass { prime, y, .. } => cells.try_fold(BigUint::ZERO, |sum, cell| {

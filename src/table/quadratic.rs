@@ -10,13 +10,21 @@ use crate::board::Piece;
 
 /// T(n,k) = a k² + b k + c for every k from `from_k` on.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the formula explains the fields")] pub struct Quadratic { pub a: BigInt, pub b: BigInt, pub c: BigInt, pub from_k: u64,
+#[allow(missing_docs, reason = "the formula explains the fields")]
+pub struct Quadratic {
+    pub a: BigInt,
+    pub b: BigInt,
+    pub c: BigInt,
+    pub from_k: u64,
 }
 
 impl Quadratic {
     /// Where the quadratic of row `n` starts. The longest box is that of the longest leap, repeated.
     pub fn first_k(piece: &Piece, n: u64) -> u64 {
-        (n - 1).saturating_mul(piece.leap().into()).saturating_sub(piece.margin()).max(1)
+        (n - 1)
+            .saturating_mul(piece.leap().into())
+            .saturating_sub(piece.margin())
+            .max(1)
     }
 
     pub(crate) fn new(piece: &Piece, n: u64, boxes: &Boxes) -> Self {
@@ -28,7 +36,12 @@ impl Quadratic {
             c += &walks * slack(span.width) * slack(span.height);
             a += walks;
         }
-        Self { a, b, c, from_k: Self::first_k(piece, n) }
+        Self {
+            a,
+            b,
+            c,
+            from_k: Self::first_k(piece, n),
+        }
     }
 
     /// The value of the formula at `k`.
@@ -43,6 +56,13 @@ impl fmt::Display for Quadratic {
             let sign = if value.sign() == Sign::Minus { '-' } else { '+' };
             format!("{sign} {}", value.magnitude())
         };
-        write!(f, "{}*k^2 {}*k {} for k >= {}", self.a, term(&self.b), term(&self.c), self.from_k)
+        write!(
+            f,
+            "{}*k^2 {}*k {} for k >= {}",
+            self.a,
+            term(&self.b),
+            term(&self.c),
+            self.from_k
+        )
     }
 }

@@ -39,7 +39,10 @@ impl Quantity {
 
     /// The walks through every square.
     pub fn tours(problem: &Problem, board: Board) -> Self {
-        Self::Cell { n: u64::try_from(problem.squares(board)).unwrap_or(u64::MAX), board }
+        Self::Cell {
+            n: u64::try_from(problem.squares(board)).unwrap_or(u64::MAX),
+            board,
+        }
     }
 
     /// The name that messages use.
@@ -60,7 +63,9 @@ impl Quantity {
 /// The cells of a board, from one square up to `max_n` or all of them.
 pub fn column_cells(problem: &Problem, board: Board, max_n: Option<u64>) -> Result<Vec<Quantity>> {
     let last = problem.squares(board).min(max_n.map_or(u128::MAX, u128::from));
-    if last > Board::MAX_LISTED && board.graph_number().is_none() { let limit = Board::MAX_LISTED; return Err(Error::limit(format!(
+    if last > Board::MAX_LISTED && board.graph_number().is_none() {
+        let limit = Board::MAX_LISTED;
+        return Err(Error::limit(format!(
             "the column of {board} would have {last} lengths, and the limit is {limit}"
         )));
     }

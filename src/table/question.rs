@@ -11,14 +11,32 @@ use crate::board::{Board, Problem};
 /// A side of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Side { Width, Height }
+pub(crate) enum Side {
+    Width,
+    Height,
+}
 
 impl Side {
-pub fn of(self, board: Board) -> u64 { if self == Self::Width { board.width } else { board.height } }
+    pub fn of(self, board: Board) -> u64 {
+        if self == Self::Width {
+            board.width
+        } else {
+            board.height
+        }
+    }
 
-pub fn resized(self, board: Board, length: u64) -> Board {
-match self { Self::Width => Board { width: length, ..board }, Self::Height => Board { height: length, ..board } }
-}
+    pub fn resized(self, board: Board, length: u64) -> Board {
+        match self {
+            Self::Width => Board {
+                width: length,
+                ..board
+            },
+            Self::Height => Board {
+                height: length,
+                ..board
+            },
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,8 +52,13 @@ pub(crate) enum Question {
     Total { board: Board },
     /// The sum over those of y^(unused squares), modulo a prime.
     Pass { board: Board, prime: u32, y: u32 },
-/// The tours, or else the totals, of a board and of all that are shorter on its `growing` side.
-Strip { board: Board, growing: Side, tours: bool }, }
+    /// The tours, or else the totals, of a board and of all that are shorter on its `growing` side.
+    Strip {
+        board: Board,
+        growing: Side,
+        tours: bool,
+    },
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
@@ -57,12 +80,26 @@ pub(crate) enum Answer {
         board: Board,
         prime: u32,
         y: u32,
-        residue: u32, },
-/// The counts from the shortest board on.
-Strip { board: Board, growing: Side, tours: bool, counts: Vec<BigUint> }, }
+        residue: u32,
+    },
+    /// The counts from the shortest board on.
+    Strip {
+        board: Board,
+        growing: Side,
+        tours: bool,
+        counts: Vec<BigUint>,
+    },
+}
 
 fn of_strip(board: Board, tours: bool) -> Quantity {
-if tours { Quantity::Cell { n: board.squares() as u64, board } } else { Quantity::Total { board } }
+    if tours {
+        Quantity::Cell {
+            n: board.squares() as u64,
+            board,
+        }
+    } else {
+        Quantity::Total { board }
+    }
 }
 
 impl Question {
@@ -71,28 +108,49 @@ impl Question {
         match (self, quantity) {
             (Self::Row { n }, _) => quantity.length() == Some(n),
             (Self::Cell { n, board }, _) => quantity == Quantity::Cell { n, board },
-            (Self::Column { board: own, first, last }, Quantity::Cell { n, board }) => {
-                board == own && (first..=last).contains(&n)
-            }
+            (
+                Self::Column {
+                    board: own,
+                    first,
+                    last,
+                },
+                Quantity::Cell { n, board },
+            ) => board == own && (first..=last).contains(&n),
             (Self::Total { board }, _) => quantity == Quantity::Total { board },
             (Self::Pass { board, prime, y }, _) => quantity == Quantity::Pass { board, prime, y },
-            (Self::Strip { board: longest, growing, tours }, _) => quantity.board().is_some_and(|board| {
-let length = growing.of(board);
-(1..=growing.of(longest)).contains(&length) && growing.resized(longest, length) == board && quantity == of_strip(board, tours)
-}),
-_ => false, } }
+            (
+                Self::Strip {
+                    board: longest,
+                    growing,
+                    tours,
+                },
+                _,
+            ) => quantity.board().is_some_and(|board| {
+                let length = growing.of(board);
+                (1..=growing.of(longest)).contains(&length)
+                    && growing.resized(longest, length) == board
+                    && quantity == of_strip(board, tours)
+            }),
+            _ => false,
+        }
+    }
 
-/// Whether it can be asked of a problem. One from a file with no checksum may be anything.
-pub fn suits(self, problem: &Problem) -> bool {
-let fits = |board: Board, first: u64, last: u64| 1 <= first && first <= last && u128::from(last) <= problem.squares(board);
-self.board().is_none_or(|board| problem.check_on(board).is_ok()) && match self {
-Self::Row { n } => n > 0,
-Self::Cell { n, board } => fits(board, n, n),
-Self::Column { board, first, last } => fits(board, first, last),
-Self::Pass { prime, y, .. } => y < prime && crate::math::modular::primes().any(|own| own == prime),
-Self::Total { .. } | Self::Strip { .. } => true,
-}
-}
+    /// Whether it can be asked of a problem. One from a file with no checksum may be anything.
+    pub fn suits(self, problem: &Problem) -> bool {
+        let fits = |board: Board, first: u64, last: u64| {
+            1 <= first && first <= last && u128::from(last) <= problem.squares(board)
+        };
+        self.board().is_none_or(|board| problem.check_on(board).is_ok())
+            && match self {
+                Self::Row { n } => n > 0,
+                Self::Cell { n, board } => fits(board, n, n),
+                Self::Column { board, first, last } => fits(board, first, last),
+                Self::Pass { prime, y, .. } => {
+                    y < prime && crate::math::modular::primes().any(|own| own == prime)
+                }
+                Self::Total { .. } | Self::Strip { .. } => true,
+            }
+    }
 
     /// The values to request in order to repeat this question.
     pub fn quantities(self) -> Vec<Quantity> {
@@ -103,7 +161,14 @@ Self::Total { .. } | Self::Strip { .. } => true,
                 (first..=last).map(|n| Quantity::Cell { n, board }).collect()
             }
             Self::Total { board } => vec![Quantity::Total { board }],
-            Self::Pass { board, prime, y } => vec![Quantity::Pass { board, prime, y }], Self::Strip { board, growing, tours } => (1..=growing.of(board)).map(|length| of_strip(growing.resized(board, length), tours)).collect(),
+            Self::Pass { board, prime, y } => vec![Quantity::Pass { board, prime, y }],
+            Self::Strip {
+                board,
+                growing,
+                tours,
+            } => (1..=growing.of(board))
+                .map(|length| of_strip(growing.resized(board, length), tours))
+                .collect(),
         }
     }
 
@@ -114,43 +179,94 @@ Self::Total { .. } | Self::Strip { .. } => true,
             Self::Cell { board, .. }
             | Self::Column { board, .. }
             | Self::Total { board }
-            | Self::Pass { board, .. } | Self::Strip { board, .. } => Some(board),
+            | Self::Pass { board, .. }
+            | Self::Strip { board, .. } => Some(board),
         }
     }
 }
 
 impl Answer {
-/// A column or a total, from the walks of each length. A total sums those from 2 to `longest`.
-pub fn of_lengths(question: Question, longest: usize, walks: impl Fn(usize) -> BigUint) -> Self {
-let board = question.board().expect("a column or a total has a board");
-match question {
-Question::Column { first, last, .. } => Self::Lengths { board, first, counts: (first as usize..=last as usize).map(walks).collect() },
-_ => Self::Total { board, count: (2..=longest).map(walks).sum() },
-}
-}
+    /// A column or a total, from the walks of each length. A total sums those from 2 to `longest`.
+    pub fn of_lengths(question: Question, longest: usize, walks: impl Fn(usize) -> BigUint) -> Self {
+        let board = question.board().expect("a column or a total has a board");
+        match question {
+            Question::Column { first, last, .. } => Self::Lengths {
+                board,
+                first,
+                counts: (first as usize..=last as usize).map(walks).collect(),
+            },
+            _ => Self::Total {
+                board,
+                count: (2..=longest).map(walks).sum(),
+            },
+        }
+    }
     /// The numbers that the answer consists of.
     pub fn values(&self) -> Vec<(Quantity, BigUint)> {
         match *self {
-            Self::Row { n, ref boxes } => {
-                boxes.0.iter().map(|(&span, walks)| (Quantity::Boxed { n, span }, walks.clone())).collect()
-            }
-            Self::Lengths { board, first, ref counts } => {
-                (first..).map(|n| Quantity::Cell { n, board }).zip(counts.iter().cloned()).collect()
-            }
+            Self::Row { n, ref boxes } => boxes
+                .0
+                .iter()
+                .map(|(&span, walks)| (Quantity::Boxed { n, span }, walks.clone()))
+                .collect(),
+            Self::Lengths {
+                board,
+                first,
+                ref counts,
+            } => (first..)
+                .map(|n| Quantity::Cell { n, board })
+                .zip(counts.iter().cloned())
+                .collect(),
             Self::Total { board, ref count } => vec![(Quantity::Total { board }, count.clone())],
-            Self::Pass { board, prime, y, residue } => {
+            Self::Pass {
+                board,
+                prime,
+                y,
+                residue,
+            } => {
                 vec![(Quantity::Pass { board, prime, y }, residue.into())]
-            } Self::Strip { board, growing, tours, ref counts } => Question::Strip { board, growing, tours }.quantities().into_iter().zip(counts.iter().cloned()).collect(),
+            }
+            Self::Strip {
+                board,
+                growing,
+                tours,
+                ref counts,
+            } => Question::Strip {
+                board,
+                growing,
+                tours,
+            }
+            .quantities()
+            .into_iter()
+            .zip(counts.iter().cloned())
+            .collect(),
         }
     }
 
     pub fn get(&self, quantity: Quantity) -> Option<BigUint> {
         match self {
             Self::Row { n, boxes } => boxes.get(quantity).filter(|_| quantity.length() == Some(*n)),
-            &Self::Strip { board, growing, tours, ref counts } => {
-let is_settled = Question::Strip { board, growing, tours }.settles(quantity);
-counts.get(growing.of(quantity.board().filter(|_| is_settled)?) as usize - 1).cloned()
-} _ => self.values().into_iter().find(|(own, _)| *own == quantity).map(|(_, value)| value),
+            &Self::Strip {
+                board,
+                growing,
+                tours,
+                ref counts,
+            } => {
+                let is_settled = Question::Strip {
+                    board,
+                    growing,
+                    tours,
+                }
+                .settles(quantity);
+                counts
+                    .get(growing.of(quantity.board().filter(|_| is_settled)?) as usize - 1)
+                    .cloned()
+            }
+            _ => self
+                .values()
+                .into_iter()
+                .find(|(own, _)| *own == quantity)
+                .map(|(_, value)| value),
         }
     }
 }
@@ -160,9 +276,20 @@ impl fmt::Display for Question {
         match self {
             Self::Row { n } => write!(f, "row {n}"),
             Self::Cell { n, board } => write!(f, "cell n={n} on {board}"),
-            Self::Column { board, first, last } if first == last && u128::from(*last) == board.squares() => write!(f, "tours of {board}"),
-Self::Strip { board, growing, tours } => write!(f, "{} of {} to {board}", if *tours { "tours" } else { "totals" }, growing.resized(*board, 1)),
-Self::Column { board, first, last } => write!(f, "column n={first}..{last} on {board}"),
+            Self::Column { board, first, last } if first == last && u128::from(*last) == board.squares() => {
+                write!(f, "tours of {board}")
+            }
+            Self::Strip {
+                board,
+                growing,
+                tours,
+            } => write!(
+                f,
+                "{} of {} to {board}",
+                if *tours { "tours" } else { "totals" },
+                growing.resized(*board, 1)
+            ),
+            Self::Column { board, first, last } => write!(f, "column n={first}..{last} on {board}"),
             Self::Total { board } => write!(f, "total on {board}"),
             Self::Pass { board, prime, y } => write!(f, "pass at {y} modulo {prime} on {board}"),
         }

@@ -7,14 +7,21 @@ use crate::board::Board;
 
 /// The walks of one length on every board.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row { pub(super) boxes: Boxes, pub(super) quadratic: Quadratic }
+pub struct Row {
+    pub(super) boxes: Boxes,
+    pub(super) quadratic: Quadratic,
+}
 
 impl Row {
     /// The walks on `board`, over all starts.
-    pub fn on(&self, board: Board) -> BigUint { self.boxes.on(board) }
+    pub fn on(&self, board: Board) -> BigUint {
+        self.boxes.on(board)
+    }
 
     /// The walks from one square of the endless board.
-    pub fn plane(&self) -> BigUint { self.boxes.plane() }
+    pub fn plane(&self) -> BigUint {
+        self.boxes.plane()
+    }
 
     /// `([a, b, c], from_k)` such that T(n,k) = a k² + b k + c for every k from `from_k` on. The
     /// board's side is k + 2 for the knight and k for every other piece, as in the OEIS.
@@ -24,5 +31,7 @@ impl Row {
     }
 
     /// The same, in a form that can be printed.
-    pub fn polynomial(&self) -> &Quadratic { &self.quadratic }
+    pub fn polynomial(&self) -> &Quadratic {
+        &self.quadratic
+    }
 }

@@ -11,13 +11,14 @@ use crate::board::{Board, Piece, Problem};
 /// The values that a folder is asked to hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive] pub struct Selection {
+#[non_exhaustive]
+pub struct Selection {
     /// For each whole row, the last k to list.
     pub rows: BTreeMap<u64, u64>,
     /// For each column, the last n.
     pub columns: BTreeMap<u64, u64>,
     /// How many antidiagonals of the table.
-pub antidiagonals: u64,
+    pub antidiagonals: u64,
     /// The columns whose totals are wanted.
     pub totals: BTreeSet<u64>,
     /// Rectangles, each with its first and last n.
@@ -26,8 +27,9 @@ pub antidiagonals: u64,
     /// The boards whose tours are wanted.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub tours: BTreeSet<Board>,
-/// The boards whose totals are wanted, besides the columns.
-#[serde(default, skip_serializing_if = "BTreeSet::is_empty")] pub rectangle_totals: BTreeSet<Board>,
+    /// The boards whose totals are wanted, besides the columns.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub rectangle_totals: BTreeSet<Board>,
 }
 
 impl Selection {
@@ -38,7 +40,7 @@ impl Selection {
     }
 
     /// Asks for all that `other` does, too.
-pub fn widen(&mut self, other: &Self) {
+    pub fn widen(&mut self, other: &Self) {
         for (own, other) in [(&mut self.rows, &other.rows), (&mut self.columns, &other.columns)] {
             for (&line, &last) in other {
                 let own = own.entry(line).or_default();
@@ -48,15 +50,26 @@ pub fn widen(&mut self, other: &Self) {
         self.antidiagonals = self.antidiagonals.max(other.antidiagonals);
         self.totals.extend(&other.totals);
         self.rectangles.extend(&other.rectangles);
-        self.tours.extend(&other.tours); self.rectangle_totals.extend(&other.rectangle_totals);
+        self.tours.extend(&other.tours);
+        self.rectangle_totals.extend(&other.rectangle_totals);
     }
 
     /// (n, k) for each cell, sorted.
     pub fn cells(&self) -> BTreeSet<(u64, u64)> {
-        let rows = self.rows.iter().flat_map(|(&n, &last)| (1..=last).map(move |k| (n, k)));
-        let columns = self.columns.iter().flat_map(|(&k, &last)| (1..=last).map(move |n| (n, k)));
+        let rows = self
+            .rows
+            .iter()
+            .flat_map(|(&n, &last)| (1..=last).map(move |k| (n, k)));
+        let columns = self
+            .columns
+            .iter()
+            .flat_map(|(&k, &last)| (1..=last).map(move |n| (n, k)));
         rows.chain(columns)
-            .chain((1..).map(antidiagonal_cell).take_while(|(n, k)| n + k - 1 <= self.antidiagonals))
+            .chain(
+                (1..)
+                    .map(antidiagonal_cell)
+                    .take_while(|(n, k)| n + k - 1 <= self.antidiagonals),
+            )
             .collect()
     }
 
@@ -70,13 +83,26 @@ pub fn widen(&mut self, other: &Self) {
 
     /// Asks for all that a question settles.
     pub(crate) fn add_question(&mut self, problem: &Problem, question: Question) {
-        match (question, question.board().and_then(|board| problem.piece.column_of(board))) {
-            (Question::Column { first: 1, last, .. }, Some(k)) => {
-                self.widen(&Self { columns: [(k, last)].into(), ..Self::default() })
-            }
+        match (
+            question,
+            question.board().and_then(|board| problem.piece.column_of(board)),
+        ) {
+            (Question::Column { first: 1, last, .. }, Some(k)) => self.widen(&Self {
+                columns: [(k, last)].into(),
+                ..Self::default()
+            }),
             _ => {
-let can_be_asked = |quantity: &Quantity| quantity.board().is_none_or(|board| problem.check_on(board).is_ok());
-question.quantities().into_iter().filter(can_be_asked).for_each(|quantity| self.add(problem, quantity)); }
+                let can_be_asked = |quantity: &Quantity| {
+                    quantity
+                        .board()
+                        .is_none_or(|board| problem.check_on(board).is_ok())
+                };
+                question
+                    .quantities()
+                    .into_iter()
+                    .filter(can_be_asked)
+                    .for_each(|quantity| self.add(problem, quantity));
+            }
         }
     }
 
@@ -84,13 +110,18 @@ question.quantities().into_iter().filter(can_be_asked).for_each(|quantity| self.
     pub fn add(&mut self, problem: &Problem, quantity: Quantity) {
         match quantity {
             Quantity::Plane { n } | Quantity::Boxed { n, .. } => {
-                self.rows.entry(n).or_insert_with(|| Self::default_max_k(&problem.piece, n));
+                self.rows
+                    .entry(n)
+                    .or_insert_with(|| Self::default_max_k(&problem.piece, n));
             }
             Quantity::Cell { board, .. } if quantity == Quantity::tours(problem, board) => {
                 self.tours.extend([board])
             }
             Quantity::Cell { n, board } => self.rectangles.extend([(board, n, n)]),
-            Quantity::Total { board } => match problem.piece.column_of(board) { Some(k) => self.totals.extend([k]), None => self.rectangle_totals.extend([board]) },
+            Quantity::Total { board } => match problem.piece.column_of(board) {
+                Some(k) => self.totals.extend([k]),
+                None => self.rectangle_totals.extend([board]),
+            },
             Quantity::Pass { .. } => {}
         }
     }
@@ -98,11 +129,29 @@ question.quantities().into_iter().filter(can_be_asked).for_each(|quantity| self.
     /// Everything that has to be counted. Only a whole row gives its count on the endless board.
     pub fn quantities(&self, problem: &Problem) -> Vec<Quantity> {
         let piece = &problem.piece;
-        let rows = self.rows.keys().filter(|_| problem.has_plane()).map(|&n| Quantity::Plane { n });
-        let cells = self.cells().into_iter().map(|(n, k)| Quantity::Cell { n, board: piece.board(k) });
+        let rows = self
+            .rows
+            .keys()
+            .filter(|_| problem.has_plane())
+            .map(|&n| Quantity::Plane { n });
+        let cells = self.cells().into_iter().map(|(n, k)| Quantity::Cell {
+            n,
+            board: piece.board(k),
+        });
         rows.chain(cells)
-            .chain(self.totals.iter().map(|&k| Quantity::Total { board: piece.board(k) }))
-            .chain(self.rectangle_totals.iter().map(|&board| Quantity::Total { board })) .chain(self.rectangle_cells().into_iter().map(|(board, n)| Quantity::Cell { n, board }))
+            .chain(self.totals.iter().map(|&k| Quantity::Total {
+                board: piece.board(k),
+            }))
+            .chain(
+                self.rectangle_totals
+                    .iter()
+                    .map(|&board| Quantity::Total { board }),
+            )
+            .chain(
+                self.rectangle_cells()
+                    .into_iter()
+                    .map(|(board, n)| Quantity::Cell { n, board }),
+            )
             .chain(self.tours.iter().map(|&board| Quantity::tours(problem, board)))
             .collect()
     }

@@ -34,7 +34,13 @@ enum Form {
     Rectangles,
     Boxes,
     Polynomials,
-    Totals, Tours, RectangleTotals, GraphLengths, GraphTours, GraphTotals }
+    Totals,
+    Tours,
+    RectangleTotals,
+    GraphLengths,
+    GraphTours,
+    GraphTotals,
+}
 
 const FORMS: [(Form, &[&str]); 10] = [
     (Form::Table, &["n", "k", "count"]),
@@ -42,17 +48,26 @@ const FORMS: [(Form, &[&str]); 10] = [
     (Form::Boxes, &["n", "width", "height", "walks"]),
     (Form::Polynomials, &["n", "a", "b", "c", "from_k"]),
     (Form::Totals, &["k", "total"]),
-    (Form::Tours, &["width", "height", "tours"]), (Form::RectangleTotals, &["width", "height", "total"]), (Form::GraphLengths, &["n", "graph", "count"]), (Form::GraphTours, &["graph", "tours"]), (Form::GraphTotals, &["graph", "total"]),
+    (Form::Tours, &["width", "height", "tours"]),
+    (Form::RectangleTotals, &["width", "height", "total"]),
+    (Form::GraphLengths, &["n", "graph", "count"]),
+    (Form::GraphTours, &["graph", "tours"]),
+    (Form::GraphTotals, &["graph", "total"]),
 ];
 
 impl Claims {
     fn new(problem: &Problem) -> Self {
-        Self { problem: problem.clone(), origin: None, values: BTreeMap::new() }
+        Self {
+            problem: problem.clone(),
+            origin: None,
+            values: BTreeMap::new(),
+        }
     }
 
     /// All that was asked of a folder and is known, and its rows on the endless board.
     pub(super) fn of_folder(folder: &ResultsFolder) -> Self {
-        let (problem, known) = (folder.problem(), folder.ledger.known());
+        let problem = folder.problem();
+        let known = folder.ledger.known();
         let planes = known.rows().keys().map(|&n| Quantity::Plane { n });
         let claim = |quantity: Quantity| {
             Some((
@@ -64,14 +79,23 @@ impl Claims {
                 },
             ))
         };
-        let quantities = folder.ledger.selection.quantities(problem).into_iter().chain(planes);
-        Self { values: quantities.filter_map(claim).collect(), ..Self::new(problem) }
+        let quantities = folder
+            .ledger
+            .selection
+            .quantities(problem)
+            .into_iter()
+            .chain(planes);
+        Self {
+            values: quantities.filter_map(claim).collect(),
+            ..Self::new(problem)
+        }
     }
 
     /// A CSV file is about `problem`. A file of terms is about its entry's.
     pub(super) fn of_text(text: &str, name: &str, problem: &Problem, given: &Given) -> Result<Self> {
-        let sheet =
-            FORMS.iter().find_map(|&(form, columns)| Some((form, Sheet::find(text, columns).transpose()?)));
+        let sheet = FORMS
+            .iter()
+            .find_map(|&(form, columns)| Some((form, Sheet::find(text, columns).transpose()?)));
         let claims = match sheet {
             Some((form, sheet)) => Self::of_sheet(form, &sheet?, problem)?,
             None => Self::of_terms(text, name, given)?,
@@ -81,14 +105,20 @@ impl Claims {
             .keys()
             .filter_map(|quantity| quantity.board())
             .try_for_each(|board| claims.problem.check_on(board))?;
-        if claims.values.is_empty() { Err(Error::input("the file holds no data")) } else { Ok(claims) }
+        if claims.values.is_empty() {
+            Err(Error::input("the file holds no data"))
+        } else {
+            Ok(claims)
+        }
     }
 
     fn of_terms(text: &str, name: &str, given: &Given) -> Result<Self> {
         let data = BFile::parse_data(text).transpose()?;
         let first = input::content_lines(text).next();
         let is_foreign = |(_, line): &(usize, &str)| {
-            line.split_whitespace().next().is_none_or(|word| word.parse::<i64>().is_err())
+            line.split_whitespace()
+                .next()
+                .is_none_or(|word| word.parse::<i64>().is_err())
         };
         if let Some((line, content)) = first.filter(is_foreign).filter(|_| data.is_none()) {
             let cause = format!(
@@ -99,7 +129,9 @@ impl Claims {
         }
         let has_indices = data.is_none();
         let terms = data.map_or_else(|| BFile::parse(text), Ok)?.terms;
-        let Some(&(line, first, _)) = terms.first() else { return Ok(Self::new(&Problem::default())) };
+        let Some(&(line, first, _)) = terms.first() else {
+            return Ok(Self::new(&Problem::default()));
+        };
         let (entry, source) = given.sequence(name, text)?;
         if has_indices && first != entry.offset {
             let cause = format!(
@@ -110,7 +142,8 @@ impl Claims {
             return Err(Error::input(cause).at_line(line));
         }
         let claim = |((line, _, value), index): ((_, _, BigUint), _)| {
-            let (quantity, line) = (entry.quantity(index), Some(line));
+            let quantity = entry.quantity(index);
+            let line = Some(line);
             (
                 quantity,
                 Claim {
@@ -120,16 +153,25 @@ impl Claims {
                 },
             )
         };
-        let id = if entry.id.is_empty() { String::new() } else { format!("{}, ", entry.id) };
+        let id = if entry.id.is_empty() {
+            String::new()
+        } else {
+            format!("{}, ", entry.id)
+        };
         Ok(Self {
-            origin: Some(format!("read as {id}{}; that is from {source}", entry.description())),
+            origin: Some(format!(
+                "read as {id}{}; that is from {source}",
+                entry.description()
+            )),
             values: terms.into_iter().zip(entry.offset..).map(claim).collect(),
             problem: entry.problem,
         })
     }
 
     fn of_sheet(form: Form, sheet: &Sheet<'_>, problem: &Problem) -> Result<Self> {
-        let (mut claims, mut counts, piece) = (Self::new(problem), Vec::new(), &problem.piece);
+        let mut claims = Self::new(problem);
+        let mut counts = Vec::new();
+        let piece = &problem.piece;
         sheet.for_each_row(|line, fields| {
             let positive = |at: usize| match input::index(fields[at])? {
                 0 => Err(Error::input("an index is 0, but they start at 1")),
@@ -137,26 +179,50 @@ impl Claims {
             };
             let rectangle = || Board::new(positive(1)?, positive(2)?);
             let quantity = match form {
-                Form::Table => Quantity::Cell { n: positive(0)?, board: piece.board(positive(1)?) },
-                Form::Rectangles => Quantity::Cell { n: positive(0)?, board: rectangle()? },
-                Form::Boxes => Quantity::Boxed { n: positive(0)?, span: rectangle()? },
-                Form::Totals => Quantity::Total { board: piece.board(positive(0)?) },
-                Form::RectangleTotals => Quantity::Total { board: Board::new(positive(0)?, positive(1)?)? },
-Form::GraphLengths => Quantity::Cell { n: positive(0)?, board: Board::graph(positive(1)?) },
-Form::GraphTours => Quantity::tours(problem, Board::graph(positive(0)?)),
-Form::GraphTotals => Quantity::Total { board: Board::graph(positive(0)?) },
-Form::Tours => {
+                Form::Table => Quantity::Cell {
+                    n: positive(0)?,
+                    board: piece.board(positive(1)?),
+                },
+                Form::Rectangles => Quantity::Cell {
+                    n: positive(0)?,
+                    board: rectangle()?,
+                },
+                Form::Boxes => Quantity::Boxed {
+                    n: positive(0)?,
+                    span: rectangle()?,
+                },
+                Form::Totals => Quantity::Total {
+                    board: piece.board(positive(0)?),
+                },
+                Form::RectangleTotals => Quantity::Total {
+                    board: Board::new(positive(0)?, positive(1)?)?,
+                },
+                Form::GraphLengths => Quantity::Cell {
+                    n: positive(0)?,
+                    board: Board::graph(positive(1)?),
+                },
+                Form::GraphTours => Quantity::tours(problem, Board::graph(positive(0)?)),
+                Form::GraphTotals => Quantity::Total {
+                    board: Board::graph(positive(0)?),
+                },
+                Form::Tours => {
                     let board = Board::new(positive(0)?, positive(1)?)?;
                     problem.check_on(board)?;
                     Quantity::tours(problem, board)
                 }
                 Form::Polynomials => {
-                    let (a, b, c) =
-                        (input::integer(fields[1])?, input::integer(fields[2])?, input::integer(fields[3])?);
+                    let a = input::integer(fields[1])?;
+                    let b = input::integer(fields[2])?;
+                    let c = input::integer(fields[3])?;
                     return claims.add_quadratic(
                         line,
                         positive(0)?,
-                        &Quadratic { a, b, c, from_k: positive(4)? },
+                        &Quadratic {
+                            a,
+                            b,
+                            c,
+                            from_k: positive(4)?,
+                        },
                     );
                 }
             };
@@ -175,7 +241,14 @@ Form::Tours => {
                 .at(k)
                 .try_into()
                 .map_err(|_| Error::failed(format!("the quadratic makes T({n},{k}) negative")))?;
-            self.add(line, Quantity::Cell { n, board: self.problem.piece.board(k) }, value)
+            self.add(
+                line,
+                Quantity::Cell {
+                    n,
+                    board: self.problem.piece.board(k),
+                },
+                value,
+            )
         })
     }
 
@@ -183,11 +256,17 @@ Form::Tours => {
         let divisor = self.problem.divisor(quantity.length());
         let value = value * divisor;
         match self.values.entry(quantity) {
-            Slot::Vacant(slot) => drop(slot.insert(Claim { value, line: Some(line), divisor })),
+            Slot::Vacant(slot) => drop(slot.insert(Claim {
+                value,
+                line: Some(line),
+                divisor,
+            })),
             Slot::Occupied(slot) if slot.get().value == value => {}
             Slot::Occupied(slot) => {
-                let (name, Claim { value: earlier, line, .. }) =
-                    (quantity.name(&self.problem.piece), slot.get());
+                let name = quantity.name(&self.problem.piece);
+                let Claim {
+                    value: earlier, line, ..
+                } = slot.get();
                 return Err(Error::input(format!(
                     "two values for {name}: {} here, and {} on line {}",
                     value / divisor,

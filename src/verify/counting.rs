@@ -8,7 +8,10 @@ use num_bigint::BigInt;
 use super::Claims;
 use super::report::{Check, Strength};
 use crate::error::Result;
-use crate::plan::{Engine, Planner, PricedJob, second_count, spot_check as random_pass, total_seconds, with_checks}; use crate::run::Session;
+use crate::plan::{
+    Engine, Planner, PricedJob, second_count, spot_check as random_pass, total_seconds, with_checks,
+};
+use crate::run::Session;
 use crate::store::ResultsFolder;
 use crate::table::{Answer, Knowledge, Ledger, Quadratic, Quantity, Question};
 
@@ -16,17 +19,36 @@ use crate::table::{Answer, Knowledge, Ledger, Quadratic, Quantity, Question};
 const MOST_PRICED: usize = 128;
 
 fn count(session: &Session, claims: &Claims, jobs: &[PricedJob]) -> Result<Knowledge> {
-    Ok(session.count_jobs(Ledger::new(&claims.problem), jobs)?.known().clone())
+    Ok(session
+        .count_jobs(Ledger::new(&claims.problem), jobs)?
+        .known()
+        .clone())
 }
 
 /// The jobs that `plan` finds, unless they would take longer than the budget.
-fn affordable(session: &Session, known: &Knowledge, budget: f64, plan: impl FnOnce(Planner<'_>) -> Result<Vec<PricedJob>> + Send) -> Result<Option<Vec<PricedJob>>> {
-let jobs = session.planning(known, &[], |planner| Ok(plan(Planner { engine: Engine::Auto, ceiling: budget, ..planner })))?;
-Ok(jobs.ok().filter(|jobs| total_seconds(jobs) <= budget))
+fn affordable(
+    session: &Session,
+    known: &Knowledge,
+    budget: f64,
+    plan: impl FnOnce(Planner<'_>) -> Result<Vec<PricedJob>> + Send,
+) -> Result<Option<Vec<PricedJob>>> {
+    let jobs = session.planning(known, &[], |planner| {
+        Ok(plan(Planner {
+            engine: Engine::Auto,
+            ceiling: budget,
+            ..planner
+        }))
+    })?;
+    Ok(jobs.ok().filter(|jobs| total_seconds(jobs) <= budget))
 }
 
 fn engines(jobs: &[PricedJob]) -> String {
-    Vec::from_iter(jobs.iter().map(|planned| planned.job.engine_name()).collect::<BTreeSet<_>>()).join(", ")
+    Vec::from_iter(
+        jobs.iter()
+            .map(|planned| planned.job.engine_name())
+            .collect::<BTreeSet<_>>(),
+    )
+    .join(", ")
 }
 
 /// The real test of a row's quadratic: counts on the first four finite boards that it holds for. They
@@ -36,16 +58,29 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64)
         "the recurrence holds on four finite boards, and gives the row from there on",
         Strength::Independent,
     );
-    let (piece, nothing) = (&claims.problem.piece, Knowledge::new(&claims.problem));
+    let piece = &claims.problem.piece;
+    let nothing = Knowledge::new(&claims.problem);
     let mut tested = Vec::new();
-    for (&n, row) in claims.rows().iter().filter(|_| claims.problem.has_plane()).take(MOST_PRICED) {
+    for (&n, row) in claims
+        .rows()
+        .iter()
+        .filter(|_| claims.problem.has_plane())
+        .take(MOST_PRICED)
+    {
         let first = Quadratic::first_k(piece, n);
         if row.range(first..).next().is_none() {
             continue;
         }
         let boards = [0, 1, 2, 3].map(|step| piece.board(first + step));
-        let searches = |planner: Planner<'_>| boards.iter().map(|&board| planner.search(Question::Cell { n, board })).collect();
-let Some(jobs) = affordable(session, &nothing, budget, searches)? else { break };
+        let searches = |planner: Planner<'_>| {
+            boards
+                .iter()
+                .map(|&board| planner.search(Question::Cell { n, board }))
+                .collect()
+        };
+        let Some(jobs) = affordable(session, &nothing, budget, searches)? else {
+            break;
+        };
         budget -= total_seconds(&jobs);
         let known = count(session, claims, &jobs)?;
         let [a, b, c, d] = boards.map(|board| BigInt::from(known.counted(Quantity::Cell { n, board })));
@@ -55,13 +90,17 @@ let Some(jobs) = affordable(session, &nothing, budget, searches)? else { break }
                 first + 3
             ));
         }
-        let (slope, bend) = (&b - &a, &c - &b * 2 + &a);
+        let slope = &b - &a;
+        let bend = &c - &b * 2 + &a;
         for &k in row.range(first..).map(|(k, _)| k) {
             let t = BigInt::from(k - first);
             let expected = &a + &slope * &t + &bend * &t * (&t - 1) / 2;
             check.compare(
                 claims,
-                Quantity::Cell { n, board: piece.board(k) },
+                Quantity::Cell {
+                    n,
+                    board: piece.board(k),
+                },
                 expected,
                 "finite boards give",
             );
@@ -87,18 +126,38 @@ pub(super) fn recount_findings(
     let mut check = Check::new("counted again by another method", Strength::Independent);
     let mut findings: Vec<_> = results.ledger.findings().iter().collect();
     findings.sort_by_key(|finding| finding.milliseconds);
-    let (mut seen, mut all_jobs) = (BTreeSet::new(), Vec::new());
+    let mut seen = BTreeSet::new();
+    let mut all_jobs = Vec::new();
     let nothing = Knowledge::new(&claims.problem);
-    for finding in findings.into_iter().filter(|finding| seen.insert(finding.job.question)) {
-let question = finding.job.question;
-// No second count is ten times quicker than the first.
-if finding.milliseconds as f64 / 1e4 > budget { continue; }
-let can_be_asked = |quantity: &Quantity| quantity.board().is_none_or(|board| claims.problem.check_on(board).is_ok());
-let quantities: Vec<Quantity> = question.quantities().into_iter().filter(can_be_asked).collect();
-let Some(jobs) = affordable(session, &nothing, budget, |planner| second_count(&planner, finding.job, &quantities))? else { continue };
+    for finding in findings
+        .into_iter()
+        .filter(|finding| seen.insert(finding.job.question))
+    {
+        let question = finding.job.question;
+        // No second count is ten times quicker than the first.
+        if finding.milliseconds as f64 / 1e4 > budget {
+            continue;
+        }
+        let can_be_asked = |quantity: &Quantity| {
+            quantity
+                .board()
+                .is_none_or(|board| claims.problem.check_on(board).is_ok())
+        };
+        let quantities: Vec<Quantity> = question.quantities().into_iter().filter(can_be_asked).collect();
+        let Some(jobs) = affordable(session, &nothing, budget, |planner| {
+            second_count(&planner, finding.job, &quantities)
+        })?
+        else {
+            continue;
+        };
         budget -= total_seconds(&jobs);
         let known = count(session, claims, &jobs)?;
-        for (quantity, value) in finding.answer.values().into_iter().filter(|(quantity, _)| can_be_asked(quantity)) {
+        for (quantity, value) in finding
+            .answer
+            .values()
+            .into_iter()
+            .filter(|(quantity, _)| can_be_asked(quantity))
+        {
             let again = known.counted(quantity);
             if again != value {
                 check.fail_at(
@@ -110,7 +169,11 @@ let Some(jobs) = affordable(session, &nothing, budget, |planner| second_count(&p
                 );
             }
         }
-        for &quantity in claims.values.keys().filter(|&&quantity| question.settles(quantity)) {
+        for &quantity in claims
+            .values
+            .keys()
+            .filter(|&&quantity| question.settles(quantity))
+        {
             check.compare(claims, quantity, known.counted(quantity), "counting again gives");
         }
         all_jobs.extend(jobs);
@@ -123,20 +186,26 @@ let Some(jobs) = affordable(session, &nothing, budget, |planner| second_count(&p
 /// which route wrote the file, so each value is counted by two.
 pub(super) fn recount_claims(claims: &Claims, session: &Session, mut budget: f64) -> Result<Check> {
     let mut check = Check::new("counted again, by two routes", Strength::Independent);
-    let (mut by_length, mut by_board) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut by_length = BTreeMap::<_, Vec<_>>::new();
+    let mut by_board = BTreeMap::<_, Vec<_>>::new();
     for &quantity in claims.values.keys() {
         if let Some(n) = quantity.length() {
             by_length.entry(n).or_default().push(quantity);
         }
         if let Quantity::Cell { board, .. } | Quantity::Total { board } = quantity {
-            by_board.entry((board.squares(), board)).or_default().push(quantity);
+            by_board
+                .entry((board.squares(), board))
+                .or_default()
+                .push(quantity);
         }
     }
     let mut ledger = Ledger::new(&claims.problem);
     let mut all_jobs = Vec::new();
     let mut try_group = |ledger: &mut Ledger, group: &[Quantity], share: f64| -> Result<()> {
         let twice = |planner: Planner<'_>| with_checks(&planner, ledger, group, &planner.jobs(group)?);
-if let Some(jobs) = affordable(session, ledger.known(), budget * share, twice)?.filter(|jobs| !jobs.is_empty()) {
+        if let Some(jobs) =
+            affordable(session, ledger.known(), budget * share, twice)?.filter(|jobs| !jobs.is_empty())
+        {
             budget -= total_seconds(&jobs);
             *ledger = session.count_jobs(ledger.clone(), &jobs)?;
             all_jobs.extend(jobs);
@@ -144,11 +213,17 @@ if let Some(jobs) = affordable(session, ledger.known(), budget * share, twice)?.
         Ok(())
     };
     // A transfer gives the tours or the totals of many boards at once.
-let all: Vec<Quantity> = claims.values.keys().copied().collect();
-if by_board.len() == all.len() && by_length.len() != 1 && all.len() > MOST_PRICED { try_group(&mut ledger, &all, 0.7)?; }
-// Cheap groups go first, so that a dear one cannot use up the budget before them.
+    let all: Vec<Quantity> = claims.values.keys().copied().collect();
+    if by_board.len() == all.len() && by_length.len() != 1 && all.len() > MOST_PRICED {
+        try_group(&mut ledger, &all, 0.7)?;
+    }
+    // Cheap groups go first, so that a dear one cannot use up the budget before them.
     for share in [0.02, 0.7] {
-        for group in by_length.values().take(MOST_PRICED).chain(by_board.values().take(MOST_PRICED)) {
+        for group in by_length
+            .values()
+            .take(MOST_PRICED)
+            .chain(by_board.values().take(MOST_PRICED))
+        {
             try_group(&mut ledger, group, share)?;
         }
     }
@@ -158,9 +233,14 @@ if by_board.len() == all.len() && by_length.len() != 1 && all.len() > MOST_PRICE
         .filter(|&&quantity| !ledger.is_confirmed(quantity))
         .take(MOST_PRICED)
         .collect();
-    left.into_iter().try_for_each(|&quantity| try_group(&mut ledger, &[quantity], 0.5))?;
+    left.into_iter()
+        .try_for_each(|&quantity| try_group(&mut ledger, &[quantity], 0.5))?;
 
-    for &quantity in claims.values.keys().filter(|&&quantity| ledger.is_confirmed(quantity) && !ledger.known().is_ruled_out(quantity)) {
+    for &quantity in claims
+        .values
+        .keys()
+        .filter(|&&quantity| ledger.is_confirmed(quantity) && !ledger.known().is_ruled_out(quantity))
+    {
         ledger
             .known()
             .get(quantity)
@@ -172,31 +252,53 @@ if by_board.len() == all.len() && by_length.len() != 1 && all.len() > MOST_PRICE
 
 /// One pass for each whole column, at a point and modulo a prime that are new each time.
 pub(super) fn spot_check(claims: &Claims, session: &Session) -> Result<Check> {
-    let mut check = Check::new("a new pass at a random point agrees with the column, which is not a second count", Strength::Intact);
-    let (nothing, mut claimed) = (Knowledge::new(&claims.problem), Knowledge::new(&claims.problem));
+    let mut check = Check::new(
+        "a new pass at a random point agrees with the column, which is not a second count",
+        Strength::Intact,
+    );
+    let nothing = Knowledge::new(&claims.problem);
+    let mut claimed = Knowledge::new(&claims.problem);
     for (&quantity, claim) in &claims.values {
         if let Quantity::Cell { n, board } = quantity {
-            claimed.learn(&Answer::Lengths { board, first: n, counts: vec![claim.value.clone()] });
+            claimed.learn(&Answer::Lengths {
+                board,
+                first: n,
+                counts: vec![claim.value.clone()],
+            });
         }
     }
-    let cells =
-        || claims.values.keys().copied().filter(|quantity| matches!(quantity, Quantity::Cell { n: 2.., .. }));
+    let cells = || {
+        claims
+            .values
+            .keys()
+            .copied()
+            .filter(|quantity| matches!(quantity, Quantity::Cell { n: 2.., .. }))
+    };
     let boards: BTreeSet<_> = cells().filter_map(Quantity::board).collect();
     let mut passes = Vec::new();
-    for board in boards.into_iter().filter(|&board| claimed.has(Quantity::Total { board })) {
-        let planned = session.planning(&nothing, &[], |planner| random_pass(&planner, board, RandomState::new().hash_one(board)))?;
+    for board in boards
+        .into_iter()
+        .filter(|&board| claimed.has(Quantity::Total { board }))
+    {
+        let planned = session.planning(&nothing, &[], |planner| {
+            random_pass(&planner, board, RandomState::new().hash_one(board))
+        })?;
         let pass = planned.job.question.quantities()[0];
-        let (found, expected, name) = (
-            count(session, claims, &[planned])?.counted(pass),
-            claimed.counted(pass),
-            pass.name(&claims.problem.piece),
-        );
+        let found = count(session, claims, &[planned])?.counted(pass);
+        let expected = claimed.counted(pass);
+        let name = pass.name(&claims.problem.piece);
         if found != expected {
             check.fail(format!("{name} is {found}, but the column gives {expected}"));
         }
-        cells().filter(|cell| cell.board() == Some(board)).for_each(|cell| check.cover(cell));
+        cells()
+            .filter(|cell| cell.board() == Some(board))
+            .for_each(|cell| check.cover(cell));
         passes.push(planned.job.question.to_string());
     }
-    check.scope = if passes.is_empty() { "no column is whole".into() } else { passes.join(", ") };
+    check.scope = if passes.is_empty() {
+        "no column is whole".into()
+    } else {
+        passes.join(", ")
+    };
     Ok(check)
 }

@@ -12,23 +12,30 @@ pub use report::{Report, Verdict};
 
 use crate::error::Result;
 use crate::input;
-use crate::run::Session;
 use crate::oeis::Given;
+use crate::run::Session;
 use crate::store::{ResultsFolder, resume_command};
 pub(crate) use claims::Claims;
 use report::{Check, Strength};
 
 /// What is to be verified.
-pub struct Subject { claims: Claims,
+pub struct Subject {
+    claims: Claims,
     folder: Option<ResultsFolder>,
 }
 
 impl Subject {
     /// Reads a folder, or the `text` of a CSV file or a b-file.
     pub fn read(path: &Path, text: Option<&str>, given: &Given) -> Result<Self> {
-        let stated = given.problem.iter().chain(given.entry.map(|entry| &entry.problem));
+        let stated = given
+            .problem
+            .iter()
+            .chain(given.entry.map(|entry| &entry.problem));
         let subject = if let Some(text) = text {
-            let beside = path.parent().map(|dir| dir.join(".")).filter(|_| path != Path::new("-"));
+            let beside = path
+                .parent()
+                .map(|dir| dir.join("."))
+                .filter(|_| path != Path::new("-"));
             let of_folder = beside.and_then(|dir| ResultsFolder::problem_in(&dir).ok().flatten());
             let default = stated.clone().next().cloned().or(of_folder).unwrap_or_default();
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -37,7 +44,10 @@ impl Subject {
             Self { claims, folder: None }
         } else {
             let folder = ResultsFolder::read(path)?;
-            Self { claims: Claims::of_folder(&folder), folder: Some(folder) }
+            Self {
+                claims: Claims::of_folder(&folder),
+                folder: Some(folder),
+            }
         };
         let own = &subject.claims.problem;
         for given in stated {
@@ -52,12 +62,15 @@ impl Subject {
     }
 
     /// What its values count.
-pub fn problem(&self) -> &crate::board::Problem { &self.claims.problem }
+    pub fn problem(&self) -> &crate::board::Problem {
+        &self.claims.problem
+    }
 
-/// Runs every check. Those that count spend about `budget` seconds of processor time in all,
+    /// Runs every check. Those that count spend about `budget` seconds of processor time in all,
     /// besides the passes of a `spot_check`.
     pub(crate) fn verify(&self, session: &Session, budget: f64, spot_check: bool) -> Result<Report<'_>> {
-        let (claims, mut report) = (&self.claims, Report::new(&self.claims));
+        let claims = &self.claims;
+        let mut report = Report::new(&self.claims);
         if let Some(results) = &self.folder {
             report.add(files(results));
             report.add(identities::quadratics(claims, results));
@@ -94,13 +107,18 @@ fn files(results: &ResultsFolder) -> Check {
             Err(error) => vec![error.to_string()],
         };
         rows += view.rows.len();
-        problems.into_iter().for_each(|problem| check.fail(format!("{}: {problem}", view.file)));
+        problems
+            .into_iter()
+            .for_each(|problem| check.fail(format!("{}: {problem}", view.file)));
     }
     if check.has_failed() {
         check.scope = match results.is_in_use() {
             true => "a run is writing to the folder, so try again".into(),
             false => {
-                format!("move any wrong file away, and {} writes them again", resume_command(&results.dir))
+                format!(
+                    "move any wrong file away, and {} writes them again",
+                    resume_command(&results.dir)
+                )
             }
         };
     }

@@ -81,12 +81,21 @@ impl Check {
         expected: impl Into<BigInt>,
         source: &str,
     ) {
-        let Some(claim) = claims.values.get(&quantity) else { return };
+        let Some(claim) = claims.values.get(&quantity) else {
+            return;
+        };
         let expected = expected.into();
         if self.covered.insert(quantity) && BigInt::from(claim.value.clone()) != expected {
-            let (found, expected) = (&claim.value / claim.divisor, expected / claim.divisor);
-            let line = claim.line.map_or_else(String::new, |line| format!("line {line}: "));
-            let part = if claim.divisor == 1 { String::new() } else { format!(", over {},", claim.divisor) };
+            let found = &claim.value / claim.divisor;
+            let expected = expected / claim.divisor;
+            let line = claim
+                .line
+                .map_or_else(String::new, |line| format!("line {line}: "));
+            let part = if claim.divisor == 1 {
+                String::new()
+            } else {
+                format!(", over {},", claim.divisor)
+            };
             let cause = if looks_rounded(&found).is_some() {
                 "; it looks rounded to 15 digits, as a spreadsheet does"
             } else {
@@ -111,7 +120,10 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub(super) fn new(claims: &'a Claims) -> Self {
-        Self { claims, checks: Vec::new() }
+        Self {
+            claims,
+            checks: Vec::new(),
+        }
     }
 
     pub(super) fn add(&mut self, check: Check) {
@@ -130,30 +142,51 @@ impl<'a> Report<'a> {
                 .iter()
                 .any(|check| check.strength == Strength::Independent && check.covered.contains(quantity))
         };
-        self.claims.values.keys().copied().filter(move |quantity| !confirmed(quantity))
+        self.claims
+            .values
+            .keys()
+            .copied()
+            .filter(move |quantity| !confirmed(quantity))
     }
 
     /// A spreadsheet rounds all the long values of a file, and a true count may end in a few zeros by chance.
-/// So values that no check covered are taken as rounded if every long one has only zeros from its 16th
-/// digit on, and those are too many for chance.
-pub(super) fn reject_unchecked_rounding(&mut self) {
-const TOO_MANY_ZEROS: usize = 6;
-let shown = |quantity: &Quantity| &self.claims.values[quantity].value / self.claims.values[quantity].divisor;
-let long = self.claims.values.keys().map(shown).filter(|value| *value >= 10_u64.pow(15).into());
-let together: usize = long.map(|value| looks_rounded(&value)).sum::<Option<usize>>().unwrap_or(0);
-let suspect = |quantity: &Quantity| looks_rounded(&shown(quantity)).is_some_and(|zeros| together >= TOO_MANY_ZEROS || zeros >= 2 * TOO_MANY_ZEROS);
-let describe = |quantity: Quantity| {
-            let (line, name) =
-                (self.claims.values[&quantity].line.unwrap_or(0), quantity.name(&self.claims.problem.piece));
+    /// So values that no check covered are taken as rounded if every long one has only zeros from its 16th
+    /// digit on, and those are too many for chance.
+    pub(super) fn reject_unchecked_rounding(&mut self) {
+        const TOO_MANY_ZEROS: usize = 6;
+        let shown =
+            |quantity: &Quantity| &self.claims.values[quantity].value / self.claims.values[quantity].divisor;
+        let long = self
+            .claims
+            .values
+            .keys()
+            .map(shown)
+            .filter(|value| *value >= 10_u64.pow(15).into());
+        let together: usize = long
+            .map(|value| looks_rounded(&value))
+            .sum::<Option<usize>>()
+            .unwrap_or(0);
+        let suspect = |quantity: &Quantity| {
+            looks_rounded(&shown(quantity))
+                .is_some_and(|zeros| together >= TOO_MANY_ZEROS || zeros >= 2 * TOO_MANY_ZEROS)
+        };
+        let describe = |quantity: Quantity| {
+            let line = self.claims.values[&quantity].line.unwrap_or(0);
+            let name = quantity.name(&self.claims.problem.piece);
             format!(
                 "line {line}: {name} is {}, which looks rounded to 15 digits, as a spreadsheet does",
                 shown(&quantity)
             )
         };
-        let mut check =
-            Check::new("values that could not be counted again keep all their digits", Strength::Intact);
-        check.failures =
-            self.unconfirmed().filter(suspect).map(|quantity| (Some(quantity), describe(quantity))).collect();
+        let mut check = Check::new(
+            "values that could not be counted again keep all their digits",
+            Strength::Intact,
+        );
+        check.failures = self
+            .unconfirmed()
+            .filter(suspect)
+            .map(|quantity| (Some(quantity), describe(quantity)))
+            .collect();
         check.values = check.failures.len();
         if !check.failures.is_empty() {
             self.add(check);
@@ -161,13 +194,24 @@ let describe = |quantity: Quantity| {
     }
 
     /// A line for each check and each failure, and last the values that no independent check covered.
-pub fn lines(&self) -> Vec<String> {
+    pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::from_iter(self.claims.origin.clone());
         for check in &self.checks {
-            let (verdict, values) = (check.outcome(), check.values());
-            let scope = if check.scope.is_empty() { String::new() } else { format!(" ({})", check.scope) };
+            let verdict = check.outcome();
+            let values = check.values();
+            let scope = if check.scope.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", check.scope)
+            };
             lines.push(format!("{verdict:<6} {values:>6} values: {}{scope}", check.name));
-            lines.extend(check.failures.iter().take(SHOWN).map(|(_, failure)| format!("         {failure}")));
+            lines.extend(
+                check
+                    .failures
+                    .iter()
+                    .take(SHOWN)
+                    .map(|(_, failure)| format!("         {failure}")),
+            );
             lines.extend(
                 (check.failures.len() > SHOWN)
                     .then(|| format!("         and {} more", check.failures.len() - SHOWN)),
@@ -222,14 +266,16 @@ pub fn lines(&self) -> Vec<String> {
         }
         let values = self.claims.values.len();
         match values - self.unconfirmed().count() {
-            0 => Err(Error::failed("nothing could be checked independently, so nothing is verified")),
+            0 => Err(Error::failed(
+                "nothing could be checked independently, so nothing is verified",
+            )),
             checked if checked < values => Ok(Verdict::Partly { checked, values }),
             _ => Ok(Verdict::Verified),
         }
     }
 
     /// The same as JSON, with the verdict.
-pub fn to_json(&self) -> Value {
+    pub fn to_json(&self) -> Value {
         let check = |check: &Check| {
             json!({
                 "check": check.name,
@@ -240,8 +286,10 @@ pub fn to_json(&self) -> Value {
                 "failures": check.failures.iter().map(|(_, failure)| failure).collect::<Vec<_>>(),
             })
         };
-        let unconfirmed: Vec<_> =
-            self.unconfirmed().map(|quantity| quantity.name(&self.claims.problem.piece)).collect();
+        let unconfirmed: Vec<_> = self
+            .unconfirmed()
+            .map(|quantity| quantity.name(&self.claims.problem.piece))
+            .collect();
         let verdict = match self.verdict() {
             Ok(Verdict::Verified) => "verified",
             Ok(Verdict::Partly { .. }) => "partly checked",
@@ -261,11 +309,13 @@ pub fn to_json(&self) -> Value {
 
 /// How much of a subject, in which nothing is wrong, was checked independently.
 pub enum Verdict {
-/// Every value.
-Verified,
-/// Only some.
-Partly {
-/// How many were.
-checked: usize,
-/// How many there are.
-values: usize }, }
+    /// Every value.
+    Verified,
+    /// Only some.
+    Partly {
+        /// How many were.
+        checked: usize,
+        /// How many there are.
+        values: usize,
+    },
+}

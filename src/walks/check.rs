@@ -34,52 +34,112 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(problem: &'a Problem, board: Board) -> Result<Self> { Ok(Self { problem, board, instance: problem.instance(board)? }) }
+    fn new(problem: &'a Problem, board: Board) -> Result<Self> {
+        Ok(Self {
+            problem,
+            board,
+            instance: problem.instance(board)?,
+        })
+    }
 
     fn is_move(&self, from: Option<Square>, to: Option<Square>) -> bool {
-        from.zip(to).is_some_and(|(from, to)| self.instance.graph.successors[from].contains(&to))
+        from.zip(to)
+            .is_some_and(|(from, to)| self.instance.graph.successors[from].contains(&to))
     }
 
     fn verdict(&self, walk: &[Written]) -> Result<String, String> {
-        let Instance { graph, start, end, closed, .. } = &self.instance;
+        let Instance {
+            graph,
+            start,
+            end,
+            closed,
+            ..
+        } = &self.instance;
         let (mover, place) = match self.board.graph_number() {
             Some(_) => ("an edge of the graph".into(), "a vertex of the graph".into()),
-            None => (format!("a move of the {}", self.problem.piece), format!("a square of the {} board", self.board)),
+            None => (
+                format!("a move of the {}", self.problem.piece),
+                format!("a square of the {} board", self.board),
+            ),
         };
         let mut visited = HashMap::new();
         for (at, (name, square)) in walk.iter().enumerate() {
-            let step = if at == 0 { "the start".into() } else { format!("move {at}, {} to {name}", walk[at - 1].0) };
-            if square.is_none() { return Err(format!("{step}: {name} is not {place}")); }
-            if at > 0 && !self.is_move(walk[at - 1].1, *square) { return Err(format!("{step}, is not {mover}")); }
+            let step = if at == 0 {
+                "the start".into()
+            } else {
+                format!("move {at}, {} to {name}", walk[at - 1].0)
+            };
+            if square.is_none() {
+                return Err(format!("{step}: {name} is not {place}"));
+            }
+            if at > 0 && !self.is_move(walk[at - 1].1, *square) {
+                return Err(format!("{step}, is not {mover}"));
+            }
             if let Some(earlier) = visited.insert(square, at) {
-                let hint = if earlier == 0 && at + 1 == walk.len() { "; for a cycle, give --closed" } else { "" };
-                return Err(format!("{step}, comes back to square {} of the walk{hint}", earlier + 1));
+                let hint = if earlier == 0 && at + 1 == walk.len() {
+                    "; for a cycle, give --closed"
+                } else {
+                    ""
+                };
+                return Err(format!(
+                    "{step}, comes back to square {} of the walk{hint}",
+                    earlier + 1
+                ));
             }
         }
         let [first, last] = [&walk[0], &walk[walk.len() - 1]];
         let closes = walk.len() > 2 && self.is_move(last.1, first.1);
-        if *closed && !closes { return Err(format!("it does not close: {} to {} is not {mover}, or the cycle has under 3 squares", last.0, first.0)); }
-        if start.is_some() && first.1 != *start { return Err(format!("it starts on {}, which is not the given start", first.0)); }
-        if end.is_some() && last.1 != *end { return Err(format!("it ends on {}, which is not the given end", last.0)); }
+        if *closed && !closes {
+            return Err(format!(
+                "it does not close: {} to {} is not {mover}, or the cycle has under 3 squares",
+                last.0, first.0
+            ));
+        }
+        if start.is_some() && first.1 != *start {
+            return Err(format!("it starts on {}, which is not the given start", first.0));
+        }
+        if end.is_some() && last.1 != *end {
+            return Err(format!("it ends on {}, which is not the given end", last.0));
+        }
         Ok(match (walk.len() == graph.len(), closes) {
             (true, true) => format!("a closed tour of all {} squares", walk.len()),
             (true, false) => format!("an open tour of all {} squares", walk.len()),
-            (false, _) => format!("a {} of {} of the {} squares", if *closed { "cycle" } else { "walk" }, walk.len(), graph.len()),
+            (false, _) => format!(
+                "a {} of {} of the {} squares",
+                if *closed { "cycle" } else { "walk" },
+                walk.len(),
+                graph.len()
+            ),
         })
     }
 
     fn check(&self, line: usize, mut walk: Vec<Written>) -> Checked {
         // A cycle may be written back to its start.
-        if self.instance.closed && walk.len() > 1 && walk[0].1 == walk[walk.len() - 1].1 { walk.pop(); }
+        if self.instance.closed && walk.len() > 1 && walk[0].1 == walk[walk.len() - 1].1 {
+            walk.pop();
+        }
         let squares: Vec<Square> = walk.iter().map_while(|(_, square)| *square).collect();
-        Checked { line, board: self.board, walk: Walk::new(self.problem, self.board, &self.instance, &squares), verdict: self.verdict(&walk) }
+        Checked {
+            line,
+            board: self.board,
+            walk: Walk::new(self.problem, self.board, &self.instance, &squares),
+            verdict: self.verdict(&walk),
+        }
     }
 
-    
-
     /// The first file and rank have the coordinate `origin`.
-fn written(&self, stops: &[notation::Stop], origin: i32) -> Vec<Written> {
-        stops.iter().map(|stop| (stop.name.clone(), self.instance.graph.square_at(stop.square + Point::new(-origin, -origin)))).collect()
+    fn written(&self, stops: &[notation::Stop], origin: i32) -> Vec<Written> {
+        stops
+            .iter()
+            .map(|stop| {
+                (
+                    stop.name.clone(),
+                    self.instance
+                        .graph
+                        .square_at(stop.square + Point::new(-origin, -origin)),
+                )
+            })
+            .collect()
     }
 
     /// Whether lines that each hold a walk are rather the pieces of one: few squares come twice, and most of
@@ -89,44 +149,82 @@ fn written(&self, stops: &[notation::Stop], origin: i32) -> Vec<Written> {
             let [last, first] = [pair[0][pair[0].len() - 1].1, pair[1][0].1];
             last == first || self.is_move(last, first)
         };
-        let later_squares = || lines.iter().flat_map(|line| line.iter().skip(usize::from(line.len() > 1))).map(|(_, square)| square);
+        let later_squares = || {
+            lines
+                .iter()
+                .flat_map(|line| line.iter().skip(usize::from(line.len() > 1)))
+                .map(|(_, square)| square)
+        };
         let distinct = later_squares().collect::<HashSet<_>>().len();
-        5 * distinct >= 4 * later_squares().count() && 2 * lines.windows(2).filter(carries_on).count() + 1 >= lines.len()
+        5 * distinct >= 4 * later_squares().count()
+            && 2 * lines.windows(2).filter(carries_on).count() + 1 >= lines.len()
     }
 
     fn check_squares(&self, text: &str) -> Result<Vec<Checked>> {
         let lines = route_lines(text);
-        let each: Result<Vec<_>> = lines.clone().map(|line| notation::read(std::iter::once(line))).collect();
+        let each: Result<Vec<_>> = lines
+            .clone()
+            .map(|line| notation::read(std::iter::once(line)))
+            .collect();
         // Coordinates count from 1, unless the file has one that is 0.
-let origin = |stops: &mut dyn Iterator<Item = &notation::Stop>| {
-            let from_zero = stops.filter(|stop| stop.name.starts_with('(')).any(|stop| stop.square.x == 0 || stop.square.y == 0);
+        let origin = |stops: &mut dyn Iterator<Item = &notation::Stop>| {
+            let from_zero = stops
+                .filter(|stop| stop.name.starts_with('('))
+                .any(|stop| stop.square.x == 0 || stop.square.y == 0);
             i32::from(!from_zero)
         };
-        if let Ok(each) = each.as_ref().map(Vec::as_slice) && each.len() > 1 {
+        if let Ok(each) = each.as_ref().map(Vec::as_slice)
+            && each.len() > 1
+        {
             let origin = origin(&mut each.iter().flatten());
             let walks: Vec<Vec<Written>> = each.iter().map(|stops| self.written(stops, origin)).collect();
             // Squares by name, one a line and in the order of the board, are what `walks 1` prints.
-            let is_a_square_a_line = walks.iter().all(|walk| walk.len() == 1) && !(walks.windows(2).all(|pair| pair[0][0].1 < pair[1][0].1) && !self.are_one_walk(&walks));
+            let is_a_square_a_line = walks.iter().all(|walk| walk.len() == 1)
+                && !(walks.windows(2).all(|pair| pair[0][0].1 < pair[1][0].1) && !self.are_one_walk(&walks));
             if !is_a_square_a_line && !self.are_one_walk(&walks) {
-                return Ok(each.iter().zip(walks).map(|(stops, walk)| self.check(stops[0].line, walk)).collect());
+                return Ok(each
+                    .iter()
+                    .zip(walks)
+                    .map(|(stops, walk)| self.check(stops[0].line, walk))
+                    .collect());
             }
         }
         let stops = notation::read(lines)?;
-        Ok(vec![self.check(stops[0].line, self.written(&stops, origin(&mut stops.iter())))])
+        Ok(vec![self.check(
+            stops[0].line,
+            self.written(&stops, origin(&mut stops.iter())),
+        )])
     }
 
     /// A walk a line, as names with spaces or commas between them.
     fn check_vertices(&self, text: &str, names: &[String]) -> Result<Vec<Checked>> {
         let numbers: HashMap<&str, Square> = names.iter().map(String::as_str).zip(0..).collect();
         let check_line = |(line, content): (usize, &str)| {
-            let mut reader = csv::ReaderBuilder::new().delimiter(b' ').has_headers(false).buffer_capacity(256).from_reader(content.as_bytes());
+            let mut reader = csv::ReaderBuilder::new()
+                .delimiter(b' ')
+                .has_headers(false)
+                .buffer_capacity(256)
+                .from_reader(content.as_bytes());
             let record = reader.records().flatten().next().unwrap_or_default();
-            let words = record.iter().flat_map(|word| if numbers.contains_key(word) { vec![word] } else { word.split([',', '\t', '[', ']']).collect() });
-            let written: Vec<Written> = words.filter(|word| !["", "-", "->"].contains(word)).map(|word| (excerpt(word), numbers.get(word).copied())).collect();
+            let words = record.iter().flat_map(|word| {
+                if numbers.contains_key(word) {
+                    vec![word]
+                } else {
+                    word.split([',', '\t', '[', ']']).collect()
+                }
+            });
+            let written: Vec<Written> = words
+                .filter(|word| !["", "-", "->"].contains(word))
+                .map(|word| (excerpt(word), numbers.get(word).copied()))
+                .collect();
             (!written.is_empty()).then(|| self.check(line, written))
         };
         let checked: Vec<Checked> = content_lines(text).filter_map(check_line).collect();
-        if checked.is_empty() { Err(Error::input("the file holds no walk")) } else { Ok(checked) }
+        if checked.is_empty() {
+            Err(Error::input("the file holds no walk"))
+        } else {
+            Ok(checked)
+        }
     }
 }
 
@@ -140,18 +238,36 @@ pub fn check(problem: &Problem, board: Option<Board>, text: &str) -> Result<Vec<
     if let Some((board, graph)) = board.and_then(|board| Some((board, problem.graph_for(board)?))) {
         return Checker::new(problem, board)?.check_vertices(text, graph.names());
     }
-    let Some(matrices) = Matrix::find_all(text) else { return Checker::new(problem, board.unwrap_or(Board::square(8)))?.check_squares(text) };
+    let Some(matrices) = Matrix::find_all(text) else {
+        return Checker::new(problem, board.unwrap_or(Board::square(8)))?.check_squares(text);
+    };
     let mut checked = Vec::new();
     for matrix in matrices {
         if let Some(board) = board.filter(|&board| board != matrix.board) {
-            return Err(Error::input(format!("the matrix is {}, and the board is {board}", matrix.board)).at_line(matrix.line));
+            return Err(Error::input(format!(
+                "the matrix is {}, and the board is {board}",
+                matrix.board
+            ))
+            .at_line(matrix.line));
         }
         let checker = Checker::new(problem, matrix.board)?;
-        let written = |point: Point| (Place::at(point).to_string(), checker.instance.graph.square_at(point));
+        let written = |point: Point| {
+            (
+                Place::at(point).to_string(),
+                checker.instance.graph.square_at(point),
+            )
+        };
         checked.push(match matrix.walk() {
             Ok(points) => checker.check(matrix.line, points.into_iter().map(written).collect()),
-            Err(fault) => Checked { line: matrix.line, board: matrix.board, walk: Walk { points: Vec::new(), names: Vec::new() }, verdict: Err(fault.to_string()) },
-            
+            Err(fault) => Checked {
+                line: matrix.line,
+                board: matrix.board,
+                walk: Walk {
+                    points: Vec::new(),
+                    names: Vec::new(),
+                },
+                verdict: Err(fault.to_string()),
+            },
         });
     }
     Ok(checked)

@@ -40,7 +40,10 @@ pub struct Estimate {
 }
 
 fn guess(exits: u16) -> f64 {
-    FEW_EXITS.get(usize::from(exits)).copied().unwrap_or_else(|| 1.0 + PER_FURTHER_EXIT * f64::from(exits - 2))
+    FEW_EXITS
+        .get(usize::from(exits))
+        .copied()
+        .unwrap_or_else(|| 1.0 + PER_FURTHER_EXIT * f64::from(exits - 2))
 }
 
 struct Population<'a> {
@@ -60,11 +63,24 @@ impl<'a> Population<'a> {
         chosen.sort_unstable();
         let mut walks = Vec::new();
         for same in chosen.chunk_by(|a, b| a == b) {
-            let weight = if grower.is_tour { 1.0 / guess(degree(same[0])) } else { 1.0 };
+            let weight = if grower.is_tour {
+                1.0 / guess(degree(same[0]))
+            } else {
+                1.0
+            };
             walks.extend(std::iter::repeat_n((grower.begin(same[0]), weight), same.len()));
         }
-        let guessed: f64 = graph.squares().filter(|_| grower.is_tour).map(|square| libm::log(guess(degree(square)))).sum();
-        Self { grower, random, walks, scale: libm::log(starts.len() as f64) + guessed }
+        let guessed: f64 = graph
+            .squares()
+            .filter(|_| grower.is_tour)
+            .map(|square| libm::log(guess(degree(square))))
+            .sum();
+        Self {
+            grower,
+            random,
+            walks,
+            scale: libm::log(starts.len() as f64) + guessed,
+        }
     }
 
     /// Adds a square to each walk. A walk that cannot go on loses its weight.
@@ -74,20 +90,32 @@ impl<'a> Population<'a> {
         for (stub, weight) in self.walks.iter_mut().filter(|(_, weight)| *weight > 0.0) {
             grower.choices(stub, &mut choices);
             let exits = |square: Square| stub.exits[usize::from(square)];
-            let liking = |next: Square| if grower.is_tour { 1.0 / guess(exits(next)) } else { 1.0 };
+            let liking = |next: Square| {
+                if grower.is_tour {
+                    1.0 / guess(exits(next))
+                } else {
+                    1.0
+                }
+            };
             let total: f64 = choices.iter().map(|&next| liking(next)).sum();
             *weight *= total;
             if grower.is_tour {
                 // The free squares next to the walk's end are about to lose it as a neighbour.
-                let around = grower.graph.successors[stub.squares[stub.squares.len() - 1]].iter().filter(|&&other| !stub.visited[usize::from(other)]);
-                *weight *= around.map(|&other| guess(exits(other)) / guess(exits(other) + 1)).product::<f64>();
+                let around = grower.graph.successors[stub.squares[stub.squares.len() - 1]]
+                    .iter()
+                    .filter(|&&other| !stub.visited[usize::from(other)]);
+                *weight *= around
+                    .map(|&other| guess(exits(other)) / guess(exits(other) + 1))
+                    .product::<f64>();
             }
             let mut left = total * self.random.fraction();
             let falls_on = |&&next: &&Square| {
                 left -= liking(next);
                 left < 0.0
             };
-            if let Some(&next) = choices.iter().find(falls_on).or(choices.last()) { grower.push(stub, next); }
+            if let Some(&next) = choices.iter().find(falls_on).or(choices.last()) {
+                grower.push(stub, next);
+            }
         }
     }
 
@@ -97,7 +125,9 @@ impl<'a> Population<'a> {
         let size = self.walks.len() as f64;
         let mean = self.walks.iter().map(|(_, weight)| weight).sum::<f64>() / size;
         self.scale += libm::log(mean);
-        if mean == 0.0 { return false; }
+        if mean == 0.0 {
+            return false;
+        }
         self.walks.iter_mut().for_each(|(_, weight)| *weight /= mean);
         if self.walks.iter().map(|(_, weight)| weight * weight).sum::<f64>() > 2.0 * size {
             // One point in each unit of weight, at the same random offset.
@@ -114,39 +144,99 @@ impl<'a> Population<'a> {
     /// The logarithm of its estimate, and its whole walks. None if it is stopped.
     fn run(mut self, stop: &Stop) -> Option<(f64, u64)> {
         for _ in 1..self.grower.n {
-            if stop.is_requested() { return None; }
-            if !self.balance() { return Some((f64::NEG_INFINITY, 0)); }
+            if stop.is_requested() {
+                return None;
+            }
+            if !self.balance() {
+                return Some((f64::NEG_INFINITY, 0));
+            }
             self.grow();
         }
-        let whole: Vec<f64> = self.walks.iter().filter(|(stub, weight)| *weight > 0.0 && self.grower.is_whole(stub)).map(|(_, weight)| *weight).collect();
-        Some((self.scale + libm::log(whole.iter().sum::<f64>() / self.walks.len() as f64), whole.len() as u64))
+        let whole: Vec<f64> = self
+            .walks
+            .iter()
+            .filter(|(stub, weight)| *weight > 0.0 && self.grower.is_whole(stub))
+            .map(|(_, weight)| *weight)
+            .collect();
+        Some((
+            self.scale + libm::log(whole.iter().sum::<f64>() / self.walks.len() as f64),
+            whole.len() as u64,
+        ))
     }
 }
 
 /// From about so many walks of `n` squares, or from those that are done when the session is stopped.
-pub(crate) fn estimate(session: &Session, instance: &Instance, n: u64, samples: u64, seed: u32) -> Result<Estimate> {
+pub(crate) fn estimate(
+    session: &Session,
+    instance: &Instance,
+    n: u64,
+    samples: u64,
+    seed: u32,
+) -> Result<Estimate> {
     let grower = Grower::new(instance, n);
     let starts = grower.starts();
-    if starts.is_empty() { return Ok(Estimate { estimate: 0.0, standard_error: 0.0, samples: 0, successes: 0 }); }
+    if starts.is_empty() {
+        return Ok(Estimate {
+            estimate: 0.0,
+            standard_error: 0.0,
+            samples: 0,
+            successes: 0,
+        });
+    }
     let most = (MOST_SQUARES / instance.graph.len() as u64).min(MOST_WALKS);
     let populations = samples.div_ceil(most).max(LEAST_POPULATIONS).min(samples);
     let size = |number: u64| samples / populations + u64::from(number < samples % populations);
     let mut logarithms = Vec::new();
-    let mut estimate = Estimate { estimate: 0.0, standard_error: 0.0, samples: 0, successes: 0 };
-    for first in (0..populations).step_by(AT_ONCE as usize).take_while(|_| !session.stop.is_requested()) {
-        let run = |number: u64| Some((size(number), Population::new(&grower, &starts, size(number), u64::from(seed) << 32 ^ number).run(&session.stop)?));
-        let done: Vec<_> = session.pool.install(|| (first..populations.min(first + AT_ONCE)).into_par_iter().filter_map(run).collect());
+    let mut estimate = Estimate {
+        estimate: 0.0,
+        standard_error: 0.0,
+        samples: 0,
+        successes: 0,
+    };
+    for first in (0..populations)
+        .step_by(AT_ONCE as usize)
+        .take_while(|_| !session.stop.is_requested())
+    {
+        let run = |number: u64| {
+            Some((
+                size(number),
+                Population::new(&grower, &starts, size(number), u64::from(seed) << 32 ^ number)
+                    .run(&session.stop)?,
+            ))
+        };
+        let done: Vec<_> = session.pool.install(|| {
+            (first..populations.min(first + AT_ONCE))
+                .into_par_iter()
+                .filter_map(run)
+                .collect()
+        });
         for (size, (logarithm, successes)) in done {
-            if logarithm > MOST_DIGITS * std::f64::consts::LN_10 { return Err(Error::limit("the limit for an estimate is a count of about 10^300")); }
+            if logarithm > MOST_DIGITS * std::f64::consts::LN_10 {
+                return Err(Error::limit(
+                    "the limit for an estimate is a count of about 10^300",
+                ));
+            }
             logarithms.push(logarithm);
             estimate.samples += size;
             estimate.successes += successes;
         }
     }
-    if logarithms.len() < 2 { return Err(Error::failed("too few samples were finished to give an estimate with its error")); }
-    if estimate.successes == 0 { return Err(Error::failed(format!("none of the {} samples became a whole walk, so there is no estimate", estimate.samples))); }
+    if logarithms.len() < 2 {
+        return Err(Error::failed(
+            "too few samples were finished to give an estimate with its error",
+        ));
+    }
+    if estimate.successes == 0 {
+        return Err(Error::failed(format!(
+            "none of the {} samples became a whole walk, so there is no estimate",
+            estimate.samples
+        )));
+    }
     let largest = logarithms.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    let shares: Vec<f64> = logarithms.iter().map(|logarithm| libm::exp(logarithm - largest)).collect();
+    let shares: Vec<f64> = logarithms
+        .iter()
+        .map(|logarithm| libm::exp(logarithm - largest))
+        .collect();
     let count = shares.len() as f64;
     let mean = shares.iter().sum::<f64>() / count;
     let variance = shares.iter().map(|share| (share - mean).powi(2)).sum::<f64>() / (count - 1.0);

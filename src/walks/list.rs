@@ -7,8 +7,6 @@ use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-
-
 use super::Drawer;
 use super::grower::{Grower, Stub};
 use crate::board::Board;
@@ -24,7 +22,11 @@ const PATIENCE: u64 = 1_000_000;
 const QUICK_COUNT: Duration = Duration::from_secs(60);
 const MOST_REMEMBERED: usize = 1_000_000;
 
-enum Halt { Enough, Stuck, Stopped }
+enum Halt {
+    Enough,
+    Stuck,
+    Stopped,
+}
 
 struct Search<'a> {
     grower: Grower,
@@ -41,24 +43,44 @@ struct Search<'a> {
 impl Search<'_> {
     fn found(&mut self, walk: &[Square]) -> Result<(), Halt> {
         let hash = self.listed.hasher().hash_one(walk);
-        if self.listed.contains(&hash) { return Ok(()); }
-        if self.listed.len() < MOST_REMEMBERED { self.listed.insert(hash); } else { self.patience = u64::MAX; }
+        if self.listed.contains(&hash) {
+            return Ok(());
+        }
+        if self.listed.len() < MOST_REMEMBERED {
+            self.listed.insert(hash);
+        } else {
+            self.patience = u64::MAX;
+        }
         self.steps_left = self.patience;
-        if (self.visit)(walk).is_break() { Err(Halt::Enough) } else { Ok(()) }
+        if (self.visit)(walk).is_break() {
+            Err(Halt::Enough)
+        } else {
+            Ok(())
+        }
     }
 
     fn run(&mut self) -> Result<(), Halt> {
         self.steps_left = self.patience;
-        self.grower.starts().into_iter().try_for_each(|start| self.extend(&mut self.grower.begin(start)))
+        self.grower
+            .starts()
+            .into_iter()
+            .try_for_each(|start| self.extend(&mut self.grower.begin(start)))
     }
 
     fn extend(&mut self, stub: &mut Stub) -> Result<(), Halt> {
-        if self.stop.is_requested() { return Err(Halt::Stopped); }
+        if self.stop.is_requested() {
+            return Err(Halt::Stopped);
+        }
         self.steps_left = self.steps_left.checked_sub(1).ok_or(Halt::Stuck)?;
         let Grower { graph, n, closed, .. } = &self.grower;
         if stub.squares.len() == *n {
-            let is_reverse = self.undirected && *n > 1 && stub.squares[usize::from(*closed)] > stub.squares[n - 1];
-            return if self.grower.is_whole(stub) && !is_reverse { self.found(&stub.squares) } else { Ok(()) };
+            let is_reverse =
+                self.undirected && *n > 1 && stub.squares[usize::from(*closed)] > stub.squares[n - 1];
+            return if self.grower.is_whole(stub) && !is_reverse {
+                self.found(&stub.squares)
+            } else {
+                Ok(())
+            };
         }
         let mut choices = Vec::new();
         self.grower.choices(stub, &mut choices);
@@ -68,7 +90,10 @@ impl Search<'_> {
             let off_centre = graph.point(next) * 2 - corner;
             let to_go = stub.to_go[usize::from(next)];
             let remoteness = i64::from(off_centre.x).pow(2) + i64::from(off_centre.y).pow(2);
-            (stub.exits[usize::from(next)] + u16::from(to_go == 0), Reverse((to_go, remoteness)))
+            (
+                stub.exits[usize::from(next)] + u16::from(to_go == 0),
+                Reverse((to_go, remoteness)),
+            )
         });
         choices.into_iter().try_for_each(|next| {
             self.grower.push(stub, next);
@@ -81,26 +106,47 @@ impl Search<'_> {
     /// Draws the walks that are not listed yet. False if counting them would take too long.
     fn draw_the_rest(&mut self, session: &Session, board: Board, instance: &Instance) -> Result<bool> {
         let n = self.grower.n as u64;
-        let options = Options { longest_unsaved: Some(QUICK_COUNT), ..session.options.clone() };
+        let options = Options {
+            longest_unsaved: Some(QUICK_COUNT),
+            ..session.options.clone()
+        };
         let hurried = Session::new(session.problem(), &options)?;
         let count = match hurried.count(&[Quantity::Cell { n, board }]) {
             Err(limit) if limit.kind == ErrorKind::Limit => return Ok(false),
             known => known?.count(n, board).expect("it was just counted"),
         };
-        if count == self.listed.len().into() { return Ok(true); }
+        if count == self.listed.len().into() {
+            return Ok(true);
+        }
         let mut drawer = Drawer::new(&hurried, board, instance, n)?;
         let mut random = Random::new(0);
         while count > self.listed.len().into() && self.listed.len() < MOST_REMEMBERED {
             let walk = drawer.draw(&mut random)?.expect("there are walks");
-            if self.found(&walk).is_err() { return Ok(true); }
+            if self.found(&walk).is_err() {
+                return Ok(true);
+            }
         }
         Ok(count == self.listed.len().into())
     }
 }
 
 /// Gives each walk of `n` squares to `visit` once, until that breaks off.
-pub(crate) fn list(session: &Session, board: Board, instance: &Instance, n: u64, visit: &mut dyn FnMut(&[Square]) -> ControlFlow<()>) -> Result<()> {
-    let mut search = Search { grower: Grower::new(instance, n), undirected: session.problem().undirected, stop: &session.stop, steps_left: 0, patience: PATIENCE, listed: HashSet::new(), visit };
+pub(crate) fn list(
+    session: &Session,
+    board: Board,
+    instance: &Instance,
+    n: u64,
+    visit: &mut dyn FnMut(&[Square]) -> ControlFlow<()>,
+) -> Result<()> {
+    let mut search = Search {
+        grower: Grower::new(instance, n),
+        undirected: session.problem().undirected,
+        stop: &session.stop,
+        steps_left: 0,
+        patience: PATIENCE,
+        listed: HashSet::new(),
+        visit,
+    };
     loop {
         match search.run() {
             Ok(()) | Err(Halt::Enough) => return Ok(()),

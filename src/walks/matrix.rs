@@ -20,30 +20,56 @@ pub(super) struct Matrix {
 fn cells(line: &str) -> Option<Vec<Option<u32>>> {
     let words = line.split(|c: char| c.is_whitespace() || RULING.contains(c));
     let words = words.filter(|word| !word.is_empty() && !word.starts_with("--"));
-    words.map(|word| if BLANKS.contains(&word) { Some(None) } else { word.parse().ok().map(Some) }).collect()
+    words
+        .map(|word| {
+            if BLANKS.contains(&word) {
+                Some(None)
+            } else {
+                word.parse().ok().map(Some)
+            }
+        })
+        .collect()
 }
 
 impl Matrix {
     /// A list of coordinates repeats its numbers, and a matrix hardly does.
     fn of(rows: &[(usize, Vec<Option<u32>>)]) -> Option<Self> {
         let width = rows.first()?.1.len();
-        if rows.len() < 2 || width < 3 || rows.iter().any(|(_, cells)| cells.len() != width) { return None; }
+        if rows.len() < 2 || width < 3 || rows.iter().any(|(_, cells)| cells.len() != width) {
+            return None;
+        }
         let mut numbers = Vec::new();
         for (y, (_, cells)) in (0..).zip(rows.iter().rev()) {
-            numbers.extend((0..).zip(cells).filter_map(|(x, cell)| Some(((*cell)?, Point::new(x, y)))));
+            numbers.extend(
+                (0..)
+                    .zip(cells)
+                    .filter_map(|(x, cell)| Some(((*cell)?, Point::new(x, y)))),
+            );
         }
         numbers.sort_unstable();
         // Several zeros are squares that were not visited.
-        if numbers.get(1).is_some_and(|&(number, _)| number == 0) { numbers.retain(|&(number, _)| number > 0); }
+        if numbers.get(1).is_some_and(|&(number, _)| number == 0) {
+            numbers.retain(|&(number, _)| number > 0);
+        }
         let distinct = numbers.chunk_by(|a, b| a.0 == b.0).count();
         let board = Board::new(width as u64, rows.len() as u64).ok()?;
-        (distinct > 0 && 5 * distinct >= 4 * numbers.len()).then_some(Self { line: rows[0].0, board, numbers })
+        (distinct > 0 && 5 * distinct >= 4 * numbers.len()).then_some(Self {
+            line: rows[0].0,
+            board,
+            numbers,
+        })
     }
 
     /// The matrices in a text, between its titles and blank lines; or none if it holds other numbers.
     pub fn find_all(text: &str) -> Option<Vec<Self>> {
         let mut blocks: Vec<Vec<(usize, Vec<Option<u32>>)>> = vec![Vec::new()];
-        let is_double_spaced = text.split("\n\n").all(|block| block.lines().filter(|line| cells(line).is_some_and(|cells| !cells.is_empty())).count() < 2);
+        let is_double_spaced = text.split("\n\n").all(|block| {
+            block
+                .lines()
+                .filter(|line| cells(line).is_some_and(|cells| !cells.is_empty()))
+                .count()
+                < 2
+        });
         for (line, content) in (1..).zip(text.lines()) {
             match cells(content.split('#').next().unwrap_or("")) {
                 Some(cells) if !cells.is_empty() => blocks.last_mut()?.push((line, cells)),
@@ -51,15 +77,23 @@ impl Matrix {
                 _ => blocks.push(Vec::new()),
             }
         }
-        let matrices: Vec<Self> = blocks.iter().filter(|rows| !rows.is_empty()).map(|rows| Self::of(rows)).collect::<Option<_>>()?;
+        let matrices: Vec<Self> = blocks
+            .iter()
+            .filter(|rows| !rows.is_empty())
+            .map(|rows| Self::of(rows))
+            .collect::<Option<_>>()?;
         Some(matrices).filter(|matrices| !matrices.is_empty())
     }
 
     /// The squares in order, unless a number is missing or repeated.
     pub fn walk(&self) -> Result<Vec<Point>> {
         for (expected, &(number, _)) in (self.numbers[0].0.min(1)..).zip(&self.numbers) {
-            if number < expected { return Err(Error::failed(format!("the number {number} is on two squares"))); }
-            if number > expected { return Err(Error::failed(format!("the number {expected} is missing"))); }
+            if number < expected {
+                return Err(Error::failed(format!("the number {number} is on two squares")));
+            }
+            if number > expected {
+                return Err(Error::failed(format!("the number {expected} is missing")));
+            }
         }
         Ok(self.numbers.iter().map(|&(_, square)| square).collect())
     }

@@ -36,14 +36,23 @@ impl Walk {
             Some(graph) => graph.names()[usize::from(*square)].clone(),
             None => Place::at(point(square)).to_string(),
         };
-        Self { points: squares.iter().map(point).collect(), names: squares.iter().map(name).collect() }
+        Self {
+            points: squares.iter().map(point).collect(),
+            names: squares.iter().map(name).collect(),
+        }
     }
 }
 
 /// The names with spaces between them. One that has a space or a quote in it is quoted as in CSV.
 impl std::fmt::Display for Walk {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let quoted = |name: &String| if name.contains([' ', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name.clone() };
+        let quoted = |name: &String| {
+            if name.contains([' ', '"']) {
+                format!("\"{}\"", name.replace('"', "\"\""))
+            } else {
+                name.clone()
+            }
+        };
         f.write_str(&self.names.iter().map(quoted).collect::<Vec<_>>().join(" "))
     }
 }

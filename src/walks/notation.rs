@@ -2,21 +2,30 @@
 //! at the very start, gives the count. A route may list its squares, or its moves by both ends.
 
 use super::tokens::{Token, not_a_square, tokens};
-use crate::board::Place; use crate::graph::Point;
+use crate::board::Place;
 use crate::error::{Error, Result};
+use crate::graph::Point;
 use crate::input::content_lines;
 
 /// The most squares and numbers in one route.
 const MOST_STOPS: usize = 100_000;
 
 /// `e3` for (5, 3).
-pub fn square_name(square: Point) -> String { Place::at(square - Point::new(1, 1)).to_string() }
+pub fn square_name(square: Point) -> String {
+    Place::at(square - Point::new(1, 1)).to_string()
+}
 
 /// `(5, 3)`.
-pub fn coordinates(square: Point) -> String { format!("({}, {})", square.x, square.y) }
+pub fn coordinates(square: Point) -> String {
+    format!("({}, {})", square.x, square.y)
+}
 
 /// A square of a route, as it was written. Its coordinates count from 1.
-#[derive(Clone)] pub(crate) struct Stop { pub square: Point, pub name: String, pub line: usize,
+#[derive(Clone)]
+pub(crate) struct Stop {
+    pub square: Point,
+    pub name: String,
+    pub line: usize,
     /// Whether a link joins it to the one before.
     is_linked: bool,
 }
@@ -33,13 +42,19 @@ struct Reader {
 
 impl Reader {
     fn push(&mut self, square: Point, name: String, line: usize) {
-        self.stops.push(Stop { square, name, line, is_linked: std::mem::take(&mut self.is_linked) });
+        self.stops.push(Stop {
+            square,
+            name,
+            line,
+            is_linked: std::mem::take(&mut self.is_linked),
+        });
     }
 
     fn pair_up(&mut self, line: usize) {
         let numbers = std::mem::take(&mut self.numbers);
         let (stray, pairs) = numbers.as_rchunks();
-        self.strays.extend(stray.iter().map(|&number| (line, self.stops.len(), number)));
+        self.strays
+            .extend(stray.iter().map(|&number| (line, self.stops.len(), number)));
         pairs
             .iter()
             .map(|&[x, y]| Point::new(x, y))
@@ -78,9 +93,15 @@ fn joined(stops: Vec<Stop>) -> Result<Vec<Stop>> {
         .filter(|pair| pair[0].last().map(|stop| stop.square) == Some(pair[1][0].square))
         .count();
     let is_a_move_a_line = lines.iter().all(|line| line.len() == 2) && 2 * meeting >= lines.len();
-    let chains = if is_a_move_a_line { lines } else { stops.chunk_by(|_, next| next.is_linked).collect() };
-    let are_moves =
-        chains.iter().enumerate().all(|(at, chain)| chain.len() == 2 || at == 0 && chain.len() == 1);
+    let chains = if is_a_move_a_line {
+        lines
+    } else {
+        stops.chunk_by(|_, next| next.is_linked).collect()
+    };
+    let are_moves = chains
+        .iter()
+        .enumerate()
+        .all(|(at, chain)| chain.len() == 2 || at == 0 && chain.len() == 1);
     let mut route: Vec<Stop> = Vec::new();
     for chain in chains {
         match (route.last(), chain) {
@@ -102,17 +123,23 @@ fn joined(stops: Vec<Stop>) -> Result<Vec<Stop>> {
 
 /// The lines that may hold squares, each after its number. A title or a header has no digits.
 pub(crate) fn route_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-content_lines(text).skip_while(|(_, line)| !line.contains(|c: char| c.is_ascii_digit()) && !crate::input::is_spreadsheet_error(line))
+    content_lines(text).skip_while(|(_, line)| {
+        !line.contains(|c: char| c.is_ascii_digit()) && !crate::input::is_spreadsheet_error(line)
+    })
 }
 
 /// The one route on some lines.
 pub(crate) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<Stop>> {
-let mut reader = Reader::default();
-for (line, content) in lines {
-reader.read(line, &tokens(content).map_err(|error| error.at_line(line))?);
-if reader.stops.len() + reader.strays.len() > MOST_STOPS { return Err(Error::limit(format!("the limit for a route is {MOST_STOPS} squares")).at_line(line)); }
-}
-let Reader { stops, mut strays, .. } = reader;
+    let mut reader = Reader::default();
+    for (line, content) in lines {
+        reader.read(line, &tokens(content).map_err(|error| error.at_line(line))?);
+        if reader.stops.len() + reader.strays.len() > MOST_STOPS {
+            return Err(Error::limit(format!("the limit for a route is {MOST_STOPS} squares")).at_line(line));
+        }
+    }
+    let Reader {
+        stops, mut strays, ..
+    } = reader;
     if stops.is_empty() {
         return Err(Error::input("the file holds no route"));
     }
@@ -121,22 +148,23 @@ let Reader { stops, mut strays, .. } = reader;
         .copied()
         .filter(|&(_, before, number)| before == 0 && (number > 1 || strays.len() == 1));
     strays.drain(..count.iter().len());
-    let is_numbered =
-        strays.len() > 1 && strays.windows(2).all(|pair| pair[0].2.checked_add(1) == Some(pair[1].2));
+    let is_numbered = strays.len() > 1
+        && strays
+            .windows(2)
+            .all(|pair| pair[0].2.checked_add(1) == Some(pair[1].2));
     if let Some(&(line, _, number)) = strays.first().filter(|_| !is_numbered) {
         return Err(not_a_square(&number.to_string()).at_line(line));
     }
     let route = joined(stops)?;
     match count {
-        Some((line, _, count)) if usize::try_from(count) != Ok(route.len()) => {
-            Err(Error::failed(format!("the count is {count}, but {} coordinates follow", route.len()))
-                .at_line(line))
-        }
+        Some((line, _, count)) if usize::try_from(count) != Ok(route.len()) => Err(Error::failed(format!(
+            "the count is {count}, but {} coordinates follow",
+            route.len()
+        ))
+        .at_line(line)),
         _ => Ok(route),
     }
 }
-
-
 
 #[cfg(test)]
 mod tests {
@@ -146,7 +174,8 @@ mod tests {
     use super::*;
 
     fn spell(square: Point, style: usize) -> String {
-        let (Point { x, y }, name) = (square, square_name(square));
+        let Point { x, y } = square;
+        let name = square_name(square);
         let styles = [
             name.to_uppercase(),
             format!("B{name}"),

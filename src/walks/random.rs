@@ -48,7 +48,10 @@ fn in_order(edges: &[[Square; 2]], instance: &Instance, random: &mut Random) -> 
         neighbours.entry(a).or_default().push(b);
         neighbours.entry(b).or_default().push(a);
     }
-    let first = neighbours.iter().min_by_key(|(_, around)| around.len()).expect("there is an edge");
+    let first = neighbours
+        .iter()
+        .min_by_key(|(_, around)| around.len())
+        .expect("there is an edge");
     let mut walk = vec![*first.0, first.1[0]];
     while walk.len() < neighbours.len() {
         let [before, at] = *walk.last_chunk().expect("there are two squares");
@@ -59,102 +62,214 @@ fn in_order(edges: &[[Square; 2]], instance: &Instance, random: &mut Random) -> 
         (None, Some(end)) => walk[0] == end,
         (None, None) => random.below(2) == 0,
     };
-    if is_backwards { walk.reverse(); }
+    if is_backwards {
+        walk.reverse();
+    }
     walk
 }
 
 impl<'a> Drawer<'a> {
     pub fn new(session: &'a Session, board: Board, instance: &'a Instance, n: u64) -> Result<Self> {
         let graph = &instance.graph;
-        let most_moves = graph.squares().map(|square| graph.successors[square].len()).max().unwrap_or(0);
-        let mut drawer = Self { session, board, instance, n: n as usize, most_moves, way: Way::NoWalks };
-        if n > instance.longest_walk() as u64 || n < 3 && instance.closed || n == 1 && instance.lone_squares() == 0 { return Ok(drawer); }
+        let most_moves = graph
+            .squares()
+            .map(|square| graph.successors[square].len())
+            .max()
+            .unwrap_or(0);
+        let mut drawer = Self {
+            session,
+            board,
+            instance,
+            n: n as usize,
+            most_moves,
+            way: Way::NoWalks,
+        };
+        if n > instance.longest_walk() as u64
+            || n < 3 && instance.closed
+            || n == 1 && instance.lone_squares() == 0
+        {
+            return Ok(drawer);
+        }
         let mut random = Random::new(0);
-        let finds = (0..PILOT_ATTEMPTS).take_while(|_| !session.stop.is_requested()).filter_map(|_| drawer.attempt(&mut random));
-        drawer.way = if n == 1 || finds.take(PILOT_FINDS).count() == PILOT_FINDS { Way::Blind }
-        else if let Some(sampler) = drawer.sampler(instance, drawer.n, MOST_STATES)? { Way::Sampler(Box::new(sampler)) }
-        else { Way::Counting(drawer.count(session.problem(), drawer.n)?, BTreeMap::new()) };
+        let finds = (0..PILOT_ATTEMPTS)
+            .take_while(|_| !session.stop.is_requested())
+            .filter_map(|_| drawer.attempt(&mut random));
+        drawer.way = if n == 1 || finds.take(PILOT_FINDS).count() == PILOT_FINDS {
+            Way::Blind
+        } else if let Some(sampler) = drawer.sampler(instance, drawer.n, MOST_STATES)? {
+            Way::Sampler(Box::new(sampler))
+        } else {
+            Way::Counting(drawer.count(session.problem(), drawer.n)?, BTreeMap::new())
+        };
         Ok(drawer)
     }
 
     fn sampler(&self, instance: &Instance, n: usize, most_states: u64) -> Result<Option<Sampler>> {
         let Session { stop, limits, .. } = self.session;
-        Sampler::new(instance, n, most_states, limits.memory, &Control::new(stop.flag())).map_err(|Stopped| stop.error(false))
+        Sampler::new(
+            instance,
+            n,
+            most_states,
+            limits.memory,
+            &Control::new(stop.flag()),
+        )
+        .map_err(|Stopped| stop.error(false))
     }
 
     /// The directed walks of `n` squares.
     fn count(&self, problem: &Problem, n: usize) -> Result<BigUint> {
-        let cell = Quantity::Cell { n: n as u64, board: self.board };
-        let options = Options { observer: None, stop: Some(self.session.stop.clone()), ..self.session.options.clone() };
+        let cell = Quantity::Cell {
+            n: n as u64,
+            board: self.board,
+        };
+        let options = Options {
+            observer: None,
+            stop: Some(self.session.stop.clone()),
+            ..self.session.options.clone()
+        };
         Ok(Session::new(problem, &options)?.count(&[cell])?.counted(cell))
     }
 
     /// Every step is chosen among the same number of ways, whether or not the square has so many, so every
     /// walk is equally likely. Where moves can be taken back, the way back is not among them.
     fn attempt(&self, random: &mut Random) -> Option<Vec<Square>> {
-        let Instance { graph, start, end, closed, is_reversible, .. } = self.instance;
+        let Instance {
+            graph,
+            start,
+            end,
+            closed,
+            is_reversible,
+            ..
+        } = self.instance;
         let only_square = end.filter(|_| self.n == 1);
-        let mut walk = vec![start.or(only_square).unwrap_or_else(|| random.below_evenly(graph.len()) as Square)];
+        let mut walk = vec![
+            start
+                .or(only_square)
+                .unwrap_or_else(|| random.below_evenly(graph.len()) as Square),
+        ];
         while walk.len() < self.n {
             let way_back = walk.iter().nth_back(1).filter(|_| *is_reversible);
             let ways = self.most_moves - usize::from(way_back.is_some());
-            let mut onward = graph.successors[walk[walk.len() - 1]].iter().filter(|&next| Some(next) != way_back);
-            let next = *onward.nth(random.below_evenly(ways.max(1))).filter(|next| !walk.contains(next))?;
+            let mut onward = graph.successors[walk[walk.len() - 1]]
+                .iter()
+                .filter(|&next| Some(next) != way_back);
+            let next = *onward
+                .nth(random.below_evenly(ways.max(1)))
+                .filter(|next| !walk.contains(next))?;
             walk.push(next);
         }
         let last = walk[self.n - 1];
-        (end.is_none_or(|end| end == last) && (!closed || graph.successors[last].contains(&walk[0]))).then_some(walk)
+        (end.is_none_or(|end| end == last) && (!closed || graph.successors[last].contains(&walk[0])))
+            .then_some(walk)
     }
 
     /// The walks that go on from the last square of a prefix: their problem, and their number of squares. A
     /// cycle's prefix has two squares or more, and its rest ends on the first of them.
     fn rest(&self, prefix: &[Square]) -> (Problem, usize) {
         let (&start, earlier) = prefix.split_last().expect("a prefix has a square");
-        let (end, used) = if self.instance.closed { (Some(prefix[0]), &earlier[1..]) } else { (self.instance.end, earlier) };
-        (self.session.problem().between(self.board, self.instance, start, end, used), self.n - used.len())
+        let (end, used) = if self.instance.closed {
+            (Some(prefix[0]), &earlier[1..])
+        } else {
+            (self.instance.end, earlier)
+        };
+        (
+            self.session
+                .problem()
+                .between(self.board, self.instance, start, end, used),
+            self.n - used.len(),
+        )
     }
 
     /// The squares of a prefix that `rank` falls on, among the walks that extend a shorter one.
-    fn choose(&self, mut options: Vec<Vec<Square>>, rank: &mut BigUint, counts: &mut BTreeMap<Vec<Square>, BigUint>) -> Result<Vec<Square>> {
+    fn choose(
+        &self,
+        mut options: Vec<Vec<Square>>,
+        rank: &mut BigUint,
+        counts: &mut BTreeMap<Vec<Square>, BigUint>,
+    ) -> Result<Vec<Square>> {
         let last = options.pop().expect("a walk goes on");
         for option in options {
             if !counts.contains_key(&option) {
                 let (problem, n) = self.rest(&option);
                 counts.insert(option.clone(), self.count(&problem, n)?);
             }
-            if *rank < counts[&option] { return Ok(option); }
+            if *rank < counts[&option] {
+                return Ok(option);
+            }
             *rank -= &counts[&option];
         }
         Ok(last)
     }
 
-    fn draw_by_counting(&self, walks: &BigUint, counts: &mut BTreeMap<Vec<Square>, BigUint>, random: &mut Random) -> Result<Vec<Square>> {
-        let Instance { graph, start, closed, .. } = self.instance;
+    fn draw_by_counting(
+        &self,
+        walks: &BigUint,
+        counts: &mut BTreeMap<Vec<Square>, BigUint>,
+        random: &mut Random,
+    ) -> Result<Vec<Square>> {
+        let Instance {
+            graph, start, closed, ..
+        } = self.instance;
         let extensions = |prefix: &[Square]| -> Vec<Vec<Square>> {
-            let onward = graph.successors[prefix[prefix.len() - 1]].iter().filter(|next| !prefix.contains(next));
+            let onward = graph.successors[prefix[prefix.len() - 1]]
+                .iter()
+                .filter(|next| !prefix.contains(next));
             onward.map(|&next| [prefix, &[next]].concat()).collect()
         };
         // A closed tour may start anywhere, and what is left is narrowest if that is in the middle.
-        let centre = graph.squares().min_by_key(|&square| graph.successors.distances(&[square]).into_iter().map(u64::from).sum::<u64>());
-        let (firsts, ranks): (Vec<Square>, _) = match start.or(centre.filter(|_| *closed && self.n == graph.len())) {
-            Some(first) => (vec![first], walks.clone()),
-            None => (graph.squares().collect(), walks * if *closed { self.n } else { 1 }),
-        };
-        let options = firsts.into_iter().flat_map(|first| if *closed { extensions(&[first]) } else { vec![vec![first]] });
+        let centre = graph.squares().min_by_key(|&square| {
+            graph
+                .successors
+                .distances(&[square])
+                .into_iter()
+                .map(u64::from)
+                .sum::<u64>()
+        });
+        let (firsts, ranks): (Vec<Square>, _) =
+            match start.or(centre.filter(|_| *closed && self.n == graph.len())) {
+                Some(first) => (vec![first], walks.clone()),
+                None => (
+                    graph.squares().collect(),
+                    walks * if *closed { self.n } else { 1 },
+                ),
+            };
+        let options = firsts.into_iter().flat_map(|first| {
+            if *closed {
+                extensions(&[first])
+            } else {
+                vec![vec![first]]
+            }
+        });
         let mut rank = random.below_exactly(&ranks);
         let mut walk = self.choose(options.collect(), &mut rank, counts)?;
         while walk.len() < self.n {
             let (problem, n) = self.rest(&walk);
             let rest = problem.instance(self.board)?;
-            if let Some(edges) = self.sampler(&rest, n, MOST_STATES_FOR_A_REST)?.and_then(|sampler| sampler.draw(random)) {
+            if let Some(edges) = self
+                .sampler(&rest, n, MOST_STATES_FOR_A_REST)?
+                .and_then(|sampler| sampler.draw(random))
+            {
                 // On a graph the rest keeps the squares' numbers, and on a board their points.
-                let original = |&square: &Square| if self.board.graph_number().is_some() { Some(square) } else { graph.square_at(rest.graph.point(square)) };
+                let original = |&square: &Square| {
+                    if self.board.graph_number().is_some() {
+                        Some(square)
+                    } else {
+                        graph.square_at(rest.graph.point(square))
+                    }
+                };
                 walk.extend(in_order(&edges, &rest, random)[1..].iter().filter_map(original));
                 walk.truncate(self.n);
                 break;
             }
-            let is_open = |option: &Vec<Square>| (option.len() == self.n) == (option.last().copied() == self.instance.end) || self.instance.end.is_none();
-            walk = self.choose(extensions(&walk).into_iter().filter(is_open).collect(), &mut rank, counts)?;
+            let is_open = |option: &Vec<Square>| {
+                (option.len() == self.n) == (option.last().copied() == self.instance.end)
+                    || self.instance.end.is_none()
+            };
+            walk = self.choose(
+                extensions(&walk).into_iter().filter(is_open).collect(),
+                &mut rank,
+                counts,
+            )?;
         }
         Ok(walk)
     }
@@ -166,18 +281,26 @@ impl<'a> Drawer<'a> {
         let stop = &self.session.stop;
         let drawn = match &mut way {
             Way::NoWalks => Ok(None),
-            Way::Blind => Ok(std::iter::repeat(()).take_while(|()| !stop.is_requested()).find_map(|()| self.attempt(random))),
-            Way::Sampler(sampler) => Ok(sampler.draw(random).map(|edges| in_order(&edges, self.instance, random))),
+            Way::Blind => Ok(std::iter::repeat(())
+                .take_while(|()| !stop.is_requested())
+                .find_map(|()| self.attempt(random))),
+            Way::Sampler(sampler) => Ok(sampler
+                .draw(random)
+                .map(|edges| in_order(&edges, self.instance, random))),
             Way::Counting(walks, _) if *walks == BigUint::ZERO => Ok(None),
             Way::Counting(walks, counts) => self.draw_by_counting(walks, counts, random).map(Some),
         };
         self.way = way;
-        if stop.is_requested() { return Err(stop.error(false)); }
+        if stop.is_requested() {
+            return Err(stop.error(false));
+        }
         let Some(mut walk) = drawn? else { return Ok(None) };
         let kept = usize::from(self.instance.closed);
         let least = (0..walk.len()).min_by_key(|&at| walk[at]).unwrap_or(0);
         walk.rotate_left(kept * least);
-        if self.session.problem().undirected && walk[kept] > walk[walk.len() - 1] { walk[kept..].reverse(); }
+        if self.session.problem().undirected && walk[kept] > walk[walk.len() - 1] {
+            walk[kept..].reverse();
+        }
         Ok(Some(walk))
     }
 }

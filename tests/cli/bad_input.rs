@@ -30,7 +30,10 @@ fn bad_arguments_exit_2_with_their_cause() {
         ("row 5 --piece bishop", "give --max-k"),
         ("column 1000", "the limit is 4096"),
         ("column 20", "limit"),
-        ("column 3 --piece one-way-king-a --engine frontier", "one-way moves"),
+        (
+            "column 3 --piece one-way-king-a --engine frontier",
+            "one-way moves",
+        ),
         ("run --out results", "required"),
         ("run --rows 9..3 --out results", "reversed"),
         ("run --rows 0..3 --out results", "1 or more"),
@@ -71,5 +74,9 @@ fn a_folder_that_cannot_be_written_is_found_before_counting() {
 
 #[test]
 fn a_time_limit_on_unsaved_work_is_a_failure() {
-    Scratch::new().fails(1, "row 18 --engine prefix --time-limit 0.2s", "only `chesswalk run` saves");
+    Scratch::new().fails(
+        1,
+        "row 18 --engine prefix --time-limit 0.2s",
+        "only `chesswalk run` saves",
+    );
 }

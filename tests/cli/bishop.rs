@@ -38,19 +38,36 @@ fn can_cover(at: (i32, i32), left: u64, moves: u32, hopeless: &mut HashSet<((i32
 fn all_32_starts_are_valid_and_no_route_is_shorter() {
     const DARK: u64 = 0xAA55_AA55_AA55_AA55;
     let scratch = Scratch::new();
-    assert_eq!(scratch.ok("bishop --all").lines().filter(|line| line.contains(",true,")).count(), 32);
-    let (csv, mut hopeless) = (scratch.ok("bishop --all --shortest"), HashSet::new());
+    assert_eq!(
+        scratch
+            .ok("bishop --all")
+            .lines()
+            .filter(|line| line.contains(",true,"))
+            .count(),
+        32
+    );
+    let csv = scratch.ok("bishop --all --shortest");
+    let mut hopeless = HashSet::new();
     assert!(
         csv.starts_with("x,y,coordinates,valid,textbook_coordinates,route\n") && csv.lines().count() == 33
     );
-    for fields in csv.lines().skip(1).map(|line| line.split(',').collect::<Vec<_>>()) {
+    for fields in csv
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').collect::<Vec<_>>())
+    {
         let [x, y, coordinates] = [0, 1, 2].map(|at| fields[at].parse::<i32>().unwrap());
         scratch.write("route.txt", fields[5]);
         assert!(
-            scratch.ok("bishop --check route.txt").starts_with(&format!("valid: {coordinates} coordinates"))
+            scratch
+                .ok("bishop --check route.txt")
+                .starts_with(&format!("valid: {coordinates} coordinates"))
         );
         let left = DARK & !(1 << (8 * (x - 1) + y - 1));
-        assert!(!can_cover((x - 1, y - 1), left, coordinates as u32 - 2, &mut hopeless), "({x}, {y})");
+        assert!(
+            !can_cover((x - 1, y - 1), left, coordinates as u32 - 2, &mut hopeless),
+            "({x}, {y})"
+        );
     }
     assert!(can_cover((0, 0), DARK & !1, 16, &mut HashSet::new()));
 }
@@ -59,20 +76,40 @@ fn all_32_starts_are_valid_and_no_route_is_shorter() {
 fn a_route_broken_in_each_way_is_rejected_for_that_reason() {
     let scratch = Scratch::new();
     for (route, cause) in [
-        (TOUR.replace("8 8", "9 9"), "coordinate 2, line 2: (9, 9) is off the board"),
+        (
+            TOUR.replace("8 8", "9 9"),
+            "coordinate 2, line 2: (9, 9) is off the board",
+        ),
         (TOUR.replace("7 7", "7 8"), "(7, 8) is a light square"),
-        (TOUR.replace("7 7\n", ""), "(8, 8) to (8, 6) is not a move along a diagonal"),
-        (TOUR.replace("7 7\n", "7 7\n7 7\n"), "(7, 7) to (7, 7) is not a move"),
-        (TOUR.replace("2 8\n", ""), "misses 1 of the 32 dark squares, first (2, 8)"),
-        (format!("{}{TOUR}", "1 1\n2 2\n".repeat(8)), "33 coordinates, and the limit is 32"),
-        (format!("18\n{TOUR}"), "the count is 18, but 17 coordinates follow"),
+        (
+            TOUR.replace("7 7\n", ""),
+            "(8, 8) to (8, 6) is not a move along a diagonal",
+        ),
+        (
+            TOUR.replace("7 7\n", "7 7\n7 7\n"),
+            "(7, 7) to (7, 7) is not a move",
+        ),
+        (
+            TOUR.replace("2 8\n", ""),
+            "misses 1 of the 32 dark squares, first (2, 8)",
+        ),
+        (
+            format!("{}{TOUR}", "1 1\n2 2\n".repeat(8)),
+            "33 coordinates, and the limit is 32",
+        ),
+        (
+            format!("18\n{TOUR}"),
+            "the count is 18, but 17 coordinates follow",
+        ),
     ] {
         scratch.write("route.txt", route);
         scratch.fails(1, "bishop --check route.txt", cause);
     }
-    for (text, cause) in
-        [("", "no route"), ("17\n", "no route"), ("1 1\n8 eight\n", "line 2: 'eight' is not a square")]
-    {
+    for (text, cause) in [
+        ("", "no route"),
+        ("17\n", "no route"),
+        ("1 1\n8 eight\n", "line 2: 'eight' is not a square"),
+    ] {
         scratch.write("route.txt", text);
         scratch.fails(2, "bishop --check route.txt", cause);
     }
@@ -101,7 +138,9 @@ fn routes_are_read_in_every_notation() {
                     .write_stdin(count.to_owned() + &write(route))
                     .assert()
             };
-            check(TOUR).success().stdout("valid: 17 coordinates, 16 moves, over all 32 dark squares\n");
+            check(TOUR)
+                .success()
+                .stdout("valid: 17 coordinates, 16 moves, over all 32 dark squares\n");
             check(&TOUR.replace("5 7", "3 7")).code(1);
         }
     }
@@ -120,10 +159,20 @@ const ROUTE: &str = "a1 h8 g7 h6 f8 a3 c1 d2 e1 h4 d8 a5 b6 g1 h2 b8 a7";
 
 /// The ways in which people write a route.
 fn spellings(squares: &[&str]) -> Vec<String> {
-    let moves =
-        |link: &str, gap: &str| squares.windows(2).map(|pair| pair.join(link)).collect::<Vec<_>>().join(gap);
+    let moves = |link: &str, gap: &str| {
+        squares
+            .windows(2)
+            .map(|pair| pair.join(link))
+            .collect::<Vec<_>>()
+            .join(gap)
+    };
     let each = |spell: &dyn Fn(usize, &str) -> String, gap: &str| {
-        squares.iter().enumerate().map(|(at, square)| spell(at, square)).collect::<Vec<_>>().join(gap)
+        squares
+            .iter()
+            .enumerate()
+            .map(|(at, square)| spell(at, square))
+            .collect::<Vec<_>>()
+            .join(gap)
     };
     let pair = |_, square: &str| format!("{{{},{}}}", square.as_bytes()[0] - b'a' + 1, &square[1..]);
     vec![
@@ -134,7 +183,16 @@ fn spellings(squares: &[&str]) -> Vec<String> {
         squares.join(" – "),
         squares.join(", ") + ".",
         each(&|at, square| format!("{}. {square}", at + 1), "\n"),
-        each(&|at, square| if at == 0 { square.into() } else { format!("{at}. B{square}") }, " "),
+        each(
+            &|at, square| {
+                if at == 0 {
+                    square.into()
+                } else {
+                    format!("{at}. B{square}")
+                }
+            },
+            " ",
+        ),
         each(&|_, square| format!("B{square}"), " "),
         each(&|_, square| format!("♗{square}"), " "),
         format!("['{}']", squares.join("', '")),
@@ -144,10 +202,16 @@ fn spellings(squares: &[&str]) -> Vec<String> {
 
 #[test]
 fn a_route_is_valid_in_every_spelling_and_invalid_without_its_last_square() {
-    let (scratch, squares) = (Scratch::new(), Vec::from_iter(ROUTE.split(' ')));
+    let scratch = Scratch::new();
+    let squares = Vec::from_iter(ROUTE.split(' '));
     for (whole, short) in spellings(&squares).into_iter().zip(spellings(&squares[..16])) {
         scratch.write("route.txt", &whole);
-        assert!(scratch.ok("bishop --check route.txt").starts_with("valid: 17 coordinates"), "{whole}");
+        assert!(
+            scratch
+                .ok("bishop --check route.txt")
+                .starts_with("valid: 17 coordinates"),
+            "{whole}"
+        );
         scratch.write("route.txt", short);
         scratch.fails(1, "bishop --check route.txt", "misses 1 of the 32");
     }
@@ -157,7 +221,11 @@ fn a_route_is_valid_in_every_spelling_and_invalid_without_its_last_square() {
 fn a_fault_names_squares_as_they_were_written() {
     let scratch = Scratch::new();
     for (code, text, cause) in [
-        (1, "a1-h8 g7-h6", "do not join up: g7 to h6 follows one that ends on h8"),
+        (
+            1,
+            "a1-h8 g7-h6",
+            "do not join up: g7 to h6 follows one that ends on h8",
+        ),
         (1, "A1 H8 H6", "H8 to H6 is not a move"),
         (2, "a1 h8 gg7 h6", "'gg7' is not a square"),
     ] {
@@ -177,7 +245,14 @@ fn a_batch_gets_a_verdict_for_each_line_and_for_its_starts() {
         report.matches(": valid, ").count() == 32 && report.contains("all 32 starts are there"),
         "{report}"
     );
-    assert!(scratch.ok("verify all.csv --strict").lines().last().unwrap().starts_with("verified"));
+    assert!(
+        scratch
+            .ok("verify all.csv --strict")
+            .lines()
+            .last()
+            .unwrap()
+            .starts_with("verified")
+    );
 
     scratch.write("few.csv", csv.lines().take(32).collect::<Vec<_>>().join("\n"));
     assert!(
@@ -188,20 +263,38 @@ fn a_batch_gets_a_verdict_for_each_line_and_for_its_starts() {
     scratch.fails(1, "verify few.csv --strict", "some starts are missing");
 
     scratch.edit("all.csv", " b8\n", "\n");
-    scratch.fails(1, "bishop --check all.csv", "1 of the 32 routes, the first on line 2");
+    scratch.fails(
+        1,
+        "bishop --check all.csv",
+        "1 of the 32 routes, the first on line 2",
+    );
 }
 
 #[test]
 fn routes_take_either_colour_and_any_board() {
     let scratch = Scratch::new();
     scratch.write("light.txt", "h1 a8 b7 a6 c8 h3 f1 e2 d1 a4 e8 h5 g6 b1 a2 g8 h7");
-    assert!(scratch.ok("bishop --check light.txt").ends_with("32 light squares\n"));
+    assert!(
+        scratch
+            .ok("bishop --check light.txt")
+            .ends_with("32 light squares\n")
+    );
     assert!(scratch.ok("bishop h1 --shortest").starts_with("17\n8 1\n"));
     for (board, colour, starts) in [("7x7", "dark", 25), ("7x7", "light", 24), ("4x6", "light", 12)] {
-        let csv = scratch.ok(&format!("bishop --all --shortest --board {board} --colour {colour}"));
-        assert_eq!(csv.matches(&format!(",true,{board},")).count(), starts, "each is proved shortest");
+        let csv = scratch.ok(&format!(
+            "bishop --all --shortest --board {board} --colour {colour}"
+        ));
+        assert_eq!(
+            csv.matches(&format!(",true,{board},")).count(),
+            starts,
+            "each is proved shortest"
+        );
         scratch.write("all.csv", csv);
-        assert!(scratch.ok("bishop --check all.csv").contains(&format!("all {starts} starts are there")));
+        assert!(
+            scratch
+                .ok("bishop --check all.csv")
+                .contains(&format!("all {starts} starts are there"))
+        );
     }
 
     let (route, note) = scratch.exits(0, "bishop c5 --shortest --board 21x17 --svg big.svg");
@@ -216,9 +309,17 @@ fn routes_take_either_colour_and_any_board() {
 fn a_file_may_have_a_route_a_line_and_strict_wants_every_start() {
     let scratch = Scratch::new();
     let all = scratch.ok("bishop --all");
-    let routes: Vec<&str> = all.lines().skip(1).map(|line| line.rsplit(',').next().unwrap()).collect();
+    let routes: Vec<&str> = all
+        .lines()
+        .skip(1)
+        .map(|line| line.rsplit(',').next().unwrap())
+        .collect();
     scratch.write("all.txt", routes.join("\n"));
-    assert!(scratch.ok("bishop --check all.txt --strict").contains("all 32 starts"));
+    assert!(
+        scratch
+            .ok("bishop --check all.txt --strict")
+            .contains("all 32 starts")
+    );
     scratch.write("some.txt", routes[1..].join("\n"));
     scratch.ok("bishop --check some.txt");
     scratch.fails(1, "bishop --check some.txt --strict", "starts are missing");

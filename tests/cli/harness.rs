@@ -22,7 +22,10 @@ impl Scratch {
     /// The words of `line` are the arguments. `_` in a word stands for a space.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.env("RUST_BACKTRACE", "0"); command.current_dir(self.0.path()).args(line.split_whitespace().map(|word| word.replace('_', " ")));
+        command.env("RUST_BACKTRACE", "0");
+        command
+            .current_dir(self.0.path())
+            .args(line.split_whitespace().map(|word| word.replace('_', " ")));
         command
     }
 
@@ -35,7 +38,11 @@ impl Scratch {
     pub fn exits(&self, code: i32, line: &str) -> (String, String) {
         let output = self.output(line);
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(code), "chesswalk {line}\n{stdout}{stderr}");
+        assert_eq!(
+            output.status.code(),
+            Some(code),
+            "chesswalk {line}\n{stdout}{stderr}"
+        );
         (stdout, stderr)
     }
 
@@ -58,21 +65,38 @@ impl Scratch {
     }
 
     /// What a command says on standard error besides its opening line and its progress.
-#[track_caller]
-pub fn warnings(&self, line: &str) -> String { self.exits(0, &format!("{line} --quiet")).1 }
+    #[track_caller]
+    pub fn warnings(&self, line: &str) -> String {
+        self.exits(0, &format!("{line} --quiet")).1
+    }
 
-/// Copies a folder that release 1.1.0 wrote.
-pub fn released_1_1(&self, name: &str) { self.copy(&format!("{}/tests/fixtures/release-1.1.0/{name}", env!("CARGO_MANIFEST_DIR")), name); }
+    /// Copies a folder that release 1.1.0 wrote.
+    pub fn released_1_1(&self, name: &str) {
+        self.copy(
+            &format!(
+                "{}/tests/fixtures/release-1.1.0/{name}",
+                env!("CARGO_MANIFEST_DIR")
+            ),
+            name,
+        );
+    }
 
-/// Copies a folder that release 1.0.0 wrote.
+    /// Copies a folder that release 1.0.0 wrote.
     pub fn released(&self, name: &str) {
-        self.copy(&format!("{}/tests/fixtures/release-1.0.0/{name}", env!("CARGO_MANIFEST_DIR")), name);
+        self.copy(
+            &format!(
+                "{}/tests/fixtures/release-1.0.0/{name}",
+                env!("CARGO_MANIFEST_DIR")
+            ),
+            name,
+        );
     }
 
     /// Appends to the last record of a journal as a faulty machine would have: with a good checksum.
     pub fn forge_record(&self, journal: &str, suffix: &str) {
         let text = self.read(journal);
-        let (header, last) = (&text.lines().next().unwrap()[9..], text.lines().last().unwrap());
+        let header = &text.lines().next().unwrap()[9..];
+        let last = text.lines().last().unwrap();
         self.edit(journal, last, &seal(header, &format!("{}{suffix}", &last[9..])));
     }
 
@@ -128,7 +152,10 @@ pub fn released_1_1(&self, name: &str) { self.copy(&format!("{}/tests/fixtures/r
 
 /// A line of a journal or a ledger, with the checksum that docs/formats.md describes.
 pub fn seal(context: &str, payload: &str) -> String {
-    format!("{:08x} {payload}", crc32fast::hash(format!("{context}{payload}").as_bytes()))
+    format!(
+        "{:08x} {payload}",
+        crc32fast::hash(format!("{context}{payload}").as_bytes())
+    )
 }
 
 /// What the checksums of the knight's ledger take in.
@@ -137,8 +164,17 @@ pub const KNIGHT_CONTEXT: &str = "format=3 moves=-2,-1;-2,1;-1,-2;-1,2;1,-2;1,2;
 /// Changes a ledger as a faulty engine would have: with a good checksum.
 pub fn forge(scratch: &Scratch, dir: &str, from: &str, to: &str) {
     let name = format!("{dir}/ledger.txt");
-    let line = scratch.read(&name).lines().find(|line| line.contains(from)).unwrap().to_owned();
-    scratch.edit(&name, &line, &seal(KNIGHT_CONTEXT, &line[9..].replacen(from, to, 1)));
+    let line = scratch
+        .read(&name)
+        .lines()
+        .find(|line| line.contains(from))
+        .unwrap()
+        .to_owned();
+    scratch.edit(
+        &name,
+        &line,
+        &seal(KNIGHT_CONTEXT, &line[9..].replacen(from, to, 1)),
+    );
     for view in ["table", "polynomials", "boxes", "totals"] {
         fs::remove_file(scratch.path(&format!("{dir}/{view}.csv"))).unwrap();
     }

@@ -12,14 +12,22 @@ fn folder() -> (Scratch, String) {
 /// The command in backquotes that an error advises.
 fn advice(scratch: &Scratch, line: &str) -> String {
     let message = scratch.exits(1, line).1;
-    message.split('`').nth(1).and_then(|command| command.strip_prefix("chesswalk ")).expect(&message).into()
+    message
+        .split('`')
+        .nth(1)
+        .and_then(|command| command.strip_prefix("chesswalk "))
+        .expect(&message)
+        .into()
 }
 
 fn delete_line(scratch: &Scratch, holding: &str) {
     let ledger = scratch.read("results/ledger.txt");
     scratch.edit(
         "results/ledger.txt",
-        ledger.split_inclusive('\n').find(|line| line.contains(holding)).unwrap(),
+        ledger
+            .split_inclusive('\n')
+            .find(|line| line.contains(holding))
+            .unwrap(),
         "",
     );
 }
@@ -39,7 +47,11 @@ fn an_editors_habits_are_not_damage() {
             scratch.write(file, habit(&scratch.read(file)));
         }
         assert_eq!(scratch.ok("table edited --format csv"), table);
-        assert!(scratch.ok("run --rows 2..3 --double-check --out edited").starts_with("0 jobs done"));
+        assert!(
+            scratch
+                .ok("run --rows 2..3 --double-check --out edited")
+                .starts_with("0 jobs done")
+        );
     }
 }
 
@@ -49,7 +61,10 @@ fn a_record_from_a_later_release_is_not_called_damage() {
     let ledger = scratch.read("results/ledger.txt") + &seal(KNIGHT_CONTEXT, "{\"proof\":1}");
     scratch.write("results/ledger.txt", &ledger);
     let message = scratch.exits(2, "run --rows 4 --out results").1;
-    assert!(message.contains("newer chesswalk") && !message.contains("delete"), "{message}");
+    assert!(
+        message.contains("newer chesswalk") && !message.contains("delete"),
+        "{message}"
+    );
     assert_eq!(scratch.read("results/ledger.txt"), ledger);
 }
 

@@ -6,10 +6,25 @@ use crate::harness::Scratch;
 fn questions_that_one_engine_finds_easy_are_planned_as_easy() {
     let scratch = Scratch::new();
     // A price in minutes, where the wrong engine takes years, holds on any machine.
-    for request in ["--columns 7x7 --piece fiveleaper", "--tours 8x8 --piece zebra --start a1 --end opposite", "--boards 1x1000 --piece wazir", "--rows 18 --memory 100MiB", "--tours 7x7 --memory 128MiB"] {
-        assert!(scratch.json(&format!("plan {request}"))["seconds"].as_f64().unwrap() < 600.0, "{request}");
+    for request in [
+        "--columns 7x7 --piece fiveleaper",
+        "--tours 8x8 --piece zebra --start a1 --end opposite",
+        "--boards 1x1000 --piece wazir",
+        "--rows 18 --memory 100MiB",
+        "--tours 7x7 --memory 128MiB",
+    ] {
+        assert!(
+            scratch.json(&format!("plan {request}"))["seconds"]
+                .as_f64()
+                .unwrap()
+                < 600.0,
+            "{request}"
+        );
     }
-    assert_eq!(scratch.ok("tours 6x6 --moves 1,0_0,1_1,1 --wrap xy --closed"), "129024\n");
+    assert_eq!(
+        scratch.ok("tours 6x6 --moves 1,0_0,1_1,1 --wrap xy --closed"),
+        "129024\n"
+    );
     assert_eq!(scratch.ok("count 2 64 --piece queen"), "857472\n");
 }
 
@@ -17,8 +32,17 @@ fn questions_that_one_engine_finds_easy_are_planned_as_easy() {
 fn colours_degrees_and_components_rule_tours_out_with_no_job() {
     let scratch = Scratch::new();
     scratch.write("three-leaves", "x.x.x.x\n.......\n.......\n");
-    for request in ["--tours 31x31 --closed", "--tours 30x30 --start a1 --end opposite", "--tours 30x30 --piece camel", "--map three-leaves --tours --piece wazir"] {
-        assert_eq!(scratch.json(&format!("plan {request}"))["jobs"], serde_json::json!([]), "{request}");
+    for request in [
+        "--tours 31x31 --closed",
+        "--tours 30x30 --start a1 --end opposite",
+        "--tours 30x30 --piece camel",
+        "--map three-leaves --tours --piece wazir",
+    ] {
+        assert_eq!(
+            scratch.json(&format!("plan {request}"))["jobs"],
+            serde_json::json!([]),
+            "{request}"
+        );
     }
 }
 
@@ -30,7 +54,11 @@ fn work_of_over_a_day_that_would_not_be_saved_is_refused() {
 #[test]
 fn cycles_and_one_way_tours_can_be_double_checked() {
     let scratch = Scratch::new();
-    for line in ["count 4 8 --piece queen --closed", "count 3 40 --piece queen --closed", "tours 5x5 --moves 1,0_0,1_1,1 --wrap xy"] {
+    for line in [
+        "count 4 8 --piece queen --closed",
+        "count 3 40 --piece queen --closed",
+        "tours 5x5 --moves 1,0_0,1_1,1 --wrap xy",
+    ] {
         assert_eq!(scratch.ok(&format!("{line} --double-check")), scratch.ok(line));
     }
 }
@@ -38,12 +66,22 @@ fn cycles_and_one_way_tours_can_be_double_checked() {
 #[test]
 fn one_impossible_job_does_not_hide_the_others() {
     let (plan, error) = Scratch::new().exits(2, "plan --rows 10 --tours 40x40");
-    assert!(plan.contains("row 10") && error.contains("40x40"), "{plan}{error}");
+    assert!(
+        plan.contains("row 10") && error.contains("40x40"),
+        "{plan}{error}"
+    );
 }
 
 #[test]
 fn a_torus_with_few_squares_is_quick() {
     let scratch = Scratch::new();
-    scratch.write("map", format!("...{}\n{}", "x".repeat(61), format!("{}\n", "x".repeat(64)).repeat(63)));
+    scratch.write(
+        "map",
+        format!(
+            "...{}\n{}",
+            "x".repeat(61),
+            format!("{}\n", "x".repeat(64)).repeat(63)
+        ),
+    );
     assert_eq!(scratch.ok("tours --map map --wrap xy --piece wazir"), "2\n");
 }

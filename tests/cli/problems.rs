@@ -17,7 +17,14 @@ fn known_values_come_out_of_every_engine() {
         ("count 3 --board 2x2 --piece wazir --wrap xy", 8),
         ("count 2 --board 4x4 --piece knight+wazir", 48 + 48),
     ] {
-        for engine in ["auto --double-check", "prefix", "doubling", "frontier", "passes", "halves"] {
+        for engine in [
+            "auto --double-check",
+            "prefix",
+            "doubling",
+            "frontier",
+            "passes",
+            "halves",
+        ] {
             if engine == "doubling" && line.contains("--closed") {
                 scratch.fails(2, &format!("{line} --engine doubling"), "does not count cycles");
             } else {
@@ -30,15 +37,22 @@ fn known_values_come_out_of_every_engine() {
         }
     }
     assert_eq!(scratch.ok("tours --board 6x6 --closed --undirected"), "9862\n");
-    assert_eq!(scratch.ok("row 3 --piece leaper:1,4"), scratch.ok("row 3 --piece giraffe"));
+    assert_eq!(
+        scratch.ok("row 3 --piece leaper:1,4"),
+        scratch.ok("row 3 --piece giraffe")
+    );
 }
 
 #[test]
 fn contradictions_and_bad_maps_exit_2_with_their_cause() {
     let scratch = Scratch::new();
-    for (name, text) in
-        [("keypad", KEYPAD), ("ragged", "...\n..\n"), ("empty", "\n"), ("holes", "xx\n"), ("digits", "010\n")]
-    {
+    for (name, text) in [
+        ("keypad", KEYPAD),
+        ("ragged", "...\n..\n"),
+        ("empty", "\n"),
+        ("holes", "xx\n"),
+        ("digits", "010\n"),
+    ] {
         scratch.write(name, text);
     }
     for (line, cause) in [
@@ -73,7 +87,8 @@ fn a_map_is_read_as_people_save_it() {
 
 #[test]
 fn a_problem_is_sharded_checked_and_never_mixed_with_another() {
-    let (scratch, request) = (Scratch::new(), "--boards 3x4..7 --tours 3 --start a1 --double-check");
+    let scratch = Scratch::new();
+    let request = "--boards 3x4..7 --tours 3 --start a1 --double-check";
     for shard in 0..2 {
         scratch.ok(&format!("run {request} --shard {shard}/2 --out s{shard}"));
     }
@@ -85,8 +100,20 @@ fn a_problem_is_sharded_checked_and_never_mixed_with_another() {
         scratch.ok("column --board 3x7 --start a1")
     );
 
-    scratch.fails(2, "run --tours 3 --out corner", "belongs to the knight (start a1), not the knight");
-    scratch.fails(1, "tours 3 --from corner", "it holds those for the knight (start a1)");
+    scratch.fails(
+        2,
+        "run --tours 3 --out corner",
+        "belongs to the knight (start a1), not the knight",
+    );
+    scratch.fails(
+        1,
+        "tours 3 --from corner",
+        "it holds those for the knight (start a1)",
+    );
     scratch.ok("run --tours 3 --out free");
-    scratch.fails(2, "merge --out both free corner", "belongs to the knight (start a1)");
+    scratch.fails(
+        2,
+        "merge --out both free corner",
+        "belongs to the knight (start a1)",
+    );
 }

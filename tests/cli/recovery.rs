@@ -36,13 +36,20 @@ impl Running {
 }
 
 fn start(scratch: &Scratch, line: &str) -> Running {
-    Running(scratch.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
+    Running(
+        scratch
+            .command(line)
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    )
 }
 
 fn records(scratch: &Scratch) -> usize {
-    scratch
-        .journal("results", "row")
-        .map_or(0, |journal| scratch.read(&journal).lines().count().saturating_sub(1))
+    scratch.journal("results", "row").map_or(0, |journal| {
+        scratch.read(&journal).lines().count().saturating_sub(1)
+    })
 }
 
 fn wait_until(condition: impl Fn() -> bool) {
@@ -67,21 +74,28 @@ fn journalled(scratch: &Scratch) -> (String, Vec<u8>, String) {
 fn resume(scratch: &Scratch, journal: &str, bytes: &[u8], table: &str) -> String {
     scratch.copy("saved", "results");
     scratch.write(journal, bytes);
-    let (_, warnings) = scratch.exits(0, &format!("{SHORT_RUN} --quiet")); assert_eq!(scratch.read("results/table.csv"), table); warnings
+    let (_, warnings) = scratch.exits(0, &format!("{SHORT_RUN} --quiet"));
+    assert_eq!(scratch.read("results/table.csv"), table);
+    warnings
 }
 
 /// `KILLS=200` makes this the long form that docs/overnight.md describes.
 #[test]
 fn kills_at_random_moments_end_with_the_same_table() {
     let kills: usize = std::env::var("KILLS").map_or(12, |kills| kills.parse().unwrap());
-    let (scratch, mut random) = (Scratch::new(), SplitMix64::seed_from_u64(5));
+    let scratch = Scratch::new();
+    let mut random = SplitMix64::seed_from_u64(5);
     let request = "run --rows 1..16 --columns 1..3";
     let started = Instant::now();
     scratch.ok(&format!("{request} --out reference"));
     let whole = started.elapsed();
-    let (mut killed, mut folder) = (0, 0);
+    let mut killed = 0;
+    let mut folder = 0;
     while killed < kills {
-        let line = format!("{request} --out results-{folder} --threads {}", 1 + random.next_u64() % 3);
+        let line = format!(
+            "{request} --out results-{folder} --threads {}",
+            1 + random.next_u64() % 3
+        );
         let mut run = start(&scratch, &line);
         std::thread::sleep(whole.mul_f64((random.next_u64() % 1000) as f64 / 2000.0));
         let ended = run.0.try_wait().unwrap();
@@ -114,11 +128,12 @@ fn saved_units_are_used_and_not_counted_again() {
 fn a_journal_cut_anywhere_in_a_line_resumes() {
     let scratch = Scratch::new();
     scratch.ok("run --rows 3 --engine prefix --out results --shard 0/1");
-    let (journal, table) = (scratch.journal("results", "row").unwrap(), scratch.ok("row 3"));
+    let journal = scratch.journal("results", "row").unwrap();
+    let table = scratch.ok("row 3");
     let bytes = scratch.read(&journal).into_bytes();
     scratch.copy("results", "saved");
     let line_ends = (0..bytes.len()).filter(|&at| bytes[at] == b'\n');
-for len in line_ends.flat_map(|end| [end - 5, end, end + 1]).chain([0, 5]) {
+    for len in line_ends.flat_map(|end| [end - 5, end, end + 1]).chain([0, 5]) {
         scratch.copy("saved", "results");
         scratch.write(&journal, &bytes[..len]);
         let (_, warnings) = scratch.exits(0, "run --rows 3 --engine prefix --out results");
@@ -133,7 +148,8 @@ for len in line_ends.flat_map(|end| [end - 5, end, end + 1]).chain([0, 5]) {
 
 #[test]
 fn a_flipped_byte_is_reported_and_never_summed() {
-    let (scratch, mut random) = (Scratch::new(), SplitMix64::seed_from_u64(6));
+    let scratch = Scratch::new();
+    let mut random = SplitMix64::seed_from_u64(6);
     let (journal, bytes, table) = journalled(&scratch);
     for _ in 0..40 {
         let mut damaged = bytes.clone();
@@ -168,7 +184,8 @@ fn a_journal_of_another_piece_layout_or_version_is_never_mixed_in() {
 fn a_failing_write_is_an_error_and_the_run_resumes_after_it() {
     let scratch = Scratch::new();
     scratch.ok("run --rows 1..15 --out reference");
-    let (mut failures, mut limit) = (String::new(), 0);
+    let mut failures = String::new();
+    let mut limit = 0;
     while limit < 256 {
         let script = format!("ulimit -f {limit}; exec \"$0\" run --rows 1..15 --out results");
         let output = scratch.shell(&script).output().unwrap();
@@ -182,7 +199,10 @@ fn a_failing_write_is_an_error_and_the_run_resumes_after_it() {
         "{failures}"
     );
     scratch.ok("run --rows 1..15 --out results");
-    assert_eq!(scratch.read("results/table.csv"), scratch.read("reference/table.csv"));
+    assert_eq!(
+        scratch.read("results/table.csv"),
+        scratch.read("reference/table.csv")
+    );
 }
 
 #[test]
@@ -190,7 +210,11 @@ fn a_second_writer_is_refused_while_status_works_and_a_dead_one_leaves_no_lock()
     let scratch = Scratch::new();
     let run = start(&scratch, LONG_RUN);
     wait_until(|| records(&scratch) > 0);
-    scratch.fails(1, "run --rows 3 --out results", "in use by another chesswalk process");
+    scratch.fails(
+        1,
+        "run --rows 3 --out results",
+        "in use by another chesswalk process",
+    );
     let status = scratch.ok("status results");
     assert!(
         status.contains("row 21 by doubling")
@@ -207,12 +231,16 @@ fn a_second_writer_is_refused_while_status_works_and_a_dead_one_leaves_no_lock()
 fn signals_and_the_time_limit_save_exit_3_and_say_how_to_resume() {
     let scratch = Scratch::new();
     for signal in ["INT", "TERM", "USR1"] {
-        let (before, mut run) = (records(&scratch), start(&scratch, LONG_RUN));
+        let before = records(&scratch);
+        let mut run = start(&scratch, LONG_RUN);
         wait_until(|| records(&scratch) > before);
         run.signal(signal);
         assert_eq!(run.0.wait().unwrap().code(), Some(3));
         let message = std::io::read_to_string(run.0.stderr.take().unwrap()).unwrap();
-        assert!(message.contains("To resume:") && message.ends_with(&format!("{LONG_RUN}\n")), "{message}");
+        assert!(
+            message.contains("To resume:") && message.ends_with(&format!("{LONG_RUN}\n")),
+            "{message}"
+        );
     }
     for request in ["--rows 18 --engine prefix", "--columns 5"] {
         assert!(
@@ -230,8 +258,8 @@ fn a_hang_up_saves_and_stops_unless_it_is_ignored() {
     let scratch = Scratch::new();
     // The tests themselves may have been started with hang-ups ignored.
     let start = |how: &str| {
-        let (before, script) =
-            (records(&scratch), format!("exec env --{how}-signal=HUP \"$0\" {LONG_RUN} --quiet"));
+        let before = records(&scratch);
+        let script = format!("exec env --{how}-signal=HUP \"$0\" {LONG_RUN} --quiet");
         let run = Running(scratch.shell(&script).stderr(Stdio::null()).spawn().unwrap());
         wait_until(|| records(&scratch) > before);
         run.signal("HUP");
@@ -239,7 +267,8 @@ fn a_hang_up_saves_and_stops_unless_it_is_ignored() {
     };
     assert_eq!(start("default").0.wait().unwrap().code(), Some(3));
 
-    let (mut run, before) = (start("ignore"), records(&scratch));
+    let mut run = start("ignore");
+    let before = records(&scratch);
     wait_until(|| records(&scratch) > before + 2);
     assert!(run.0.try_wait().unwrap().is_none());
 }
@@ -247,7 +276,10 @@ fn a_hang_up_saves_and_stops_unless_it_is_ignored() {
 #[test]
 fn a_stop_claims_to_have_saved_only_what_it_has() {
     let scratch = Scratch::new();
-    let mut run = start(&scratch, "run --totals 6 --engine passes --memory 1TiB --threads 1 --out results");
+    let mut run = start(
+        &scratch,
+        "run --totals 6 --engine passes --memory 1TiB --threads 1 --out results",
+    );
     wait_until(|| scratch.journal("results", "total").is_some());
     run.signal("TERM");
     assert_eq!(run.0.wait().unwrap().code(), Some(3));
@@ -262,12 +294,21 @@ fn a_stop_claims_to_have_saved_only_what_it_has() {
 fn a_file_size_limit_is_an_error_that_keeps_the_old_file() {
     let scratch = Scratch::new();
     scratch.ok("run --rows 1..4 --out results");
-    for line in ["bishop 1 1 --svg good.svg", "plot results --out good.svg", "row 3 --max-k 9999 > long.csv"]
-    {
+    for line in [
+        "bishop 1 1 --svg good.svg",
+        "plot results --out good.svg",
+        "row 3 --max-k 9999 > long.csv",
+    ] {
         scratch.write("good.svg", "good");
-        let output = scratch.shell(&format!("ulimit -f 1; exec \"$0\" {line}")).output().unwrap();
+        let output = scratch
+            .shell(&format!("ulimit -f 1; exec \"$0\" {line}"))
+            .output()
+            .unwrap();
         assert_eq!(output.status.code(), Some(1), "{output:?}");
-        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"), "{output:?}");
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains("cannot write"),
+            "{output:?}"
+        );
         assert_eq!(scratch.read("good.svg"), "good");
     }
 }
@@ -291,20 +332,39 @@ fn runs_that_race_for_a_new_folder_never_mix_their_pieces() {
 #[test]
 fn a_file_system_without_locks_or_syncs_keeps_a_second_run_out_and_gets_its_results() {
     let scratch = Scratch::new();
-    let calls = [("flock", "ENOSYS"), ("fsync", "EINVAL"), ("fdatasync", "EOPNOTSUPP")];
+    let calls = [
+        ("flock", "ENOSYS"),
+        ("fsync", "EINVAL"),
+        ("fdatasync", "EOPNOTSUPP"),
+    ];
     let calls = calls.map(|(call, cause)| format!("int {call}() {{ errno = {cause}; return -1; }}\n"));
     scratch.write("mount.c", format!("#include <errno.h>\n{}", calls.concat()));
     let script = format!("cc -shared -fPIC mount.c -o mount.so && LD_PRELOAD=./mount.so \"$0\" {SHORT_RUN}");
     let output = scratch.shell(&script).output().unwrap();
     let warnings = String::from_utf8_lossy(&output.stderr);
     assert!(
-        output.status.success()  && warnings.contains("cannot sync"),
+        output.status.success() && warnings.contains("cannot sync"),
         "{warnings}"
     );
     assert_eq!(scratch.read("results/table.csv"), scratch.ok("row 6"));
 
-let mut long = scratch.command("run --rows 24 --threads 1 --out results");
-let _first = Running(long.env("LD_PRELOAD", "./mount.so").stderr(std::process::Stdio::null()).spawn().unwrap());
-while !scratch.path("results/.owner").exists() { std::thread::yield_now(); }
-let second = scratch.command("run --rows 7 --out results").env("LD_PRELOAD", "./mount.so").output().unwrap();
-assert!(second.status.code() == Some(1) && String::from_utf8_lossy(&second.stderr).contains("in use"), "{second:?}"); }
+    let mut long = scratch.command("run --rows 24 --threads 1 --out results");
+    let _first = Running(
+        long.env("LD_PRELOAD", "./mount.so")
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    while !scratch.path("results/.owner").exists() {
+        std::thread::yield_now();
+    }
+    let second = scratch
+        .command("run --rows 7 --out results")
+        .env("LD_PRELOAD", "./mount.so")
+        .output()
+        .unwrap();
+    assert!(
+        second.status.code() == Some(1) && String::from_utf8_lossy(&second.stderr).contains("in use"),
+        "{second:?}"
+    );
+}

@@ -6,7 +6,10 @@ use crate::harness::Scratch;
 #[test]
 fn a_folder_of_format_1_opens_and_resumes() {
     let scratch = Scratch::new();
-    scratch.copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1"), "old");
+    scratch.copy(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1"),
+        "old",
+    );
     scratch.ok("verify old --budget 1s");
     let (_, notes) = scratch.exits(0, "merge --out merged old");
     assert_eq!(notes, "");
@@ -27,14 +30,19 @@ fn a_finished_folder_is_read_as_it_is_and_migrated_by_a_writer() {
     scratch.ok("verify finished --budget 1s");
     assert!(scratch.read("finished/manifest.json").contains("\"format\": 1"));
 
-    assert!(scratch.ok("run --resume --out finished").starts_with("0 jobs done"));
+    assert!(
+        scratch
+            .ok("run --resume --out finished")
+            .starts_with("0 jobs done")
+    );
     assert!(scratch.read("finished/manifest.json").contains("\"format\": 3"));
     assert_eq!(files(), before);
 }
 
 #[test]
 fn an_interrupted_folder_resumes_from_its_saved_units() {
-    let (scratch, line) = (Scratch::new(), "run --rows 12 --engine prefix --max-k 3 --out interrupted");
+    let scratch = Scratch::new();
+    let line = "run --rows 12 --engine prefix --max-k 3 --out interrupted";
     scratch.released("interrupted");
     assert!(scratch.ok("status interrupted").contains("4 units saved"));
     assert_eq!(scratch.warnings(line), "");
@@ -52,7 +60,9 @@ fn an_interrupted_folder_resumes_from_its_saved_units() {
 #[test]
 fn shards_of_every_engine_merge() {
     let scratch = Scratch::new();
-    ["shard-0", "shard-1"].into_iter().for_each(|shard| scratch.released(shard));
+    ["shard-0", "shard-1"]
+        .into_iter()
+        .for_each(|shard| scratch.released(shard));
     scratch.ok("merge --out merged shard-0 shard-1");
     for request in ["--rows 14 --max-k 4", "--rows 6", "--columns 2..3"] {
         scratch.ok(&format!("run {request} --out fresh"));
@@ -72,15 +82,38 @@ fn an_old_shard_merges_with_a_new_one() {
 #[test]
 fn finished_folders_of_format_2_are_read_as_they_are_and_keep_every_value_when_migrated() {
     let scratch = Scratch::new();
-    for (dir, views) in [("finished", &["table", "boxes", "totals", "tours", "rectangles"][..]), ("finished-map", &["rectangles"])] {
+    for (dir, views) in [
+        (
+            "finished",
+            &["table", "boxes", "totals", "tours", "rectangles"][..],
+        ),
+        ("finished-map", &["rectangles"]),
+    ] {
         scratch.released_1_1(dir);
-        let files = || views.iter().map(|view| scratch.read(&format!("{dir}/{view}.csv"))).collect::<Vec<_>>();
+        let files = || {
+            views
+                .iter()
+                .map(|view| scratch.read(&format!("{dir}/{view}.csv")))
+                .collect::<Vec<_>>()
+        };
         let before = files();
         let status = scratch.ok(&format!("status {dir}"));
         scratch.ok(&format!("verify {dir} --budget 2s"));
-        assert!(scratch.read(&format!("{dir}/manifest.json")).contains("\"format\": 2"));
-        assert!(scratch.ok(&format!("run --resume --out {dir}")).starts_with("0 jobs done"));
-        assert!(scratch.read(&format!("{dir}/manifest.json")).contains("\"format\": 3"));
+        assert!(
+            scratch
+                .read(&format!("{dir}/manifest.json"))
+                .contains("\"format\": 2")
+        );
+        assert!(
+            scratch
+                .ok(&format!("run --resume --out {dir}"))
+                .starts_with("0 jobs done")
+        );
+        assert!(
+            scratch
+                .read(&format!("{dir}/manifest.json"))
+                .contains("\"format\": 3")
+        );
         assert_eq!((files(), scratch.ok(&format!("status {dir}"))), (before, status));
     }
 }
@@ -88,7 +121,12 @@ fn finished_folders_of_format_2_are_read_as_they_are_and_keep_every_value_when_m
 #[test]
 fn the_saved_units_of_format_2_still_count_in_every_engine() {
     let scratch = Scratch::new();
-    for (engine, journal, asked) in [("prefix", "row", "row 12 --max-k 3"), ("doubling", "row", "row 16 --max-k 3"), ("passes", "column", "column 4"), ("halves", "total", "column 5 --total")] {
+    for (engine, journal, asked) in [
+        ("prefix", "row", "row 12 --max-k 3"),
+        ("doubling", "row", "row 16 --max-k 3"),
+        ("passes", "column", "column 4"),
+        ("halves", "total", "column 5 --total"),
+    ] {
         let dir = format!("interrupted-{engine}");
         let resume = format!("run --resume --out {dir}");
         scratch.released_1_1(&dir);
@@ -99,13 +137,35 @@ fn the_saved_units_of_format_2_still_count_in_every_engine() {
         // Had the unit been counted again, a change to its record would show neither in the result nor in a warning.
         scratch.released_1_1(&dir);
         let journal = scratch.journal(&dir, journal).unwrap();
-        let index = scratch.read(&journal).lines().last().unwrap().rsplit(' ').next().unwrap().split(':').next().unwrap().to_owned();
-        scratch.forge_record(&journal, &format!(" {}:2", if engine == "passes" { &index } else { "0" }));
+        let index = scratch
+            .read(&journal)
+            .lines()
+            .last()
+            .unwrap()
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .split(':')
+            .next()
+            .unwrap()
+            .to_owned();
+        scratch.forge_record(
+            &journal,
+            &format!(" {}:2", if engine == "passes" { &index } else { "0" }),
+        );
         let warnings = scratch.warnings(&resume);
-        assert!(warnings.contains("failed its own check") || scratch.ok(&format!("{asked} --from {dir}")) != right, "{engine}");
+        assert!(
+            warnings.contains("failed its own check")
+                || scratch.ok(&format!("{asked} --from {dir}")) != right,
+            "{engine}"
+        );
     }
     scratch.released_1_1("interrupted-frontier");
-    assert!(scratch.ok("status interrupted-frontier").contains("6x7 by frontier"));
+    assert!(
+        scratch
+            .ok("status interrupted-frontier")
+            .contains("6x7 by frontier")
+    );
 }
 
 #[test]
@@ -114,13 +174,37 @@ fn shards_of_format_2_merge_and_a_damaged_plan_does_no_harm() {
     scratch.released_1_1("shard-1");
     for height in [7, 70, 0] {
         scratch.released_1_1("shard-0");
-        scratch.edit("shard-0/journal/agenda.json", "\"height\":7", &format!("\"height\":{height}")); let merged = format!("merged-{height}");
+        scratch.edit(
+            "shard-0/journal/agenda.json",
+            "\"height\":7",
+            &format!("\"height\":{height}"),
+        );
+        let merged = format!("merged-{height}");
         scratch.ok(&format!("merge --out {merged} shard-0 shard-1"));
-        assert!(scratch.ok(&format!("run --resume --out {merged}")).starts_with("0 jobs done"));
-        for asked in ["row 7 --max-k 3", "row 15 --max-k 3", "column 2", "column 3", "column 5 --max-n 8", "count 16 7"] {
+        assert!(
+            scratch
+                .ok(&format!("run --resume --out {merged}"))
+                .starts_with("0 jobs done")
+        );
+        for asked in [
+            "row 7 --max-k 3",
+            "row 15 --max-k 3",
+            "column 2",
+            "column 3",
+            "column 5 --max-n 8",
+            "count 16 7",
+        ] {
             assert_eq!(scratch.ok(&format!("{asked} --from {merged}")), scratch.ok(asked));
         }
         let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/data/knight/totals.csv");
-assert!(scratch.read(shipped).contains(scratch.read(&format!("{merged}/totals.csv")).lines().last().unwrap()));
+        assert!(
+            scratch.read(shipped).contains(
+                scratch
+                    .read(&format!("{merged}/totals.csv"))
+                    .lines()
+                    .last()
+                    .unwrap()
+            )
+        );
     }
 }

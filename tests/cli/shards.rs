@@ -5,14 +5,19 @@ use crate::harness::{Scratch, forge};
 fn run_shards(scratch: &Scratch, request: &str, count: usize) {
     scratch.ok(&format!("run {request} --out reference"));
     for shard in 0..count {
-        scratch
-            .ok(&format!("run {request} --shard {shard}/{count} --threads {} --out s{shard}", 1 + shard % 2));
+        scratch.ok(&format!(
+            "run {request} --shard {shard}/{count} --threads {} --out s{shard}",
+            1 + shard % 2
+        ));
     }
 }
 
 #[track_caller]
 fn assert_whole(scratch: &Scratch, dir: &str) {
-    assert_eq!(scratch.read(&format!("{dir}/table.csv")), scratch.read("reference/table.csv"));
+    assert_eq!(
+        scratch.read(&format!("{dir}/table.csv")),
+        scratch.read("reference/table.csv")
+    );
     scratch.ok(&format!("verify {dir} --budget 0"));
 }
 
@@ -26,12 +31,19 @@ fn shards_of_every_engine_merge_in_any_order_and_twice_over() {
         let scratch = Scratch::new();
         run_shards(&scratch, request, 3);
         assert!(scratch.ok("status s1").contains("shard 1/3 is ready to merge"));
-        for (at, order) in ["s0 s1 s2", "s2 s0 s1", "s1 s1 s2 reference s0 s2"].iter().enumerate() {
+        for (at, order) in ["s0 s1 s2", "s2 s0 s1", "s1 s1 s2 reference s0 s2"]
+            .iter()
+            .enumerate()
+        {
             scratch.ok(&format!("merge --out merged{at} {order}"));
             assert_whole(&scratch, &format!("merged{at}"));
         }
         let provenance = scratch.read("merged0/provenance.csv");
-        assert_eq!(provenance.contains("not confirmed"), request.contains("prefix"), "{provenance}");
+        assert_eq!(
+            provenance.contains("not confirmed"),
+            request.contains("prefix"),
+            "{provenance}"
+        );
     }
 }
 
@@ -39,10 +51,19 @@ fn shards_of_every_engine_merge_in_any_order_and_twice_over() {
 fn missing_shards_are_named_and_can_come_later() {
     let scratch = Scratch::new();
     run_shards(&scratch, "--rows 9 --engine prefix", 4);
-    scratch.fails(1, "merge --out merged s0 s2", "missing or unfinished shards of 4: 1, 3");
+    scratch.fails(
+        1,
+        "merge --out merged s0 s2",
+        "missing or unfinished shards of 4: 1, 3",
+    );
     assert_eq!(scratch.read("merged/table.csv"), "n,k,count\n9,1,0\n");
     scratch.copy("merged", "finished-here");
-    assert!(scratch.exits(1, "merge --out merged s1 never-started").1.contains("shards of 4: 3;"));
+    assert!(
+        scratch
+            .exits(1, "merge --out merged s1 never-started")
+            .1
+            .contains("shards of 4: 3;")
+    );
     scratch.ok("merge --out merged s3");
     assert_whole(&scratch, "merged");
     scratch.ok("run --rows 9 --engine prefix --out finished-here");
@@ -55,7 +76,11 @@ fn records_of_one_unit_that_disagree_fail_the_merge() {
     run_shards(&scratch, "--rows 9 --engine prefix", 2);
     scratch.copy("s1", "faulty");
     scratch.forge_record(&scratch.journal("faulty", "row").unwrap(), "0");
-    scratch.fails(1, "merge --out merged faulty s0 s1", "MISMATCH: two records of unit");
+    scratch.fails(
+        1,
+        "merge --out merged faulty s0 s1",
+        "MISMATCH: two records of unit",
+    );
     scratch.ok("merge --out merged s0 s1");
     assert_whole(&scratch, "merged");
 }
@@ -71,17 +96,26 @@ fn finished_folders_that_disagree_fail_the_merge() {
 
 #[test]
 fn a_wrong_pass_is_caught_by_the_spares_and_counted_again() {
-    for (request, job, cause) in
-        [("--totals 3", "total", "the spare prime"), ("--columns 2", "column", "the spare p")]
-    {
+    for (request, job, cause) in [
+        ("--totals 3", "total", "the spare prime"),
+        ("--columns 2", "column", "the spare p"),
+    ] {
         let scratch = Scratch::new();
         scratch.ok(&format!("run {request} --engine passes --shard 0/1 --out shard"));
         scratch.forge_record(&scratch.journal("shard", job).unwrap(), "1");
         scratch.fails(1, "merge --out merged shard", cause);
-        assert!(scratch.exits(0, "run --resume --out merged").1.contains("counted again"));
+        assert!(
+            scratch
+                .exits(0, "run --resume --out merged")
+                .1
+                .contains("counted again")
+        );
         scratch.ok(&format!("run {request} --out reference"));
         for file in ["table.csv", "totals.csv"] {
-            assert_eq!(scratch.read(&format!("merged/{file}")), scratch.read(&format!("reference/{file}")));
+            assert_eq!(
+                scratch.read(&format!("merged/{file}")),
+                scratch.read(&format!("reference/{file}"))
+            );
         }
     }
 }
@@ -108,7 +142,13 @@ fn a_mistyped_folder_fails_the_merge() {
 fn shards_that_start_from_a_folder_count_only_what_it_lacks() {
     let scratch = Scratch::new();
     scratch.ok("run --rows 1..8 --out base");
-    assert_eq!(scratch.json("plan --rows 1..9 --from base --shard 0/2")["jobs"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        scratch.json("plan --rows 1..9 --from base --shard 0/2")["jobs"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
     run_shards(&scratch, "--rows 1..9 --from base", 2);
     scratch.ok("merge --out merged s0 s1");
     assert_whole(&scratch, "merged");
@@ -121,7 +161,13 @@ fn shards_take_no_more_passes_than_one_machine() {
     let request = "--columns 4 --engine passes";
     let plan = scratch.json(&format!("plan {request}"));
     run_shards(&scratch, request, 2);
-    let passes = |dir| scratch.read(&scratch.journal(dir, "column").unwrap()).lines().count() - 1;
+    let passes = |dir| {
+        scratch
+            .read(&scratch.journal(dir, "column").unwrap())
+            .lines()
+            .count()
+            - 1
+    };
     assert_eq!(plan["jobs"][0]["units"], passes("s0") + passes("s1"));
 }
 
@@ -140,7 +186,11 @@ fn a_shard_with_a_damaged_record_or_plan_is_not_ready_to_merge() {
     let text = scratch.read(&journal);
     scratch.edit(&journal, text.lines().last().unwrap(), "damaged");
     scratch.edit("s1/journal/plan.txt", "\"n\":7", "\"n\":70");
-    assert!(["s0", "s1"].iter().all(|shard| !scratch.ok(&format!("status {shard}")).contains("ready to merge")));
+    assert!(
+        ["s0", "s1"]
+            .iter()
+            .all(|shard| !scratch.ok(&format!("status {shard}")).contains("ready to merge"))
+    );
     run_shards(&scratch, "--rows 7 --engine prefix", 2);
     scratch.ok("merge --out merged s0 s1");
     assert_eq!(scratch.ok("row 7 --from merged"), scratch.ok("row 7"));
@@ -149,7 +199,14 @@ fn a_shard_with_a_damaged_record_or_plan_is_not_ready_to_merge() {
 #[test]
 fn shards_of_every_kind_of_job_merge_with_their_second_counts() {
     let scratch = Scratch::new();
-    run_shards(&scratch, "--tours 3x1..20 --boards 5x5 --totals 3x3 --piece ferz+knight --double-check", 3);
+    run_shards(
+        &scratch,
+        "--tours 3x1..20 --boards 5x5 --totals 3x3 --piece ferz+knight --double-check",
+        3,
+    );
     scratch.ok("merge --out merged s0 s1 s2");
-    assert_eq!(scratch.ok("tours 3x20 --from merged --double-check"), scratch.ok("tours 3x20 --piece ferz+knight"));
+    assert_eq!(
+        scratch.ok("tours 3x20 --from merged --double-check"),
+        scratch.ok("tours 3x20 --piece ferz+knight")
+    );
 }

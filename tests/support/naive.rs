@@ -5,14 +5,27 @@ use proptest::test_runner::RngSeed;
 
 pub type Step = (i32, i32);
 
-pub const KNIGHT: [Step; 8] = [(1, 2), (2, 1), (-1, 2), (-2, 1), (1, -2), (2, -1), (-1, -2), (-2, -1)];
+pub const KNIGHT: [Step; 8] = [
+    (1, 2),
+    (2, 1),
+    (-1, 2),
+    (-2, 1),
+    (1, -2),
+    (2, -1),
+    (-1, -2),
+    (-2, -1),
+];
 
 /// The walks of 1, 2, ..., `longest` squares on the board, over all starts.
 pub fn walks(moves: &[Step], width: i32, height: i32, longest: usize) -> Vec<u64> {
     fn grow(moves: &[Step], size: Step, path: &mut Vec<Step>, counts: &mut [u64]) {
         counts[path.len() - 1] += 1;
         let (x, y) = path[path.len() - 1];
-        for (dx, dy) in moves.iter().filter(|_| path.len() < counts.len()).collect::<Vec<_>>() {
+        for (dx, dy) in moves
+            .iter()
+            .filter(|_| path.len() < counts.len())
+            .collect::<Vec<_>>()
+        {
             let next = (x + dx, y + dy);
             if (0..size.0).contains(&next.0) && (0..size.1).contains(&next.1) && !path.contains(&next) {
                 path.push(next);
@@ -32,12 +45,25 @@ pub fn walks(moves: &[Step], width: i32, height: i32, longest: usize) -> Vec<u64
 pub fn move_sets() -> impl Strategy<Value = Vec<Step>> {
     let step = (-3..=3, -3..=3).prop_filter("a move goes somewhere", |&step| step != (0, 0));
     (proptest::collection::vec(step, 1..=4), 0..32_u32).prop_map(|(mut moves, generators)| {
-        let maps: [fn(Step) -> Step; 5] =
-            [|(x, y)| (-x, -y), |(x, y)| (y, x), |(x, y)| (-x, y), |(x, y)| (-y, x), |(x, y)| (-y, -x)];
-        let chosen: Vec<_> = (0..5).filter(|at| generators >> at & 1 != 0).map(|at| maps[at]).collect();
+        let maps: [fn(Step) -> Step; 5] = [
+            |(x, y)| (-x, -y),
+            |(x, y)| (y, x),
+            |(x, y)| (-x, y),
+            |(x, y)| (-y, x),
+            |(x, y)| (-y, -x),
+        ];
+        let chosen: Vec<_> = (0..5)
+            .filter(|at| generators >> at & 1 != 0)
+            .map(|at| maps[at])
+            .collect();
         moves.truncate(if chosen.len() > 1 { 2 } else { 4 });
         for _ in 0..4 {
-            moves.extend(moves.clone().into_iter().flat_map(|step| chosen.iter().map(move |map| map(step))));
+            moves.extend(
+                moves
+                    .clone()
+                    .into_iter()
+                    .flat_map(|step| chosen.iter().map(move |map| map(step))),
+            );
             moves.sort_unstable();
             moves.dedup();
         }
@@ -122,8 +148,9 @@ impl Case {
             };
             counts.push(paths.iter().filter(counts_as_one).count() as u64);
             let longer = |path: &Vec<Step>| {
-                let free =
-                    squares.iter().filter(|&&to| !path.contains(&to) && self.leads(path[path.len() - 1], to));
+                let free = squares
+                    .iter()
+                    .filter(|&&to| !path.contains(&to) && self.leads(path[path.len() - 1], to));
                 free.map(|&to| [&path[..], &[to]].concat()).collect::<Vec<_>>()
             };
             paths = paths.iter().flat_map(longer).collect();
@@ -136,18 +163,32 @@ impl Case {
 pub fn cases() -> impl Strategy<Value = Case> {
     let square = || (0..60, 0..60);
     let holes = prop_oneof![Just(Vec::new()), proptest::collection::vec(square(), 1..4)];
-    (move_sets(), (1..=5, 1..=4), holes, 0..7_u8, 0..5_u8, square(), square(), 0..4_u8).prop_map(
-        |(mut moves, size, holes, wrap, ends, start, end, one_way)| {
+    (
+        move_sets(),
+        (1..=5, 1..=4),
+        holes,
+        0..7_u8,
+        0..5_u8,
+        square(),
+        square(),
+        0..4_u8,
+    )
+        .prop_map(|(mut moves, size, holes, wrap, ends, start, end, one_way)| {
             if one_way > 0 {
                 moves.extend(moves.clone().into_iter().map(|(x, y)| (-x, -y)));
                 moves.sort_unstable();
                 moves.dedup();
             }
             let on_board = |(x, y): Step| (x % size.0, y % size.1);
-            let (start, end) = (on_board(start), on_board(end));
-            let holes = holes.into_iter().map(on_board).filter(|at| ![start, end].contains(at)).collect();
-            let (start, end) =
-                ([1, 3].contains(&ends).then_some(start), [2, 3].contains(&ends).then_some(end));
+            let start = on_board(start);
+            let end = on_board(end);
+            let holes = holes
+                .into_iter()
+                .map(on_board)
+                .filter(|at| ![start, end].contains(at))
+                .collect();
+            let start = [1, 3].contains(&ends).then_some(start);
+            let end = [2, 3].contains(&ends).then_some(end);
             Case {
                 moves,
                 size,
@@ -157,8 +198,7 @@ pub fn cases() -> impl Strategy<Value = Case> {
                 end,
                 closed: ends == 4,
             }
-        },
-    )
+        })
 }
 
 /// Any problem on a small graph.
@@ -179,9 +219,15 @@ impl GraphCase {
         let mut paths: Vec<Vec<usize>> = starts.map(|first| vec![first]).collect();
         while let Some(path) = paths.pop() {
             let last = path[path.len() - 1];
-            let is_cycle = path.len() > 2 && path.iter().min() == path.first() && self.arcs.contains(&[last, path[0]]);
-            counts[path.len() - 1] += u64::from(if self.closed { is_cycle } else { self.end.is_none_or(|end| end == last) });
-            let onward = (0..self.vertices).filter(|next| !path.contains(next) && self.arcs.contains(&[last, *next]));
+            let is_cycle =
+                path.len() > 2 && path.iter().min() == path.first() && self.arcs.contains(&[last, path[0]]);
+            counts[path.len() - 1] += u64::from(if self.closed {
+                is_cycle
+            } else {
+                self.end.is_none_or(|end| end == last)
+            });
+            let onward =
+                (0..self.vertices).filter(|next| !path.contains(next) && self.arcs.contains(&[last, *next]));
             paths.extend(onward.map(|next| [&path[..], &[next]].concat()));
         }
         counts
@@ -191,9 +237,22 @@ impl GraphCase {
 /// Sparse and dense graphs, one-way or not, with loops and doubled edges.
 pub fn graphs() -> impl Strategy<Value = GraphCase> {
     let arcs = proptest::collection::vec([0..840_usize, 0..840_usize], 0..26);
-    (1..=8_usize, arcs, 0..4_u8, 0..5_u8, 0..840_usize, 0..840_usize).prop_map(|(vertices, arcs, one_way, ends, start, end)| {
-        let mut arcs: Vec<[usize; 2]> = arcs.into_iter().map(|arc| arc.map(|vertex| vertex % vertices)).collect();
-        if one_way > 0 { arcs.extend(arcs.clone().into_iter().map(|[from, to]| [to, from])); }
-        GraphCase { vertices, arcs, start: [1, 3].contains(&ends).then_some(start % vertices), end: [2, 3].contains(&ends).then_some(end % vertices), closed: ends == 4 }
-    })
+    (1..=8_usize, arcs, 0..4_u8, 0..5_u8, 0..840_usize, 0..840_usize).prop_map(
+        |(vertices, arcs, one_way, ends, start, end)| {
+            let mut arcs: Vec<[usize; 2]> = arcs
+                .into_iter()
+                .map(|arc| arc.map(|vertex| vertex % vertices))
+                .collect();
+            if one_way > 0 {
+                arcs.extend(arcs.clone().into_iter().map(|[from, to]| [to, from]));
+            }
+            GraphCase {
+                vertices,
+                arcs,
+                start: [1, 3].contains(&ends).then_some(start % vertices),
+                end: [2, 3].contains(&ends).then_some(end % vertices),
+                closed: ends == 4,
+            }
+        },
+    )
 }

@@ -2,4 +2,6 @@
 
 mod cli;
 
-fn main() -> std::process::ExitCode { cli::main(std::env::args_os()).into() }
+fn main() -> std::process::ExitCode {
+    cli::main(std::env::args_os()).into()
+}

@@ -9,8 +9,8 @@ use multiversion::multiversion;
 use super::collector::Collector;
 use super::list::{Entry, Reach};
 use super::set::SquareSet;
-use crate::graph::{Adjacency, Square};
 use crate::engine::{Control, Stopped};
+use crate::graph::{Adjacency, Square};
 
 pub(super) const SQUARES: usize = 128;
 
@@ -28,12 +28,7 @@ pub(super) struct Bitboards {
 
 impl Bitboards {
     /// `fewest` has, for each set of demands and each square, the fewest further moves that meet them.
-    pub fn new(
-        (steps, moves): (&Adjacency, usize),
-        ranked: &[Square],
-        leaves: &[u16],
-        fewest: &[u8],
-    ) -> Self {
+    pub fn new(steps: &Adjacency, moves: usize, ranked: &[Square], leaves: &[u16], fewest: &[u8]) -> Self {
         let squares = 0..leaves.len() as Square;
         let unranked = squares.clone().filter(|square| !ranked.contains(square));
         let mut places = vec![0; leaves.len()];
@@ -55,7 +50,9 @@ impl Bitboards {
         }
         for fewest in fewest.chunks(leaves.len()) {
             for further in 0..moves {
-                let in_time = squares.clone().filter(|&at| usize::from(fewest[usize::from(at)]) <= further);
+                let in_time = squares
+                    .clone()
+                    .filter(|&at| usize::from(fewest[usize::from(at)]) <= further);
                 boards.in_time.push(boards.of(in_time));
             }
         }
@@ -70,14 +67,19 @@ impl Bitboards {
     /// They have at least two moves, and no reach.
     pub fn list<S: SquareSet, R: Reach>(
         mut self,
-        (start, demands): (Square, u16),
+        start: Square,
+        demands: u16,
         closed: impl Iterator<Item = Square>,
         found: &mut Collector<S, R>,
         control: &Control<'_>,
     ) -> Result<(), Stopped> {
         let closed = self.of(closed);
         self.in_time.iter_mut().for_each(|squares| *squares &= !closed);
-        let stub = Stub { place: self.places[usize::from(start)], demands, visited: 0 };
+        let stub = Stub {
+            place: self.places[usize::from(start)],
+            demands,
+            visited: 0,
+        };
         extend(&self, stub, self.moves, found, control)
     }
 
@@ -90,14 +92,24 @@ impl Bitboards {
 
     #[inline(always)]
     fn last_move<S: SquareSet, R: Reach>(&self, stub: Stub, found: &mut Collector<S, R>) {
-        let (open, reach) = (self.open(stub, 1), R::default());
-        let (set, mut ranked) = (stub.visited & self.ranked, open & self.ranked);
+        let open = self.open(stub, 1);
+        let reach = R::default();
+        let set = stub.visited & self.ranked;
+        let mut ranked = open & self.ranked;
         if open != ranked {
-            found.add(Entry { reach, set: S::from_bits(set), weight: (open ^ ranked).count_ones().into() });
+            found.add(Entry {
+                reach,
+                set: S::from_bits(set),
+                weight: (open ^ ranked).count_ones().into(),
+            });
         }
         while ranked != 0 {
             let rest = ranked & (ranked - 1);
-            found.add(Entry { reach, set: S::from_bits(set | ranked ^ rest), weight: 1 });
+            found.add(Entry {
+                reach,
+                set: S::from_bits(set | ranked ^ rest),
+                weight: 1,
+            });
             ranked = rest;
         }
     }
@@ -122,9 +134,14 @@ fn extend<S: SquareSet, R: Reach>(
     control.check()?;
     let mut open = boards.open(stub, moves);
     while open != 0 {
-        let (place, rest) = (open.trailing_zeros() as usize, open & (open - 1));
+        let place = open.trailing_zeros() as usize;
+        let rest = open & (open - 1);
         let demands = stub.demands & boards.leaves[place % SQUARES];
-        let next = Stub { place, demands, visited: stub.visited | open ^ rest };
+        let next = Stub {
+            place,
+            demands,
+            visited: stub.visited | open ^ rest,
+        };
         if moves == 2 {
             boards.last_move(next, found);
         } else {

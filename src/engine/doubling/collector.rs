@@ -24,14 +24,16 @@ pub(super) struct Collector<S, R> {
 }
 
 impl<S: SquareSet, R: Reach> Collector<S, R> {
-    
-
     /// A short term gets a small cache, which is quick to clear.
     pub fn new(seconds: f64, first_merge_bytes: usize) -> Self {
         // On one board, equal entries lie further apart than in a row, and sorting costs the most.
         let most = if size_of::<R>() == 0 { 1 << 15 } else { 1 << 13 };
         let slots = ((seconds * 2e6) as usize).clamp(64, most).next_power_of_two();
-        let empty = Entry { reach: R::default(), set: S::EMPTY, weight: 0 };
+        let empty = Entry {
+            reach: R::default(),
+            set: S::EMPTY,
+            weight: 0,
+        };
         Self {
             cache: vec![empty; slots],
             evicted: [empty; BATCH],
@@ -45,7 +47,9 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
     #[inline(always)]
     pub fn add(&mut self, entry: Entry<S, R>) {
         // The low bits of this hash ignore a mask's first ranks; the top bits of a product ignore nothing.
-        let hash = FxBuildHasher.hash_one(entry.key()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = FxBuildHasher
+            .hash_one(entry.key())
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let slot = hash >> (self.cache.len() as u64 - 1).leading_zeros();
         let slot = &mut self.cache[slot as usize];
         // Hits and misses are about equally likely, so both take the same path.
@@ -53,7 +57,10 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
         let kept = std::hint::select_unpredictable(hit, slot.weight, 0);
         self.evicted[self.evictions % BATCH] = *slot;
         self.evictions += usize::from(slot.weight != kept);
-        *slot = Entry { weight: entry.weight + kept, ..entry };
+        *slot = Entry {
+            weight: entry.weight + kept,
+            ..entry
+        };
         if self.evictions == BATCH {
             self.flush();
         }
@@ -64,12 +71,14 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
         if self.list.len() + BATCH > self.limit {
             self.merge();
         }
-        self.list.extend_from_slice(&self.evicted[..std::mem::take(&mut self.evictions)]);
+        self.list
+            .extend_from_slice(&self.evicted[..std::mem::take(&mut self.evictions)]);
     }
 
     /// Sorts the list, and moves it in among the earlier entries.
     fn merge(&mut self) {
-        self.list.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.key()));
+        self.list
+            .sort_unstable_by_key(|entry| std::cmp::Reverse(entry.key()));
         merge_runs(&mut self.list);
         if self.earlier.is_empty() {
             std::mem::swap(&mut self.earlier, &mut self.list);
@@ -96,7 +105,8 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
 
 /// Merges one sorted list into another, from their ends, so that it needs no third.
 fn interleave<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>, more: &[Entry<S, R>]) {
-    let (mut own, mut others) = (list.len(), more.len());
+    let mut own = list.len();
+    let mut others = more.len();
     list.extend_from_slice(more);
     while own > 0 && others > 0 {
         let is_own = list[own - 1].key() < more[others - 1].key();

@@ -7,8 +7,8 @@
 //! exchanges the colours, so this cut is taken where there is none, as on the odd square boards.
 
 use super::set::Listed;
-use crate::graph::Point;
 use crate::engine::Walks;
+use crate::graph::Point;
 use crate::table::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,13 @@ pub(super) fn suits(walks: &Walks) -> bool {
     if walks.is_endless() || walks.n % 2 == 1 || walks.n / 2 > Listed::CAPACITY || !walks.has_reversals() {
         return false;
     }
-    let (squares, same) = (walks.squares(), |a, b| Colour::of(a) == Colour::of(b));
-    squares.iter().all(|&from| walks.neighbours(from, 1).all(|to| !same(from, to)))
-        && walks.symmetries().iter().all(|g| squares.iter().all(|&at| same(at, g.apply(at))))
+    let squares = walks.squares();
+    let same = |a, b| Colour::of(a) == Colour::of(b);
+    squares
+        .iter()
+        .all(|&from| walks.neighbours(from, 1).all(|to| !same(from, to)))
+        && walks
+            .symmetries()
+            .iter()
+            .all(|g| squares.iter().all(|&at| same(at, g.apply(at))))
 }

@@ -3,11 +3,13 @@
 use super::bitboards;
 use super::list::Sides;
 use super::middle::{Middle, ball, ball_of_end};
-use super::model::{DoublingModel, peak_bytes}; use super::set::{Listed, Mask, Packed, SquareSet};
+use super::model::{DoublingModel, peak_bytes};
+use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Stem;
-use crate::graph::Square;
 use crate::engine::sample::walks_by_moves;
-use crate::math::power; use crate::engine::{Cost, Unsupported, Walks};
+use crate::engine::{Cost, Unsupported, Walks};
+use crate::graph::Square;
+use crate::math::power;
 
 /// The share of a root's entries that stay distinct for each square that is dropped, where it has too
 /// many half-walks for one list.
@@ -19,41 +21,49 @@ const SQUARES_IN_A_WORD: f64 = 66.0;
 /// An entry whose set is a mask, with its part of the list's spare room.
 const MASK_BYTES: f64 = 20.0;
 
-
-
 /// The moves in each half.
 pub(super) fn halves(walks: &Walks, by_colour: bool) -> [usize; 2] {
-    let (all, fixed) = (walks.n - 1, walks.ends().map(|end| end.is_some()));
+    let all = walks.n - 1;
+    let fixed = walks.ends().map(|end| end.is_some());
     if fixed[0] == fixed[1] {
         return [all / 2, all / 2 + usize::from(by_colour)];
     }
     let lists = lopsided_lists(walks);
     let longer = (0..=all).filter(|&longer| longer.max(all - longer) <= Listed::CAPACITY);
-    let longer = longer.min_by(|&a, &b| lists(a).total_cmp(&lists(b))).unwrap_or(all);
-    if fixed[0] { [longer, all - longer] } else { [all - longer, longer] }
+    let longer = longer
+        .min_by(|&a, &b| lists(a).total_cmp(&lists(b)))
+        .unwrap_or(all);
+    if fixed[0] {
+        [longer, all - longer]
+    } else {
+        [all - longer, longer]
+    }
 }
 
 /// With one end fixed: the half-walks of all middles, by the moves that the fixed half gets.
 fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
-    let (all, squares) = ((walks.n - 1).min(2 * Listed::CAPACITY), walks.squares());
+    let all = (walks.n - 1).min(2 * Listed::CAPACITY);
+    let squares = walks.squares();
     let (end, sign) = match walks.ends() {
         [Some(start), _] => (start, 1),
         [_, end] => (end.unwrap_or_default(), -1),
     };
-    let (fixed, free) =
-        (walks_by_moves(walks, &[end], sign, all), walks_by_moves(walks, &squares, sign, all));
+    let fixed = walks_by_moves(walks, &[end], sign, all);
+    let free = walks_by_moves(walks, &squares, sign, all);
     let near = ball(walks, end, sign, all);
     move |longer| {
         let in_reach = near.partition_point(|&(_, distance)| usize::from(distance) <= longer);
-        let middles = fixed[longer.min(all)].min(in_reach as f64).min(0.6 * squares.len() as f64);
+        let middles = fixed[longer.min(all)]
+            .min(in_reach as f64)
+            .min(0.6 * squares.len() as f64);
         fixed[longer.min(all)] + middles * free[all.saturating_sub(longer)] / squares.len() as f64
     }
 }
 
 pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_colour: bool) -> Result<Cost, Unsupported> {
-let moves = (walks.n - 1) / 2;
-let leap = walks.leap();
-if walks.is_closed() {
+    let moves = (walks.n - 1) / 2;
+    let leap = walks.leap();
+    if walks.is_closed() {
         return Err(Unsupported::new("it does not count cycles"));
     }
     let halves = halves(walks, false);
@@ -61,13 +71,17 @@ if walks.is_closed() {
         let limit = 2 * Listed::CAPACITY + if halves[0] == halves[1] { 2 } else { 1 };
         return Err(Unsupported(format!("its limit is n = {limit}")));
     }
-    let farthest = Sides::MAX / leap; if walks.is_endless() && walks.n / 2 > farthest {
-        return Err(Unsupported(format!("its limit for rows of this piece is n = {}", 2 * farthest + 1)));
+    let farthest = Sides::MAX / leap;
+    if walks.is_endless() && walks.n / 2 > farthest {
+        return Err(Unsupported(format!(
+            "its limit for rows of this piece is n = {}",
+            2 * farthest + 1
+        )));
     }
     // A middle move with one half is a walk of one more move.
     let even = halves[0] + halves[1] + 1 < walks.n;
-    let (counts, symmetries) =
-        (walks_by_moves(walks, &walks.squares(), 1, moves + 1), walks.symmetries().len() as f64);
+    let counts = walks_by_moves(walks, &walks.squares(), 1, moves + 1);
+    let symmetries = walks.symmetries().len() as f64;
     let half_walks = match walks.ends() {
         [None, None] => 2.0 * counts[moves + usize::from(even)],
         [Some(_), Some(_)] => 2.0 * counts[moves + usize::from(even)] / counts[0],
@@ -75,13 +89,18 @@ if walks.is_closed() {
     } / symmetries;
     // A fixed end leaves only the middles near it.
     let near = |half: usize| ball_of_end(walks, half, halves[half]).map(|ball| ball.len());
-    let share = (0..2).filter_map(near).min().map_or(1.0, |near| near as f64 / counts[0] / 4.0);
+    let share = (0..2)
+        .filter_map(near)
+        .min()
+        .map_or(1.0, |near| near as f64 / counts[0] / 4.0);
     let middles = (share * counts[usize::from(even)] * 2.0 / symmetries).max(1.0);
     let each = match walks.is_endless() {
-true => model.half_walk_seconds[0] * power(model.half_walk_growth[0], moves),
-false if walks.squares().len() as f64 <= SQUARES_IN_A_WORD => model.half_walk_seconds[1] * power(model.half_walk_growth[1], moves),
-false => model.half_walk_seconds[2] * power(model.half_walk_growth[1], moves),
-};
+        true => model.half_walk_seconds[0] * power(model.half_walk_growth[0], moves),
+        false if walks.squares().len() as f64 <= SQUARES_IN_A_WORD => {
+            model.half_walk_seconds[1] * power(model.half_walk_growth[1], moves)
+        }
+        false => model.half_walk_seconds[2] * power(model.half_walk_growth[1], moves),
+    };
     // Each middle carries a graph of the squares that it can reach.
     let degree = counts[1] / counts[0];
     let in_range = power((walks.n * leap) as f64, 2);
@@ -89,16 +108,31 @@ false => model.half_walk_seconds[2] * power(model.half_walk_growth[1], moves),
         .min(2.0 * counts[..=moves].iter().sum::<f64>() / counts[0])
         .min(if walks.is_endless() { in_range } else { counts[0] });
     let graphs = middles * squares * (degree + 16.0);
-    let saving = if by_colour { SHARE_BY_COLOUR } else if even { model.share_at_a_move } else {
+    let saving = if by_colour {
+        SHARE_BY_COLOUR
+    } else if even {
+        model.share_at_a_move
+    } else {
         1.0
     };
     let seconds = each * half_walks * saving + model.middle_seconds * middles + model.graph_seconds * graphs;
     let bytes_each = if walks.is_endless() { 2.0 } else { 30.0 };
     // The middles nearest to a fixed end have far more than their share.
-    let lists = if walks.has_fixed_end() { middles.sqrt() } else { middles };
-    let lists = if by_colour { lists * 2.0 / (degree + 1.0) } else { lists };
+    let lists = if walks.has_fixed_end() {
+        middles.sqrt()
+    } else {
+        middles
+    };
+    let lists = if by_colour {
+        lists * 2.0 / (degree + 1.0)
+    } else {
+        lists
+    };
     let list_bytes = (bytes_each * half_walks / lists).min(model.most_list_bytes(walks.is_endless()));
-    Ok(Cost { seconds, bytes: peak_bytes(list_bytes) + 8.0 * graphs })
+    Ok(Cost {
+        seconds,
+        bytes: peak_bytes(list_bytes) + 8.0 * graphs,
+    })
 }
 
 /// Whether a middle's half-walks that visit any one square are few enough to hold.
@@ -120,18 +154,25 @@ pub(super) fn leading_orbits<'a>(
     }
     let entries = |leading: usize| {
         let mut is_kept = vec![false; middle.graph.len()];
-        middle.orbits[..leading].iter().flatten().for_each(|&square| is_kept[usize::from(square)] = true);
+        middle.orbits[..leading]
+            .iter()
+            .flatten()
+            .for_each(|&square| is_kept[usize::from(square)] = true);
         let dropped = |squares: &[Square]| squares.iter().filter(|&&at| !is_kept[usize::from(at)]).count();
-        let unmerged = |(squares, weight)| weight * middle.model.distinct * power(LONG_ROOT_SHARE, dropped(squares));
+        let unmerged =
+            |(squares, weight)| weight * middle.model.distinct * power(LONG_ROOT_SHARE, dropped(squares));
         half_walks.clone().map(unmerged).sum::<f64>()
     };
     let counts = Vec::from_iter(1..=middle.orbits.len());
-    counts.partition_point(|&leading| MASK_BYTES * entries(leading) < middle.model.long_root_bytes).max(1)
+    counts
+        .partition_point(|&leading| MASK_BYTES * entries(leading) < middle.model.long_root_bytes)
+        .max(1)
 }
 
 /// The predicted load of a term, built up one sampled square at a time.
 #[derive(Clone, Copy)]
-pub(super) struct Load<'a> { model: &'a DoublingModel,
+pub(super) struct Load<'a> {
+    model: &'a DoublingModel,
     /// Seconds to list the half-walks.
     listing: f64,
     /// Seconds in the recursion.
@@ -145,17 +186,29 @@ pub(super) struct Load<'a> { model: &'a DoublingModel,
     board_share: f64,
 }
 
-impl<'a> Load<'a> { pub fn new(middle: &'a Middle, stem: &Stem, end: usize, half_walks: f64) -> Self {
+impl<'a> Load<'a> {
+    pub fn new(middle: &'a Middle, stem: &Stem, end: usize, half_walks: f64) -> Self {
         let squares = middle.most_squares().saturating_sub(stem.required.len());
-        let images = if stem.is_symmetric_root(middle) { middle.symmetries.len() } else { 1 };
-        let is_long_root = middle.by_colour && stem.required.is_empty() && half_walks >= middle.model.most_in_one_list; let mut load = Self { model: &middle.model,
+        let images = if stem.is_symmetric_root(middle) {
+            middle.symmetries.len()
+        } else {
+            1
+        };
+        let is_long_root =
+            middle.by_colour && stem.required.is_empty() && half_walks >= middle.model.most_in_one_list;
+        let mut load = Self {
+            model: &middle.model,
             listing: half_walks * middle.model.listing_seconds / images as f64,
             work: 0.0,
             end,
             entries: 0.0,
             squares,
             endless: middle.endless,
-            board_share: if is_long_root { LONG_ROOT_SHARE } else { middle.model.board_share },
+            board_share: if is_long_root {
+                LONG_ROOT_SHARE
+            } else {
+                middle.model.board_share
+            },
         };
         load.entries = half_walks * load.unmerged(0);
         load
@@ -165,7 +218,11 @@ impl<'a> Load<'a> { pub fn new(middle: &'a Middle, stem: &Stem, end: usize, half
     fn unmerged(&self, kept: usize) -> f64 {
         // With few squares left, an entry of a row is little more than its reach.
         let share = |dropped: usize| {
-            if self.endless { 0.88 - 0.7 * dropped as f64 / self.squares as f64 } else { self.board_share }
+            if self.endless {
+                0.88 - 0.7 * dropped as f64 / self.squares as f64
+            } else {
+                self.board_share
+            }
         };
         self.model.distinct * (0..self.squares.saturating_sub(kept)).map(share).product::<f64>()
     }
@@ -176,19 +233,24 @@ impl<'a> Load<'a> { pub fn new(middle: &'a Middle, stem: &Stem, end: usize, half
         let entries =
             weight * (self.unmerged(earlier + 1) - kept_before.map_or(0.0, |kept| self.unmerged(kept)));
         self.entries += entries;
-        self.listing +=
-            entries * self.model.sorting_seconds + kept_before.map_or(weight * self.model.listing_seconds, |_| 0.0);
+        self.listing += entries * self.model.sorting_seconds
+            + kept_before.map_or(weight * self.model.listing_seconds, |_| 0.0);
         if has_child {
             self.work += weight
                 * self.unmerged(earlier + 1)
-                * self.model.recursion_seconds[usize::from(!self.endless)] * power(self.model.recursion_growth, earlier);
+                * self.model.recursion_seconds[usize::from(!self.endless)]
+                * power(self.model.recursion_growth, earlier);
         }
     }
 
     /// Whether the lists are too long, and have grown since `before`. If they have not, a split would
     /// only list the same half-walks twice.
     pub fn has_outgrown(&self, before: &Self) -> bool {
-        self.list_bytes() > self.model.most_list_bytes(self.endless).max(1.02 * before.list_bytes())
+        self.list_bytes()
+            > self
+                .model
+                .most_list_bytes(self.endless)
+                .max(1.02 * before.list_bytes())
     }
 
     /// Whether the children are worth the listing that a term of their own takes.
@@ -215,6 +277,9 @@ impl<'a> Load<'a> { pub fn new(middle: &'a Middle, stem: &Stem, end: usize, half
     }
 
     pub fn cost(&self) -> Cost {
-        Cost { seconds: 5e-5 + self.listing + self.work, bytes: peak_bytes(self.list_bytes()) }
+        Cost {
+            seconds: 5e-5 + self.listing + self.work,
+            bytes: peak_bytes(self.list_bytes()),
+        }
     }
 }

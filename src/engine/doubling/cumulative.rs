@@ -14,17 +14,23 @@ pub(super) struct Range4 {
 impl Range4 {
     pub fn of(first: &Groups, second: &Groups) -> Self {
         let bounds = |groups: &Groups| {
-            groups.iter().fold(([u8::MAX; 4], [0; 4]), |(low, high), (reach, _)| {
-                let sides = reach.0.to_le_bytes();
-                (
-                    std::array::from_fn(|i| low[i].min(sides[i])),
-                    std::array::from_fn(|i| high[i].max(sides[i])),
-                )
-            })
+            groups
+                .iter()
+                .fold(([u8::MAX; 4], [0; 4]), |(low, high), (reach, _)| {
+                    let sides = reach.0.to_le_bytes();
+                    (
+                        std::array::from_fn(|i| low[i].min(sides[i])),
+                        std::array::from_fn(|i| high[i].max(sides[i])),
+                    )
+                })
         };
-        let ((a_low, a_high), (b_low, b_high)) = (bounds(first), bounds(second));
+        let (a_low, a_high) = bounds(first);
+        let (b_low, b_high) = bounds(second);
         let low: [usize; 4] = std::array::from_fn(|i| a_low[i].max(b_low[i]).into());
-        Self { low, len: std::array::from_fn(|i| usize::from(a_high[i].max(b_high[i])) + 1 - low[i]) }
+        Self {
+            low,
+            len: std::array::from_fn(|i| usize::from(a_high[i].max(b_high[i])) + 1 - low[i]),
+        }
     }
 
     pub fn volume(self) -> usize {
@@ -57,16 +63,26 @@ pub(super) fn by_cumulative_sums(
 ) {
     let [lefts, rights, downs, ups] = range.len;
     let plane = downs * ups;
-    for (groups, within) in [Some(first), second].into_iter().flatten().zip(&mut buffers.within) {
+    for (groups, within) in [Some(first), second]
+        .into_iter()
+        .flatten()
+        .zip(&mut buffers.within)
+    {
         within.clear();
         within.resize(range.volume(), 0);
         for (reach, weight) in groups.iter() {
             let [left, right, down, up]: [usize; 4] =
                 std::array::from_fn(|i| reach.each()[i].saturating_sub(range.low[i]));
             let row = (left * rights + right) * plane + down * ups;
-            within[row + up..row + ups].iter_mut().for_each(|cell| *cell += weight as i64);
+            within[row + up..row + ups]
+                .iter_mut()
+                .for_each(|cell| *cell += weight as i64);
         }
-        for (block, step) in [(plane, ups), (rights * plane, plane), (range.volume(), rights * plane)] {
+        for (block, step) in [
+            (plane, ups),
+            (rights * plane, plane),
+            (range.volume(), rights * plane),
+        ] {
             for block in within.chunks_exact_mut(block) {
                 for start in (step..block.len()).step_by(step) {
                     let (before, after) = block.split_at_mut(start);
@@ -79,14 +95,23 @@ pub(super) fn by_cumulative_sums(
         }
     }
     let [within_first, within_second] = &buffers.within;
-    let within_second = if second.is_some() { within_second } else { within_first };
+    let within_second = if second.is_some() {
+        within_second
+    } else {
+        within_first
+    };
     let by_width = &mut buffers.by_width;
     by_width.clear();
     by_width.resize((lefts + rights + 1) * plane, 0);
-    for (at, (a, b)) in within_first.chunks_exact(plane).zip(within_second.chunks_exact(plane)).enumerate() {
+    for (at, (a, b)) in within_first
+        .chunks_exact(plane)
+        .zip(within_second.chunks_exact(plane))
+        .enumerate()
+    {
         // In the differences, this plane counts once at its own width, against the next width for
         // each side that can still grow, and once more two widths on if both can.
-        let (left, right) = (at / rights, at % rights);
+        let left = at / rights;
+        let right = at % rights;
         let growing = usize::from(left + 1 < lefts) + usize::from(right + 1 < rights);
         let (own, later) = by_width[(left + right) * plane..].split_at_mut(plane);
         let (next, after) = later.split_at_mut(plane);
@@ -99,14 +124,19 @@ pub(super) fn by_cumulative_sums(
         }
     }
     for (width, cells) in by_width.chunks_exact(plane).take(lefts + rights - 1).enumerate() {
-        let at =
-            |down: usize, up: usize| if down == 0 || up == 0 { 0 } else { cells[(down - 1) * ups + up - 1] };
+        let at = |down: usize, up: usize| {
+            if down == 0 || up == 0 {
+                0
+            } else {
+                cells[(down - 1) * ups + up - 1]
+            }
+        };
         for down in 0..downs {
             for up in 0..ups {
                 let pairs = at(down + 1, up + 1) - at(down, up + 1) - at(down + 1, up) + at(down, up);
                 if pairs != 0 {
-                    let (dx, dy) =
-                        (range.low[0] + range.low[1] + width, range.low[2] + range.low[3] + down + up);
+                    let dx = range.low[0] + range.low[1] + width;
+                    let dy = range.low[2] + range.low[3] + down + up;
                     bins.add(dx, dy, i64::from(factor) * pairs);
                 }
             }

@@ -14,7 +14,10 @@ pub(super) struct Children<S, R> {
 
 impl<S, R> Default for Children<S, R> {
     fn default() -> Self {
-        Self { by_rank: Vec::new(), pending: Vec::new() }
+        Self {
+            by_rank: Vec::new(),
+            pending: Vec::new(),
+        }
     }
 }
 
@@ -41,7 +44,9 @@ pub(super) fn deal<S: SquareSet, R: Reach>(
     let by_rank = &mut children.by_rank[..];
     let pending = &mut children.pending[..by_rank.len()];
     for (i, entry) in list.iter().enumerate() {
-        let (reach, mut set, mut weight) = (entry.reach, entry.set, entry.weight);
+        let reach = entry.reach;
+        let mut set = entry.set;
+        let mut weight = entry.weight;
         let next = list.get(i + 1).unwrap_or(entry);
         let goes_on = next.reach == reach && i + 1 < list.len();
         let shared = set.common_prefix(std::hint::select_unpredictable(goes_on, next.set, S::EMPTY));
@@ -55,7 +60,11 @@ pub(super) fn deal<S: SquareSet, R: Reach>(
                 break;
             }
             weight += std::mem::take(&mut pending[rank]);
-            by_rank[rank].push(Entry { reach, set: rest, weight });
+            by_rank[rank].push(Entry {
+                reach,
+                set: rest,
+                weight,
+            });
             set = rest;
         }
     }
@@ -73,18 +82,31 @@ pub(super) fn deal_masks<R: Reach>(
     children: &mut Children<Mask, R>,
 ) {
     const BATCH: usize = 128;
-    let blank = Entry { reach: R::default(), set: Mask::EMPTY, weight: 0 };
-    let (mut nodes, mut len) = ([blank; 2 * BATCH], 0);
-    let by_rank = children.by_rank.first_chunk_mut::<64>().expect("there is room for every rank");
+    let blank = Entry {
+        reach: R::default(),
+        set: Mask::EMPTY,
+        weight: 0,
+    };
+    let mut nodes = [blank; 2 * BATCH];
+    let mut len = 0;
+    let by_rank = children
+        .by_rank
+        .first_chunk_mut::<64>()
+        .expect("there is room for every rank");
     let dealt = u64::MAX >> floor;
     // By bit; the last is the root's.
     let mut pending = [0_u64; 65];
     let mut deal_nodes = |nodes: &[Entry<Mask, R>]| {
         let mut deal_one = |set: u64, node: &Entry<Mask, R>| {
-            let (bit, rest) = (set.trailing_zeros() as usize % 64, set & set.wrapping_sub(1));
+            let bit = set.trailing_zeros() as usize % 64;
+            let rest = set & set.wrapping_sub(1);
             let weight = node.weight + std::mem::take(&mut pending[bit]);
             pending[rest.trailing_zeros() as usize] += weight;
-            by_rank[63 - bit].push(Entry { reach: node.reach, set: Mask(rest), weight });
+            by_rank[63 - bit].push(Entry {
+                reach: node.reach,
+                set: Mask(rest),
+                weight,
+            });
         };
         // A load may wait for the addresses of all earlier stores, so four sets are read ahead.
         let (fours, rest) = nodes.as_chunks::<4>();
@@ -116,7 +138,11 @@ pub(super) fn deal_masks<R: Reach>(
             set &= set.wrapping_sub(1);
         }
         for node in room.iter_mut().take(completed).skip(3) {
-            *node = Entry { reach: entry.reach, set: Mask(set), weight: 0 };
+            *node = Entry {
+                reach: entry.reach,
+                set: Mask(set),
+                weight: 0,
+            };
             set &= set.wrapping_sub(1);
         }
         len += completed;

@@ -1,6 +1,5 @@
 //! How a job was divided into terms and units, as a journal records it.
 
-
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,15 +17,19 @@ pub(crate) struct Division {
     pub(super) units: Vec<usize>,
 }
 
-
-
 impl Division {
     pub(super) fn of(moves: [usize; 2], middles: &[Middle], terms: &[Term], units: &[Range<usize>]) -> Self {
         let middle = |(middle, terms): (&Middle, &[Term])| {
             let stems = terms.chunk_by(|a, b| Arc::ptr_eq(&a.stem, &b.stem)).enumerate();
             let divided = stems.filter(|(_, terms)| terms.len() > 1).map(|(number, terms)| {
                 let starts = terms[1..].iter().map(|term| term.ranks.start).collect();
-                (number, StemDivision { leaders: terms[0].stem.leaders(), starts })
+                (
+                    number,
+                    StemDivision {
+                        leaders: terms[0].stem.leaders(),
+                        starts,
+                    },
+                )
             });
             MiddleDivision {
                 orbits: middle.orbits.iter().map(|orbit| orbit[0]).collect(),
@@ -38,7 +41,15 @@ impl Division {
                 stems: divided.collect(),
             }
         };
-        let middles = middles.iter().zip(terms.chunk_by(|a, b| a.middle == b.middle)).map(middle).collect();
-        Self { moves, middles, units: units.iter().map(|terms| terms.end).collect() }
+        let middles = middles
+            .iter()
+            .zip(terms.chunk_by(|a, b| a.middle == b.middle))
+            .map(middle)
+            .collect();
+        Self {
+            moves,
+            middles,
+            units: units.iter().map(|terms| terms.end).collect(),
+        }
     }
 }

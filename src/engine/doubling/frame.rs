@@ -34,20 +34,32 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
         end: usize,
         deal: impl Fn(&[Entry<S, R>], &mut Children<S, R>),
     ) {
-        self.children.iter_mut().for_each(|children| children.make_room(end.max(64)));
-        lists.iter().zip(&mut self.children).for_each(|(list, children)| deal(list, children));
+        self.children
+            .iter_mut()
+            .for_each(|children| children.make_room(end.max(64)));
+        lists
+            .iter()
+            .zip(&mut self.children)
+            .for_each(|(list, children)| deal(list, children));
     }
 
     pub fn child(&self, rank: usize, twin: bool) -> Lists<'_, S, R> {
         let [first, second] = &self.children;
-        Halves { first: &first.by_rank[rank], second: (!twin).then(|| &second.by_rank[rank][..]) }
+        Halves {
+            first: &first.by_rank[rank],
+            second: (!twin).then(|| &second.by_rank[rank][..]),
+        }
     }
 
     pub fn clear(&mut self, rank: usize) {
         for children in &mut self.children {
             let list = &mut children.by_rank[rank];
             // Keeping the room of every long child would add up to far more than is ever in use.
-            if list.capacity() > 1 << 17 { *list = Vec::new() } else { list.clear() }
+            if list.capacity() > 1 << 17 {
+                *list = Vec::new()
+            } else {
+                list.clear()
+            }
         }
     }
 
@@ -59,11 +71,14 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
         for (list, seen) in lists.iter().zip(&mut self.seen) {
             seen.resize(seen.len().max(table_len), false);
             seen[..end].fill(false);
-            list.iter().for_each(|entry| entry.set.visit(longest, |rank| seen[rank] = true));
+            list.iter()
+                .for_each(|entry| entry.set.visit(longest, |rank| seen[rank] = true));
         }
         self.bits.resize(self.bits.len().max(table_len), 0);
-        let (first, second) = (&self.seen[0][..end], &self.seen[usize::from(lists.second.is_some())][..end]);
-        let (mut floor, mut bit) = (0, 1_u64 << 63);
+        let first = &self.seen[0][..end];
+        let second = &self.seen[usize::from(lists.second.is_some())][..end];
+        let mut floor = 0;
+        let mut bit = 1_u64 << 63;
         while floor < end && bit != 0 {
             let shared = first[floor] & second[floor];
             self.bits[floor] = std::hint::select_unpredictable(shared, bit, 0);
@@ -71,7 +86,8 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
             floor += 1;
         }
         self.present.clear();
-        self.present.extend((floor..end).filter(|&rank| first[rank] | second[rank]));
+        self.present
+            .extend((floor..end).filter(|&rank| first[rank] | second[rank]));
         for (list, masks) in lists.iter().zip(&mut self.masks) {
             let mask = |set: S| {
                 let mut mask = 0;
@@ -79,7 +95,11 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
                 Mask(mask)
             };
             masks.clear();
-            masks.extend(list.iter().map(|e| Entry { reach: e.reach, set: mask(e.set), weight: e.weight }));
+            masks.extend(list.iter().map(|e| Entry {
+                reach: e.reach,
+                set: mask(e.set),
+                weight: e.weight,
+            }));
             if !self.present.is_empty() {
                 merge_runs(masks);
             }
@@ -98,7 +118,11 @@ impl<R: Reach> Frame<DoubleMask, R> {
             masks.extend(list.iter().map(|&Entry { reach, set, weight }| {
                 let [first, second] = set.words();
                 later |= second.0;
-                Entry { reach, set: first, weight }
+                Entry {
+                    reach,
+                    set: first,
+                    weight,
+                }
             }));
             if later != 0 {
                 merge_runs(masks);

@@ -45,7 +45,10 @@ impl BoxTally {
 
     /// Groups the lists, and makes room in the bins for all their pairs, unless they are too many.
     fn prepare<S>(&mut self, lists: Lists<'_, S, Sides>) -> bool {
-        lists.iter().zip(&mut self.groups).for_each(|(list, groups)| groups.load(list));
+        lists
+            .iter()
+            .zip(&mut self.groups)
+            .for_each(|(list, groups)| groups.load(list));
         let weight = |half: usize| u128::from(self.groups[half].weights().iter().sum::<u64>());
         // A factor is at most 2, and equal halves count a pair twice before taking one back.
         let load = 8 * weight(0) * weight(usize::from(lists.second.is_some()));
@@ -80,7 +83,12 @@ impl Tally for BoxTally {
                     let [left, right, down, up] = a.join(b).each();
                     partners[(left + right) * self.span + down + up] += b_weight;
                 }
-                for (total, weight) in self.totals.iter_mut().zip(&mut partners).filter(|(_, w)| **w != 0) {
+                for (total, weight) in self
+                    .totals
+                    .iter_mut()
+                    .zip(&mut partners)
+                    .filter(|(_, w)| **w != 0)
+                {
                     add_product(total, factor, [a_weight, std::mem::take(weight)]);
                 }
             }
@@ -108,7 +116,8 @@ impl Tally for BoxTally {
             self.kernel.load(list, shared, blocks);
         }
         let [first, second] = &self.blocks;
-        self.kernel.bin_disjoint_pairs(first, lists.second.map(|_| second), factor, &mut self.bins);
+        self.kernel
+            .bin_disjoint_pairs(first, lists.second.map(|_| second), factor, &mut self.bins);
         true
     }
 
@@ -116,7 +125,12 @@ impl Tally for BoxTally {
         if self.room < MAX_LOAD {
             self.flush();
         }
-        for (bin, total) in self.totals.iter_mut().enumerate().filter(|(_, total)| **total != 0) {
+        for (bin, total) in self
+            .totals
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, total)| **total != 0)
+        {
             partial.add_box(
                 bin / self.span,
                 bin % self.span,

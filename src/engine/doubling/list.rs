@@ -3,7 +3,8 @@
 use std::hash::Hash;
 
 use super::set::SquareSet;
-use crate::board::Symmetry; use crate::graph::Point;
+use crate::board::Symmetry;
+use crate::graph::Point;
 
 /// What an entry remembers of its half-walk besides the squares that can collide.
 pub(super) trait Reach: Copy + Ord + Hash + Default + Send + 'static {
@@ -35,7 +36,9 @@ impl Sides {
 
 impl Reach for Sides {
     fn of(point: Point) -> Self {
-        Self(u32::from_le_bytes([-point.x, point.x, -point.y, point.y].map(|side| side.max(0) as u8)))
+        Self(u32::from_le_bytes(
+            [-point.x, point.x, -point.y, point.y].map(|side| side.max(0) as u8),
+        ))
     }
 
     /// The maximum of each byte.
@@ -92,7 +95,10 @@ pub(super) type Lists<'a, S, R> = Halves<&'a [Entry<S, R>]>;
 impl<L> Halves<L> {
     #[inline(always)]
     pub fn map<'a, M>(&'a self, mut f: impl FnMut(&'a L) -> M) -> Halves<M> {
-        Halves { first: f(&self.first), second: self.second.as_ref().map(f) }
+        Halves {
+            first: f(&self.first),
+            second: self.second.as_ref().map(f),
+        }
     }
 
     /// The first half and the second, which may be the first again.

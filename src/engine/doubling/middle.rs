@@ -7,11 +7,15 @@
 use rustc_hash::FxHashSet;
 
 use super::colour::Colour;
-use super::model::DoublingModel; use crate::board::Symmetry; use crate::engine::{Motion, Walks}; use crate::graph::{Adjacency, Graph, Point, Square};
+use super::model::DoublingModel;
+use crate::board::Symmetry;
+use crate::engine::{Motion, Walks};
+use crate::graph::{Adjacency, Graph, Point, Square};
 use crate::table::Order;
 
 pub(super) struct Middle {
-    pub model: DoublingModel, pub graph: Graph,
+    pub model: DoublingModel,
+    pub graph: Graph,
     /// Where each half starts.
     pub ends: [Square; 2],
     /// The moves in each half.
@@ -36,14 +40,24 @@ pub(super) struct Middle {
 /// The image of a square under a symmetry. On the endless board it is followed by the translation
 /// that brings the first end of the middle's image back to the origin.
 fn image(walks: &Walks, ends: [Point; 2], g: &Motion, point: Point) -> Point {
-    g.apply(if !walks.is_endless() { point } else { point - ends[usize::from(g.symmetry.reverses)] })
+    g.apply(if !walks.is_endless() {
+        point
+    } else {
+        point - ends[usize::from(g.symmetry.reverses)]
+    })
 }
 
 impl Middle {
     /// The halves have these numbers of moves. Their orbits are not yet in order. With a `colour`,
     /// each walk is counted in one of its two directions.
-    pub fn classes(walks: &Walks, model: DoublingModel, moves: [usize; 2], colour: Option<Colour>) -> Vec<Self> {
-        let (mut group, at_a_square) = (walks.symmetries(), moves[0] + moves[1] + 1 == walks.n);
+    pub fn classes(
+        walks: &Walks,
+        model: DoublingModel,
+        moves: [usize; 2],
+        colour: Option<Colour>,
+    ) -> Vec<Self> {
+        let mut group = walks.symmetries();
+        let at_a_square = moves[0] + moves[1] + 1 == walks.n;
         let order = group.len();
         group.retain(|g| colour.is_none() || !g.symmetry.reverses);
         // A fixed end leaves only the middles that are near enough to it.
@@ -59,17 +73,35 @@ impl Middle {
             let is_near =
                 (0..2).all(|half| near[half].as_ref().is_none_or(|near| near.contains(&ends[half])));
             (is_near && group.iter().all(|g| moved(g) >= ends)).then(|| {
-                let stabiliser: Vec<_> = group.iter().filter(|g| moved(g) == ends).cloned().collect(); Self::new(walks, model, ends, moves, (order / stabiliser.len()) as i64, &stabiliser)
+                let stabiliser: Vec<_> = group.iter().filter(|g| moved(g) == ends).cloned().collect();
+                Self::new(
+                    walks,
+                    model,
+                    ends,
+                    moves,
+                    (order / stabiliser.len()) as i64,
+                    &stabiliser,
+                )
             })
         };
-        let seconds = |u| if at_a_square { vec![u] } else { walks.neighbours(u, 1).collect() };
-        let firsts = walks.squares().into_iter().filter(|&u| colour.is_none_or(|c| c == Colour::of(u)));
+        let seconds = |u| {
+            if at_a_square {
+                vec![u]
+            } else {
+                walks.neighbours(u, 1).collect()
+            }
+        };
+        let firsts = walks
+            .squares()
+            .into_iter()
+            .filter(|&u| colour.is_none_or(|c| c == Colour::of(u)));
         let middles = firsts.flat_map(|u| seconds(u).into_iter().map(move |v| [u, v]));
         middles.filter_map(class).collect()
     }
 
     fn new(
-        walks: &Walks, model: DoublingModel,
+        walks: &Walks,
+        model: DoublingModel,
         ends: [Point; 2],
         moves: [usize; 2],
         class_size: i64,
@@ -80,15 +112,26 @@ impl Middle {
         points.sort_unstable();
         points.dedup();
         let graph = Graph::new(points, |from, sign| walks.neighbours(from, sign));
-        let square = |point| graph.square_at(point).expect("the region is symmetric and holds both balls");
+        let square = |point| {
+            graph
+                .square_at(point)
+                .expect("the region is symmetric and holds both balls")
+        };
         let goals = [0, 1].map(|half| {
-            let towards = if half == 0 { &graph.successors } else { &graph.predecessors };
-            walks.ends()[half].map(square).map(|goal| (goal, towards.distances(&[goal])))
+            let towards = if half == 0 {
+                &graph.successors
+            } else {
+                &graph.predecessors
+            };
+            walks.ends()[half]
+                .map(square)
+                .map(|goal| (goal, towards.distances(&[goal])))
         });
         let distances = [0, 1].map(|half| {
             let mut distances = vec![u8::MAX; graph.len()];
-            for (at, distance) in
-                balls[half].iter().map(|&(point, distance)| (usize::from(square(point)), distance))
+            for (at, distance) in balls[half]
+                .iter()
+                .map(|&(point, distance)| (usize::from(square(point)), distance))
             {
                 let onward = goals[half].as_ref().map_or(0, |(_, onward)| onward[at]);
                 if usize::from(distance) + usize::from(onward) <= moves[half] {
@@ -99,8 +142,10 @@ impl Middle {
         });
         let mut symmetries: Vec<(Symmetry, Vec<Square>)> = Vec::new();
         for g in stabiliser {
-            let images: Vec<_> =
-                graph.squares().map(|s| square(image(walks, ends, g, graph.point(s)))).collect();
+            let images: Vec<_> = graph
+                .squares()
+                .map(|s| square(image(walks, ends, g, graph.point(s))))
+                .collect();
             if symmetries.iter().all(|(_, known)| *known != images) {
                 symmetries.push((g.symmetry, images));
             }
@@ -109,7 +154,9 @@ impl Middle {
         if symmetries.len() > 8 {
             symmetries.truncate(1);
         }
-        let is_reversible = walks.has_reversals(); Self { model,
+        let is_reversible = walks.has_reversals();
+        Self {
+            model,
             twin: is_reversible && ends[0] == ends[1] && moves[0] == moves[1],
             by_colour: is_reversible && moves[0] != moves[1],
             ends: ends.map(square),
@@ -126,12 +173,17 @@ impl Middle {
 
     /// Whether a half must keep off a square: the middle, or the other half's fixed end.
     pub fn is_barred(&self, half: usize, square: Square) -> bool {
-        self.ends.contains(&square) || self.goals[1 - half].as_ref().is_some_and(|(goal, _)| *goal == square)
+        self.ends.contains(&square)
+            || self.goals[1 - half]
+                .as_ref()
+                .is_some_and(|(goal, _)| *goal == square)
     }
 
     /// Whether a half on this square can still end where it must, in so many moves.
     pub fn can_finish(&self, half: usize, square: Square, moves: usize) -> bool {
-        self.goals[half].as_ref().is_none_or(|(_, onward)| usize::from(onward[usize::from(square)]) <= moves)
+        self.goals[half]
+            .as_ref()
+            .is_none_or(|(_, onward)| usize::from(onward[usize::from(square)]) <= moves)
     }
 
     /// The squares of a half-walk that can collide, in the longer half.
@@ -143,8 +195,11 @@ impl Middle {
     }
 
     pub fn orbit(&self, square: Square) -> Vec<Square> {
-        let mut orbit: Vec<_> =
-            self.symmetries.iter().map(|(_, images)| images[usize::from(square)]).collect();
+        let mut orbit: Vec<_> = self
+            .symmetries
+            .iter()
+            .map(|(_, images)| images[usize::from(square)])
+            .collect();
         orbit.sort_unstable();
         orbit.dedup();
         orbit
@@ -153,10 +208,13 @@ impl Middle {
     pub fn order_orbits(&mut self, which: Order) {
         let visits = [0, 1].map(|half| self.visits(half));
         let mut orbits = Vec::new();
-        for square in
-            self.graph.squares().filter(|&square| !self.is_barred(0, square) && !self.is_barred(1, square))
+        for square in self
+            .graph
+            .squares()
+            .filter(|&square| !self.is_barred(0, square) && !self.is_barred(1, square))
         {
-            let (at, orbit) = (usize::from(square), self.orbit(square));
+            let at = usize::from(square);
+            let orbit = self.orbit(square);
             if orbit[0] == square && self.distances.iter().all(|distances| distances[at] != u8::MAX) {
                 orbits.push((visits[0][at] * visits[1][at], orbit));
             }
@@ -168,8 +226,13 @@ impl Middle {
 
     /// The moves of a half, and the same moves taken back.
     pub fn steps(&self, half: usize) -> [&Adjacency; 2] {
-        let (forwards, backwards) = (&self.graph.successors, &self.graph.predecessors);
-        if half == 0 { [backwards, forwards] } else { [forwards, backwards] }
+        let forwards = &self.graph.successors;
+        let backwards = &self.graph.predecessors;
+        if half == 0 {
+            [backwards, forwards]
+        } else {
+            [forwards, backwards]
+        }
     }
 
     /// The halves that have lists of their own.
@@ -181,18 +244,37 @@ impl Middle {
     fn visits(&self, half: usize) -> Vec<f64> {
         let [onward, back] = self.steps(half);
         let spread = |counts: &Vec<f64>, steps: &Adjacency| -> Vec<f64> {
-            let sum = |square| steps[square].iter().map(|&other| counts[usize::from(other)]).sum();
+            let sum = |square| {
+                steps[square]
+                    .iter()
+                    .map(|&other| counts[usize::from(other)])
+                    .sum()
+            };
             self.graph
                 .squares()
-                .map(|square| if self.ends.contains(&square) { 0.0 } else { sum(square) })
+                .map(|square| {
+                    if self.ends.contains(&square) {
+                        0.0
+                    } else {
+                        sum(square)
+                    }
+                })
                 .collect()
         };
-        let mut completions =
-            vec![self.graph.squares().map(|s| f64::from(self.can_finish(half, s, 0))).collect()];
+        let mut completions = vec![
+            self.graph
+                .squares()
+                .map(|s| f64::from(self.can_finish(half, s, 0)))
+                .collect(),
+        ];
         for left in 1..self.moves[half] {
             completions.push(spread(&completions[left - 1], onward));
         }
-        let mut arrivals: Vec<f64> = self.graph.squares().map(|s| f64::from(s == self.ends[half])).collect();
+        let mut arrivals: Vec<f64> = self
+            .graph
+            .squares()
+            .map(|s| f64::from(s == self.ends[half]))
+            .collect();
         let mut visits = vec![0.0; self.graph.len()];
         for completions in completions.iter().rev() {
             arrivals = spread(&arrivals, back);
@@ -212,8 +294,16 @@ pub(super) fn ball(walks: &Walks, start: Point, sign: i32, moves: usize) -> Vec<
     let mut seen = FxHashSet::from_iter([start]);
     let mut ball = vec![(start, 0)];
     let mut next = 0;
-    while let Some(&(at, distance)) = ball.get(next).filter(|&&(_, distance)| usize::from(distance) < moves) {
-        ball.extend(walks.neighbours(at, sign).filter(|&to| seen.insert(to)).map(|to| (to, distance + 1)));
+    while let Some(&(at, distance)) = ball
+        .get(next)
+        .filter(|&&(_, distance)| usize::from(distance) < moves)
+    {
+        ball.extend(
+            walks
+                .neighbours(at, sign)
+                .filter(|&to| seen.insert(to))
+                .map(|to| (to, distance + 1)),
+        );
         next += 1;
     }
     ball

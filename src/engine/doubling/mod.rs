@@ -11,7 +11,7 @@
 //! Time: each added square costs the knight about 3 times the work, where enumeration costs 6.7.
 //! Memory: the half-walks through one stem, which are split to fit.
 //!
-//! `middle` lists the cuts, `terms` splits each cut's sum into units, `halves` lists a term's
+//! `middle` lists the cuts, `terms` splits each cut's sum into units, `listing` lists a term's
 //! half-walks, and `recursion` counts their disjoint pairs into a `tally`.
 
 mod bitboards;
@@ -22,11 +22,12 @@ mod cumulative;
 mod deal;
 mod division;
 mod frame;
-mod halves;
 mod histogram;
 mod kernel;
 mod list;
-mod middle; mod model;
+mod listing;
+mod middle;
+mod model;
 mod recursion;
 mod set;
 mod stem;
@@ -35,18 +36,16 @@ mod terms;
 
 use std::ops::Range;
 
-use super::{
-    Control, Cost, Inconsistent, Layout, Price, Partial, Split, Stopped, Unit, Unsupported, Walks,
-};
+use super::{Control, Cost, Inconsistent, Layout, Partial, Price, Split, Stopped, Unit, Unsupported, Walks};
 use crate::table::{Answer, Order};
 use colour::Colour;
-pub(crate) use model::{DoublingModel, batch_bytes};
 pub(super) use division::Division;
 use histogram::BoxTally;
 #[cfg(test)]
 pub(super) use kernel::WIDEST_KERNEL;
 use list::Halves;
 use middle::Middle;
+pub(crate) use model::{DoublingModel, batch_bytes};
 use recursion::{Counter, Nested};
 use set::{DoubleMask, Listed, Mask, Packed, SquareSet};
 use tally::{PairTally, Tally};
@@ -54,28 +53,44 @@ use terms::Term;
 
 /// The cut at one colour has longer lists, so it is taken only with memory to spare.
 fn prefers_colour(walks: &Walks, model: &DoublingModel, memory: u64) -> bool {
-const HEADROOM: f64 = 3.0;
-colour::suits(walks) && cost::estimate(walks, model, true).is_ok_and(|cost| HEADROOM * cost.bytes <= memory as f64)
+    const HEADROOM: f64 = 3.0;
+    colour::suits(walks)
+        && cost::estimate(walks, model, true).is_ok_and(|cost| HEADROOM * cost.bytes <= memory as f64)
 }
 
 pub(super) fn price(walks: &Walks, model: DoublingModel, memory: u64) -> Result<Price, Unsupported> {
-let cost = cost::estimate(walks, &model.within(memory), prefers_colour(walks, &model, memory))?;
-let units = (cost.seconds / model.seconds_per_unit(cost.seconds)).ceil() as usize;
-Ok(Price { cost, units, parallel: false, is_guess: false })
+    let cost = cost::estimate(
+        walks,
+        &model.within(memory),
+        prefers_colour(walks, &model, memory),
+    )?;
+    let units = (cost.seconds / model.seconds_per_unit(cost.seconds)).ceil() as usize;
+    Ok(Price {
+        cost,
+        units,
+        parallel: false,
+        is_guess: false,
+    })
 }
 
-pub(super) fn split(walks: Walks, model: DoublingModel, which: Order, memory: u64, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
-let (division, by_colour, model) = match saved {
-None => (None, prefers_colour(&walks, &model, memory), model.within(memory)),
-Some(Layout::Doubling(division)) => {
-let by_colour = division.moves[0] != division.moves[1] && colour::suits(&walks);
-(Some(division), by_colour, model.within(memory))
-}
-Some(Layout::Checksum { model, .. }) => (None, false, **model),
-Some(_) => return Err(Layout::unusable()),
-};
-let Cost { seconds, bytes } = cost::estimate(&walks, &model, by_colour)?;
-let moves = division.map_or_else(|| cost::halves(&walks, by_colour), |division| division.moves);
+pub(super) fn split(
+    walks: Walks,
+    model: DoublingModel,
+    which: Order,
+    memory: u64,
+    saved: Option<&Layout>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    let (division, by_colour, model) = match saved {
+        None => (None, prefers_colour(&walks, &model, memory), model.within(memory)),
+        Some(Layout::Doubling(division)) => {
+            let by_colour = division.moves[0] != division.moves[1] && colour::suits(&walks);
+            (Some(division), by_colour, model.within(memory))
+        }
+        Some(Layout::Checksum { model, .. }) => (None, false, **model),
+        Some(_) => return Err(Layout::unusable()),
+    };
+    let Cost { seconds, bytes } = cost::estimate(&walks, &model, by_colour)?;
+    let moves = division.map_or_else(|| cost::halves(&walks, by_colour), |division| division.moves);
     let mut middles = Middle::classes(&walks, model, moves, by_colour.then(|| Colour::for_order(which)));
     // With middles of its own, the second count may keep the best order of the squares.
     let which = if by_colour { Order::First } else { which };
@@ -88,22 +103,43 @@ let moves = division.map_or_else(|| cost::halves(&walks, by_colour), |division| 
             }
         }
     }
-    let terms = terms::list(&middles, seconds, which, division.map(|division| &division.middles[..]));
+    let terms = terms::list(
+        &middles,
+        seconds,
+        which,
+        division.map(|division| &division.middles[..]),
+    );
     let units: Vec<_> = match division {
         None => terms::bundle(&terms, &model, seconds),
         Some(Division { units, .. }) if units.last() != Some(&terms.len()) => return Err(Layout::unusable()),
-        Some(Division { units, .. }) => {
-            [0].iter().chain(units).zip(units).map(|(&start, &end)| start..end).collect()
-        }
+        Some(Division { units, .. }) => [0]
+            .iter()
+            .chain(units)
+            .zip(units)
+            .map(|(&start, &end)| start..end)
+            .collect(),
     };
     let ends = units.iter().map(|terms| terms.end.to_string());
-    if let Some(&Layout::Checksum { checksum, .. }) = saved && checksum != Layout::checksum(ends.chain(terms.iter().map(|term| term.describe(&middles)))) { return Err(Layout::unusable()); }
-let batch_bytes = batch_bytes(bytes).max(model::peak_bytes(model.most_list_bytes(walks.is_endless())));
-Ok(Box::new(Doubling { walks, model, moves, middles, terms, units, batch_bytes }))
+    if let Some(&Layout::Checksum { checksum, .. }) = saved
+        && checksum != Layout::checksum(ends.chain(terms.iter().map(|term| term.describe(&middles))))
+    {
+        return Err(Layout::unusable());
+    }
+    let batch_bytes = batch_bytes(bytes).max(model::peak_bytes(model.most_list_bytes(walks.is_endless())));
+    Ok(Box::new(Doubling {
+        walks,
+        model,
+        moves,
+        middles,
+        terms,
+        units,
+        batch_bytes,
+    }))
 }
 
 struct Doubling {
-    walks: Walks, model: DoublingModel,
+    walks: Walks,
+    model: DoublingModel,
     moves: [usize; 2],
     middles: Vec<Middle>,
     terms: Vec<Term>,
@@ -121,7 +157,10 @@ impl Split for Doubling {
         self.units
             .iter()
             .zip(0..)
-            .map(|(terms, id)| Unit { id, cost: cost(&self.terms[terms.clone()]) })
+            .map(|(terms, id)| Unit {
+                id,
+                cost: cost(&self.terms[terms.clone()]),
+            })
             .collect()
     }
 
@@ -130,7 +169,15 @@ impl Split for Doubling {
     }
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        Ok(self.run_batch(&[Unit { id, cost: Cost::default() }], control)?.remove(0))
+        Ok(self
+            .run_batch(
+                &[Unit {
+                    id,
+                    cost: Cost::default(),
+                }],
+                control,
+            )?
+            .remove(0))
     }
 
     /// Each term of a stem lists many of the same half-walks, so units that go on with one stem share a list.
@@ -144,7 +191,8 @@ impl Split for Doubling {
                 let earlier = self.terms_of(batch);
                 let costs = || {
                     let all = &self.terms[earlier.start..terms.end];
-                    all.chunk_by(Term::runs_on_to).map(|terms| Term::union(terms).cost)
+                    all.chunk_by(Term::runs_on_to)
+                        .map(|terms| Term::union(terms).cost)
                 };
                 earlier.end == terms.start
                     && self.terms[terms.start - 1].runs_on_to(&self.terms[terms.start])
@@ -192,7 +240,8 @@ impl Doubling {
         let mut first = all.start;
         // A lone unit's terms may have been cut apart to fit in memory.
         for terms in self.terms[all].chunk_by(|a, b| batch.len() > 1 && a.runs_on_to(b)) {
-            let (union, middle) = (Term::union(terms), &self.middles[terms[0].middle]);
+            let union = Term::union(terms);
+            let middle = &self.middles[terms[0].middle];
             let mut drain = |term: usize, tally: &mut T| {
                 let unit = batch.partition_point(|unit| self.units[unit.id as usize].end <= first + term);
                 tally.drain(union.stem.coefficient * middle.class_size, &mut partials[unit]);
@@ -205,8 +254,8 @@ impl Doubling {
                 }
             };
             // The narrowest form of set that holds the squares is the fastest.
-            let (ranks, squares) =
-                (union.ranks.end, middle.most_squares().saturating_sub(union.stem.required.len()));
+            let ranks = union.ranks.end;
+            let squares = middle.most_squares().saturating_sub(union.stem.required.len());
             if Mask::holds(ranks, squares) {
                 count::<Mask, T>(middle, &union, &mut counter, turn_to, control)?;
             } else if DoubleMask::holds(ranks, squares) {
@@ -230,10 +279,19 @@ fn count<S: Nested, T: Tally>(
     turn_to: impl FnMut(usize, &mut T),
     control: &Control<'_>,
 ) -> Result<(), Stopped> {
-    let first = halves::list::<S, T::Reach>(middle, 0, term, control)?;
+    let first = listing::list::<S, T::Reach>(middle, 0, term, control)?;
     if first.is_empty() {
         return Ok(());
     }
-    let second = if middle.twin { None } else { Some(halves::list(middle, 1, term, control)?) };
-    counter.term(Halves { first, second }, term.ranks.clone(), &term.stem.mirror, turn_to)
+    let second = if middle.twin {
+        None
+    } else {
+        Some(listing::list(middle, 1, term, control)?)
+    };
+    counter.term(
+        Halves { first, second },
+        term.ranks.clone(),
+        &term.stem.mirror,
+        turn_to,
+    )
 }

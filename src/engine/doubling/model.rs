@@ -58,24 +58,48 @@ pub(super) fn peak_bytes(list_bytes: f64) -> f64 {
 /// lists are split to fit, every split that a batch can undo saves a listing.
 pub(crate) fn batch_bytes(unit_bytes: f64) -> f64 {
     const MOST_USEFUL: f64 = 6e9;
-    if unit_bytes < peak_bytes(DoublingModel::CURRENT.list_bytes[0]) { unit_bytes } else { unit_bytes.max(MOST_USEFUL) }
+    if unit_bytes < peak_bytes(DoublingModel::CURRENT.list_bytes[0]) {
+        unit_bytes
+    } else {
+        unit_bytes.max(MOST_USEFUL)
+    }
 }
 
 impl DoublingModel {
     pub const CURRENT: Self = Self {
-        half_walk_seconds: [140e-9, 18.5e-9, 42e-9], half_walk_growth: [1.35, 1.3], share_at_a_move: 0.7, middle_seconds: 2e-4, graph_seconds: 40e-9,
-        listing_seconds: 8e-9, sorting_seconds: 40e-9, recursion_seconds: [70e-9, 20e-9], recursion_growth: 1.25, distinct: 0.7, board_share: 0.62,
-        list_bytes: [220e6, 800e6], most_in_one_list: 4e8, long_root_bytes: 800e6, units: 1024.0, unit_seconds: [0.02, 30.0],
-        cluster_seconds: 500.0, cluster_share: 1.0 / 400.0, first_merge_bytes: 100 << 20, long_list: 1 << 21,
+        half_walk_seconds: [140e-9, 18.5e-9, 42e-9],
+        half_walk_growth: [1.35, 1.3],
+        share_at_a_move: 0.7,
+        middle_seconds: 2e-4,
+        graph_seconds: 40e-9,
+        listing_seconds: 8e-9,
+        sorting_seconds: 40e-9,
+        recursion_seconds: [70e-9, 20e-9],
+        recursion_growth: 1.25,
+        distinct: 0.7,
+        board_share: 0.62,
+        list_bytes: [220e6, 800e6],
+        most_in_one_list: 4e8,
+        long_root_bytes: 800e6,
+        units: 1024.0,
+        unit_seconds: [0.02, 30.0],
+        cluster_seconds: 500.0,
+        cluster_share: 1.0 / 400.0,
+        first_merge_bytes: 100 << 20,
+        long_list: 1 << 21,
     };
 
-    pub(super) fn most_list_bytes(&self, endless: bool) -> f64 { self.list_bytes[usize::from(!endless)] }
+    pub(super) fn most_list_bytes(&self, endless: bool) -> f64 {
+        self.list_bytes[usize::from(!endless)]
+    }
 
     /// The same model with shorter lists, if that is what it takes for two units to fit in memory.
     pub(super) fn within(mut self, memory: u64) -> Self {
         const SHORTEST_LIST_BYTES: f64 = 1e6;
         let spare = memory as f64 / 2.0 - BASE_BYTES;
-        let fitting = (spare / (COPIES_OF_LISTS + BUFFERS_PER_LIST_BYTE)).max((spare - MOST_BUFFER_BYTES) / COPIES_OF_LISTS).max(SHORTEST_LIST_BYTES);
+        let fitting = (spare / (COPIES_OF_LISTS + BUFFERS_PER_LIST_BYTE))
+            .max((spare - MOST_BUFFER_BYTES) / COPIES_OF_LISTS)
+            .max(SHORTEST_LIST_BYTES);
         self.most_in_one_list *= (fitting / self.list_bytes[1]).min(1.0);
         self.list_bytes = self.list_bytes.map(|bytes| bytes.min(fitting));
         self.long_root_bytes = self.long_root_bytes.min(fitting);
@@ -86,6 +110,8 @@ impl DoublingModel {
     /// The time that a unit should take, in a job of so many seconds.
     pub(super) fn seconds_per_unit(&self, job_seconds: f64) -> f64 {
         const MOST_UNITS: f64 = 1e5;
-        (job_seconds / self.units).clamp(self.unit_seconds[0], self.unit_seconds[1]).max(job_seconds / MOST_UNITS)
+        (job_seconds / self.units)
+            .clamp(self.unit_seconds[0], self.unit_seconds[1])
+            .max(job_seconds / MOST_UNITS)
     }
 }

@@ -26,7 +26,8 @@ use crate::engine::{Control, Stopped};
 const ROUNDS: usize = 8;
 
 pub(super) struct Counter<'a, T: Tally> {
-    pub tally: T, long_list: usize,
+    pub tally: T,
+    long_list: usize,
     control: &'a Control<'a>,
     mask_frames: Vec<Frame<Mask, T::Reach>>,
     double_frames: Vec<Frame<DoubleMask, T::Reach>>,
@@ -100,7 +101,9 @@ impl Nested for Listed {
 }
 
 impl<'a, T: Tally> Counter<'a, T> {
-    pub fn new(tally: T, long_list: usize, control: &'a Control<'a>) -> Self { Self { long_list,
+    pub fn new(tally: T, long_list: usize, control: &'a Control<'a>) -> Self {
+        Self {
+            long_list,
             tally,
             control,
             mask_frames: Vec::new(),
@@ -135,13 +138,19 @@ impl<'a, T: Tally> Counter<'a, T> {
         let mut end = ranks.end;
         while end > ranks.start {
             let long = lists.iter().map(Vec::len).sum::<usize>() > self.long_list;
-            let start =
-                if long { round_start(lists.map(|list| &list[..]), ranks.start..end) } else { ranks.start };
-            frame.deal(lists.map(|list| &list[..]), end, |list, children| S::deal(list, start, children));
+            let start = if long {
+                round_start(lists.map(|list| &list[..]), ranks.start..end)
+            } else {
+                ranks.start
+            };
+            frame.deal(lists.map(|list| &list[..]), end, |list, children| {
+                S::deal(list, start, children)
+            });
             // What later rounds do not need is freed before the children take memory of their own.
             for list in lists.iter_mut() {
                 list.truncate(if start > ranks.start { list.len() } else { 0 });
-                list.iter_mut().for_each(|entry| entry.set = entry.set.before(start));
+                list.iter_mut()
+                    .for_each(|entry| entry.set = entry.set.before(start));
                 merge_runs(list);
                 list.shrink_to_fit();
             }
@@ -172,8 +181,10 @@ impl<'a, T: Tally> Counter<'a, T> {
 
     fn mask_node(&mut self, lists: Lists<'_, Mask, T::Reach>, factor: i32) -> Result<(), Stopped> {
         self.control.check()?;
-        let squares =
-            lists.map(|list| list.iter().fold((0, !0), |(any, all), e| (any | e.set.0, all & e.set.0)));
+        let squares = lists.map(|list| {
+            list.iter()
+                .fold((0, !0), |(any, all), e| (any | e.set.0, all & e.set.0))
+        });
         let [&(any_first, all_first), &(any_second, all_second)] = squares.both();
         if all_first & all_second != 0 || lists.iter().any(|list| list.is_empty()) {
             return Ok(());
@@ -206,7 +217,13 @@ impl<'a, T: Tally> Counter<'a, T> {
         let mut frame = self.frame::<S>();
         let floor = S::cut_to_masks(&mut frame, lists, end);
         let [first, second] = &frame.masks;
-        self.mask_node(Halves { first, second: (!twin).then_some(second) }, factor)?;
+        self.mask_node(
+            Halves {
+                first,
+                second: (!twin).then_some(second),
+            },
+            factor,
+        )?;
         if !frame.present.is_empty() {
             frame.deal(lists, end, |list, children| deal(list, floor, children));
             while let Some(rank) = frame.present.pop() {
@@ -226,7 +243,10 @@ fn round_start<S: SquareSet, R: Reach>(lists: Lists<'_, S, R>, ranks: Range<usiz
     let mut seen: Vec<usize> = sample().flat_map(|entry| entry.set.ranks()).collect();
     seen.sort_unstable();
     let share = sample().count().max(seen.len() / ROUNDS);
-    seen.len().checked_sub(share).map_or(0, |at| seen[at]).clamp(ranks.start, ranks.end - 1)
+    seen.len()
+        .checked_sub(share)
+        .map_or(0, |at| seen[at])
+        .clamp(ranks.start, ranks.end - 1)
 }
 
 #[cfg(test)]
@@ -239,30 +259,46 @@ mod tests {
     use super::super::list::Sides;
     use super::super::tally::PairTally;
     use super::*;
-    use crate::graph::Point;
     use crate::engine::Partial;
+    use crate::graph::Point;
     use crate::math::Random;
 
     /// Compares the recursion with a loop over all pairs. `bin` gives a pair's place in the partial.
     fn check<T: Tally>(tally: fn() -> T, bin: fn(T::Reach) -> [usize; 2]) {
-        let (mut random, stop) = (Random::new(3), AtomicBool::new(false));
+        let mut random = Random::new(3);
+        let stop = AtomicBool::new(false);
         // The weights go from those of small rows to beyond any that has been counted.
-        for (bits, twin) in [2, 9, 17, 24, 40].into_iter().flat_map(|bits| [(bits, true), (bits, false)]) {
+        for (bits, twin) in [2, 9, 17, 24, 40]
+            .into_iter()
+            .flat_map(|bits| [(bits, true), (bits, false)])
+        {
             let mut list = || {
                 let mut entry = |_| {
                     let mut corner =
                         || T::Reach::of(Point::new(random.below(7) as i32 - 3, random.below(7) as i32 - 3));
                     let reach = corner().join(corner());
                     let set = Mask((0..random.below(6)).fold(0, |set, _| set | 1 << random.below(64)));
-                    Entry { reach, set, weight: 1 + random.below(1 << bits) as u64 }
+                    Entry {
+                        reach,
+                        set,
+                        weight: 1 + random.below(1 << bits) as u64,
+                    }
                 };
                 let mut list: Vec<_> = (0..700).map(&mut entry).collect();
                 list.sort_by_key(|entry| std::cmp::Reverse(entry.key()));
                 list
             };
-            let lists = Halves { first: list(), second: (!twin).then(list) };
-            let (mut expected, mut found) = (Partial::default(), Partial::default());
-            for (a, b) in lists.first.iter().flat_map(|a| lists.both()[1].iter().map(move |b| (a, b))) {
+            let lists = Halves {
+                first: list(),
+                second: (!twin).then(list),
+            };
+            let mut expected = Partial::default();
+            let mut found = Partial::default();
+            for (a, b) in lists
+                .first
+                .iter()
+                .flat_map(|a| lists.both()[1].iter().map(move |b| (a, b)))
+            {
                 let [dx, dy] = bin(a.reach.join(b.reach));
                 if a.set.0 & b.set.0 == 0 {
                     expected.add_box(dx, dy, BigInt::from(u128::from(a.weight) * u128::from(b.weight)));
@@ -270,7 +306,9 @@ mod tests {
             }
             let control = Control::new(&stop);
             let mut counter = Counter::new(tally(), 1 << 8, &control);
-            counter.term(lists, 0..64, &[Mirror::Fixed; 64], |_, _| ()).unwrap();
+            counter
+                .term(lists, 0..64, &[Mirror::Fixed; 64], |_, _| ())
+                .unwrap();
             counter.tally.drain(1, &mut found);
             assert_eq!(found, expected, "weights of {bits} bits");
         }
@@ -280,11 +318,24 @@ mod tests {
     #[test]
     fn a_term_with_an_empty_half_has_no_pairs() {
         let stop = AtomicBool::new(false);
-        let (control, mut found) = (Control::new(&stop), Partial::default());
+        let control = Control::new(&stop);
+        let mut found = Partial::default();
         let mut counter = Counter::new(BoxTally::new(7), 1 << 8, &control);
-        let first = vec![Entry { reach: Sides(1), set: Mask(1), weight: 1 }];
+        let first = vec![Entry {
+            reach: Sides(1),
+            set: Mask(1),
+            weight: 1,
+        }];
         counter
-            .term(Halves { first, second: Some(Vec::new()) }, 0..64, &[Mirror::Fixed; 64], |_, _| ())
+            .term(
+                Halves {
+                    first,
+                    second: Some(Vec::new()),
+                },
+                0..64,
+                &[Mirror::Fixed; 64],
+                |_, _| (),
+            )
             .unwrap();
         counter.tally.drain(1, &mut found);
         assert_eq!(found, Partial::default());

@@ -83,7 +83,10 @@ impl SquareSet for Mask {
 
     #[inline(always)]
     fn split_last(self) -> (usize, Self) {
-        (!self.0.trailing_zeros() as usize & 63, Self(self.0 & (self.0 - 1)))
+        (
+            !self.0.trailing_zeros() as usize & 63,
+            Self(self.0 & (self.0 - 1)),
+        )
     }
 
     #[inline(always)]
@@ -121,7 +124,10 @@ impl SquareSet for DoubleMask {
 
     #[inline(always)]
     fn split_last(self) -> (usize, Self) {
-        (!self.0.trailing_zeros() as usize & 127, Self(self.0 & (self.0 - 1)))
+        (
+            !self.0.trailing_zeros() as usize & 127,
+            Self(self.0 & (self.0 - 1)),
+        )
     }
 
     #[inline(always)]
@@ -185,7 +191,9 @@ impl SquareSet for Packed {
     #[inline(always)]
     fn visit(self, longest: usize, mut visit: impl FnMut(usize)) {
         const HALF: usize = Packed::FIELDS / 2;
-        for (half, fields) in [(self.0 >> (HALF * Self::BITS)) as u64, self.0 as u64].into_iter().enumerate()
+        for (half, fields) in [(self.0 >> (HALF * Self::BITS)) as u64, self.0 as u64]
+            .into_iter()
+            .enumerate()
         {
             for field in (0..HALF).take_while(|field| half * HALF + field < longest) {
                 visit(!(fields >> ((HALF - 1 - field) * Self::BITS)) as usize & Self::FULL);
@@ -197,7 +205,8 @@ impl SquareSet for Packed {
     fn with(self, rank: usize) -> Self {
         // Adding the rank to a field carries just when that field holds an earlier rank. Alternate
         // fields are tested together, so that each has room for its carry.
-        let (ones, field) = (Self::ALTERNATE_ONES, Self::FULL as u128);
+        let ones = Self::ALTERNATE_ONES;
+        let field = Self::FULL as u128;
         let carries = |fields: u128| ((fields & (ones * field)) + ones * rank as u128) & (ones << Self::BITS);
         let earlier = (carries(self.0) | carries(self.0 >> Self::BITS) << 1).count_ones() as usize;
         let (start, above) = Self::FIELD_OF_BIT[(Self::FIELDS - 1 - earlier) * Self::BITS];
@@ -229,7 +238,10 @@ impl Listed {
 }
 
 impl SquareSet for Listed {
-    const EMPTY: Self = Self { ranks: [u16::MAX; Self::CAPACITY], len: 0 };
+    const EMPTY: Self = Self {
+        ranks: [u16::MAX; Self::CAPACITY],
+        len: 0,
+    };
 
     fn holds(ranks: usize, squares: usize) -> bool {
         ranks < u16::MAX.into() && squares <= Self::CAPACITY
@@ -239,13 +251,19 @@ impl SquareSet for Listed {
     fn with(self, rank: usize) -> Self {
         let previous = |i: usize| if i == 0 { 0 } else { self.ranks[i - 1] };
         let ranks = std::array::from_fn(|i| self.ranks[i].min(rank as u16).max(previous(i)));
-        Self { ranks, len: self.len + 1 }
+        Self {
+            ranks,
+            len: self.len + 1,
+        }
     }
 
     #[inline(always)]
     fn split_last(mut self) -> (usize, Self) {
         self.len -= 1;
-        (std::mem::replace(&mut self.ranks[usize::from(self.len)], u16::MAX).into(), self)
+        (
+            std::mem::replace(&mut self.ranks[usize::from(self.len)], u16::MAX).into(),
+            self,
+        )
     }
 
     #[inline(always)]
@@ -274,16 +292,29 @@ mod tests {
             list.sort_unstable();
             (set, list)
         };
-        let words = |set: S| set.ranks().collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>();
+        let words = |set: S| {
+            set.ranks()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+                .collect::<Vec<_>>()
+        };
         for _ in 0..2000 {
             let (a, a_list) = draw(Vec::new());
             let (b, b_list) = draw(a_list[..a_list.len() / 2].to_vec());
             let common = a_list.iter().zip(&b_list).take_while(|(x, y)| x == y).count();
             assert_eq!(words(a), a_list);
-            let bits = a_list.iter().filter(|&&rank| rank < 128).map(|rank| 1 << (127 - rank)).sum();
+            let bits = a_list
+                .iter()
+                .filter(|&&rank| rank < 128)
+                .map(|rank| 1 << (127 - rank))
+                .sum();
             assert!(S::from_bits(bits) == a.before(128));
             assert_eq!(words(a.common_prefix(b)), a_list[..common]);
-            assert_eq!(words(a.before(ranks / 2)), a_list[..a_list.partition_point(|&r| r < ranks / 2)]);
+            assert_eq!(
+                words(a.before(ranks / 2)),
+                a_list[..a_list.partition_point(|&r| r < ranks / 2)]
+            );
         }
     }
 

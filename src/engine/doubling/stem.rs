@@ -30,15 +30,31 @@ pub(super) struct Stem {
 /// One subset of `orbit` from each symmetry class, with its signed class size. Subsets that no
 /// half-walk is long enough to cover are left out.
 pub(super) fn subsets(middle: &Middle, orbit: &[Square], leap: u32) -> Vec<(Vec<Square>, i64)> {
-    let position = |square| orbit.iter().position(|&other| other == square).expect("orbits are closed");
+    let position = |square| {
+        orbit
+            .iter()
+            .position(|&other| other == square)
+            .expect("orbits are closed")
+    };
     let class = |subset: usize| {
-        let members: Vec<Square> =
-            (0..orbit.len()).filter(|i| subset >> i & 1 != 0).map(|i| orbit[i]).collect();
+        let members: Vec<Square> = (0..orbit.len())
+            .filter(|i| subset >> i & 1 != 0)
+            .map(|i| orbit[i])
+            .collect();
         if (0..2).any(|half| fewest_moves(middle, half, &members, leap) > middle.moves[half]) {
             return None;
         }
-        let image = |images: &[Square]| members.iter().map(|&s| 1 << position(images[usize::from(s)])).sum();
-        let mut class: Vec<usize> = middle.symmetries.iter().map(|(_, images)| image(images)).collect();
+        let image = |images: &[Square]| {
+            members
+                .iter()
+                .map(|&s| 1 << position(images[usize::from(s)]))
+                .sum()
+        };
+        let mut class: Vec<usize> = middle
+            .symmetries
+            .iter()
+            .map(|(_, images)| image(images))
+            .collect();
         class.sort_unstable();
         class.dedup();
         let sign = if members.len().is_multiple_of(2) { 1 } else { -1 };
@@ -49,11 +65,27 @@ pub(super) fn subsets(middle: &Middle, orbit: &[Square], leap: u32) -> Vec<(Vec<
 
 /// A lower bound on the moves that a half needs to visit all of `squares`.
 fn fewest_moves(middle: &Middle, half: usize, squares: &[Square], leap: u32) -> usize {
-    let to_first = squares.iter().map(|&s| middle.distances[half][usize::from(s)]).min().unwrap_or(0);
-    let apart = |a, b| (middle.graph.point(a) - middle.graph.point(b)).leap().div_ceil(leap) as usize;
-    let gaps =
-        || squares.iter().enumerate().flat_map(|(i, &a)| squares[..i].iter().map(move |&b| apart(a, b)));
-    usize::from(to_first) + gaps().max().unwrap_or(0).max(gaps().min().unwrap_or(0) * (squares.len() - 1))
+    let to_first = squares
+        .iter()
+        .map(|&s| middle.distances[half][usize::from(s)])
+        .min()
+        .unwrap_or(0);
+    let apart = |a, b| {
+        (middle.graph.point(a) - middle.graph.point(b))
+            .leap()
+            .div_ceil(leap) as usize
+    };
+    let gaps = || {
+        squares
+            .iter()
+            .enumerate()
+            .flat_map(|(i, &a)| squares[..i].iter().map(move |&b| apart(a, b)))
+    };
+    usize::from(to_first)
+        + gaps()
+            .max()
+            .unwrap_or(0)
+            .max(gaps().min().unwrap_or(0) * (squares.len() - 1))
 }
 
 impl Stem {
@@ -67,22 +99,33 @@ impl Stem {
     /// each such pair in order, and is given the other as a function of it.
     pub fn new(
         middle: &Middle,
-        required: Vec<Square>, coefficient: i64,
+        required: Vec<Square>,
+        coefficient: i64,
         orbits: usize,
         arrange: impl FnOnce(&mut Vec<Square>, &dyn Fn(Square) -> Square),
     ) -> Self {
         let is_mirror = |images: &&Vec<Square>| {
             let image = |square: Square| images[usize::from(square)];
             required.iter().all(|&square| required.contains(&image(square)))
-                && middle.graph.squares().all(|square| image(image(square)) == square)
+                && middle
+                    .graph
+                    .squares()
+                    .all(|square| image(image(square)) == square)
         };
-        let mirror = middle.symmetries[1..].iter().map(|(_, images)| images).find(is_mirror);
+        let mirror = middle.symmetries[1..]
+            .iter()
+            .map(|(_, images)| images)
+            .find(is_mirror);
         let image = |square: Square| mirror.map_or(square, |images| images[usize::from(square)]);
         let mut leaders: Vec<Square> = middle.orbits[..orbits].concat();
         leaders.retain(|&square| square <= image(square));
         arrange(&mut leaders, &image);
-        let mut stem =
-            Self { required: required.clone(), coefficient, order: Vec::new(), mirror: Vec::new() };
+        let mut stem = Self {
+            required: required.clone(),
+            coefficient,
+            order: Vec::new(),
+            mirror: Vec::new(),
+        };
         for square in leaders {
             if image(square) == square {
                 stem.order.push(square);

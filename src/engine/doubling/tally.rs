@@ -30,7 +30,9 @@ pub(super) fn tests_per_entry<S, R>(lists: Lists<'_, S, R>) -> usize {
 /// `sum + factor * first * second`, checked.
 pub(super) fn add_product(sum: &mut i128, factor: i32, [first, second]: [u64; 2]) {
     let product = (i128::from(factor) * i128::from(first)).checked_mul(second.into());
-    *sum = product.and_then(|product| sum.checked_add(product)).expect("a unit's sum fits 127 bits");
+    *sum = product
+        .and_then(|product| sum.checked_add(product))
+        .expect("a unit's sum fits 127 bits");
 }
 
 pub(super) struct PairTally {
@@ -41,12 +43,19 @@ pub(super) struct PairTally {
 
 impl PairTally {
     pub fn new() -> Self {
-        Self { sum: 0, kernel: Kernel::detect(), scratch: Scratch::default() }
+        Self {
+            sum: 0,
+            kernel: Kernel::detect(),
+            scratch: Scratch::default(),
+        }
     }
 }
 
 fn weights<S, R>(lists: Lists<'_, S, R>) -> [u64; 2] {
-    lists.map(|list| list.iter().map(|entry| entry.weight).sum()).both().map(|&weight| weight)
+    lists
+        .map(|list| list.iter().map(|entry| entry.weight).sum())
+        .both()
+        .map(|&weight| weight)
 }
 
 impl Tally for PairTally {

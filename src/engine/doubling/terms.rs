@@ -5,7 +5,8 @@
 //! half-walks predicts each child's cost, and the ranges are closed where the prediction says so.
 //! Small terms are bundled into one unit.
 
-use std::collections::BTreeMap; use std::ops::Range;
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,13 +14,12 @@ use serde::{Deserialize, Serialize};
 use super::cost;
 
 use super::middle::Middle;
-use super::model::{DoublingModel, peak_bytes}; use super::stem::{Mirror, Stem, subsets};
-use crate::graph::Square;
+use super::model::{DoublingModel, peak_bytes};
+use super::stem::{Mirror, Stem, subsets};
 use crate::engine::Cost;
+use crate::graph::Square;
 use crate::math::Random;
 use crate::table::Order;
-
-
 
 #[derive(Clone)]
 pub(super) struct Term {
@@ -38,40 +38,56 @@ impl Term {
 
     /// Neighbouring terms as one, which lists the half-walks of all. It has at most their lists together.
     pub fn union(terms: &[Self]) -> Self {
-        let (first, last) = (&terms[0], &terms[terms.len() - 1]);
+        let first = &terms[0];
+        let last = &terms[terms.len() - 1];
         let list_bytes = terms.iter().map(|term| term.list_bytes).sum();
         let seconds = terms.iter().map(|term| term.cost.seconds).sum();
-        let cost = Cost { seconds, bytes: peak_bytes(list_bytes) };
-        Self { ranks: first.ranks.start..last.ranks.end, cost, list_bytes, ..first.clone() }
+        let cost = Cost {
+            seconds,
+            bytes: peak_bytes(list_bytes),
+        };
+        Self {
+            ranks: first.ranks.start..last.ranks.end,
+            cost,
+            list_bytes,
+            ..first.clone()
+        }
     }
 
     /// Everything that the term's value depends on.
     pub fn describe(&self, middles: &[Middle]) -> String {
-        let (middle, stem) = (&middles[self.middle], &self.stem);
+        let middle = &middles[self.middle];
+        let stem = &self.stem;
         let [u, v] = middle.ends.map(|end| middle.graph.point(end));
         let squares = stem.required.iter().chain(&stem.order[..self.ranks.end]);
         let squares: Vec<u8> = squares.flat_map(|square| square.to_le_bytes()).collect();
-        format!("{u} {v} {} {} {}", stem.coefficient, self.ranks.start, crc32fast::hash(&squares))
+        format!(
+            "{u} {v} {} {} {}",
+            stem.coefficient,
+            self.ranks.start,
+            crc32fast::hash(&squares)
+        )
     }
 }
-
-
 
 /// How a middle was divided into terms, as a journal records it. A stem that is one term has the same
 /// value in any order, so only those that are several terms are described.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct MiddleDivision {
-/// The least square of each orbit, in order.
-pub orbits: Vec<Square>,
-/// How many of them the root takes.
-pub leading: usize,
-/// By number, from the root.
-pub stems: BTreeMap<usize, StemDivision>, }
+    /// The least square of each orbit, in order.
+    pub orbits: Vec<Square>,
+    /// How many of them the root takes.
+    pub leading: usize,
+    /// By number, from the root.
+    pub stems: BTreeMap<usize, StemDivision>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct StemDivision { pub leaders: Vec<Square>,
-/// The ranks at which its second and later terms start.
-pub starts: Vec<usize>, }
+pub(super) struct StemDivision {
+    pub leaders: Vec<Square>,
+    /// The ranks at which its second and later terms start.
+    pub starts: Vec<usize>,
+}
 
 /// The terms of a job that is expected to take `seconds`, with their costs scaled to that sum. With
 /// `saved` divisions of the middles, it makes just the terms that those describe.
@@ -84,24 +100,32 @@ pub(super) fn list(
     let samples = (seconds * 1000.0).clamp(64.0, 200_000.0) as usize / middles.len().max(1) + 16;
     let mut terms = Vec::new();
     for (index, middle) in middles.iter().enumerate() {
-        let (sample, saved) = (Sample::draw(middle, samples), saved.map(|saved| &saved[index]));
+        let sample = Sample::draw(middle, samples);
+        let saved = saved.map(|saved| &saved[index]);
         let half_walks = sample.walks.iter().map(|walk| walk.weight).sum();
         // One long list is the cheapest to make, where a stem's mirror is all the symmetry there is.
         let whole = middle.symmetries.len() <= 2 && cost::one_list_will_do(middle, half_walks);
         let leading = match saved {
             Some(saved) => saved.leading,
             None if whole => usize::MAX,
-            None => {
-                cost::leading_orbits(middle, sample.walks.iter().map(|walk| (&walk.squares[..], walk.weight)))
-            }
+            None => cost::leading_orbits(
+                middle,
+                sample.walks.iter().map(|walk| (&walk.squares[..], walk.weight)),
+            ),
         };
         for (number, (subset, orbits)) in stems(middle, leading.min(middle.orbits.len())).enumerate() {
-            let (walks, divided) =
-                (sample.containing(&subset.0), saved.and_then(|saved| saved.stems.get(&number)));
-            let stem = Arc::new(Stem::new(middle, subset.0, subset.1, orbits, |leaders, image| match divided {
-                Some(divided) => leaders.clone_from(&divided.leaders),
-                None => arrange(middle, &walks, leaders, image, which),
-            }));
+            let walks = sample.containing(&subset.0);
+            let divided = saved.and_then(|saved| saved.stems.get(&number));
+            let stem = Arc::new(Stem::new(
+                middle,
+                subset.0,
+                subset.1,
+                orbits,
+                |leaders, image| match divided {
+                    Some(divided) => leaders.clone_from(&divided.leaders),
+                    None => arrange(middle, &walks, leaders, image, which),
+                },
+            ));
             let starts = saved.map(|_| divided.map_or(&[][..], |divided| &divided.starts));
             let term = |(ranks, load): (_, cost::Load)| Term {
                 middle: index,
@@ -110,7 +134,11 @@ pub(super) fn list(
                 cost: load.cost(),
                 list_bytes: load.list_bytes(),
             };
-            terms.extend(ranges(middle, &stem, &walks, seconds, starts).into_iter().map(term));
+            terms.extend(
+                ranges(middle, &stem, &walks, seconds, starts)
+                    .into_iter()
+                    .map(term),
+            );
         }
     }
     let scale = seconds / terms.iter().map(|term| term.cost.seconds).sum::<f64>();
@@ -120,7 +148,9 @@ pub(super) fn list(
 
 /// Runs of terms, each worth a unit.
 pub(super) fn bundle(terms: &[Term], model: &DoublingModel, job_seconds: f64) -> Vec<Range<usize>> {
-    let (mut units, mut start, mut seconds) = (Vec::new(), 0, 0.0);
+    let mut units = Vec::new();
+    let mut start = 0;
+    let mut seconds = 0.0;
     for (index, term) in terms.iter().enumerate() {
         if index > start && seconds + term.cost.seconds > model.seconds_per_unit(job_seconds) {
             units.push(start..index);
@@ -146,11 +176,17 @@ struct Sample {
 
 impl Sample {
     fn draw(middle: &Middle, count: usize) -> Self {
-        let mut sample = Self { walks: Vec::new(), through: vec![Vec::new(); middle.graph.len()] };
-        let (mut random, mut choices) = (Random::new(0), Vec::new());
+        let mut sample = Self {
+            walks: Vec::new(),
+            through: vec![Vec::new(); middle.graph.len()],
+        };
+        let mut random = Random::new(0);
+        let mut choices = Vec::new();
         for half in middle.halves().flat_map(|half| std::iter::repeat_n(half, count)) {
-            let mut walk =
-                Walk { squares: Vec::with_capacity(middle.moves[half]), weight: 1.0 / count as f64 };
+            let mut walk = Walk {
+                squares: Vec::with_capacity(middle.moves[half]),
+                weight: 1.0 / count as f64,
+            };
             while walk.squares.len() < middle.moves[half] && walk.weight > 0.0 {
                 let at = walk.squares.last().unwrap_or(&middle.ends[half]);
                 let left = middle.moves[half] - walk.squares.len() - 1;
@@ -173,9 +209,15 @@ impl Sample {
     }
 
     fn containing(&self, required: &[Square]) -> Vec<&Walk> {
-        let Some(&first) = required.first() else { return self.walks.iter().collect() };
-        let candidates = self.through[usize::from(first)].iter().map(|&index| &self.walks[index]);
-        candidates.filter(|walk| required[1..].iter().all(|square| walk.squares.contains(square))).collect()
+        let Some(&first) = required.first() else {
+            return self.walks.iter().collect();
+        };
+        let candidates = self.through[usize::from(first)]
+            .iter()
+            .map(|&index| &self.walks[index]);
+        candidates
+            .filter(|walk| required[1..].iter().all(|square| walk.squares.contains(square)))
+            .collect()
     }
 }
 
@@ -183,12 +225,16 @@ impl Sample {
 /// coefficient, and the orbits before it.
 fn stems(middle: &Middle, leading: usize) -> impl Iterator<Item = ((Vec<Square>, i64), usize)> {
     let graph = &middle.graph;
-    let leaps = graph
-        .squares()
-        .flat_map(|a| graph.successors[a].iter().map(move |&b| (graph.point(a) - graph.point(b)).leap()));
+    let leaps = graph.squares().flat_map(|a| {
+        graph.successors[a]
+            .iter()
+            .map(move |&b| (graph.point(a) - graph.point(b)).leap())
+    });
     let leap = leaps.max().unwrap_or(1);
     let later = (leading..middle.orbits.len()).flat_map(move |orbit| {
-        subsets(middle, &middle.orbits[orbit], leap).into_iter().map(move |subset| (subset, orbit))
+        subsets(middle, &middle.orbits[orbit], leap)
+            .into_iter()
+            .map(move |subset| (subset, orbit))
     });
     std::iter::once(((Vec::new(), 1), leading)).chain(later)
 }
@@ -204,7 +250,9 @@ fn arrange(
     let mut visits = vec![0.0; middle.graph.len()];
     // Too few walks would give a worse order than that of the orbits.
     for walk in walks.iter().filter(|_| walks.len() >= 30) {
-        walk.squares.iter().for_each(|&square| visits[usize::from(square)] += walk.weight);
+        walk.squares
+            .iter()
+            .for_each(|&square| visits[usize::from(square)] += walk.weight);
     }
     let visits = |&square: &Square| visits[usize::from(square)] + visits[usize::from(image(square))];
     leaders.sort_by(|a, b| visits(b).total_cmp(&visits(a)));
@@ -212,22 +260,33 @@ fn arrange(
 }
 
 /// Cuts a stem's ranks into the ranges of its terms: at the given `starts`, or where the cost says.
-fn ranges<'a>(middle: &'a Middle,
+fn ranges<'a>(
+    middle: &'a Middle,
     stem: &Stem,
     walks: &[&Walk],
     job_seconds: f64,
     starts: Option<&[usize]>,
 ) -> Vec<(Range<usize>, cost::Load<'a>)> {
     let mut rank_of = vec![None; middle.graph.len()];
-    stem.order.iter().enumerate().for_each(|(rank, &square)| rank_of[usize::from(square)] = Some(rank));
+    stem.order
+        .iter()
+        .enumerate()
+        .for_each(|(rank, &square)| rank_of[usize::from(square)] = Some(rank));
     // For each rank, the walks that have it, each with the number of its earlier ranks.
     let mut holders = vec![Vec::new(); stem.order.len()];
     let mut ranks = Vec::new();
     for (index, walk) in walks.iter().enumerate() {
         ranks.clear();
-        ranks.extend(walk.squares.iter().filter_map(|&square| rank_of[usize::from(square)]));
+        ranks.extend(
+            walk.squares
+                .iter()
+                .filter_map(|&square| rank_of[usize::from(square)]),
+        );
         ranks.sort_unstable();
-        ranks.iter().enumerate().for_each(|(earlier, &rank)| holders[rank].push((index, earlier)));
+        ranks
+            .iter()
+            .enumerate()
+            .for_each(|(earlier, &rank)| holders[rank].push((index, earlier)));
     }
 
     let for_a_cluster = middle.endless && job_seconds > middle.model.cluster_seconds;
@@ -241,7 +300,12 @@ fn ranges<'a>(middle: &'a Middle,
         let grow = |mut load: cost::Load<'a>, start: usize| {
             for &(index, earlier) in holders {
                 let before = (listed_in[index] == start).then_some(kept[index]);
-                load.add_square(walks[index].weight, before, earlier, stem.mirror[rank] != Mirror::Follower);
+                load.add_square(
+                    walks[index].weight,
+                    before,
+                    earlier,
+                    stem.mirror[rank] != Mirror::Follower,
+                );
             }
             load.end = rank + 1;
             load
@@ -249,10 +313,14 @@ fn ranges<'a>(middle: &'a Middle,
         let mut grown = grow(load, start);
         let seconds = grown.cost().seconds;
         let long = (load.is_worth_a_term() && seconds > middle.model.seconds_per_unit(job_seconds))
-            || (for_a_cluster && load.is_more_than_listing() && seconds > job_seconds * middle.model.cluster_share);
+            || (for_a_cluster
+                && load.is_more_than_listing()
+                && seconds > job_seconds * middle.model.cluster_share);
         let may_split =
             rank > start && stem.mirror[rank] != Mirror::Follower && !stem.is_symmetric_root(middle);
-        if starts.map_or(may_split && (long || grown.has_outgrown(&load)), |starts| starts.contains(&rank)) {
+        if starts.map_or(may_split && (long || grown.has_outgrown(&load)), |starts| {
+            starts.contains(&rank)
+        }) {
             ranges.push((start..rank, load));
             start = rank;
             grown = grow(cost::Load::new(middle, stem, start, 0.0), start);

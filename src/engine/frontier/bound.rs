@@ -13,9 +13,14 @@ use crate::graph::Graph;
 pub(super) fn bound_on_paths(graph: &Graph, fixed_ends: usize) -> BigUint {
     const FRACTION_BITS: usize = 16;
     let root = |r: usize| ((1..=r).product::<BigUint>() << (FRACTION_BITS * r)).nth_root(r as u32) + 1_u8;
-    let mut sums: Vec<usize> = graph.squares().map(|square| graph.successors[square].len() + 1).collect();
+    let mut sums: Vec<usize> = graph
+        .squares()
+        .map(|square| graph.successors[square].len() + 1)
+        .collect();
     sums.sort_unstable();
-    let rows = sums[1..].chunk_by(|a, b| a == b).map(|equal| root(equal[0]).pow(equal.len() as u32));
+    let rows = sums[1..]
+        .chunk_by(|a, b| a == b)
+        .map(|equal| root(equal[0]).pow(equal.len() as u32));
     // A cycle without one of its edges is a path, and no two cycles give the same one.
     let ends = [graph.len() * (graph.len() - 1) / 2, graph.len(), 1][fixed_ends];
     (rows.product::<BigUint>() * ends) >> (FRACTION_BITS * (graph.len() - 1))

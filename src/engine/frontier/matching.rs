@@ -14,7 +14,8 @@ pub(super) const MAX_POINTS: usize = 22;
 #[inline(always)]
 pub(super) const fn matchings(points: usize) -> usize {
     const COUNTS: [usize; MAX_POINTS / 2 + 1] = {
-        let (mut counts, mut pairs) = ([1_usize; MAX_POINTS / 2 + 1], 1);
+        let mut counts = [1_usize; MAX_POINTS / 2 + 1];
+        let mut pairs = 1;
         while pairs < counts.len() {
             counts[pairs] = counts[pairs - 1].saturating_mul(2 * pairs - 1);
             pairs += 1;
@@ -46,7 +47,9 @@ impl Rewiring {
     #[inline(always)]
     pub fn of_link(before: Places, link: Places) -> Self {
         let point = |place: Places, ones: Places| (ones & (place - 1)).count_ones() as usize;
-        let (low, high, after) = (link & link.wrapping_neg(), link & link.wrapping_sub(1), before ^ link);
+        let low = link & link.wrapping_neg();
+        let high = link & link.wrapping_sub(1);
+        let after = before ^ link;
         match (link & before).count_ones() {
             _ if link == 0 => Self::Keep,
             0 => Self::Insert(point(low, after), point(high, after)),
@@ -85,7 +88,9 @@ impl Rewiring {
     /// Splits the map until each part keeps its order or is `small`.
     pub fn descend(
         self,
-        (source, target, points): (usize, usize, usize),
+        source: usize,
+        target: usize,
+        points: usize,
         small: &dyn Fn(Self, usize) -> bool,
         visit: &mut dyn FnMut(Part),
     ) {
@@ -93,7 +98,7 @@ impl Rewiring {
             return visit((source, target, self, points));
         }
         for (from, to, rewiring, points) in self.parts(points) {
-            rewiring.descend((source + from, target + to, points), small, visit);
+            rewiring.descend(source + from, target + to, points, small, visit);
         }
     }
 
@@ -112,7 +117,12 @@ impl Rewiring {
                 .map(|c| {
                     let d = c + usize::from(c >= p);
                     let d = d + usize::from(d >= q);
-                    (block(c, points), block(d, points + 2), Self::Insert(rest(p, d), rest(q, d)), fewer)
+                    (
+                        block(c, points),
+                        block(d, points + 2),
+                        Self::Insert(rest(p, d), rest(q, d)),
+                        fewer,
+                    )
                 })
                 .collect(),
             Self::Extract(p, q) => inverted(Self::Insert(p, q).parts(fewer)),
@@ -121,10 +131,12 @@ impl Rewiring {
                 let mut parts = vec![(0, block(q, points), Self::Keep, fewer)];
                 // Old point 1 becomes point 0. With its partner d set aside, the pair of old point 0
                 // is inserted among the others.
-                for (c, d) in
-                    (2..points).flat_map(|c| (2..points).map(move |d| (c, d))).filter(|(c, d)| c != d)
+                for (c, d) in (2..points)
+                    .flat_map(|c| (2..points).map(move |d| (c, d)))
+                    .filter(|(c, d)| c != d)
                 {
-                    let (a, b) = (rest(q, moved(d)), rest(moved(c), moved(d)));
+                    let a = rest(q, moved(d));
+                    let b = rest(moved(c), moved(d));
                     let source = block(c, points) + block(rest(d, c), fewer);
                     parts.push((
                         source,
@@ -143,7 +155,12 @@ impl Rewiring {
                     }
                     let d = c - usize::from(c > p);
                     let d = d + usize::from(d >= q);
-                    (block(c, points), block(d, points), Self::Move(rest(p, c), rest(q, d)), fewer)
+                    (
+                        block(c, points),
+                        block(d, points),
+                        Self::Move(rest(p, c), rest(q, d)),
+                        fewer,
+                    )
                 })
                 .collect(),
             Self::Join(0, q) => partners
@@ -156,7 +173,12 @@ impl Rewiring {
                         return (block(c, points), 0, Self::Move(rest(p + q - c, c), 0), fewer);
                     }
                     let d = c - usize::from(c > p) - usize::from(c > q);
-                    (block(c, points), block(d, fewer), Self::Join(rest(p, c), rest(q, c)), fewer)
+                    (
+                        block(c, points),
+                        block(d, fewer),
+                        Self::Join(rest(p, c), rest(q, c)),
+                        fewer,
+                    )
                 })
                 .collect(),
         }

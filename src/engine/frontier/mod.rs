@@ -30,17 +30,25 @@ use crate::table::{Answer, Job, Method, Order, Question};
 pub(super) use halves::Cut;
 use matching::MAX_POINTS;
 
+/// Blocks pack their lengths into 13 bits, which holds for this many squares.
+const MOST_SQUARES: usize = 1 << 12;
+
 /// What the searches for orders and cuts have found for one instance.
 #[derive(Default)]
 pub(super) struct Searches {
     orders: Cache<Order, Vec<Square>>,
     /// By whether they are for tours, and the most edges. Each cut has the places that its units fix.
     cuts: Cache<(bool, Option<usize>), Vec<(Cut, usize)>>,
-plain_cuts: Cache<(bool, Option<usize>), Vec<Cut>>,
+    plain_cuts: Cache<(bool, Option<usize>), Vec<Cut>>,
 }
 
 /// A column or a total, from the undirected paths or cycles of each length from 2 to `longest`.
-pub(super) fn answer(instance: &Instance, question: Question, longest: usize, paths: impl Fn(usize) -> BigUint) -> Answer {
+pub(super) fn answer(
+    instance: &Instance,
+    question: Question,
+    longest: usize,
+    paths: impl Fn(usize) -> BigUint,
+) -> Answer {
     Answer::of_lengths(question, longest, |n| match n {
         1 => instance.lone_squares().into(),
         _ => paths(n) * directions(instance),
@@ -48,34 +56,62 @@ pub(super) fn answer(instance: &Instance, question: Question, longest: usize, pa
 }
 
 /// How many walks a path or a cycle stands for.
-fn directions(instance: &Instance) -> u8 { if instance.has_fixed_end() { 1 } else { 2 } }
+fn directions(instance: &Instance) -> u8 {
+    if instance.has_fixed_end() { 1 } else { 2 }
+}
 
 /// An error unless a sweep with room for so many squares on its frontier might take the instance.
 pub(super) fn check_sweepable(instance: &Instance, widest: usize) -> Result<(), Unsupported> {
-    if !instance.is_reversible { return Err(Unsupported::new("it needs moves that can be taken back, and these are one-way moves")); }
+    if !instance.is_reversible {
+        return Err(Unsupported::new(
+            "it needs moves that can be taken back, and these are one-way moves",
+        ));
+    }
     let graph = &instance.graph;
     // A graph whose frontier stays within w squares has at most w edges for each square.
     let least_width = graph.moves() / 2 / graph.len();
-    if least_width > widest { return Err(Unsupported(format!("the frontier is over {least_width} squares wide, and the limit is {widest} squares"))); }
+    if least_width > widest {
+        return Err(Unsupported(format!(
+            "the frontier is over {least_width} squares wide, and the limit is {widest} squares"
+        )));
+    }
     Ok(())
 }
 
 /// Seconds with a plain order or cut; nothing if a good one is built in.
 pub(super) fn outlook(prepared: &Prepared, job: Job) -> Result<f64, Unsupported> {
-check_sweepable(&prepared.instance, MAX_POINTS - 1)?;
-Ok(if job.method == Method::Halves { halves::outlook(prepared, job.question) } else { whole::outlook(prepared) })
+    check_sweepable(&prepared.instance, MAX_POINTS - 1)?;
+    Ok(if job.method == Method::Halves {
+        halves::outlook(prepared, job.question)
+    } else {
+        whole::outlook(prepared)
+    })
 }
 
 /// The graph's `total`, if it is known, bounds its counts, so that passes need fewer primes.
-pub(super) fn split(prepared: &Prepared, job: Job, memory: u64, saved: Option<&Layout>, total: Option<&BigUint>) -> Result<Box<dyn Split>, Unsupported> {
-    if !matches!(job.question, Question::Column { .. } | Question::Total { .. } | Question::Pass { .. }) {
+pub(super) fn split(
+    prepared: &Prepared,
+    job: Job,
+    memory: u64,
+    saved: Option<&Layout>,
+    total: Option<&BigUint>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    if !matches!(
+        job.question,
+        Question::Column { .. } | Question::Total { .. } | Question::Pass { .. }
+    ) {
         return Err(Unsupported::new("it counts every length of one board at once"));
+    }
+    if prepared.instance.graph.len() > MOST_SQUARES {
+        return Err(Unsupported(format!("its limit is {MOST_SQUARES} squares")));
     }
     check_sweepable(&prepared.instance, MAX_POINTS - 1)?;
     match (job.method, saved) {
         (Method::Halves, _) => halves::split(prepared, job, memory, saved),
         // The value of a whole sweep or a pass does not depend on the order that it was found in.
-        (_, None | Some(Layout::Sweep | Layout::Passes | Layout::ColumnPasses { .. })) => whole::split(prepared, job, saved, total),
+        (_, None | Some(Layout::Sweep | Layout::Passes | Layout::ColumnPasses { .. })) => {
+            whole::split(prepared, job, saved, total)
+        }
         _ => Err(Layout::unusable()),
     }
 }

@@ -21,7 +21,9 @@ pub(super) fn next_subset(subset: Places, set: Places) -> Places {
 
 /// The subsets of a set, in rising order.
 pub(super) fn subsets(set: Places) -> impl Iterator<Item = Places> {
-    std::iter::successors(Some(0), move |&subset| Some(next_subset(subset, set)).filter(|&next| next != 0))
+    std::iter::successors(Some(0), move |&subset| {
+        Some(next_subset(subset, set)).filter(|&next| next != 0)
+    })
 }
 
 /// The bits of `value` that lie in `set`, gathered at the low end.
@@ -31,5 +33,8 @@ pub(super) fn extract(value: Places, set: Places) -> Places {
 
 /// The low bits of `value`, spread over `set`.
 pub(super) fn deposit(value: Places, set: Places) -> Places {
-    members(set).enumerate().fold(0, |bits, (i, bit)| if value >> i & 1 != 0 { bits | bit } else { bits })
+    members(set).enumerate().fold(
+        0,
+        |bits, (i, bit)| if value >> i & 1 != 0 { bits | bit } else { bits },
+    )
 }

@@ -47,7 +47,9 @@ pub(super) trait Rules: Sync {
     fn move_seconds(&self) -> f64;
 
     /// The time that a step takes before its first state.
-    fn step_seconds(&self) -> f64 { 2e-6 }
+    fn step_seconds(&self) -> f64 {
+        2e-6
+    }
 
     /// Visits the moves of a state, whose least length so far is `shortest`.
     fn moves(&self, step: usize, state: &Self::State, shortest: usize, visit: impl FnMut(Move<Self::State>));
@@ -74,8 +76,13 @@ impl Progress {
     /// The cost of the whole job. The steps' work is taken to grow at its recent rate, falling evenly
     /// to nothing at the peak, and then to shrink as it grew.
     pub fn extrapolate(&self) -> Cost {
-        let mut cost = Cost { seconds: self.step_seconds.iter().sum(), bytes: self.peak_bytes };
-        if self.counts.is_some() { return cost; }
+        let mut cost = Cost {
+            seconds: self.step_seconds.iter().sum(),
+            bytes: self.peak_bytes,
+        };
+        if self.counts.is_some() {
+            return cost;
+        }
         let steps = self.step_seconds.len();
         let done = self.steps_done.max(1);
         let most_within = |steps: usize| self.step_seconds[..steps].iter().copied().fold(1e-9, f64::max);
@@ -126,13 +133,25 @@ struct Expansion<'a, S> {
     words: usize,
 }
 
-fn expand<'a, R: Rules>(rules: &R, step: usize, states: &'a [(R::State, Weight)], shards: usize) -> Expansion<'a, R::State> {
-    let mut expansion = Expansion { by_shard: vec![Vec::new(); shards], whole_walks: Weight::ZERO, moves: states.len(), words: 0 };
+fn expand<'a, R: Rules>(
+    rules: &R,
+    step: usize,
+    states: &'a [(R::State, Weight)],
+    shards: usize,
+) -> Expansion<'a, R::State> {
+    let mut expansion = Expansion {
+        by_shard: vec![Vec::new(); shards],
+        whole_walks: Weight::ZERO,
+        moves: states.len(),
+        words: 0,
+    };
     for (state, weight) in states {
         rules.moves(step, state, weight.shortest.into(), |Move { to, change }| {
             expansion.moves += 1;
             expansion.words += weight.words();
-            let Some(to) = to else { return expansion.whole_walks.add(weight, change) };
+            let Some(to) = to else {
+                return expansion.whole_walks.add(weight, change);
+            };
             // The table uses the ends of the hash, so the shard comes from all of it, mixed again.
             let mixed = FxBuildHasher.hash_one(to).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
             expansion.by_shard[mixed as usize & (shards - 1)].push((to, weight, change));
@@ -176,14 +195,32 @@ impl<R: Rules> Carrier<'_, R> {
         while layer.states > 0 && self.spent <= self.allowance.seconds {
             self.control.check()?;
             let free = self.allowance.bytes - held - layer.bytes;
-            if bytes > 0.0 && bytes > free / 2.0 { break; }
-            let most_moves = BATCH_MOVES.min(free / 8.0 / entry_bytes as f64).min(self.allowance.seconds / MOVE_SECONDS / 4.0);
+            if bytes > 0.0 && bytes > free / 2.0 {
+                break;
+            }
+            let most_moves = BATCH_MOVES
+                .min(free / 8.0 / entry_bytes as f64)
+                .min(self.allowance.seconds / MOVE_SECONDS / 4.0);
             let batch = layer.take(((most_moves / self.moves_per_state) as usize).max(TASK_STATES / 8));
-            let expansions: Vec<_> = batch.par_chunks(TASK_STATES).map(|states| expand(self.rules, layer.step, states, shards)).collect();
-            heap_bytes += tables.par_iter_mut().enumerate().map(|(shard, table)| merge(table, shard, &expansions)).sum::<usize>();
+            let expansions: Vec<_> = batch
+                .par_chunks(TASK_STATES)
+                .map(|states| expand(self.rules, layer.step, states, shards))
+                .collect();
+            heap_bytes += tables
+                .par_iter_mut()
+                .enumerate()
+                .map(|(shard, table)| merge(table, shard, &expansions))
+                .sum::<usize>();
             let mut moves = 0;
             for expansion in &expansions {
-                self.whole_walks.add(&expansion.whole_walks, Change { added: 0, longest: u16::MAX, ways: 1 });
+                self.whole_walks.add(
+                    &expansion.whole_walks,
+                    Change {
+                        added: 0,
+                        longest: u16::MAX,
+                        ways: 1,
+                    },
+                );
                 moves += expansion.moves;
                 seconds += WORD_SECONDS * expansion.words as f64;
             }
@@ -195,21 +232,58 @@ impl<R: Rules> Carrier<'_, R> {
             self.progress.peak_bytes = self.progress.peak_bytes.max(held + layer.bytes + bytes);
         }
         let states = tables.iter().map(Table::len).sum();
-        let shards = tables.into_par_iter().map(|table| table.into_iter().collect()).collect();
-        Ok(Layer { step: layer.step + 1, shards, states, bytes: bytes / SLACK })
+        let shards = tables
+            .into_par_iter()
+            .map(|table| table.into_iter().collect())
+            .collect();
+        Ok(Layer {
+            step: layer.step + 1,
+            shards,
+            states,
+            bytes: bytes / SLACK,
+        })
     }
 }
 
-pub(super) fn carry<R: Rules>(rules: &R, allowance: Allowance, control: &Control<'_>) -> Result<Progress, Stopped> {
+pub(super) fn carry<R: Rules>(
+    rules: &R,
+    allowance: Allowance,
+    control: &Control<'_>,
+) -> Result<Progress, Stopped> {
     let steps = rules.steps();
-    let progress = Progress { counts: None, step_seconds: vec![0.0; steps], steps_done: 0, peak_bytes: 0.0 };
-    let mut carrier = Carrier { rules, allowance, control, whole_walks: Weight::ZERO, progress, spent: 0.0, moves_per_state: 1.0 };
+    let progress = Progress {
+        counts: None,
+        step_seconds: vec![0.0; steps],
+        steps_done: 0,
+        peak_bytes: 0.0,
+    };
+    let mut carrier = Carrier {
+        rules,
+        allowance,
+        control,
+        whole_walks: Weight::ZERO,
+        progress,
+        spent: 0.0,
+        moves_per_state: 1.0,
+    };
     let (starts, length) = rules.starts();
-    let first: Vec<_> = starts.into_iter().map(|state| (state, Weight::one_of_length(length))).collect();
-    let mut waiting = vec![Layer { step: 0, states: first.len(), shards: vec![first], bytes: 0.0 }];
+    let first: Vec<_> = starts
+        .into_iter()
+        .map(|state| (state, Weight::one_of_length(length)))
+        .collect();
+    let mut waiting = vec![Layer {
+        step: 0,
+        states: first.len(),
+        shards: vec![first],
+        bytes: 0.0,
+    }];
     while let Some(mut layer) = waiting.pop() {
-        if layer.states == 0 || layer.step == steps { continue; }
-        if carrier.spent > allowance.seconds { return Ok(carrier.progress); }
+        if layer.states == 0 || layer.step == steps {
+            continue;
+        }
+        if carrier.spent > allowance.seconds {
+            return Ok(carrier.progress);
+        }
         let next = carrier.advance(&mut layer, waiting.iter().map(|layer| layer.bytes).sum())?;
         if layer.states > 0 {
             waiting.push(layer);
@@ -219,5 +293,8 @@ pub(super) fn carry<R: Rules>(rules: &R, allowance: Allowance, control: &Control
         }
         waiting.push(next);
     }
-    Ok(Progress { counts: Some(carrier.whole_walks.counts()), ..carrier.progress })
+    Ok(Progress {
+        counts: Some(carrier.whole_walks.counts()),
+        ..carrier.progress
+    })
 }

@@ -43,22 +43,32 @@ impl<const WORDS: usize> Set<WORDS> {
 
     fn of(squares: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self::EMPTY;
-        for square in squares { set.0[square / 64] |= 1 << (square % 64); }
+        for square in squares {
+            set.0[square / 64] |= 1 << (square % 64);
+        }
         set
     }
 
-    fn has(self, square: usize) -> bool { self.0[square / 64] >> (square % 64) & 1 != 0 }
+    fn has(self, square: usize) -> bool {
+        self.0[square / 64] >> (square % 64) & 1 != 0
+    }
 
     fn without(mut self, square: usize) -> Self {
         self.0[square / 64] &= !(1 << (square % 64));
         self
     }
 
-    fn len(self) -> usize { self.0.iter().map(|word| word.count_ones() as usize).sum() }
+    fn len(self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
 
     /// The number of squares, but 2 for any more.
     fn none_one_or_more(self) -> usize {
-        self.0.iter().map(|&word| usize::from(word != 0) + usize::from(word & word.wrapping_sub(1) != 0)).sum::<usize>().min(2)
+        self.0
+            .iter()
+            .map(|&word| usize::from(word != 0) + usize::from(word & word.wrapping_sub(1) != 0))
+            .sum::<usize>()
+            .min(2)
     }
 
     #[inline(always)]
@@ -102,19 +112,44 @@ impl<const WORDS: usize> Memo<WORDS> {
     /// and keeps apart the walks that have different ends.
     pub fn new(instance: &Instance, lengths: RangeInclusive<usize>, order: Order) -> Self {
         let is_second = order == Order::Second;
-        let instance = if is_second { instance.reversed() } else { instance.clone() };
+        let instance = if is_second {
+            instance.reversed()
+        } else {
+            instance.clone()
+        };
         let graph = &instance.graph;
-        let sets = |lists: &Adjacency| -> Vec<Set<WORDS>> { graph.squares().map(|square| Set::of(lists[square].iter().map(|&other| other.into()))).collect() };
+        let sets = |lists: &Adjacency| -> Vec<Set<WORDS>> {
+            graph
+                .squares()
+                .map(|square| Set::of(lists[square].iter().map(|&other| other.into())))
+                .collect()
+        };
         let successors = sets(&graph.successors);
         let predecessors = sets(&graph.predecessors);
         let all = Set::of(0..graph.len());
         let cycles_from = |root: usize| {
-            let usable = if is_second { Set::of(0..root) } else { Set::of(root + 1..graph.len()) };
-            Future { usable, next: successors[root] & usable, last: predecessors[root] & usable }
+            let usable = if is_second {
+                Set::of(0..root)
+            } else {
+                Set::of(root + 1..graph.len())
+            };
+            Future {
+                usable,
+                next: successors[root] & usable,
+                last: predecessors[root] & usable,
+            }
         };
         let walks_to = |last: Set<WORDS>| match instance.start.map(usize::from) {
-            Some(start) => Future { usable: all.without(start), next: successors[start], last: last.without(start) },
-            None => Future { usable: all, next: all, last },
+            Some(start) => Future {
+                usable: all.without(start),
+                next: successors[start],
+                last: last.without(start),
+            },
+            None => Future {
+                usable: all,
+                next: all,
+                last,
+            },
         };
         let only = |end: Square| Set::of([end.into()]);
         let starts = match instance.end {
@@ -124,15 +159,25 @@ impl<const WORDS: usize> Memo<WORDS> {
             None => vec![walks_to(all)],
         };
         let least = if instance.closed { 3 } else { 2 };
-        Self { is_reversible: instance.is_reversible, shortest: least.max(*lengths.start()), longest: *lengths.end(), placed: usize::from(instance.closed || instance.start.is_some()), starts, successors, predecessors }
+        Self {
+            is_reversible: instance.is_reversible,
+            shortest: least.max(*lengths.start()),
+            longest: *lengths.end(),
+            placed: usize::from(instance.closed || instance.start.is_some()),
+            starts,
+            successors,
+            predecessors,
+        }
     }
 
     /// Whether exchanging two next squares changes nothing in a future.
     fn are_twins(&self, future: &Future<WORDS>, a: usize, b: usize) -> bool {
         let others = future.usable.without(a).without(b);
         let agree = |neighbours: &[Set<WORDS>]| (neighbours[a] ^ neighbours[b]) & others == Set::EMPTY;
-        agree(&self.successors) && future.last.has(a) == future.last.has(b)
-            && (self.is_reversible || agree(&self.predecessors) && self.successors[a].has(b) == self.successors[b].has(a))
+        agree(&self.successors)
+            && future.last.has(a) == future.last.has(b)
+            && (self.is_reversible
+                || agree(&self.predecessors) && self.successors[a].has(b) == self.successors[b].has(a))
     }
 
     /// The squares that some way from a next square to a last one, of at most `left` squares, passes.
@@ -147,13 +192,19 @@ impl<const WORDS: usize> Memo<WORDS> {
             can_end.push(reached);
         }
         // No walk goes on from the only square where it may end.
-        let passable = if future.last.none_one_or_more() == 1 { future.usable ^ future.last } else { future.usable };
+        let passable = if future.last.none_one_or_more() == 1 {
+            future.usable ^ future.last
+        } else {
+            future.usable
+        };
         let mut kept = Set::EMPTY;
         let mut arrivals = future.next;
         for moves_left in (0..left).rev() {
             arrivals = arrivals & can_end[moves_left.min(can_end.len() - 1)] & (future.usable ^ kept);
             kept = kept | arrivals;
-            if arrivals == Set::EMPTY || kept == reached { break; }
+            if arrivals == Set::EMPTY || kept == reached {
+                break;
+            }
             arrivals = (arrivals & passable).spread(&self.successors);
         }
         kept
@@ -168,12 +219,23 @@ impl<const WORDS: usize> Memo<WORDS> {
         let mut dead_ends = 0_usize;
         if self.is_reversible {
             reachable.for_each(|square| {
-                if (self.successors[square] & usable).none_one_or_more() + usize::from(future.next.has(square)) < 2 {
-                    if future.last.has(square) { dead_ends += 1 } else { usable = usable.without(square) }
+                if (self.successors[square] & usable).none_one_or_more()
+                    + usize::from(future.next.has(square))
+                    < 2
+                {
+                    if future.last.has(square) {
+                        dead_ends += 1
+                    } else {
+                        usable = usable.without(square)
+                    }
                 }
             });
         }
-        let trimmed = Future { usable, next: future.next & usable, last: future.last & usable };
+        let trimmed = Future {
+            usable,
+            next: future.next & usable,
+            last: future.last & usable,
+        };
         let is_long_enough = length + usable.len() - dead_ends.saturating_sub(1) >= self.shortest;
         (is_long_enough && trimmed.next != Set::EMPTY && trimmed.last != Set::EMPTY).then_some(trimmed)
     }
@@ -182,26 +244,54 @@ impl<const WORDS: usize> Memo<WORDS> {
 impl<const WORDS: usize> Rules for Memo<WORDS> {
     type State = Future<WORDS>;
 
-    fn steps(&self) -> usize { self.longest - self.placed }
+    fn steps(&self) -> usize {
+        self.longest - self.placed
+    }
 
-    fn starts(&self) -> (Vec<Self::State>, usize) { (self.starts.clone(), self.placed) }
+    fn starts(&self) -> (Vec<Self::State>, usize) {
+        (self.starts.clone(), self.placed)
+    }
 
-    fn move_seconds(&self) -> f64 { SECONDS_PER_SQUARE_WORD * (self.successors.len() * WORDS.div_ceil(2)) as f64 }
+    fn move_seconds(&self) -> f64 {
+        SECONDS_PER_SQUARE_WORD * (self.successors.len() * WORDS.div_ceil(2)) as f64
+    }
 
     fn moves(&self, _: usize, future: &Self::State, length: usize, mut visit: impl FnMut(Move<Self::State>)) {
         // The first of each class of twins, and its size.
         let mut classes: SmallVec<[(usize, u32); 32]> = SmallVec::new();
-        future.next.for_each(|square| match classes.iter_mut().find(|(first, _)| self.are_twins(future, *first, square)) {
-            Some((_, size)) => *size += 1,
-            None => classes.push((square, 1)),
+        future.next.for_each(|square| {
+            match classes
+                .iter_mut()
+                .find(|(first, _)| self.are_twins(future, *first, square))
+            {
+                Some((_, size)) => *size += 1,
+                None => classes.push((square, 1)),
+            }
         });
         let length = length + 1;
         for (square, ways) in classes {
-            let change = Change { added: 1, longest: u16::MAX, ways };
-            if future.last.has(square) && length >= self.shortest { visit(Move { to: None, change }); }
+            let change = Change {
+                added: 1,
+                longest: u16::MAX,
+                ways,
+            };
+            if future.last.has(square) && length >= self.shortest {
+                visit(Move { to: None, change });
+            }
             let usable = future.usable.without(square);
-            let onward = Future { usable, next: self.successors[square] & usable, last: future.last & usable };
-            if length < self.longest && let Some(trimmed) = self.trimmed(onward, length) { visit(Move { to: Some(trimmed), change }); }
+            let onward = Future {
+                usable,
+                next: self.successors[square] & usable,
+                last: future.last & usable,
+            };
+            if length < self.longest
+                && let Some(trimmed) = self.trimmed(onward, length)
+            {
+                visit(Move {
+                    to: Some(trimmed),
+                    change,
+                });
+            }
         }
     }
 }

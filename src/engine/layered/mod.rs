@@ -23,7 +23,10 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Control, Cost, Inconsistent, Layout, Means, Partial, Prepared, Price, Split, Stopped, Unit, Unsupported, frontier};
+use super::{
+    Control, Cost, Inconsistent, Layout, Means, Partial, Prepared, Price, Split, Stopped, Unit, Unsupported,
+    frontier,
+};
 use crate::table::{Answer, Job, Method, Question};
 use layers::{Allowance, Progress, carry};
 use memo::Memo;
@@ -54,7 +57,12 @@ fn lengths(prepared: &Prepared, question: Question) -> Result<RangeInclusive<usi
 }
 
 /// Carries a job's states as far as the allowance goes, in the narrowest form that holds them.
-fn attempt(prepared: &Prepared, job: Job, allowance: Allowance, control: &Control<'_>) -> Result<Result<Progress, Stopped>, Unsupported> {
+fn attempt(
+    prepared: &Prepared,
+    job: Job,
+    allowance: Allowance,
+    control: &Control<'_>,
+) -> Result<Result<Progress, Stopped>, Unsupported> {
     let instance = &prepared.instance;
     let lengths = lengths(prepared, job.question)?;
     if job.method == Method::Memo {
@@ -77,29 +85,76 @@ fn attempt(prepared: &Prepared, job: Job, allowance: Allowance, control: &Contro
     })
 }
 
-fn room(prepared: &Prepared, memory: u64) -> f64 { (memory as f64 - BASE_BYTES).max(prepared.thresholds.least_room) }
+fn room(prepared: &Prepared, memory: u64) -> f64 {
+    (memory as f64 - BASE_BYTES).max(prepared.thresholds.least_room)
+}
 
-pub(super) fn price(prepared: &Prepared, job: Job, means: Means, control: &Control<'_>) -> Result<Price, Unsupported> {
+pub(super) fn price(
+    prepared: &Prepared,
+    job: Job,
+    means: Means,
+    control: &Control<'_>,
+) -> Result<Price, Unsupported> {
     let earlier = prepared.trials.get(&job);
-    if let Some(trial) = earlier.filter(|trial| trial.counts.is_some() || trial.seconds >= means.trial_seconds) { return Ok(trial.price); }
+    if let Some(trial) =
+        earlier.filter(|trial| trial.counts.is_some() || trial.seconds >= means.trial_seconds)
+    {
+        return Ok(trial.price);
+    }
     let room = room(prepared, means.memory);
-    let allowance = Allowance { seconds: means.trial_seconds, bytes: room };
-    let progress = attempt(prepared, job, allowance, control)?.map_err(|Stopped| Unsupported::new("its trial was stopped"))?;
+    let allowance = Allowance {
+        seconds: means.trial_seconds,
+        bytes: room,
+    };
+    let progress = attempt(prepared, job, allowance, control)?
+        .map_err(|Stopped| Unsupported::new("its trial was stopped"))?;
     let whole = progress.extrapolate();
     let is_guess = progress.counts.is_none();
     // States that do not fit together cannot merge, so their work is repeated.
-    let repeats = if is_guess { DOUBT * (whole.bytes / room).max(1.0) } else { 1.0 };
-    let cost = Cost { seconds: whole.seconds * repeats, bytes: BASE_BYTES + whole.bytes.min(room) };
-    let price = Price { cost, units: 1, parallel: true, is_guess };
-    prepared.trials.insert(job, Trial { seconds: means.trial_seconds, price, counts: progress.counts.map(Arc::new) });
+    let repeats = if is_guess {
+        DOUBT * (whole.bytes / room).max(1.0)
+    } else {
+        1.0
+    };
+    let cost = Cost {
+        seconds: whole.seconds * repeats,
+        bytes: BASE_BYTES + whole.bytes.min(room),
+    };
+    let price = Price {
+        cost,
+        units: 1,
+        parallel: true,
+        is_guess,
+    };
+    prepared.trials.insert(
+        job,
+        Trial {
+            seconds: means.trial_seconds,
+            price,
+            counts: progress.counts.map(Arc::new),
+        },
+    );
     Ok(price)
 }
 
 pub(super) fn split(prepared: Arc<Prepared>, job: Job, memory: u64) -> Result<Box<dyn Split>, Unsupported> {
     let stopped = std::sync::atomic::AtomicBool::new(true);
     // An attempt that is stopped at once only tells whether the engine takes the job.
-    attempt(&prepared, job, Allowance { seconds: 0.0, bytes: 0.0 }, &Control::new(&stopped))?.ok();
-    Ok(Box::new(Layered { prepared, job, memory }))
+    attempt(
+        &prepared,
+        job,
+        Allowance {
+            seconds: 0.0,
+            bytes: 0.0,
+        },
+        &Control::new(&stopped),
+    )?
+    .ok();
+    Ok(Box::new(Layered {
+        prepared,
+        job,
+        memory,
+    }))
 }
 
 struct Layered {
@@ -109,32 +164,55 @@ struct Layered {
 }
 
 impl Split for Layered {
-    fn units(&self) -> Vec<Unit> { vec![Unit { id: 0, cost: Cost::default() }] }
+    fn units(&self) -> Vec<Unit> {
+        vec![Unit {
+            id: 0,
+            cost: Cost::default(),
+        }]
+    }
 
-    fn layout(&self) -> Layout { Layout::Sweep }
+    fn layout(&self) -> Layout {
+        Layout::Sweep
+    }
 
-    fn units_are_parallel(&self) -> bool { true }
+    fn units_are_parallel(&self) -> bool {
+        true
+    }
 
     fn run(&self, _: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
         let counts = match self.prepared.trials.get(&self.job).and_then(|trial| trial.counts) {
             Some(counts) => counts.to_vec(),
             None => {
-                let allowance = Allowance { seconds: f64::INFINITY, bytes: room(&self.prepared, self.memory) };
-                let progress = attempt(&self.prepared, self.job, allowance, control).expect("the engine took the job when it was split")?;
+                let allowance = Allowance {
+                    seconds: f64::INFINITY,
+                    bytes: room(&self.prepared, self.memory),
+                };
+                let progress = attempt(&self.prepared, self.job, allowance, control)
+                    .expect("the engine took the job when it was split")?;
                 progress.counts.expect("a job with no limit on time finishes")
             }
         };
         let mut partial = Partial::default();
-        for (n, count) in (0..).zip(counts) { partial.add(n, count); }
+        for (n, count) in (0..).zip(counts) {
+            partial.add(n, count);
+        }
         Ok(partial)
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         let instance = &self.prepared.instance;
         let longest = instance.graph.len().max(2);
-        let mut counts = (0..=longest as u32).map(|n| sum.count(n)).collect::<Result<Vec<_>, _>>()?;
-        if self.job.method == Method::Sparse { return Ok(frontier::answer(instance, self.job.question, longest, |n| counts[n].clone())); }
+        let mut counts = (0..=longest as u32)
+            .map(|n| sum.count(n))
+            .collect::<Result<Vec<_>, _>>()?;
+        if self.job.method == Method::Sparse {
+            return Ok(frontier::answer(instance, self.job.question, longest, |n| {
+                counts[n].clone()
+            }));
+        }
         counts[1] = instance.lone_squares().into();
-        Ok(Answer::of_lengths(self.job.question, longest, |n| counts[n].clone()))
+        Ok(Answer::of_lengths(self.job.question, longest, |n| {
+            counts[n].clone()
+        }))
     }
 }

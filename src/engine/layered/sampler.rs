@@ -31,12 +31,34 @@ pub(crate) struct Sampler {
 impl Sampler {
     /// For the walks of `n` squares, two or more. None if the sweep has more states than `most_states`, or
     /// than fit in memory.
-    pub fn new(instance: &Instance, n: usize, most_states: u64, memory: u64, control: &Control<'_>) -> Result<Option<Self>, Stopped> {
-        if frontier::check_sweepable(instance, SLOTS).is_err() { return Ok(None); }
-        let order = sweep_order::find(&Prepared::new(instance.clone(), Thresholds::default()), Order::First, ORDER_SECONDS);
-        let Some(sweep) = Sweep::new(instance, order, n..=n, false).ok().filter(|sweep| sweep.slots <= SLOTS) else { return Ok(None) };
+    pub fn new(
+        instance: &Instance,
+        n: usize,
+        most_states: u64,
+        memory: u64,
+        control: &Control<'_>,
+    ) -> Result<Option<Self>, Stopped> {
+        if frontier::check_sweepable(instance, SLOTS).is_err() {
+            return Ok(None);
+        }
+        let order = sweep_order::find(
+            &Prepared::new(instance.clone(), Thresholds::default()),
+            Order::First,
+            ORDER_SECONDS,
+        );
+        let Some(sweep) = Sweep::new(instance, order, n..=n, false)
+            .ok()
+            .filter(|sweep| sweep.slots <= SLOTS)
+        else {
+            return Ok(None);
+        };
         let (start, length) = sweep.start();
-        let mut sampler = Self { sweep, n, layers: vec![IndexSet::from_iter([(start, length as u16)])], ways: Vec::new() };
+        let mut sampler = Self {
+            sweep,
+            n,
+            layers: vec![IndexSet::from_iter([(start, length as u16)])],
+            ways: Vec::new(),
+        };
         let mut room = most_states.min(memory / 2 / BYTES_PER_STATE) as usize;
         let steps = instance.graph.len();
         for step in 0..steps {
@@ -44,17 +66,25 @@ impl Sampler {
             for state in &sampler.layers[step] {
                 control.check()?;
                 sampler.moves(step, state, |to, _| next.extend(to));
-                if next.len() > room { return Ok(None); }
+                if next.len() > room {
+                    return Ok(None);
+                }
             }
             room -= next.len();
             sampler.layers.push(next);
         }
-        sampler.ways = sampler.layers.iter().map(|layer| vec![BigUint::ZERO; layer.len()]).collect();
+        sampler.ways = sampler
+            .layers
+            .iter()
+            .map(|layer| vec![BigUint::ZERO; layer.len()])
+            .collect();
         for step in (0..steps).rev() {
             for at in 0..sampler.layers[step].len() {
                 control.check()?;
                 let mut ways = BigUint::ZERO;
-                sampler.moves(step, &sampler.layers[step][at], |to, _| ways += sampler.ways_after(step, to));
+                sampler.moves(step, &sampler.layers[step][at], |to, _| {
+                    ways += sampler.ways_after(step, to)
+                });
                 sampler.ways[step][at] = ways;
             }
         }
@@ -63,15 +93,21 @@ impl Sampler {
 
     /// Visits each next state, or none for a whole walk of the right length, with the slots that it links to.
     fn moves(&self, step: usize, state: &State, mut visit: impl FnMut(Option<State>, &[usize])) {
-        self.sweep.moves(step, &state.0, state.1.into(), &mut |found, edges| {
-            let length = state.1 + found.change.added;
-            if found.to.is_some() || usize::from(length) == self.n { visit(found.to.map(|slots| (slots, length)), edges); }
-        });
+        self.sweep
+            .moves(step, &state.0, state.1.into(), &mut |found, edges| {
+                let length = state.1 + found.change.added;
+                if found.to.is_some() || usize::from(length) == self.n {
+                    visit(found.to.map(|slots| (slots, length)), edges);
+                }
+            });
     }
 
     fn ways_after(&self, step: usize, state: Option<State>) -> BigUint {
         let Some(state) = state else { return 1_u8.into() };
-        self.ways[step + 1][self.layers[step + 1].get_index_of(&state).expect("every next state was listed")].clone()
+        self.ways[step + 1][self.layers[step + 1]
+            .get_index_of(&state)
+            .expect("every next state was listed")]
+        .clone()
     }
 
     /// The edges of a path or a cycle, if there is any.
@@ -84,13 +120,21 @@ impl Sampler {
             let Some(current) = state else { break };
             let mut is_chosen = false;
             self.moves(step, &current, |to, slots| {
-                if is_chosen { return; }
+                if is_chosen {
+                    return;
+                }
                 let ways = self.ways_after(step, to);
                 is_chosen = rank < ways;
                 if is_chosen {
-                    edges.extend(slots.iter().map(|&slot| [square, self.sweep.square_in(step, slot)]));
+                    edges.extend(
+                        slots
+                            .iter()
+                            .map(|&slot| [square, self.sweep.square_in(step, slot)]),
+                    );
                     state = to;
-                } else { rank -= ways; }
+                } else {
+                    rank -= ways;
+                }
             });
         }
         Some(edges)

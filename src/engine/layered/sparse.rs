@@ -51,35 +51,76 @@ pub(super) struct Sweep {
 pub(super) type Visit<'a, const SLOTS: usize> = dyn FnMut(Move<[u8; SLOTS]>, &[usize]) + 'a;
 
 impl Sweep {
-    pub fn new(instance: &Instance, order: Vec<Square>, lengths: RangeInclusive<usize>, is_total: bool) -> Result<Self, Unsupported> {
+    pub fn new(
+        instance: &Instance,
+        order: Vec<Square>,
+        lengths: RangeInclusive<usize>,
+        is_total: bool,
+    ) -> Result<Self, Unsupported> {
         let graph = Arc::clone(&instance.graph);
         let mut times = vec![0; graph.len()];
-        for (time, &square) in order.iter().enumerate() { times[usize::from(square)] = time; }
-        let mut neighbours_left: Vec<usize> = graph.squares().map(|square| graph.successors[square].len()).collect();
+        for (time, &square) in order.iter().enumerate() {
+            times[usize::from(square)] = time;
+        }
+        let mut neighbours_left: Vec<usize> = graph
+            .squares()
+            .map(|square| graph.successors[square].len())
+            .collect();
         let mut frontier: Vec<Option<Square>> = instance.fixed_ends().map(Some).collect();
         let mut steps = Vec::new();
         for (time, &square) in order.iter().enumerate() {
             let slot = slot_of(&mut frontier, square);
             let mut neighbours = Vec::new();
-            for &other in graph.successors[square].iter().filter(|&&other| times[usize::from(other)] > time) {
+            for &other in graph.successors[square]
+                .iter()
+                .filter(|&&other| times[usize::from(other)] > time)
+            {
                 neighbours_left[usize::from(other)] -= 1;
                 neighbours.push(slot_of(&mut frontier, other));
             }
-            if frontier.len() > MOST_SLOTS { return Err(Unsupported(format!("the frontier is wider than the limit of {MOST_SLOTS} squares"))); }
+            if frontier.len() > MOST_SLOTS {
+                return Err(Unsupported(format!(
+                    "the frontier is wider than the limit of {MOST_SLOTS} squares"
+                )));
+            }
             frontier[slot] = None;
-            let left = frontier.iter().enumerate().filter_map(|(slot, square)| Some((slot, neighbours_left[usize::from((*square)?)])));
+            let left = frontier
+                .iter()
+                .enumerate()
+                .filter_map(|(slot, square)| Some((slot, neighbours_left[usize::from((*square)?)])));
             let scarce = left.filter(|&(_, left)| left < 2).collect();
             let is_fixed_end = instance.fixed_ends().any(|end| end == square);
-            steps.push(Step { slot, is_fixed_end, neighbours, frontier: frontier.clone(), scarce, distances: OnceLock::new() });
+            steps.push(Step {
+                slot,
+                is_fixed_end,
+                neighbours,
+                frontier: frontier.clone(),
+                scarce,
+                distances: OnceLock::new(),
+            });
         }
-        Ok(Self { slots: frontier.len(), fixed_ends: instance.fixed_ends().count(), closed: instance.closed, is_tour: !is_total && *lengths.start() == graph.len(), longest: (!is_total).then_some(*lengths.end()), graph, order, times, steps })
+        Ok(Self {
+            slots: frontier.len(),
+            fixed_ends: instance.fixed_ends().count(),
+            closed: instance.closed,
+            is_tour: !is_total && *lengths.start() == graph.len(),
+            longest: (!is_total).then_some(*lengths.end()),
+            graph,
+            order,
+            times,
+            steps,
+        })
     }
 
     /// The square that is in a slot after a step.
-    pub fn square_in(&self, step: usize, slot: usize) -> Square { self.steps[step].frontier[slot].expect("a neighbour is on the frontier") }
+    pub fn square_in(&self, step: usize, slot: usize) -> Square {
+        self.steps[step].frontier[slot].expect("a neighbour is on the frontier")
+    }
 
     /// The most squares in a walk, if that is few enough to drop states by.
-    fn short_limit(&self) -> Option<usize> { self.longest.filter(|&longest| longest < self.graph.len()) }
+    fn short_limit(&self) -> Option<usize> {
+        self.longest.filter(|&longest| longest < self.graph.len())
+    }
 
     /// A distance of `longest` stands for any that is no less.
     fn distances(&self, time: usize, longest: usize) -> &[u16] {
@@ -101,7 +142,9 @@ impl Sweep {
                     }
                 }
                 for (to, target) in step.frontier.iter().enumerate() {
-                    if let Some(target) = *target { matrix[from * self.slots + to] = distances[usize::from(target)]; }
+                    if let Some(target) = *target {
+                        matrix[from * self.slots + to] = distances[usize::from(target)];
+                    }
                 }
             }
             matrix
@@ -121,19 +164,31 @@ impl Sweep {
         let open = &open[..count];
         let distances = self.distances(time, longest);
         let doubled_distance = |a: u8, b: u8| {
-            let is_one_fragment = mates::far_end(slots, a.into()) == Some(b.into()) || slots[usize::from(a)] == ANCHORED && slots[usize::from(b)] == ANCHORED;
+            let is_one_fragment = mates::far_end(slots, a.into()) == Some(b.into())
+                || slots[usize::from(a)] == ANCHORED && slots[usize::from(b)] == ANCHORED;
             // Joining the ends of one fragment finishes the walk, which only the last join may do.
-            if a == b || is_one_fragment && count > 2 { 2 * longest as i32 } else { 2 * i32::from(distances[usize::from(a) * self.slots + usize::from(b)]) }
+            if a == b || is_one_fragment && count > 2 {
+                2 * longest as i32
+            } else {
+                2 * i32::from(distances[usize::from(a) * self.slots + usize::from(b)])
+            }
         };
         let mut radii = [0_i32; MOST_SLOTS];
         for (radius, &a) in radii.iter_mut().zip(open) {
             *radius = open.iter().map(|&b| doubled_distance(a, b)).min().unwrap_or(0) / 2;
         }
         for (at, &a) in open.iter().enumerate() {
-            radii[at] = open.iter().zip(&radii).map(|(&b, radius)| doubled_distance(a, b) - radius).min().unwrap_or(0);
+            radii[at] = open
+                .iter()
+                .zip(&radii)
+                .map(|(&b, radius)| doubled_distance(a, b) - radius)
+                .min()
+                .unwrap_or(0);
         }
         let radii = &mut radii[..count];
-        if free_ends > 0 { radii.sort_unstable(); }
+        if free_ends > 0 {
+            radii.sort_unstable();
+        }
         (radii[..count.saturating_sub(free_ends)].iter().sum::<i32>() as usize).div_ceil(2)
     }
 
@@ -154,14 +209,25 @@ impl Sweep {
         ends_needed <= free_ends
     }
 
-    fn free_ends(&self, slots: &[u8]) -> usize { if self.closed { 0 } else { mates::free_ends(slots) } }
+    fn free_ends(&self, slots: &[u8]) -> usize {
+        if self.closed { 0 } else { mates::free_ends(slots) }
+    }
 
     /// Visits the move that these edges of the removed square make, if it can lead to a walk.
-    fn take<const SLOTS: usize>(&self, time: usize, mut slots: [u8; SLOTS], shortest: usize, edges: &[usize], visit: &mut Visit<'_, SLOTS>) {
+    fn take<const SLOTS: usize>(
+        &self,
+        time: usize,
+        mut slots: [u8; SLOTS],
+        shortest: usize,
+        edges: &[usize],
+        visit: &mut Visit<'_, SLOTS>,
+    ) {
         let step = &self.steps[time];
         let mut outcome = Outcome::Unfinished;
         for &neighbour in edges {
-            if outcome != Outcome::Unfinished { return; }
+            if outcome != Outcome::Unfinished {
+                return;
+            }
             outcome = mates::link(&mut slots, step.slot, neighbour);
         }
         match slots[step.slot] {
@@ -176,26 +242,57 @@ impl Sweep {
         let mut longest = self.longest.unwrap_or(u16::MAX.into());
         let to = if outcome == Outcome::Unfinished {
             let free_ends = self.free_ends(&slots);
-            if !self.settle_scarce_squares(step, &mut slots, free_ends) { return; }
-            if let Some(limit) = self.short_limit() { longest = limit.saturating_sub(self.fewest_more_edges(time, &slots, free_ends, limit)); }
+            if !self.settle_scarce_squares(step, &mut slots, free_ends) {
+                return;
+            }
+            if let Some(limit) = self.short_limit() {
+                longest = limit.saturating_sub(self.fewest_more_edges(time, &slots, free_ends, limit));
+            }
             Some(slots)
         } else if (outcome == Outcome::Cycle) != self.closed || slots.iter().any(|&code| is_open(code)) {
             return;
-        } else { None };
+        } else {
+            None
+        };
         if shortest + added <= longest {
-            visit(Move { to, change: Change { added: added as u16, longest: longest as u16, ways: 1 } }, edges);
+            visit(
+                Move {
+                    to,
+                    change: Change {
+                        added: added as u16,
+                        longest: longest as u16,
+                        ways: 1,
+                    },
+                },
+                edges,
+            );
         }
     }
 
-    pub fn moves<const SLOTS: usize>(&self, time: usize, slots: &[u8; SLOTS], shortest: usize, visit: &mut Visit<'_, SLOTS>) {
+    pub fn moves<const SLOTS: usize>(
+        &self,
+        time: usize,
+        slots: &[u8; SLOTS],
+        shortest: usize,
+        visit: &mut Visit<'_, SLOTS>,
+    ) {
         let step = &self.steps[time];
         self.take(time, *slots, shortest, &[], visit);
-        if slots[step.slot] == FULL { return; }
+        if slots[step.slot] == FULL {
+            return;
+        }
         let is_free = |&&neighbour: &&usize| slots[neighbour] != FULL;
-        for (at, &first) in step.neighbours.iter().enumerate().filter(|(_, first)| is_free(first)) {
+        for (at, &first) in step
+            .neighbours
+            .iter()
+            .enumerate()
+            .filter(|(_, first)| is_free(first))
+        {
             self.take(time, *slots, shortest, &[first], visit);
             if slots[step.slot] == UNUSED {
-                for &second in step.neighbours[at + 1..].iter().filter(is_free) { self.take(time, *slots, shortest, &[first, second], visit); }
+                for &second in step.neighbours[at + 1..].iter().filter(is_free) {
+                    self.take(time, *slots, shortest, &[first, second], visit);
+                }
             }
         }
     }
@@ -205,14 +302,23 @@ impl Sweep {
         let mut slots = [UNUSED; SLOTS];
         slots[..self.fixed_ends].fill(ANCHORED);
         // A total has all its lengths in one count, which stands in as the length 2.
-        (slots, if self.longest.is_some() { usize::from(!self.closed) } else { 2 })
+        (
+            slots,
+            if self.longest.is_some() {
+                usize::from(!self.closed)
+            } else {
+                2
+            },
+        )
     }
 }
 
 /// The slot of a square, which takes the first free one if it has none.
 fn slot_of(frontier: &mut Vec<Option<Square>>, square: Square) -> usize {
     let position = |wanted| frontier.iter().position(|&held| held == wanted);
-    let slot = position(Some(square)).or_else(|| position(None)).unwrap_or(frontier.len());
+    let slot = position(Some(square))
+        .or_else(|| position(None))
+        .unwrap_or(frontier.len());
     frontier.resize(frontier.len().max(slot + 1), None);
     frontier[slot] = Some(square);
     slot
@@ -224,21 +330,38 @@ pub(super) struct Sparse<'a, const SLOTS: usize>(pub &'a Sweep);
 impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
     type State = [u8; SLOTS];
 
-    fn steps(&self) -> usize { self.0.steps.len() }
+    fn steps(&self) -> usize {
+        self.0.steps.len()
+    }
 
     fn starts(&self) -> (Vec<Self::State>, usize) {
         let (state, length) = self.0.start();
         (vec![state], length)
     }
 
-    fn move_seconds(&self) -> f64 { MOVE_SECONDS + self.0.short_limit().map_or(0.0, |_| SECONDS_PER_SLOT * self.0.slots as f64) }
+    fn move_seconds(&self) -> f64 {
+        MOVE_SECONDS
+            + self
+                .0
+                .short_limit()
+                .map_or(0.0, |_| SECONDS_PER_SLOT * self.0.slots as f64)
+    }
 
     fn step_seconds(&self) -> f64 {
-        let searched = self.0.short_limit().map_or(0, |_| self.0.slots * self.0.graph.moves());
+        let searched = self
+            .0
+            .short_limit()
+            .map_or(0, |_| self.0.slots * self.0.graph.moves());
         2e-6 + SECONDS_PER_SEARCHED_MOVE * searched as f64
     }
 
-    fn moves(&self, step: usize, state: &Self::State, shortest: usize, mut visit: impl FnMut(Move<Self::State>)) {
+    fn moves(
+        &self,
+        step: usize,
+        state: &Self::State,
+        shortest: usize,
+        mut visit: impl FnMut(Move<Self::State>),
+    ) {
         self.0.moves(step, state, shortest, &mut |found, _| visit(found));
     }
 }

@@ -22,37 +22,77 @@ pub(super) struct Change {
 }
 
 impl Weight {
-    pub const ZERO: Self = Self { shortest: 0, limbs: 1, digits: SmallVec::new_const() };
+    pub const ZERO: Self = Self {
+        shortest: 0,
+        limbs: 1,
+        digits: SmallVec::new_const(),
+    };
 
-    pub fn one_of_length(length: usize) -> Self { Self { shortest: length as u16, limbs: 1, digits: smallvec![1] } }
+    pub fn one_of_length(length: usize) -> Self {
+        Self {
+            shortest: length as u16,
+            limbs: 1,
+            digits: smallvec![1],
+        }
+    }
 
-    fn lengths(&self) -> usize { if self.limbs == 1 { self.digits.len() } else { self.digits.len() / usize::from(self.limbs) } }
+    fn lengths(&self) -> usize {
+        if self.limbs == 1 {
+            self.digits.len()
+        } else {
+            self.digits.len() / usize::from(self.limbs)
+        }
+    }
 
-    pub fn words(&self) -> usize { self.digits.len() }
+    pub fn words(&self) -> usize {
+        self.digits.len()
+    }
 
-    pub fn heap_bytes(&self) -> usize { if self.digits.spilled() { 8 * self.digits.capacity() } else { 0 } }
+    pub fn heap_bytes(&self) -> usize {
+        if self.digits.spilled() {
+            8 * self.digits.capacity()
+        } else {
+            0
+        }
+    }
 
     /// Makes room for the lengths from `first` up to `end`, in so many limbs.
     fn cover(&mut self, first: usize, end: usize, limbs: usize) {
         let own_limbs = usize::from(self.limbs);
-        let own_first = if self.digits.is_empty() { first } else { usize::from(self.shortest) };
+        let own_first = if self.digits.is_empty() {
+            first
+        } else {
+            usize::from(self.shortest)
+        };
         let own_end = own_first + self.lengths();
-        if own_first <= first && end <= own_end && limbs <= own_limbs { return; }
+        if own_first <= first && end <= own_end && limbs <= own_limbs {
+            return;
+        }
         let first = first.min(own_first);
         let limbs = limbs.max(own_limbs);
         let mut digits = smallvec![0; (end.max(own_end) - first) * limbs];
-        let wider: &mut [u64] = &mut SmallVec::<[u64; 2]>::as_mut_slice(&mut digits)[(own_first - first) * limbs..];
-        for (new, old) in wider.chunks_exact_mut(limbs).zip(self.digits.chunks_exact(own_limbs)) {
+        let wider: &mut [u64] =
+            &mut SmallVec::<[u64; 2]>::as_mut_slice(&mut digits)[(own_first - first) * limbs..];
+        for (new, old) in wider
+            .chunks_exact_mut(limbs)
+            .zip(self.digits.chunks_exact(own_limbs))
+        {
             new[..own_limbs].copy_from_slice(old);
         }
-        *self = Self { shortest: first as u16, limbs: limbs as u16, digits };
+        *self = Self {
+            shortest: first as u16,
+            limbs: limbs as u16,
+            digits,
+        };
     }
 
     pub fn add(&mut self, source: &Self, change: Change) {
         let first = usize::from(source.shortest + change.added);
         let end = (first + source.lengths()).min(usize::from(change.longest) + 1);
         let source_limbs = usize::from(source.limbs);
-        if first >= end { return; }
+        if first >= end {
+            return;
+        }
         self.cover(first, end, source_limbs);
         for (length, addend) in (first..end).zip(source.digits.chunks_exact(source_limbs)) {
             let limbs = usize::from(self.limbs);
@@ -60,7 +100,8 @@ impl Weight {
             // A limb times 32 bits, plus a limb and a carry, is below 2^97.
             let mut carry = 0_u128;
             for (limb, digit) in self.digits[position * limbs..][..limbs].iter_mut().enumerate() {
-                carry += u128::from(*digit) + u128::from(addend.get(limb).copied().unwrap_or(0)) * u128::from(change.ways);
+                carry += u128::from(*digit)
+                    + u128::from(addend.get(limb).copied().unwrap_or(0)) * u128::from(change.ways);
                 *digit = carry as u64;
                 carry >>= 64;
             }
@@ -73,7 +114,11 @@ impl Weight {
 
     /// The counts of all the lengths from 0.
     pub fn counts(&self) -> Vec<BigUint> {
-        let count = |limbs: &[u64]| limbs.iter().rfold(BigUint::ZERO, |count, &limb| (count << 64) + limb);
+        let count = |limbs: &[u64]| {
+            limbs
+                .iter()
+                .rfold(BigUint::ZERO, |count, &limb| (count << 64) + limb)
+        };
         let mut counts = vec![BigUint::ZERO; self.shortest.into()];
         counts.extend(self.digits.chunks_exact(self.limbs.into()).map(count));
         counts

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 
-use crate::engine::{Control, Stopped}; use crate::graph::{Bitboard, Graph, Instance, Point, Square};
+use crate::engine::{Control, Stopped};
+use crate::graph::{Bitboard, Graph, Instance, Point, Square};
 
 pub(super) struct BoardSearch {
     graph: Arc<Graph>,
@@ -14,8 +15,9 @@ pub(super) struct BoardSearch {
     targets: Vec<Vec<(usize, u64)>>,
     end: Option<Square>,
     closed: bool,
-/// Whether a cycle is found only from its least square, and then counted once for each of its squares.
-is_rooted: bool, }
+    /// Whether a cycle is found only from its least square, and then counted once for each of its squares.
+    is_rooted: bool,
+}
 
 /// Where the walks of one prefix may end.
 struct Goal {
@@ -25,13 +27,22 @@ struct Goal {
 }
 
 impl BoardSearch {
-    pub fn new(instance: &Instance, is_rooted: bool) -> Self { let graph = Arc::clone(&instance.graph);
+    pub fn new(instance: &Instance, is_rooted: bool) -> Self {
+        let graph = Arc::clone(&instance.graph);
         let words = |square| {
             let mut targets = Bitboard::empty(graph.len());
-            graph.successors[square].iter().for_each(|&to| targets.toggle(to.into()));
+            graph.successors[square]
+                .iter()
+                .for_each(|&to| targets.toggle(to.into()));
             targets.occupied_words().collect()
         };
-        Self { targets: graph.squares().map(words).collect(), end: instance.end, closed: instance.closed, is_rooted, graph }
+        Self {
+            targets: graph.squares().map(words).collect(),
+            end: instance.end,
+            closed: instance.closed,
+            is_rooted,
+            graph,
+        }
     }
 
     fn goal(&self, start: Square) -> Goal {
@@ -43,8 +54,12 @@ impl BoardSearch {
         let mut squares = Bitboard::empty(self.graph.len());
         ends.iter().for_each(|&end| squares.toggle(end.into()));
         let is_anywhere = ends.len() == self.graph.len();
-let distances = if is_anywhere { vec![0; ends.len()] } else { self.graph.predecessors.distances(&ends) };
-Goal { squares, distances }
+        let distances = if is_anywhere {
+            vec![0; ends.len()]
+        } else {
+            self.graph.predecessors.distances(&ends)
+        };
+        Goal { squares, distances }
     }
 
     /// The ways to go on from `prefix` for `moves` more moves.
@@ -56,23 +71,39 @@ Goal { squares, distances }
     ) -> Result<u128, Stopped> {
         let square = |&point| self.graph.square_at(point).expect("a prefix stays on the board");
         let mut visited = Bitboard::empty(self.graph.len());
-        prefix.iter().for_each(|point| visited.toggle(square(point).into()));
-        let (goal, end) = (self.goal(square(&prefix[0])), square(&prefix[prefix.len() - 1]));
-        let barred = if self.is_rooted { 0..usize::from(square(&prefix[0])) } else { 0..0 };
-if barred.clone().any(|lesser| visited.contains(lesser)) { return Ok(0); }
-barred.for_each(|lesser| visited.toggle(lesser));
-let completions = match moves {
-0 => goal.squares.contains(end.into()).into(),
-1 => self.last_moves(&goal, &visited, end.into()).into(),
-_ => extend(self, &goal, &mut visited, end, moves, control)?,
-};
-Ok(if self.is_rooted { completions * (prefix.len() + moves) as u128 } else { completions })
+        prefix
+            .iter()
+            .for_each(|point| visited.toggle(square(point).into()));
+        let goal = self.goal(square(&prefix[0]));
+        let end = square(&prefix[prefix.len() - 1]);
+        let barred = if self.is_rooted {
+            0..usize::from(square(&prefix[0]))
+        } else {
+            0..0
+        };
+        if barred.clone().any(|lesser| visited.contains(lesser)) {
+            return Ok(0);
+        }
+        barred.for_each(|lesser| visited.toggle(lesser));
+        let completions = match moves {
+            0 => goal.squares.contains(end.into()).into(),
+            1 => self.last_moves(&goal, &visited, end.into()).into(),
+            _ => extend(self, &goal, &mut visited, end, moves, control)?,
+        };
+        Ok(if self.is_rooted {
+            completions * (prefix.len() + moves) as u128
+        } else {
+            completions
+        })
     }
 
     #[inline(always)]
     fn last_moves(&self, goal: &Goal, visited: &Bitboard, from: usize) -> u32 {
         let open = |&(index, word): &(usize, u64)| word & goal.squares.word(index) & !visited.word(index);
-        self.targets[from].iter().map(|target| open(target).count_ones()).sum()
+        self.targets[from]
+            .iter()
+            .map(|target| open(target).count_ones())
+            .sum()
     }
 }
 

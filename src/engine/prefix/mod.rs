@@ -16,8 +16,12 @@ mod tails;
 
 use super::sample::walks_by_moves;
 use super::walks::Space;
-use super::{Control, Cost, Inconsistent, Layout, Motion, Partial, Price, Split, Stopped, Unit, Unsupported, Walks};
-use crate::board::Piece; use crate::graph::Point; use crate::table::{Answer, Order};
+use super::{
+    Control, Cost, Inconsistent, Layout, Motion, Partial, Price, Split, Stopped, Unit, Unsupported, Walks,
+};
+use crate::board::Piece;
+use crate::graph::Point;
+use crate::table::{Answer, Order};
 use board::BoardSearch;
 use plane::PlaneSearch;
 
@@ -40,61 +44,113 @@ const STEP_SECONDS: f64 = 6e-9;
 const MOVE_SECONDS: f64 = 1.3e-9;
 
 pub(super) fn price(walks: &Walks) -> Price {
-let symmetries = walks.symmetries().iter().filter(|motion| !motion.symmetry.reverses).count();
-let counts = walks_by_moves(walks, &starts(walks), 1, walks.n - 1);
-// The last moves are counted in bulk.
-let (bulk, step_seconds) = match &walks.space {
-Space::Finite(..) => (2, STEP_SECONDS + MOVE_SECONDS * counts.get(1).unwrap_or(&0.0) / counts[0]),
-Space::Endless(piece) => (tails::length(piece, walks.n - 1), ENDLESS_STEP_SECONDS),
-};
-let steps: f64 = counts[..counts.len().saturating_sub(bulk)].iter().sum();
-let seconds = SETUP_SECONDS + steps * step_seconds / symmetries as f64;
-let units = (seconds / SHORT_UNIT_SECONDS).min(ENOUGH_UNITS as f64).max(seconds / LONG_UNIT_SECONDS) as usize;
-let units = units.clamp(1, MOST_UNITS);
-let moves = walks.instance().map_or(0, |instance| instance.graph.moves());
-let bytes = UNIT_BYTES + BYTES_PER_MOVE * moves as f64 + BYTES_PER_PREFIX * units as f64;
-Price { cost: Cost { seconds, bytes }, units, parallel: false, is_guess: false }
+    let symmetries = walks
+        .symmetries()
+        .iter()
+        .filter(|motion| !motion.symmetry.reverses)
+        .count();
+    let counts = walks_by_moves(walks, &starts(walks), 1, walks.n - 1);
+    // The last moves are counted in bulk.
+    let (bulk, step_seconds) = match &walks.space {
+        Space::Finite(..) => (
+            2,
+            STEP_SECONDS + MOVE_SECONDS * counts.get(1).unwrap_or(&0.0) / counts[0],
+        ),
+        Space::Endless(piece) => (tails::length(piece, walks.n - 1), ENDLESS_STEP_SECONDS),
+    };
+    let steps: f64 = counts[..counts.len().saturating_sub(bulk)].iter().sum();
+    let seconds = SETUP_SECONDS + steps * step_seconds / symmetries as f64;
+    let units = (seconds / SHORT_UNIT_SECONDS)
+        .min(ENOUGH_UNITS as f64)
+        .max(seconds / LONG_UNIT_SECONDS) as usize;
+    let units = units.clamp(1, MOST_UNITS);
+    let moves = walks.instance().map_or(0, |instance| instance.graph.moves());
+    let bytes = UNIT_BYTES + BYTES_PER_MOVE * moves as f64 + BYTES_PER_PREFIX * units as f64;
+    Price {
+        cost: Cost { seconds, bytes },
+        units,
+        parallel: false,
+        is_guess: false,
+    }
 }
 
 /// Whether prefixes of so many moves should have one more, in a job of so many seconds.
 fn needs_another_move(walks: &Walks, prefixes: &[Prefix], moves: usize, seconds: f64) -> bool {
-let each = seconds / prefixes.len() as f64;
-let aim = match each {
-_ if each > LONG_UNIT_SECONDS => MOST_UNITS,
-_ if each > SHORT_UNIT_SECONDS || moves < 2 => ENOUGH_UNITS,
-_ => return false,
-};
-let onward = |prefix: &Prefix| walks.neighbours(prefix.squares[moves], 1).count();
-prefixes.len() < aim && prefixes.iter().map(onward).sum::<usize>() as f64 <= OVERSHOOT * aim as f64
+    let each = seconds / prefixes.len() as f64;
+    let aim = match each {
+        _ if each > LONG_UNIT_SECONDS => MOST_UNITS,
+        _ if each > SHORT_UNIT_SECONDS || moves < 2 => ENOUGH_UNITS,
+        _ => return false,
+    };
+    let onward = |prefix: &Prefix| walks.neighbours(prefix.squares[moves], 1).count();
+    prefixes.len() < aim && prefixes.iter().map(onward).sum::<usize>() as f64 <= OVERSHOOT * aim as f64
 }
 
 /// The second order reads the walks backwards. For cycles that can be taken back, that would change
 /// nothing, so it finds each of those only from its least square, and uses no symmetry.
-pub(super) fn split(walks: Walks, order: Order, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
-let is_rooted = order == Order::Second && walks.is_closed() && walks.has_reversals();
-let walks = if order == Order::Second && !is_rooted { walks.backwards()? } else { walks };
-let seconds = price(&walks).cost.seconds;
-let search = match &walks.space {
-Space::Finite(prepared, _) => Search::Board(BoardSearch::new(&prepared.instance, is_rooted)),
-Space::Endless(piece) => Search::Plane(PlaneSearch::new(piece, walks.n - 1)),
-};
-let deepest = match &search { Search::Board(_) => walks.n - 1, Search::Plane(search) => walks.n - 1 - search.tail_length(), };
-let stabiliser = walks.symmetries().into_iter().filter(|motion| !motion.symmetry.reverses).take(if is_rooted { 1 } else { usize::MAX }).collect();
-let empty = Prefix { squares: Vec::new(), class_size: 1, stabiliser };
-let mut prefixes: Vec<_> = starts(&walks).into_iter().filter_map(|start| empty.then(start)).collect();
-let mut moves = 0;
-loop {
-let is_deep_enough = match saved {
-None => moves == deepest || !needs_another_move(&walks, &prefixes, moves, seconds),
-Some(&Layout::Prefixes { moves: wanted }) => moves == wanted,
-Some(&Layout::Checksum { checksum, .. }) if prefixes.len() < MOST_UNITS * Piece::MAX_MOVES => checksum == Layout::checksum(prefixes.iter().map(Prefix::describe)),
-Some(_) => return Err(Layout::unusable()),
-};
-if is_deep_enough { return Ok(Box::new(Prefixes { walks, seconds, moves, prefixes, search })); }
-if moves == deepest { return Err(Layout::unusable()); }
-prefixes = prefixes.iter().flat_map(|prefix| prefix.extensions(&walks)).collect();
-moves += 1;
-}
+pub(super) fn split(
+    walks: Walks,
+    order: Order,
+    saved: Option<&Layout>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    let is_rooted = order == Order::Second && walks.is_closed() && walks.has_reversals();
+    let walks = if order == Order::Second && !is_rooted {
+        walks.backwards()?
+    } else {
+        walks
+    };
+    let seconds = price(&walks).cost.seconds;
+    let search = match &walks.space {
+        Space::Finite(prepared, _) => Search::Board(BoardSearch::new(&prepared.instance, is_rooted)),
+        Space::Endless(piece) => Search::Plane(PlaneSearch::new(piece, walks.n - 1)),
+    };
+    let deepest = match &search {
+        Search::Board(_) => walks.n - 1,
+        Search::Plane(search) => walks.n - 1 - search.tail_length(),
+    };
+    let stabiliser = walks
+        .symmetries()
+        .into_iter()
+        .filter(|motion| !motion.symmetry.reverses)
+        .take(if is_rooted { 1 } else { usize::MAX })
+        .collect();
+    let empty = Prefix {
+        squares: Vec::new(),
+        class_size: 1,
+        stabiliser,
+    };
+    let mut prefixes: Vec<_> = starts(&walks)
+        .into_iter()
+        .filter_map(|start| empty.then(start))
+        .collect();
+    let mut moves = 0;
+    loop {
+        let is_deep_enough = match saved {
+            None => moves == deepest || !needs_another_move(&walks, &prefixes, moves, seconds),
+            Some(&Layout::Prefixes { moves: wanted }) => moves == wanted,
+            Some(&Layout::Checksum { checksum, .. }) if prefixes.len() < MOST_UNITS * Piece::MAX_MOVES => {
+                checksum == Layout::checksum(prefixes.iter().map(Prefix::describe))
+            }
+            Some(_) => return Err(Layout::unusable()),
+        };
+        if is_deep_enough {
+            return Ok(Box::new(Prefixes {
+                walks,
+                seconds,
+                moves,
+                prefixes,
+                search,
+            }));
+        }
+        if moves == deepest {
+            return Err(Layout::unusable());
+        }
+        prefixes = prefixes
+            .iter()
+            .flat_map(|prefix| prefix.extensions(&walks))
+            .collect();
+        moves += 1;
+    }
 }
 
 /// The representative of a class of prefixes.
@@ -105,13 +161,21 @@ struct Prefix {
     stabiliser: Vec<Motion>,
 }
 
-impl Prefix { fn describe(&self) -> String { self.squares.iter().map(|at| format!("{at} ")).collect() }
+impl Prefix {
+    fn describe(&self) -> String {
+        self.squares.iter().map(|at| format!("{at} ")).collect()
+    }
     /// This prefix and one more square, if that square is the least of its class.
     fn then(&self, next: Point) -> Option<Self> {
         if self.stabiliser.iter().any(|g| g.apply(next) < next) {
             return None;
         }
-        let stabiliser: Vec<_> = self.stabiliser.iter().filter(|g| g.apply(next) == next).cloned().collect();
+        let stabiliser: Vec<_> = self
+            .stabiliser
+            .iter()
+            .filter(|g| g.apply(next) == next)
+            .cloned()
+            .collect();
         Some(Self {
             squares: [&self.squares[..], &[next]].concat(),
             class_size: self.class_size * (self.stabiliser.len() / stabiliser.len()) as u64,
@@ -121,7 +185,9 @@ impl Prefix { fn describe(&self) -> String { self.squares.iter().map(|at| format
 
     fn extensions(&self, walks: &Walks) -> impl Iterator<Item = Self> {
         let landings = walks.neighbours(self.squares[self.squares.len() - 1], 1);
-        landings.filter(|to| !self.squares.contains(to)).filter_map(|to| self.then(to))
+        landings
+            .filter(|to| !self.squares.contains(to))
+            .filter_map(|to| self.then(to))
     }
 }
 
@@ -144,8 +210,13 @@ struct Prefixes {
 
 impl Split for Prefixes {
     fn units(&self) -> Vec<Unit> {
-        let cost = Cost { seconds: self.seconds / self.prefixes.len() as f64, bytes: UNIT_BYTES };
-        (0..self.prefixes.len() as u32).map(|id| Unit { id, cost }).collect()
+        let cost = Cost {
+            seconds: self.seconds / self.prefixes.len() as f64,
+            bytes: UNIT_BYTES,
+        };
+        (0..self.prefixes.len() as u32)
+            .map(|id| Unit { id, cost })
+            .collect()
     }
 
     fn layout(&self) -> Layout {
@@ -153,7 +224,9 @@ impl Split for Prefixes {
     }
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let Prefix { squares, class_size, .. } = &self.prefixes[id as usize];
+        let Prefix {
+            squares, class_size, ..
+        } = &self.prefixes[id as usize];
         let moves = self.walks.n - squares.len();
         let mut partial = Partial::default();
         match &self.search {

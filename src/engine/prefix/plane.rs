@@ -4,8 +4,9 @@
 use multiversion::multiversion;
 
 use super::tails::{Census, Reach, Tails, reach};
-use crate::board::Piece; use crate::graph::{Bitboard, Point};
+use crate::board::Piece;
 use crate::engine::{Control, Stopped};
+use crate::graph::{Bitboard, Point};
 
 pub(super) struct PlaneSearch {
     /// No square of a walk is further from another along an axis.
@@ -27,10 +28,15 @@ impl PlaneSearch {
     pub fn new(piece: &Piece, moves: usize) -> Self {
         let radius = moves * piece.leap() as usize;
         let tails = Tails::new(piece, moves);
-        let mut search =
-            Self { radius, moves: Vec::new(), tails, blocked_by: vec![0; (2 * radius + 1).pow(2)] };
+        let mut search = Self {
+            radius,
+            moves: Vec::new(),
+            tails,
+            blocked_by: vec![0; (2 * radius + 1).pow(2)],
+        };
         for &step in piece.moves() {
-            let (x, y) = (step.x as i16, step.y as i16);
+            let x = step.x as i16;
+            let y = step.y as i16;
             search.moves.push((search.offset(step), [x, -x, y, -y]));
         }
         for (tail, path) in search.tails.paths.iter().enumerate() {
@@ -74,7 +80,9 @@ impl PlaneSearch {
         let end = prefix[prefix.len() - 1];
         let reach = reach(prefix, end);
         match moves - self.tail_length() {
-            0 => walker.census.record(reach, self.blocked_tails(&walker.path, self.square(end))),
+            0 => walker
+                .census
+                .record(reach, self.blocked_tails(&walker.path, self.square(end))),
             moves => extend(self, &mut walker, reach, moves, control)?,
         }
         Ok(walker.census.into_boxes())
@@ -83,7 +91,9 @@ impl PlaneSearch {
     #[inline(always)]
     fn blocked_tails(&self, path: &[usize], end: usize) -> u64 {
         let centre = self.blocked_by.len() / 2;
-        path.iter().fold(0, |blocked, &square| blocked | self.blocked_by[centre + square - end])
+        path.iter().fold(0, |blocked, &square| {
+            blocked | self.blocked_by[centre + square - end]
+        })
     }
 }
 
@@ -105,7 +115,9 @@ fn extend(
         }
         let reach = std::array::from_fn(|side| reach[side].saturating_add_signed(change[side]));
         if moves == 1 {
-            walker.census.record(reach, search.blocked_tails(&walker.path, next));
+            walker
+                .census
+                .record(reach, search.blocked_tails(&walker.path, next));
         } else {
             walker.visited.toggle(next);
             walker.path.push(next);

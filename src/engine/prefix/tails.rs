@@ -6,7 +6,8 @@
 //! near the end is to each side. So walks are collected by that class, with one counter for each
 //! tail, and the boxes are worked out once for a class instead of once for a walk.
 
-use crate::board::Piece; use crate::graph::Point;
+use crate::board::Piece;
+use crate::graph::Point;
 
 /// How far a set of squares reaches from one of them: left, right, down and up.
 pub(super) type Reach = [u16; 4];
@@ -18,7 +19,11 @@ fn longest_tails(piece: &Piece, limit: usize) -> Vec<Vec<Point>> {
         let mut longer = Vec::new();
         for tail in &tails {
             let landings = piece.moves().iter().map(|&step| tail[tail.len() - 1] + step);
-            longer.extend(landings.filter(|to| !tail.contains(to)).map(|to| [&tail[..], &[to]].concat()));
+            longer.extend(
+                landings
+                    .filter(|to| !tail.contains(to))
+                    .map(|to| [&tail[..], &[to]].concat()),
+            );
         }
         if longer.len() > 64 {
             break;
@@ -46,14 +51,23 @@ impl Tails {
         let paths = longest_tails(piece, moves);
         let reaches: Vec<_> = paths.iter().map(|path| reach(path, Point::ORIGIN)).collect();
         let radius = reaches.iter().flatten().copied().max().unwrap_or(0);
-        Self { paths, reaches, radius }
+        Self {
+            paths,
+            reaches,
+            radius,
+        }
     }
 }
 
 pub(super) fn reach(squares: &[Point], from: Point) -> Reach {
     let furthest =
         |along: fn(Point) -> i32| squares.iter().map(|&at| along(at - from)).fold(0, i32::max) as u16;
-    [furthest(|p| -p.x), furthest(|p| p.x), furthest(|p| -p.y), furthest(|p| p.y)]
+    [
+        furthest(|p| -p.x),
+        furthest(|p| p.x),
+        furthest(|p| -p.y),
+        furthest(|p| p.y),
+    ]
 }
 
 /// The walks of one class that have not been added to the histogram yet.
@@ -80,8 +94,18 @@ impl<'a> Census<'a> {
     /// `span` bounds the squares along a side of a box. A search of few `moves` gets a small cache,
     /// which is quick to clear.
     pub fn new(tails: &'a Tails, span: usize, moves: usize) -> Self {
-        let empty = Class { key: u64::MAX, reach: [0; 4], walks: 0, blocked: [0; 64] };
-        Self { tails, classes: vec![empty; 1 << (4 + moves).min(14)], span, histogram: vec![0; span * span] }
+        let empty = Class {
+            key: u64::MAX,
+            reach: [0; 4],
+            walks: 0,
+            blocked: [0; 64],
+        };
+        Self {
+            tails,
+            classes: vec![empty; 1 << (4 + moves).min(14)],
+            span,
+            histogram: vec![0; span * span],
+        }
     }
 
     /// Counts a walk, of the given reach from its end, with each tail that is not `blocked`.
@@ -124,7 +148,12 @@ impl<'a> Census<'a> {
     /// The walks by how far their box reaches past its first square, across and up.
     pub fn into_boxes(mut self) -> Vec<([usize; 2], u128)> {
         (0..self.classes.len()).for_each(|slot| self.settle(slot));
-        let bins = self.histogram.iter().enumerate().filter(|&(_, &walks)| walks != 0);
-        bins.map(|(bin, &walks)| ([bin / self.span, bin % self.span], walks)).collect()
+        let bins = self
+            .histogram
+            .iter()
+            .enumerate()
+            .filter(|&(_, &walks)| walks != 0);
+        bins.map(|(bin, &walks)| ([bin / self.span, bin % self.span], walks))
+            .collect()
     }
 }

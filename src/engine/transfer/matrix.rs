@@ -21,11 +21,20 @@ struct Lists {
 }
 
 impl Lists {
-    fn new() -> Self { Self { starts: vec![0], states: Vec::new() } }
+    fn new() -> Self {
+        Self {
+            starts: vec![0],
+            states: Vec::new(),
+        }
+    }
 
-    fn len(&self) -> usize { self.starts.len() - 1 }
+    fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
 
-    fn of(&self, state: usize) -> &[u32] { &self.states[self.starts[state]..self.starts[state + 1]] }
+    fn of(&self, state: usize) -> &[u32] {
+        &self.states[self.starts[state]..self.starts[state + 1]]
+    }
 
     fn push(&mut self, list: impl IntoIterator<Item = u32>) {
         self.states.extend(list);
@@ -35,8 +44,12 @@ impl Lists {
     /// For each of so many states, those whose lists have it.
     fn transposed(&self, len: usize) -> Self {
         let mut starts = vec![0; len + 1];
-        for &state in &self.states { starts[state as usize + 1] += 1; }
-        for at in 0..len { starts[at + 1] += starts[at]; }
+        for &state in &self.states {
+            starts[state as usize + 1] += 1;
+        }
+        for at in 0..len {
+            starts[at + 1] += starts[at];
+        }
         let mut filled = starts.clone();
         let mut states = vec![0; self.states.len()];
         for source in 0..self.len() {
@@ -62,7 +75,11 @@ pub(in crate::engine) struct Matrix {
 
 impl Matrix {
     /// None if there are more states than that.
-    pub(super) fn list(rules: &Rules, most_states: usize, control: &Control<'_>) -> Result<Option<Self>, Stopped> {
+    pub(super) fn list(
+        rules: &Rules,
+        most_states: usize,
+        control: &Control<'_>,
+    ) -> Result<Option<Self>, Stopped> {
         let phases = rules.phases().expect("the strip was checked");
         let mut states: Vec<IndexSet<u128, FxBuildHasher>> = vec![IndexSet::default(); phases.len()];
         let mut factors = vec![Lists::new(); phases.len()];
@@ -70,39 +87,74 @@ impl Matrix {
         while let Some(phase) = (0..phases.len()).find(|&phase| factors[phase].len() < states[phase].len()) {
             control.check()?;
             let first = factors[phase].len();
-            let batch: Vec<u128> = states[phase].as_slice()[first..].iter().take(BATCH).copied().collect();
+            let batch: Vec<u128> = states[phase].as_slice()[first..]
+                .iter()
+                .take(BATCH)
+                .copied()
+                .collect();
             let expand = |batch: &[u128]| {
                 let mut targets = Vec::new();
                 let mut counts = Vec::new();
                 for &state in batch {
                     let before = targets.len();
-                    rules.moves(&phases[phase..], &State::unpack(state), |next| targets.push(next.pack()));
+                    rules.moves(&phases[phase..], &State::unpack(state), |next| {
+                        targets.push(next.pack())
+                    });
                     counts.push(targets.len() - before);
                 }
                 (targets, counts)
             };
             let next = &mut states[(phase + 1) % phases.len()];
             for (targets, counts) in batch.par_chunks(TASK).map(expand).collect::<Vec<_>>() {
-                let mut numbers = targets.into_iter().map(|target| u32::try_from(next.insert_full(target).0).expect("memory ends before 2^32 states"));
-                for count in counts { factors[phase].push(numbers.by_ref().take(count)); }
+                let mut numbers = targets.into_iter().map(|target| {
+                    u32::try_from(next.insert_full(target).0).expect("memory ends before 2^32 states")
+                });
+                for count in counts {
+                    factors[phase].push(numbers.by_ref().take(count));
+                }
             }
-            if states.iter().map(IndexSet::len).sum::<usize>() > most_states { return Ok(None); }
+            if states.iter().map(IndexSet::len).sum::<usize>() > most_states {
+                return Ok(None);
+            }
         }
-        let accepted = (0..).zip(&states[0]).filter(|(_, state)| rules.accepts(&State::unpack(**state))).map(|(number, _)| number).collect();
+        let accepted = (0..)
+            .zip(&states[0])
+            .filter(|(_, state)| rules.accepts(&State::unpack(**state)))
+            .map(|(number, _)| number)
+            .collect();
         let listed_states = states.into_iter().map(|states| states.len()).sum();
-        Ok(Some(Self { factors, accepted, has_lone_fragment: rules.has_lone_fragment(), listed_states }.without_dead_states()))
+        Ok(Some(
+            Self {
+                factors,
+                accepted,
+                has_lone_fragment: rules.has_lone_fragment(),
+                listed_states,
+            }
+            .without_dead_states(),
+        ))
     }
 
     /// Drops the states that lead to no accepted one, but for the start.
     fn without_dead_states(mut self) -> Self {
         let phases = self.factors.len();
-        let mut is_live: Vec<Vec<bool>> = self.factors.iter().map(|lists| vec![false; lists.len()]).collect();
-        for &state in self.accepted.iter().chain(&[0]) { is_live[0][state as usize] = true; }
+        let mut is_live: Vec<Vec<bool>> = self
+            .factors
+            .iter()
+            .map(|lists| vec![false; lists.len()])
+            .collect();
+        for &state in self.accepted.iter().chain(&[0]) {
+            is_live[0][state as usize] = true;
+        }
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for phase in (0..phases).rev() {
                 for state in 0..self.factors[phase].len() {
-                    if !is_live[phase][state] && self.factors[phase].of(state).iter().any(|&next| is_live[(phase + 1) % phases][next as usize]) {
+                    if !is_live[phase][state]
+                        && self.factors[phase]
+                            .of(state)
+                            .iter()
+                            .any(|&next| is_live[(phase + 1) % phases][next as usize])
+                    {
                         is_live[phase][state] = true;
                         has_changed = true;
                     }
@@ -111,40 +163,68 @@ impl Matrix {
         }
         let renumber = |is_live: &[bool]| -> Vec<Option<u32>> {
             let mut numbers = 0..;
-            is_live.iter().map(|&is_live| if is_live { numbers.next() } else { None }).collect()
+            is_live
+                .iter()
+                .map(|&is_live| if is_live { numbers.next() } else { None })
+                .collect()
         };
         for phase in 0..phases {
             let numbers = renumber(&is_live[(phase + 1) % phases]);
             let mut lists = Lists::new();
             for state in (0..self.factors[phase].len()).filter(|&state| is_live[phase][state]) {
-                lists.push(self.factors[phase].of(state).iter().filter_map(|&next| numbers[next as usize]));
+                lists.push(
+                    self.factors[phase]
+                        .of(state)
+                        .iter()
+                        .filter_map(|&next| numbers[next as usize]),
+                );
             }
             self.factors[phase] = lists;
         }
         let numbers = renumber(&is_live[0]);
-        self.accepted = self.accepted.iter().filter_map(|&state| numbers[state as usize]).collect();
+        self.accepted = self
+            .accepted
+            .iter()
+            .filter_map(|&state| numbers[state as usize])
+            .collect();
         self
     }
 
-    pub(super) fn moves(&self) -> usize { self.factors.iter().map(|lists| lists.states.len()).sum() }
+    pub(super) fn moves(&self) -> usize {
+        self.factors.iter().map(|lists| lists.states.len()).sum()
+    }
 
     /// The counts pass through the states before each square, so the fewest of those bound their order.
     /// One more is for the column in which they start, and one for the lone fragment.
-    pub(super) fn order(&self) -> usize { self.factors.iter().map(Lists::len).min().unwrap_or(0) + 2 }
+    pub(super) fn order(&self) -> usize {
+        self.factors.iter().map(Lists::len).min().unwrap_or(0) + 2
+    }
 
     /// The paths or cycles on the boards of 1 to `length` columns. The product is taken from the accepted
     /// states if `backwards`, and otherwise from the start.
-    pub(super) fn apply(&self, length: usize, backwards: bool, control: &Control<'_>) -> Result<Vec<BigUint>, Stopped> {
+    pub(super) fn apply(
+        &self,
+        length: usize,
+        backwards: bool,
+        control: &Control<'_>,
+    ) -> Result<Vec<BigUint>, Stopped> {
         let phases = self.factors.len();
         let transposed: Vec<Lists>;
         let (sources, first, last): (Vec<&Lists>, &[u32], &[u32]) = if backwards {
             (self.factors.iter().rev().collect(), &self.accepted, &[0])
         } else {
-            transposed = (0..phases).map(|phase| self.factors[phase].transposed(self.factors[(phase + 1) % phases].len())).collect();
+            transposed = (0..phases)
+                .map(|phase| self.factors[phase].transposed(self.factors[(phase + 1) % phases].len()))
+                .collect();
             (transposed.iter().collect(), &[0], &self.accepted)
         };
-        let mut vector = Counts { words: 2, digits: vec![0; 2 * self.factors[0].len()] };
-        for &state in first { vector.digits[2 * state as usize] = 1; }
+        let mut vector = Counts {
+            words: 2,
+            digits: vec![0; 2 * self.factors[0].len()],
+        };
+        for &state in first {
+            vector.digits[2 * state as usize] = 1;
+        }
         let mut spare = Vec::new();
         let mut paths = Vec::new();
         for column in 0..length {
@@ -152,8 +232,15 @@ impl Matrix {
                 control.check()?;
                 vector.multiply(sources, &mut spare);
             }
-            let sum: BigUint = last.iter().map(|&state| BigUint::from_slice(vector.of(state))).sum();
-            paths.push(if self.has_lone_fragment && sum != BigUint::ZERO { sum - 1_u8 } else { sum });
+            let sum: BigUint = last
+                .iter()
+                .map(|&state| BigUint::from_slice(vector.of(state)))
+                .sum();
+            paths.push(if self.has_lone_fragment && sum != BigUint::ZERO {
+                sum - 1_u8
+            } else {
+                sum
+            });
             control.set_fraction(((column + 1) as f64 / length as f64).powi(2));
         }
         Ok(paths)
@@ -167,7 +254,9 @@ struct Counts {
 }
 
 impl Counts {
-    fn of(&self, state: u32) -> &[u32] { &self.digits[state as usize * self.words..][..self.words] }
+    fn of(&self, state: u32) -> &[u32] {
+        &self.digits[state as usize * self.words..][..self.words]
+    }
 
     /// Each new count is the sum of fewer than 2^32 old ones. So a word's sum fits 64 bits with its carry,
     /// and the count fits with the zero word; if it uses that, all get another.
@@ -182,7 +271,9 @@ impl Counts {
                     &[only] => count.copy_from_slice(self.of(only)),
                     several => {
                         for &source in several {
-                            for (sum, &digit) in sums.iter_mut().zip(self.of(source)) { *sum += u64::from(digit); }
+                            for (sum, &digit) in sums.iter_mut().zip(self.of(source)) {
+                                *sum += u64::from(digit);
+                            }
                         }
                         let mut carry = 0;
                         for (digit, sum) in count.iter_mut().zip(&mut sums) {
@@ -196,7 +287,11 @@ impl Counts {
             }
             last_words != 0
         };
-        let is_full = spare.par_chunks_mut(TASK * words).enumerate().map(fill).reduce(|| false, |a, b| a || b);
+        let is_full = spare
+            .par_chunks_mut(TASK * words)
+            .enumerate()
+            .map(fill)
+            .reduce(|| false, |a, b| a || b);
         if is_full {
             self.digits.clear();
             for count in spare.chunks_exact(words) {

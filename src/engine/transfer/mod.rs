@@ -14,7 +14,9 @@ mod rules;
 
 use std::sync::Arc;
 
-use super::{Cache, Control, Cost, Inconsistent, Layout, Means, Partial, Price, Split, Stopped, Unit, Unsupported};
+use super::{
+    Cache, Control, Cost, Inconsistent, Layout, Means, Partial, Price, Split, Stopped, Unit, Unsupported,
+};
 use crate::board::{Board, Problem, Wrap};
 use crate::graph::Point;
 use crate::math::power;
@@ -48,23 +50,58 @@ pub(crate) struct Strip {
 
 impl Strip {
     pub fn new(problem: &Problem, job: Job) -> Result<Self, Unsupported> {
-        let Question::Strip { board, growing, tours } = job.question else { return Err(Unsupported::new("it counts the tours or the totals of boards of one width")) };
+        let Question::Strip {
+            board,
+            growing,
+            tours,
+        } = job.question
+        else {
+            return Err(Unsupported::new(
+                "it counts the tours or the totals of boards of one width",
+            ));
+        };
         let (wrap_across, width, length) = match growing {
             Side::Width => (Wrap::Y, board.height, board.width),
             Side::Height => (Wrap::X, board.width, board.height),
         };
         let is_whole = problem.map.is_none() && problem.colour.is_none() && problem.graphs.is_empty();
-        if !is_whole || problem.piece.slides() || !problem.piece.is_reversible() || problem.wrap.is_some_and(|wrap| wrap != wrap_across) {
-            return Err(Unsupported::new("it needs a leaper whose moves can be taken back, on boards with no holes whose far ends are not joined"));
+        if !is_whole
+            || problem.piece.slides()
+            || !problem.piece.is_reversible()
+            || problem.wrap.is_some_and(|wrap| wrap != wrap_across)
+        {
+            return Err(Unsupported::new(
+                "it needs a leaper whose moves can be taken back, on boards with no holes whose far ends are not joined",
+            ));
         }
-        if width * u64::from(problem.piece.leap()) + width >= rules::MOST_SLOTS as u64 * 2 { return Err(rules::too_wide()); }
+        if width * u64::from(problem.piece.leap()) + width >= rules::MOST_SLOTS as u64 * 2 {
+            return Err(rules::too_wide());
+        }
         // Along the strip and then across it.
-        let turned = |point: Point| if growing == Side::Width { point } else { Point::new(point.y, point.x) };
+        let turned = |point: Point| {
+            if growing == Side::Width {
+                point
+            } else {
+                Point::new(point.y, point.x)
+            }
+        };
         let end = |place: crate::board::Place| {
             let is_opposite = place.on(Board::square(1)) != place.on(Board::square(2));
-            if is_opposite { End::FarCorner } else { End::At(turned(place.on(board))) }
+            if is_opposite {
+                End::FarCorner
+            } else {
+                End::At(turned(place.on(board)))
+            }
         };
-        let rules = Rules { width: width as usize, moves: problem.piece.moves().iter().map(|&step| turned(step)).collect(), wraps: problem.wrap.is_some(), closed: problem.closed, tours, ends: problem.start.into_iter().chain(problem.end).map(end).collect(), interleaves: job.order == Order::Second };
+        let rules = Rules {
+            width: width as usize,
+            moves: problem.piece.moves().iter().map(|&step| turned(step)).collect(),
+            wraps: problem.wrap.is_some(),
+            closed: problem.closed,
+            tours,
+            ends: problem.start.into_iter().chain(problem.end).map(end).collect(),
+            interleaves: job.order == Order::Second,
+        };
         rules.phases()?;
         let has_both_ends = |length: u64| {
             let shorter = growing.resized(board, length);
@@ -72,51 +109,94 @@ impl Strip {
             problem.check_on(shorter).is_ok() && (start.is_none() || start != end)
         };
         let is_lone = !problem.closed && problem.check_on(Board::square(1)).is_ok();
-        Ok(Self { rules, job, length: length as usize, has_both_ends: (1..=length).map(has_both_ends).collect(), lone_squares: u8::from(is_lone && tours && width == 1) })
+        Ok(Self {
+            rules,
+            job,
+            length: length as usize,
+            has_both_ends: (1..=length).map(has_both_ends).collect(),
+            lone_squares: u8::from(is_lone && tours && width == 1),
+        })
     }
 
-    fn listed(rules: &Rules, listings: &Listings, most_states: usize, control: &Control<'_>) -> Result<Option<Arc<Matrix>>, Stopped> {
-        if let Some(matrix) = listings.get(rules) { return Ok(Some(matrix)); }
+    fn listed(
+        rules: &Rules,
+        listings: &Listings,
+        most_states: usize,
+        control: &Control<'_>,
+    ) -> Result<Option<Arc<Matrix>>, Stopped> {
+        if let Some(matrix) = listings.get(rules) {
+            return Ok(Some(matrix));
+        }
         let matrix = Matrix::list(rules, most_states, control)?.map(Arc::new);
         Ok(matrix.inspect(|matrix| listings.insert(rules.clone(), Arc::clone(matrix))))
     }
 
     /// By listing the matrix, or else those of narrower strips.
-    pub(super) fn price(&self, listings: &Listings, means: Means, control: &Control<'_>) -> Result<Price, Unsupported> {
-        let most_states = (means.trial_seconds / STATE_SECONDS).min(means.memory as f64 / 2.0 / BYTES_PER_STATE) as usize;
-        let listed = |rules: &Rules| Self::listed(rules, listings, most_states, control).map_err(|Stopped| Unsupported::new("its trial was stopped"));
+    pub(super) fn price(
+        &self,
+        listings: &Listings,
+        means: Means,
+        control: &Control<'_>,
+    ) -> Result<Price, Unsupported> {
+        let most_states =
+            (means.trial_seconds / STATE_SECONDS).min(means.memory as f64 / 2.0 / BYTES_PER_STATE) as usize;
+        let listed = |rules: &Rules| {
+            Self::listed(rules, listings, most_states, control)
+                .map_err(|Stopped| Unsupported::new("its trial was stopped"))
+        };
         let (states, moves, is_guess) = match listed(&self.rules)? {
             Some(matrix) => (matrix.listed_states as f64, matrix.moves() as f64, false),
             None => {
                 let mut sizes = vec![1.0, 1.0];
                 for width in 1..self.rules.width {
-                    let Some(matrix) = listed(&self.rules.narrowed(width))? else { break };
+                    let Some(matrix) = listed(&self.rules.narrowed(width))? else {
+                        break;
+                    };
                     sizes.push(matrix.listed_states as f64);
                 }
-                let [two_back, _, latest] = *[&[1.0], &sizes[..]].concat().last_chunk().expect("there are three sizes");
+                let [two_back, _, latest] = *[&[1.0], &sizes[..]]
+                    .concat()
+                    .last_chunk()
+                    .expect("there are three sizes");
                 let growth = QUICKENING * (latest / two_back).sqrt().max(LEAST_GROWTH);
-                let states = (latest * power(growth, self.rules.width + 2 - sizes.len())).max(most_states as f64);
+                let states =
+                    (latest * power(growth, self.rules.width + 2 - sizes.len())).max(most_states as f64);
                 (states, 2.0 * states, true)
             }
         };
         // A square adds under a bit for each doubling of its choices.
         let bits_per_square = libm::log2(self.rules.moves.len() as f64 / 3.0).max(0.6);
         let words = 1.0 + bits_per_square * (self.rules.width * self.length) as f64 / 32.0;
-        let seconds = STATE_SECONDS * states + moves * self.length as f64 * (MOVE_SECONDS + WORD_SECONDS * words / 2.0);
+        let seconds =
+            STATE_SECONDS * states + moves * self.length as f64 * (MOVE_SECONDS + WORD_SECONDS * words / 2.0);
         let counts_bytes = 4.0 * words * (states / self.rules.width as f64 + 2.0 * self.length as f64);
         let bytes = BASE_BYTES + (BYTES_PER_STATE * states).max(8.0 * moves + counts_bytes);
-        Ok(Price { cost: Cost { seconds, bytes }, units: 1, parallel: true, is_guess })
+        Ok(Price {
+            cost: Cost { seconds, bytes },
+            units: 1,
+            parallel: true,
+            is_guess,
+        })
     }
 
     /// The counts satisfy a linear recurrence of at most this order, from the first board on. None if the
     /// matrix has more than `most_states` to list.
-    pub fn bound_on_order(&self, most_states: usize, control: &Control<'_>) -> Result<Option<usize>, Stopped> {
+    pub fn bound_on_order(
+        &self,
+        most_states: usize,
+        control: &Control<'_>,
+    ) -> Result<Option<usize>, Stopped> {
         // The first few boards may lack an end, and the first is counted apart if it is one square.
         let exceptions = 1 + self.rules.leading_columns();
         Ok(Matrix::list(&self.rules, most_states, control)?.map(|matrix| matrix.order() + exceptions))
     }
 
-    pub(super) fn split(self, listings: Arc<Listings>) -> Box<dyn Split> { Box::new(Transfer { strip: self, listings }) }
+    pub(super) fn split(self, listings: Arc<Listings>) -> Box<dyn Split> {
+        Box::new(Transfer {
+            strip: self,
+            listings,
+        })
+    }
 }
 
 struct Transfer {
@@ -125,31 +205,65 @@ struct Transfer {
 }
 
 impl Split for Transfer {
-    fn units(&self) -> Vec<Unit> { vec![Unit { id: 0, cost: Cost::default() }] }
+    fn units(&self) -> Vec<Unit> {
+        vec![Unit {
+            id: 0,
+            cost: Cost::default(),
+        }]
+    }
 
-    fn layout(&self) -> Layout { Layout::Sweep }
+    fn layout(&self) -> Layout {
+        Layout::Sweep
+    }
 
-    fn units_are_parallel(&self) -> bool { true }
+    fn units_are_parallel(&self) -> bool {
+        true
+    }
 
     fn run(&self, _: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let Strip { rules, job, length, has_both_ends, lone_squares } = &self.strip;
-        let matrix = Strip::listed(rules, &self.listings, usize::MAX, control)?.expect("there is no limit on the states");
+        let Strip {
+            rules,
+            job,
+            length,
+            has_both_ends,
+            lone_squares,
+        } = &self.strip;
+        let matrix = Strip::listed(rules, &self.listings, usize::MAX, control)?
+            .expect("there is no limit on the states");
         // The second order multiplies from the other end, so it has no vector in common with the first.
         let paths = matrix.apply(*length, job.order == Order::Second, control)?;
         let directions: u8 = if rules.ends.is_empty() { 2 } else { 1 };
         let mut partial = Partial::default();
         partial.add(0, *lone_squares);
-// A board of one square has no path with an edge.
-let has_paths = |index: usize| has_both_ends[index] && (index > 0 || rules.width > 1);
-for (index, paths) in paths.into_iter().enumerate().filter(|&(index, _)| has_paths(index)) {
+        // A board of one square has no path with an edge.
+        let has_paths = |index: usize| has_both_ends[index] && (index > 0 || rules.width > 1);
+        for (index, paths) in paths
+            .into_iter()
+            .enumerate()
+            .filter(|&(index, _)| has_paths(index))
+        {
             partial.add(index as u32, paths * directions);
         }
         Ok(partial)
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
-        let Question::Strip { board, growing, tours } = self.strip.job.question else { unreachable!("only a strip has a transfer") };
-        let counts = (0..self.strip.length as u32).map(|index| sum.count(index)).collect::<Result<_, _>>()?;
-        Ok(Answer::Strip { board, growing, tours, counts })
+        let Question::Strip {
+            board,
+            growing,
+            tours,
+        } = self.strip.job.question
+        else {
+            unreachable!("only a strip has a transfer")
+        };
+        let counts = (0..self.strip.length as u32)
+            .map(|index| sum.count(index))
+            .collect::<Result<_, _>>()?;
+        Ok(Answer::Strip {
+            board,
+            growing,
+            tours,
+            counts,
+        })
     }
 }

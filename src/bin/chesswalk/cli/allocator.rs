@@ -19,6 +19,9 @@ pub fn prepare(memory: u64) {
     #[allow(unsafe_code)]
     // SAFETY: options must not be set while other threads allocate, and the caller has started none.
     unsafe {
-        libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_purge_delay, if is_tight { 0 } else { KEEP_MILLISECONDS });
+        libmimalloc_sys::mi_option_set(
+            libmimalloc_sys::mi_option_purge_delay,
+            if is_tight { 0 } else { KEEP_MILLISECONDS },
+        );
     }
 }

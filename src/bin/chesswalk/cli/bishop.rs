@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::ArgGroup;
 use rayon::prelude::*;
 
-use super::machine::MachineArgs;
 use super::console::{Output, tell};
+use super::machine::MachineArgs;
 use super::picture;
 use chesswalk::bishop::{
-    Batch, CHESSBOARD, Found, squares_of, check_on_board, checked_route, construct, coordinates, shortest,
-    square_name, validate,
+    Batch, CHESSBOARD, Found, check_on_board, checked_route, construct, coordinates, shortest, square_name,
+    squares_of, validate,
 };
 use chesswalk::{Board, Colour, Limits, Place, Point};
 use chesswalk::{Error, Result};
@@ -38,8 +38,9 @@ pub(super) struct Bishop {
     #[arg(long, value_name = "FILE", group = "what", conflicts_with = "shortest")]
     check: Option<PathBuf>,
     /// With many routes, exit 1 unless every start of their colour is there
-#[arg(long, requires = "check")] strict: bool,
-/// Find a route with the fewest moves; the textbook has only the dark squares of 8x8
+    #[arg(long, requires = "check")]
+    strict: bool,
+    /// Find a route with the fewest moves; the textbook has only the dark squares of 8x8
     #[arg(long)]
     shortest: bool,
     /// Another board than 8x8
@@ -72,7 +73,10 @@ impl Bishop {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let board = self.board.unwrap_or(CHESSBOARD);
         if board.squares() > Board::MAX_LISTED {
-            return Err(Error::input(format!("the limit for a board is {} squares", Board::MAX_LISTED)));
+            return Err(Error::input(format!(
+                "the limit for a board is {} squares",
+                Board::MAX_LISTED
+            )));
         }
         let (route, lines) = match (&self.check, &self.x) {
             (Some(path), _) => {
@@ -81,11 +85,20 @@ impl Bishop {
                     return self.print_batch(&batch, path, out);
                 }
                 let located = |error: Error| {
-                    if error.to_string().starts_with("invalid") { error } else { error.at(path.display()) }
+                    if error.to_string().starts_with("invalid") {
+                        error
+                    } else {
+                        error.at(path.display())
+                    }
                 };
                 let route = checked_route(&(text + "\n"), board).map_err(located)?;
-                if self.strict { return Err(Error::failed("the route is valid, but the other starts are missing")); }
-let (colour, stops) = (Colour::of(route[0]), route.len());
+                if self.strict {
+                    return Err(Error::failed(
+                        "the route is valid, but the other starts are missing",
+                    ));
+                }
+                let colour = Colour::of(route[0]);
+                let stops = route.len();
                 let squares = squares_of(colour, board).len();
                 (
                     route,
@@ -133,7 +146,9 @@ let (colour, stops) = (Colour::of(route[0]), route.len());
         let (start, name) = match (x.parse::<i32>(), self.y) {
             (Ok(x), Some(y)) => (Point::new(x, y), coordinates(Point::new(x, y))),
             (Ok(_), None) => {
-                return Err(Error::input("the rank Y is required after the file; or write the square as e3"));
+                return Err(Error::input(
+                    "the rank Y is required after the file; or write the square as e3",
+                ));
             }
             (Err(_), y) => {
                 let name = y.map_or_else(|| x.into(), |y| format!("{x}{y}"));
@@ -172,7 +187,10 @@ let (colour, stops) = (Colour::of(route[0]), route.len());
                 Some(textbook) if !self.shortest => (textbook.clone(), String::new()),
                 Some(textbook) => (found(board, start)?.route, format!(",{}", textbook.len())),
                 None => found(board, start).map(|found| {
-                    (found.route.clone(), format!(",{},{},{board}", found.lower_bound, found.is_proved()))
+                    (
+                        found.route.clone(),
+                        format!(",{},{},{board}", found.lower_bound, found.is_proved()),
+                    )
                 })?,
             };
             let valid = textbook
@@ -180,16 +198,31 @@ let (colour, stops) = (Colour::of(route[0]), route.len());
                 .chain([&route])
                 .all(|route| route[0] == start && validate(route, board, &coordinates).is_ok());
             // Past the letter z a square is two numbers, and its comma would end the field.
-            let squares: Vec<_> = route.iter().map(|&at| square_name(at).replace(',', " ")).collect();
+            let squares: Vec<_> = route
+                .iter()
+                .map(|&at| square_name(at).replace(',', " "))
+                .collect();
             Ok((
                 valid,
-                format!("{},{},{},{valid}{beside},{}", start.x, start.y, route.len(), squares.join(" ")),
+                format!(
+                    "{},{},{},{valid}{beside},{}",
+                    start.x,
+                    start.y,
+                    route.len(),
+                    squares.join(" ")
+                ),
             ))
         };
         let threads = Limits::new(self.threads.map(usize::from), Some(u64::MAX)).threads;
-let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-let lines = pool.map_err(|cause| Error::failed(format!("cannot start {threads} threads: {cause}")))?
-            .install(|| squares_of(colour, board).par_iter().map(line).collect::<Result<Vec<_>>>())?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let lines = pool
+            .map_err(|cause| Error::failed(format!("cannot start {threads} threads: {cause}")))?
+            .install(|| {
+                squares_of(colour, board)
+                    .par_iter()
+                    .map(line)
+                    .collect::<Result<Vec<_>>>()
+            })?;
         let beside = if !has_textbook {
             ",lower_bound,proved,board"
         } else if self.shortest {

@@ -3,11 +3,12 @@
 use num_bigint::BigUint;
 use serde_json::json;
 
-use super::parsers::positive; use super::source::{SourceArgs, value};
 use super::console::Output;
 use super::count::print_one;
 use super::json::{FormatArgs, about};
+use super::parsers::positive;
 use super::problem::{Asked, BoardArgs, ProblemArgs};
+use super::source::{SourceArgs, value};
 use chesswalk::Result;
 use chesswalk::{Quantity, column_cells};
 
@@ -39,10 +40,17 @@ pub(super) struct Column {
 impl Column {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let Asked { problem, max_n } = self.problem.read(quiet, self.source.dir())?;
-let max_n = self.max_n.or(max_n);
+        let max_n = self.max_n.or(max_n);
         let board = self.board.board(quiet, &problem)?;
         if self.total && max_n.is_none_or(|max_n| u128::from(max_n) >= problem.squares(board)) {
-            return print_one(Quantity::Total { board }, quiet, &problem, &self.source, &self.format, out);
+            return print_one(
+                Quantity::Total { board },
+                quiet,
+                &problem,
+                &self.source,
+                &self.format,
+                out,
+            );
         }
         let cells = column_cells(&problem, board, max_n)?;
         let known = self.source.values(quiet, &problem, &cells)?;
@@ -51,20 +59,36 @@ let max_n = self.max_n.or(max_n);
             (true, false) => out.line(counts.skip(1).sum::<BigUint>()),
             (true, true) => {
                 let count = counts.skip(1).sum::<BigUint>().to_string();
-                out.json(&about(&problem, Some(board), json!({"max_n": max_n, "count": count})))
+                out.json(&about(
+                    &problem,
+                    Some(board),
+                    json!({"max_n": max_n, "count": count}),
+                ))
             }
             (false, true) => {
-                let counts: Vec<_> =
-                    (1..).zip(counts).map(|(n, count)| json!({"n": n, "count": count.to_string()})).collect();
-                out.json(&about(&problem, Some(board), json!({"k": self.board.k(), "counts": counts})))
+                let counts: Vec<_> = (1..)
+                    .zip(counts)
+                    .map(|(n, count)| json!({"n": n, "count": count.to_string()}))
+                    .collect();
+                out.json(&about(
+                    &problem,
+                    Some(board),
+                    json!({"k": self.board.k(), "counts": counts}),
+                ))
             }
             (false, false) => {
                 let (header, place) = match self.board.k() {
                     Some(k) => ("n,k,count", k.to_string()),
-                    None if !problem.graphs().is_empty() => ("n,graph,count", "1".into()), None => ("n,width,height,count", format!("{},{}", board.width(), board.height())),
+                    None if !problem.graphs().is_empty() => ("n,graph,count", "1".into()),
+                    None => (
+                        "n,width,height,count",
+                        format!("{},{}", board.width(), board.height()),
+                    ),
                 };
                 out.line(header)?;
-                (1..).zip(counts).try_for_each(|(n, count)| out.line(format_args!("{n},{place},{count}")))
+                (1..)
+                    .zip(counts)
+                    .try_for_each(|(n, count)| out.line(format_args!("{n},{place},{count}")))
             }
         }
     }

@@ -8,7 +8,11 @@ use chesswalk::{Error, ErrorKind, Result};
 pub(super) struct Output(BufWriter<Stdout>);
 
 fn failure(cause: io::Error) -> Error {
-    let kind = if cause.kind() == io::ErrorKind::BrokenPipe { ErrorKind::ClosedPipe } else { ErrorKind::Failed };
+    let kind = if cause.kind() == io::ErrorKind::BrokenPipe {
+        ErrorKind::ClosedPipe
+    } else {
+        ErrorKind::Failed
+    };
     Error::new(kind, format!("cannot write to standard output: {cause}"))
 }
 
@@ -30,15 +34,31 @@ impl Output {
     }
 
     /// Rows of cells in aligned columns. Those in `numeric` are aligned on the right.
-    pub fn columns<Row: AsRef<[String]>>(&mut self, rows: &[Row], numeric: std::ops::Range<usize>) -> Result<()> {
-let rows = || rows.iter().map(Row::as_ref);
-let width = |at: usize| rows().map(|row| row[at].chars().count()).max().unwrap_or(0);
-let widths: Vec<usize> = (0..rows().next().map_or(0, <[_]>::len)).map(width).collect();
-for row in rows() {
+    pub fn columns<Row: AsRef<[String]>>(
+        &mut self,
+        rows: &[Row],
+        numeric: std::ops::Range<usize>,
+    ) -> Result<()> {
+        let rows = || rows.iter().map(Row::as_ref);
+        let width = |at: usize| rows().map(|row| row[at].chars().count()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..rows().next().map_or(0, <[_]>::len)).map(width).collect();
+        for row in rows() {
             let pad = |(at, (cell, width)): (usize, (&String, usize))| {
-                if numeric.contains(&at) { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+                if numeric.contains(&at) {
+                    format!("{cell:>width$}")
+                } else {
+                    format!("{cell:<width$}")
+                }
             };
-            self.line(row.iter().zip(widths.iter().copied()).enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
+            self.line(
+                row.iter()
+                    .zip(widths.iter().copied())
+                    .enumerate()
+                    .map(pad)
+                    .collect::<Vec<_>>()
+                    .join("  ")
+                    .trim_end(),
+            )?;
         }
         Ok(())
     }
@@ -55,13 +75,13 @@ pub(super) fn tell(message: &str) {
 
 /// Tells of an error, and returns the exit code.
 pub(super) fn report(outcome: Result<()>) -> u8 {
-let Err(error) = outcome else { return 0 };
-let (label, code) = match error.kind() {
-ErrorKind::ClosedPipe => return 0,
-ErrorKind::Stopped => ("", 3),
-ErrorKind::Input | ErrorKind::Limit => ("error: ", 2),
-_ => ("error: ", 1),
-};
-tell(&format!("{label}{error}"));
-code
+    let Err(error) = outcome else { return 0 };
+    let (label, code) = match error.kind() {
+        ErrorKind::ClosedPipe => return 0,
+        ErrorKind::Stopped => ("", 3),
+        ErrorKind::Input | ErrorKind::Limit => ("error: ", 2),
+        _ => ("error: ", 1),
+    };
+    tell(&format!("{label}{error}"));
+    code
 }

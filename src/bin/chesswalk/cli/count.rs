@@ -1,16 +1,15 @@
 //! `chesswalk count`
 
-
 use std::path::PathBuf;
-
 
 use serde_json::json;
 
-use super::parsers::positive; use super::source::{SourceArgs, value};
 use super::console::Output;
 use super::json::{FormatArgs, about};
+use super::parsers::positive;
 use super::picture;
 use super::problem::{BoardArgs, ProblemArgs};
+use super::source::{SourceArgs, value};
 use chesswalk::{Problem, Quantity, Result};
 
 /// Count the walks of N squares on one board
@@ -45,17 +44,24 @@ pub(super) struct Count {
 impl Count {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let problem = self.problem.problem(quiet, self.source.dir())?;
-        let (n, board) = (self.n, self.board.board(quiet, &problem)?);
+        let n = self.n;
+        let board = self.board.board(quiet, &problem)?;
         if !self.by_start {
             return print_one(
                 Quantity::Cell { n, board },
-                quiet, &problem, &self.source,
+                quiet,
+                &problem,
+                &self.source,
                 &self.format,
                 out,
             );
         }
         let counting = &self.source.counting;
-let counts = counting.machine.with_unsaved_counter(quiet, &problem, |counter| counting.apply(counter).by_start(n, board))?;
+        let counts = counting
+            .machine
+            .with_unsaved_counter(quiet, &problem, |counter| {
+                counting.apply(counter).by_start(n, board)
+            })?;
         if let Some(path) = &self.svg {
             let heading = format!("Walks of {n} squares on {board}, by their start: {problem}");
             picture::save(path, &picture::starts_svg(board, &counts, &heading))?;
@@ -68,16 +74,17 @@ let counts = counting.machine.with_unsaved_counter(quiet, &problem, |counter| co
             return out.json(&about(&problem, Some(board), json!({"n": n, "counts": starts})));
         }
         out.line("x,y,count")?;
-        counts.iter().try_for_each(|(at, count)| out.line(format_args!("{},{},{count}", at.x + 1, at.y + 1)))
+        counts
+            .iter()
+            .try_for_each(|(at, count)| out.line(format_args!("{},{},{count}", at.x + 1, at.y + 1)))
     }
-
-    
 }
 
 /// Prints a lone count.
 pub(super) fn print_one(
     quantity: Quantity,
-    quiet: bool, problem: &Problem,
+    quiet: bool,
+    problem: &Problem,
     source: &SourceArgs,
     format: &FormatArgs,
     out: &mut Output,
@@ -86,8 +93,11 @@ pub(super) fn print_one(
     if !format.is_json() {
         return out.line(count);
     }
-    let mut value =
-        about(problem, quantity.board(), json!({"n": quantity.length(), "count": count.to_string()}));
+    let mut value = about(
+        problem,
+        quantity.board(),
+        json!({"n": quantity.length(), "count": count.to_string()}),
+    );
     if quantity.board().is_none() {
         value["board"] = "endless".into();
     }

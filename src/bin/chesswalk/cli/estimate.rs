@@ -3,8 +3,10 @@
 use chesswalk::Result;
 use serde_json::json;
 
-use super::console::{Output, tell}; use super::machine::MachineArgs; use super::parsers::positive;
+use super::console::{Output, tell};
 use super::json::{FormatArgs, about};
+use super::machine::MachineArgs;
+use super::parsers::positive;
 use super::problem::{BoardArgs, ProblemArgs};
 /// An estimate from fewer whole walks, or with a larger share of error, gets a warning.
 const FEW_SUCCESSES: u64 = 1000;
@@ -40,15 +42,28 @@ impl Estimate {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let problem = self.problem.problem(quiet, None)?;
         let board = self.board.board(quiet, &problem)?;
-        let found = self.machine.with_unsaved_counter(quiet, &problem, |counter| counter.estimate(self.n, board, self.samples, self.seed))?;
-if found.samples > 0 && (found.successes < FEW_SUCCESSES || found.standard_error > LARGE_ERROR * found.estimate) {
-tell(&format!("warning: {} samples became whole walks, and a few of them decide the result, so the true error may be far larger", found.successes));
-}
-if self.format.is_json() {
-let mut fields = json!(found);
-fields["n"] = self.n.into();
-return out.json(&about(&problem, Some(board), fields));
-}
-if found.samples == 0 { return out.line("0 exactly: the board has no room for such a walk"); }
-out.line(format_args!("{:.4e} +- {:.1e} (one standard error, from {} samples)", found.estimate, found.standard_error, found.samples)) }
+        let found = self.machine.with_unsaved_counter(quiet, &problem, |counter| {
+            counter.estimate(self.n, board, self.samples, self.seed)
+        })?;
+        if found.samples > 0
+            && (found.successes < FEW_SUCCESSES || found.standard_error > LARGE_ERROR * found.estimate)
+        {
+            tell(&format!(
+                "warning: {} samples became whole walks, and a few of them decide the result, so the true error may be far larger",
+                found.successes
+            ));
+        }
+        if self.format.is_json() {
+            let mut fields = json!(found);
+            fields["n"] = self.n.into();
+            return out.json(&about(&problem, Some(board), fields));
+        }
+        if found.samples == 0 {
+            return out.line("0 exactly: the board has no room for such a walk");
+        }
+        out.line(format_args!(
+            "{:.4e} +- {:.1e} (one standard error, from {} samples)",
+            found.estimate, found.standard_error, found.samples
+        ))
+    }
 }

@@ -26,7 +26,9 @@ impl Graph {
         let problem = self.problem.problem(quiet, None)?;
         let graph = problem.to_graph(self.board.board(true, &problem)?)?;
         let text = graph.write(self.format)?;
-        if self.format == GraphFormat::Edges && !graph.is_reversible() && !quiet { tell("note: the edges are one-way, so read them with --directed"); }
+        if self.format == GraphFormat::Edges && !graph.is_reversible() && !quiet {
+            tell("note: the edges are one-way, so read them with --directed");
+        }
         out.bytes(text.as_bytes())
     }
 }

@@ -29,17 +29,34 @@ pub(super) struct MachineArgs {
 }
 
 impl MachineArgs {
-    pub fn threads_parser() -> RangedI64ValueParser<u16> { value_parser!(u16).range(1..=4096) }
+    pub fn threads_parser() -> RangedI64ValueParser<u16> {
+        value_parser!(u16).range(1..=4096)
+    }
 
     /// Lends `work` a counter that shows its progress and keeps to the limits. If it is stopped, the
     /// outcome is what `stopped` gives.
-    pub fn with_counter<T>(&self, quiet: bool, problem: &Problem, stopped: impl Fn(&Stop) -> Result<T> + Sync, work: impl FnOnce(Counter, &Stop) -> Result<T>) -> Result<T> {
+    pub fn with_counter<T>(
+        &self,
+        quiet: bool,
+        problem: &Problem,
+        stopped: impl Fn(&Stop) -> Result<T> + Sync,
+        work: impl FnOnce(Counter, &Stop) -> Result<T>,
+    ) -> Result<T> {
         let stop = Stop::default();
         let progress = Progress::new(quiet);
-        let mut counter = Counter::of(problem.clone()).stop(stop.clone()).longest_unsaved(LONGEST_UNSAVED).observer(move |event| progress.show(event));
-        if let Some(threads) = self.threads { counter = counter.threads(threads.into()); }
-        if let Some(bytes) = self.memory { counter = counter.memory(bytes); }
-        if let Some(limit) = self.time_limit { counter = counter.time_limit(limit); }
+        let mut counter = Counter::of(problem.clone())
+            .stop(stop.clone())
+            .longest_unsaved(LONGEST_UNSAVED)
+            .observer(move |event| progress.show(event));
+        if let Some(threads) = self.threads {
+            counter = counter.threads(threads.into());
+        }
+        if let Some(bytes) = self.memory {
+            counter = counter.memory(bytes);
+        }
+        if let Some(limit) = self.time_limit {
+            counter = counter.time_limit(limit);
+        }
         allocator::prepare(counter.limits().memory);
         match with_watchdog(&stop, || stopped(&stop).map(drop), || work(counter, &stop)) {
             Err(error) if error.kind() == ErrorKind::Stopped => stopped(&stop),
@@ -48,13 +65,26 @@ impl MachineArgs {
     }
 
     /// The same, for work that is not saved. Being stopped is then a failure.
-    pub fn with_unsaved_counter<T>(&self, quiet: bool, problem: &Problem, work: impl FnOnce(Counter) -> Result<T>) -> Result<T> {
-        self.with_counter(quiet, problem, |stop| Err(out_of_time(stop)), |counter, _| work(counter))
+    pub fn with_unsaved_counter<T>(
+        &self,
+        quiet: bool,
+        problem: &Problem,
+        work: impl FnOnce(Counter) -> Result<T>,
+    ) -> Result<T> {
+        self.with_counter(
+            quiet,
+            problem,
+            |stop| Err(out_of_time(stop)),
+            |counter, _| work(counter),
+        )
     }
 }
 
 pub(super) fn out_of_time(stop: &Stop) -> Error {
-    Error::failed(format!("{} at the time limit; only `chesswalk run` saves its work", stop.error(false)))
+    Error::failed(format!(
+        "{} at the time limit; only `chesswalk run` saves its work",
+        stop.error(false)
+    ))
 }
 
 #[derive(Args)]
@@ -71,5 +101,7 @@ pub(super) struct CountingArgs {
 }
 
 impl CountingArgs {
-    pub fn apply(&self, counter: Counter) -> Counter { counter.engine(self.engine).double_check(self.double_check) }
+    pub fn apply(&self, counter: Counter) -> Counter {
+        counter.engine(self.engine).double_check(self.double_check)
+    }
 }

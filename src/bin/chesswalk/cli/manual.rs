@@ -38,21 +38,27 @@ impl Man {
 fn page() -> std::io::Result<Vec<u8>> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
-    let (main, mut roff) = (Page::new(command.clone()), Vec::new());
+    let main = Page::new(command.clone());
+    let mut roff = Vec::new();
     main.render_title(&mut roff)?;
     main.render_name_section(&mut roff)?;
     main.render_synopsis_section(&mut roff)?;
     main.render_description_section(&mut roff)?;
     main.render_extra_section(&mut roff)?;
     for subcommand in command.get_subcommands() {
-        let (page, mut sections) = (Page::new(subcommand.clone()), Vec::new());
+        let page = Page::new(subcommand.clone());
+        let mut sections = Vec::new();
         page.render_synopsis_section(&mut sections)?;
         page.render_description_section(&mut sections)?;
         page.render_options_section(&mut sections)?;
         page.render_extra_section(&mut sections)?;
         let sections = String::from_utf8_lossy(&sections).replace(".SH ", ".SS ");
         roff.extend(
-            format!(".SH \"CHESSWALK {}\"\n{sections}", subcommand.get_name().to_uppercase()).bytes(),
+            format!(
+                ".SH \"CHESSWALK {}\"\n{sections}",
+                subcommand.get_name().to_uppercase()
+            )
+            .bytes(),
         );
     }
     Ok(String::from_utf8_lossy(&roff)

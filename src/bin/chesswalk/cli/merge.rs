@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::console::Output;
-use super::problem::PieceArgs;
 use super::machine::MachineArgs;
-use chesswalk::Result;
+use super::problem::PieceArgs;
 use chesswalk::Problem;
+use chesswalk::Result;
 use chesswalk::ResultsFolder;
 
 /// Combine shard folders, or any results folders of one problem
@@ -26,10 +26,13 @@ pub(super) struct Merge {
 impl Merge {
     pub fn run(self, out: &mut Output) -> Result<()> {
         for dir in &self.dirs {
-            ResultsFolder::problem_in(dir)?
-                .map_or(Ok(()), |problem| self.piece.require(problem.piece(), dir.display()))?;
+            ResultsFolder::problem_in(dir)?.map_or(Ok(()), |problem| {
+                self.piece.require(problem.piece(), dir.display())
+            })?;
         }
-        let folder = MachineArgs::default().with_unsaved_counter(true, &Problem::default(), |counter| counter.merge(&self.out, &self.dirs))?;
-out.line(format_args!("merged; {}", folder.summary()))
+        let folder = MachineArgs::default().with_unsaved_counter(true, &Problem::default(), |counter| {
+            counter.merge(&self.out, &self.dirs)
+        })?;
+        out.line(format_args!("merged; {}", folder.summary()))
     }
 }

@@ -1,9 +1,36 @@
 //! The command line: a file for each command, and what they share.
 
 pub mod allocator;
-mod bfile; mod bishop; mod column; mod console; mod count; mod estimate; mod graph; mod json; mod machine; mod manual; mod merge; mod parsers; mod pass;
+mod bfile;
+mod bishop;
+mod column;
+mod console;
+mod count;
+mod estimate;
+mod graph;
+mod json;
+mod machine;
+mod manual;
+mod merge;
+mod parsers;
+mod pass;
 pub mod picture;
-mod pieces; mod plan; mod plot; mod problem; mod progress; mod row; mod run; mod sequence; mod source; mod status; mod stopping; mod table; mod tours; mod verify; mod walks; mod work;
+mod pieces;
+mod plan;
+mod plot;
+mod problem;
+mod progress;
+mod row;
+mod run;
+mod sequence;
+mod source;
+mod status;
+mod stopping;
+mod table;
+mod tours;
+mod verify;
+mod walks;
+mod work;
 
 use std::ffi::OsString;
 
@@ -20,14 +47,20 @@ use console::{Output, report};
 ///
 ///   chesswalk run --rows 1..14 --out results && chesswalk verify results
 #[derive(Parser)]
-#[command(name = "chesswalk", bin_name = "chesswalk", version, max_term_width = 100, after_help = "\
+#[command(
+    name = "chesswalk",
+    bin_name = "chesswalk",
+    version,
+    max_term_width = 100,
+    after_help = "\
 Examples:
   chesswalk run --rows 1..14 --out results
   chesswalk verify results
   chesswalk bfile A186851
   chesswalk count 12 8x8
 
-Exit codes: 0 done; 1 a check or the work failed; 2 bad usage or input; 3 stopped with the work saved.")]
+Exit codes: 0 done; 1 a check or the work failed; 2 bad usage or input; 3 stopped with the work saved."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -38,16 +71,40 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Run), Plan(plan::Plan), Status(status::Status), Merge(merge::Merge), Verify(verify::Verify), Bfile(bfile::Bfile), Table(table::Table), Plot(plot::Plot),
-    Count(count::Count), Tours(tours::Tours), Column(column::Column), Row(row::Row), Sequence(sequence::Sequence), Estimate(estimate::Estimate),
-    Walks(walks::Walks), Bishop(bishop::Bishop), Graph(graph::Graph), Pieces(pieces::Pieces), Pass(pass::Pass), Completions(manual::Completions), Man(manual::Man),
+    Run(run::Run),
+    Plan(plan::Plan),
+    Status(status::Status),
+    Merge(merge::Merge),
+    Verify(verify::Verify),
+    Bfile(bfile::Bfile),
+    Table(table::Table),
+    Plot(plot::Plot),
+    Count(count::Count),
+    Tours(tours::Tours),
+    Column(column::Column),
+    Row(row::Row),
+    Sequence(sequence::Sequence),
+    Estimate(estimate::Estimate),
+    Walks(walks::Walks),
+    Bishop(bishop::Bishop),
+    Graph(graph::Graph),
+    Pieces(pieces::Pieces),
+    Pass(pass::Pass),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// The commands as `--help` lists them.
 const GROUPS: [(&str, &[&str]); 5] = [
-    ("Fill a results folder, overnight or on a cluster", &["run", "plan", "status", "merge"]),
+    (
+        "Fill a results folder, overnight or on a cluster",
+        &["run", "plan", "status", "merge"],
+    ),
     ("Check and publish results", &["verify", "bfile", "table", "plot"]),
-    ("Count now", &["count", "tours", "column", "row", "sequence", "estimate"]),
+    (
+        "Count now",
+        &["count", "tours", "column", "row", "sequence", "estimate"],
+    ),
     ("See walks and boards", &["walks", "bishop", "graph", "pieces"]),
     ("Other", &["completions", "man", "pass"]),
 ];
@@ -58,11 +115,17 @@ fn definition() -> clap::Command {
     for (heading, names) in GROUPS {
         listing += &format!("{heading}:\n");
         for subcommand in names.iter().filter_map(|name| command.find_subcommand(name)) {
-            listing += &format!("  {:<12} {}\n", subcommand.get_name(), subcommand.get_about().unwrap_or_default());
+            listing += &format!(
+                "  {:<12} {}\n",
+                subcommand.get_name(),
+                subcommand.get_about().unwrap_or_default()
+            );
         }
         listing += "\n";
     }
-    command.help_template(format!("{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{listing}Options:\n{{options}}{{after-help}}"))
+    command.help_template(format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{listing}Options:\n{{options}}{{after-help}}"
+    ))
 }
 
 /// Runs the `chesswalk` command on some arguments, the first of which is its name. Returns its exit code.
@@ -70,7 +133,8 @@ pub fn main(arguments: impl Iterator<Item = OsString>) -> u8 {
     stopping::survive_file_size_limits();
     let arguments: Vec<OsString> = arguments.collect();
     let mut out = Output::new();
-    let outcome = parse(&arguments).and_then(|cli| cli.map_or(Ok(()), |cli| dispatch(cli, &arguments, &mut out)));
+    let outcome =
+        parse(&arguments).and_then(|cli| cli.map_or(Ok(()), |cli| dispatch(cli, &arguments, &mut out)));
     // What was printed before an error still goes out, and first.
     let flushed = out.flush();
     report(outcome.and(flushed))
@@ -78,7 +142,9 @@ pub fn main(arguments: impl Iterator<Item = OsString>) -> u8 {
 
 /// The arguments, or nothing if they only asked for help. A mistake in them becomes one line.
 fn parse(arguments: &[OsString]) -> Result<Option<Cli>> {
-    let parsed = definition().try_get_matches_from(arguments).and_then(|matches| Cli::from_arg_matches(&matches));
+    let parsed = definition()
+        .try_get_matches_from(arguments)
+        .and_then(|matches| Cli::from_arg_matches(&matches));
     parsed.map(Some).or_else(|error| match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
             // The only failure here is a closed pipe.
@@ -88,9 +154,17 @@ fn parse(arguments: &[OsString]) -> Result<Option<Cli>> {
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
         _ => {
             let text = error.to_string();
-            let lines = text.lines().map(str::trim).take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+            let lines = text
+                .lines()
+                .map(str::trim)
+                .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
             let words: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
-            Err(Error::input(words.join(" ").trim_start_matches("error: ").replace(" tip:", ";")))
+            Err(Error::input(
+                words
+                    .join(" ")
+                    .trim_start_matches("error: ")
+                    .replace(" tip:", ";"),
+            ))
         }
     })
 }
@@ -129,15 +203,26 @@ mod tests {
     #[test]
     fn the_help_lists_every_command() {
         let listed: Vec<&str> = GROUPS.iter().flat_map(|(_, names)| *names).copied().collect();
-        assert!(Cli::command().get_subcommands().all(|command| listed.contains(&command.get_name())));
+        assert!(
+            Cli::command()
+                .get_subcommands()
+                .all(|command| listed.contains(&command.get_name()))
+        );
     }
 
     #[test]
     fn every_example_in_the_help_is_a_valid_command() {
         let main = Cli::command();
         for command in main.get_subcommands().chain([&main]) {
-            let help = command.get_after_help().expect("each command has examples").to_string();
-            let examples: Vec<&str> = help.split(['\n', '|', '>']).map(str::trim).filter(|line| line.starts_with("chesswalk ")).collect();
+            let help = command
+                .get_after_help()
+                .expect("each command has examples")
+                .to_string();
+            let examples: Vec<&str> = help
+                .split(['\n', '|', '>'])
+                .map(str::trim)
+                .filter(|line| line.starts_with("chesswalk "))
+                .collect();
             assert!(!examples.is_empty());
             for example in examples {
                 let arguments: Vec<OsString> = example.split_whitespace().map(Into::into).collect();

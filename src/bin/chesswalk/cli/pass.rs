@@ -1,13 +1,13 @@
 //! `chesswalk pass`
 
-use super::machine::MachineArgs;
 use super::console::Output;
+use super::machine::MachineArgs;
 use super::problem::{BoardArgs, PieceArgs};
 use chesswalk::Problem;
 
-use chesswalk::{Error, Result};
 use chesswalk::Engine;
 use chesswalk::Quantity;
+use chesswalk::{Error, Result};
 
 /// A diagnostic: one pass of the frontier sweep, to spot-check a column
 ///
@@ -34,15 +34,20 @@ impl Pass {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let problem = Problem::from(self.piece.given()?.unwrap_or_default());
         let is_prime = (2..=self.prime.isqrt()).all(|divisor| !self.prime.is_multiple_of(divisor));
-if !is_prime || !(32_768..65_536).contains(&self.prime) {
-            return Err(Error::input(format!("{} is not a prime between 32768 and 65536", self.prime)));
+        if !is_prime || !(32_768..65_536).contains(&self.prime) {
+            return Err(Error::input(format!(
+                "{} is not a prime between 32768 and 65536",
+                self.prime
+            )));
         }
         let pass = Quantity::Pass {
             board: self.board.board(quiet, &problem)?,
             prime: self.prime,
             y: self.y % self.prime,
         };
-        let values = self.machine.with_unsaved_counter(quiet, &problem, |counter| counter.engine(Engine::Passes).values(&[pass]))?;
-out.line(super::source::value(&values, pass))
+        let values = self.machine.with_unsaved_counter(quiet, &problem, |counter| {
+            counter.engine(Engine::Passes).values(&[pass])
+        })?;
+        out.line(super::source::value(&values, pass))
     }
 }

@@ -7,7 +7,8 @@ use clap::Args;
 use chesswalk::oeis::Sequence;
 use chesswalk::{Board, Colour, Error, Map, NamedGraph, Piece, Problem, Result, ResultsFolder, Wrap};
 
-use super::console::tell; use super::parsers::{Size, size};
+use super::console::tell;
+use super::parsers::{Size, size};
 
 #[derive(Args)]
 #[command(next_help_heading = "What is counted")]
@@ -38,7 +39,11 @@ impl PieceArgs {
 
     /// The piece that was given, or else the folder's, or else the knight.
     pub fn piece(&self, quiet: bool, dir: Option<&Path>) -> Result<Piece> {
-        let own = dir.map(ResultsFolder::problem_in).transpose()?.flatten().map(|problem| problem.piece().clone());
+        let own = dir
+            .map(ResultsFolder::problem_in)
+            .transpose()?
+            .flatten()
+            .map(|problem| problem.piece().clone());
         if let (Some(own), Some(dir)) = (&own, dir) {
             self.require(own, dir.display())?;
         }
@@ -68,125 +73,213 @@ pub(super) struct ProblemArgs {
     #[command(flatten)]
     pub piece: PieceArgs,
     /// Only walks that begin there: b3, or 2,3, or `opposite` for the far corner; or a vertex, by name
-#[arg(long, value_name = "SQUARE", allow_hyphen_values = true)] start: Option<String>,
-/// Only walks that end there
-#[arg(long, value_name = "SQUARE", allow_hyphen_values = true)] end: Option<String>,
-/// Cycles, with no marked start, once for each direction
-#[arg(long)] closed: bool,
-/// Count a walk and its reverse once
-#[arg(long)] undirected: bool,
-/// A drawn board: a line a rank, highest first; . is a square, x # or * a hole, S the start and E the end
-#[arg(long, value_name = "FILE")] map: Option<PathBuf>,
-/// The map's marks for a square, in place of .
-#[arg(long, value_name = "CHARS", requires = "map", allow_hyphen_values = true)] squares: Option<String>,
-/// The map's marks for a hole
-#[arg(long, value_name = "CHARS", requires = "map", allow_hyphen_values = true)] holes: Option<String>,
-/// Only the squares of one colour; a1 is dark
-#[arg(long, alias = "color", value_enum, ignore_case = true, hide_possible_values = true, value_name = "dark|light")] colour: Option<Colour>,
-/// Join opposite edges into a cylinder or a torus
-#[arg(long, value_enum, ignore_case = true, hide_possible_values = true, value_name = "x|y|xy")] wrap: Option<Wrap>,
-/// A graph in place of the piece and the board: an edge list, DIMACS or graph6; - is standard input
-#[arg(long, value_name = "FILE", conflicts_with_all = ["piece", "moves", "map", "colour", "wrap"])] graph: Option<PathBuf>,
-/// The graph's edges are one-way
-#[arg(long)] directed: bool,
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    start: Option<String>,
+    /// Only walks that end there
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    end: Option<String>,
+    /// Cycles, with no marked start, once for each direction
+    #[arg(long)]
+    closed: bool,
+    /// Count a walk and its reverse once
+    #[arg(long)]
+    undirected: bool,
+    /// A drawn board: a line a rank, highest first; . is a square, x # or * a hole, S the start and E the end
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// The map's marks for a square, in place of .
+    #[arg(long, value_name = "CHARS", requires = "map", allow_hyphen_values = true)]
+    squares: Option<String>,
+    /// The map's marks for a hole
+    #[arg(long, value_name = "CHARS", requires = "map", allow_hyphen_values = true)]
+    holes: Option<String>,
+    /// Only the squares of one colour; a1 is dark
+    #[arg(
+        long,
+        alias = "color",
+        value_enum,
+        ignore_case = true,
+        hide_possible_values = true,
+        value_name = "dark|light"
+    )]
+    colour: Option<Colour>,
+    /// Join opposite edges into a cylinder or a torus
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        hide_possible_values = true,
+        value_name = "x|y|xy"
+    )]
+    wrap: Option<Wrap>,
+    /// A graph in place of the piece and the board: an edge list, DIMACS or graph6; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["piece", "moves", "map", "colour", "wrap"])]
+    graph: Option<PathBuf>,
+    /// The graph's edges are one-way
+    #[arg(long)]
+    directed: bool,
 }
 
 /// What the options ask about.
 pub(super) struct Asked {
-pub problem: Problem,
-/// The most squares in a walk, if a graph's file says so.
-pub max_n: Option<u64>,
+    pub problem: Problem,
+    /// The most squares in a walk, if a graph's file says so.
+    pub max_n: Option<u64>,
 }
 
 impl ProblemArgs {
-/// Whether any option speaks of the kind of walk.
-pub fn has_kind(&self) -> bool {
-let has_board = self.map.is_some() || self.wrap.is_some() || self.colour.is_some() || self.graph.is_some();
-self.start.is_some() || self.end.is_some() || self.closed || self.undirected || has_board
-}
+    /// Whether any option speaks of the kind of walk.
+    pub fn has_kind(&self) -> bool {
+        let has_board =
+            self.map.is_some() || self.wrap.is_some() || self.colour.is_some() || self.graph.is_some();
+        self.start.is_some() || self.end.is_some() || self.closed || self.undirected || has_board
+    }
 
-pub fn has_graph(&self) -> bool { self.graph.is_some() }
+    pub fn has_graph(&self) -> bool {
+        self.graph.is_some()
+    }
 
-pub fn problem(&self, quiet: bool, dir: Option<&Path>) -> Result<Problem> { Ok(self.read(quiet, dir)?.problem) }
+    pub fn problem(&self, quiet: bool, dir: Option<&Path>) -> Result<Problem> {
+        Ok(self.read(quiet, dir)?.problem)
+    }
 
-/// Only the piece may come from a folder, so that one command never means two questions.
-pub fn read(&self, quiet: bool, dir: Option<&Path>) -> Result<Asked> {
-if let Some(path) = &self.graph {
-let asked = self.on_graphs(path)?;
-return match asked.problem.graphs().len() {
-1 => Ok(asked),
-graphs => Err(Error::input(format!("{} holds {graphs} graphs; `chesswalk sequence --graphs` counts on each", path.display()))),
-};
-}
-if self.directed { return Err(Error::input("--directed is for a graph; one-way moves on a board come from --moves")); }
-let mut problem = Problem::from(self.piece.piece(quiet, dir)?);
-if let Some(start) = &self.start { problem = problem.start(start.parse()?); }
-if let Some(end) = &self.end { problem = problem.end(end.parse()?); }
-if let Some(path) = &self.map {
-let map = Map::parse(&chesswalk::read_text(path)?, self.squares.as_deref(), self.holes.as_deref());
-problem = problem.map(map.map_err(|error| error.at(path.display()))?);
-}
-if let Some(wrap) = self.wrap { problem = problem.wrap(wrap); }
-if let Some(colour) = self.colour { problem = problem.colour(colour); }
-Ok(Asked { problem: self.with_kind(problem)?, max_n: None })
-}
+    /// Only the piece may come from a folder, so that one command never means two questions.
+    pub fn read(&self, quiet: bool, dir: Option<&Path>) -> Result<Asked> {
+        if let Some(path) = &self.graph {
+            let asked = self.on_graphs(path)?;
+            return match asked.problem.graphs().len() {
+                1 => Ok(asked),
+                graphs => Err(Error::input(format!(
+                    "{} holds {graphs} graphs; `chesswalk sequence --graphs` counts on each",
+                    path.display()
+                ))),
+            };
+        }
+        if self.directed {
+            return Err(Error::input(
+                "--directed is for a graph; one-way moves on a board come from --moves",
+            ));
+        }
+        let mut problem = Problem::from(self.piece.piece(quiet, dir)?);
+        if let Some(start) = &self.start {
+            problem = problem.start(start.parse()?);
+        }
+        if let Some(end) = &self.end {
+            problem = problem.end(end.parse()?);
+        }
+        if let Some(path) = &self.map {
+            let map = Map::parse(
+                &chesswalk::read_text(path)?,
+                self.squares.as_deref(),
+                self.holes.as_deref(),
+            );
+            problem = problem.map(map.map_err(|error| error.at(path.display()))?);
+        }
+        if let Some(wrap) = self.wrap {
+            problem = problem.wrap(wrap);
+        }
+        if let Some(colour) = self.colour {
+            problem = problem.colour(colour);
+        }
+        Ok(Asked {
+            problem: self.with_kind(problem)?,
+            max_n: None,
+        })
+    }
 
-/// The walks on each graph of a file.
-pub fn on_graphs(&self, path: &Path) -> Result<Asked> {
-let with_ends = |mut graph: NamedGraph| {
-if let Some(start) = &self.start { graph = graph.start(start)?; }
-if let Some(end) = &self.end { graph = graph.end(end)?; }
-Ok(graph)
-};
-let graphs = NamedGraph::read(path, self.directed)?.into_iter().map(with_ends).collect::<Result<Vec<_>>>()?;
-let max_n = graphs[0].max_n();
-Ok(Asked { problem: self.with_kind(Problem::on_graphs(graphs))?, max_n })
-}
+    /// The walks on each graph of a file.
+    pub fn on_graphs(&self, path: &Path) -> Result<Asked> {
+        let with_ends = |mut graph: NamedGraph| {
+            if let Some(start) = &self.start {
+                graph = graph.start(start)?;
+            }
+            if let Some(end) = &self.end {
+                graph = graph.end(end)?;
+            }
+            Ok(graph)
+        };
+        let graphs = NamedGraph::read(path, self.directed)?
+            .into_iter()
+            .map(with_ends)
+            .collect::<Result<Vec<_>>>()?;
+        let max_n = graphs[0].max_n();
+        Ok(Asked {
+            problem: self.with_kind(Problem::on_graphs(graphs))?,
+            max_n,
+        })
+    }
 
-fn with_kind(&self, mut problem: Problem) -> Result<Problem> {
-if self.closed { problem = problem.closed(); }
-if self.undirected { problem = problem.undirected(); }
-problem.check().map(|()| problem)
-}
+    fn with_kind(&self, mut problem: Problem) -> Result<Problem> {
+        if self.closed {
+            problem = problem.closed();
+        }
+        if self.undirected {
+            problem = problem.undirected();
+        }
+        problem.check().map(|()| problem)
+    }
 }
 
 /// The line that every counting command opens with.
 pub(super) fn say_what_is_counted(quiet: bool, problem: &Problem, boards: &str) {
-if !quiet { tell(&problem.describe_on(boards)); }
+    if !quiet {
+        tell(&problem.describe_on(boards));
+    }
 }
 
 /// All the boards of the table, in words.
-pub(super) fn every_board(problem: &Problem) -> String { format!("the square boards from {} (k = 1) up", problem.piece().board(1)) }
+pub(super) fn every_board(problem: &Problem) -> String {
+    format!("the square boards from {} (k = 1) up", problem.piece().board(1))
+}
 
 #[derive(Args)]
 #[command(next_help_heading = None)]
 pub(super) struct BoardArgs {
-/// The board, as 8x8 or as the column K: its side is K+2 for the knight, and K for other pieces
-#[arg(value_name = "K|WxH", value_parser = size, allow_negative_numbers = true)] size: Option<Size>,
-/// The same as WxH
-#[arg(long, value_name = "WxH", conflicts_with = "size", allow_hyphen_values = true)] board: Option<Board>,
+    /// The board, as 8x8 or as the column K: its side is K+2 for the knight, and K for other pieces
+    #[arg(value_name = "K|WxH", value_parser = size, allow_negative_numbers = true)]
+    size: Option<Size>,
+    /// The same as WxH
+    #[arg(long, value_name = "WxH", conflicts_with = "size", allow_hyphen_values = true)]
+    board: Option<Board>,
 }
 
 impl BoardArgs {
-/// The column, if the board was given as one.
-pub fn k(&self) -> Option<u64> { if let Some(Size::K(k)) = self.size { Some(k) } else { None } }
+    /// The column, if the board was given as one.
+    pub fn k(&self) -> Option<u64> {
+        if let Some(Size::K(k)) = self.size {
+            Some(k)
+        } else {
+            None
+        }
+    }
 
-pub fn given(&self, problem: &Problem) -> Result<Option<Board>> {
-match (self.board.or(self.size.map(|size| size.board(problem.piece()))), problem.own_board()) {
-(Some(_), Some(_)) => {
-let option = if problem.graphs().is_empty() { "--map" } else { "--graph" };
-Err(Error::input(format!("{option} is the board, so it cannot go with K or --board")))
-}
-(given, own) => Ok(given.or(own)),
-}
-}
+    pub fn given(&self, problem: &Problem) -> Result<Option<Board>> {
+        match (
+            self.board.or(self.size.map(|size| size.board(problem.piece()))),
+            problem.own_board(),
+        ) {
+            (Some(_), Some(_)) => {
+                let option = if problem.graphs().is_empty() {
+                    "--map"
+                } else {
+                    "--graph"
+                };
+                Err(Error::input(format!(
+                    "{option} is the board, so it cannot go with K or --board"
+                )))
+            }
+            (given, own) => Ok(given.or(own)),
+        }
+    }
 
-/// The board, which it also announces.
-pub fn board(&self, quiet: bool, problem: &Problem) -> Result<Board> {
-let board = self.given(problem)?.ok_or_else(|| Error::input("a board is required: give K, WxH, --map FILE or --graph FILE"))?;
-problem.check_on(board)?;
-let column = self.k().map_or_else(String::new, |k| format!(" (K = {k})"));
-say_what_is_counted(quiet, problem, &format!("{board}{column}"));
-Ok(board)
-}
+    /// The board, which it also announces.
+    pub fn board(&self, quiet: bool, problem: &Problem) -> Result<Board> {
+        let board = self
+            .given(problem)?
+            .ok_or_else(|| Error::input("a board is required: give K, WxH, --map FILE or --graph FILE"))?;
+        problem.check_on(board)?;
+        let column = self.k().map_or_else(String::new, |k| format!(" (K = {k})"));
+        say_what_is_counted(quiet, problem, &format!("{board}{column}"));
+        Ok(board)
+    }
 }

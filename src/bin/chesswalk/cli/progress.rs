@@ -34,11 +34,23 @@ struct Display {
 impl Progress {
     pub fn new(quiet: bool) -> Self {
         let now = Instant::now();
-        Self { quiet, display: Mutex::new(Display { started: now, job: String::new(), bar: None, next_line: FIRST_LINE_AFTER, idle_since: now }) }
+        Self {
+            quiet,
+            display: Mutex::new(Display {
+                started: now,
+                job: String::new(),
+                bar: None,
+                next_line: FIRST_LINE_AFTER,
+                idle_since: now,
+            }),
+        }
     }
 
     pub fn show(&self, event: Event<'_>) {
-        let mut display = self.display.lock().expect("nothing panics while holding the lock");
+        let mut display = self
+            .display
+            .lock()
+            .expect("nothing panics while holding the lock");
         match event {
             Event::Warning(warning) => display.tell(&format!("warning: {warning}")),
             _ if self.quiet => {}
@@ -46,13 +58,30 @@ impl Progress {
                 display.tell(&format!("planning: {question}"));
                 display.idle_since = Instant::now();
             }
-            Event::Planned { jobs, threads, seconds } => display.tell(&format!("{}, about {} on {}", plural(jobs, "job"), describe_seconds(seconds), plural(threads, "thread"))),
+            Event::Planned {
+                jobs,
+                threads,
+                seconds,
+            } => display.tell(&format!(
+                "{}, about {} on {}",
+                plural(jobs, "job"),
+                describe_seconds(seconds),
+                plural(threads, "thread")
+            )),
             Event::Started(job) => display.job = job.into(),
             Event::Finished(job, took) => {
-                if took > FIRST_LINE_AFTER { display.tell(&format!("{job}: done in {}", describe_seconds(took.as_secs_f64()))); }
+                if took > FIRST_LINE_AFTER {
+                    display.tell(&format!(
+                        "{job}: done in {}",
+                        describe_seconds(took.as_secs_f64())
+                    ));
+                }
                 display.idle_since = Instant::now();
             }
-            Event::Progress { fraction, seconds_left } => display.advance(fraction, &describe_seconds(seconds_left)),
+            Event::Progress {
+                fraction,
+                seconds_left,
+            } => display.advance(fraction, &describe_seconds(seconds_left)),
             _ => {}
         }
     }
@@ -60,7 +89,10 @@ impl Progress {
 
 impl Display {
     fn tell(&self, line: &str) {
-        match &self.bar { Some(bar) => bar.suspend(|| tell(line)), None => tell(line) }
+        match &self.bar {
+            Some(bar) => bar.suspend(|| tell(line)),
+            None => tell(line),
+        }
     }
 
     fn advance(&mut self, fraction: f64, remaining: &str) {
@@ -68,7 +100,11 @@ impl Display {
         if !std::io::stderr().is_terminal() {
             if elapsed >= self.next_line {
                 self.next_line = elapsed + elapsed.min(LONGEST_GAP);
-                tell(&format!("{:.0}% done, about {remaining} left: {}", 100.0 * fraction, self.job));
+                tell(&format!(
+                    "{:.0}% done, about {remaining} left: {}",
+                    100.0 * fraction,
+                    self.job
+                ));
             }
         } else if elapsed > BAR_AFTER {
             let bar = self.bar.get_or_insert_with(new_bar);
@@ -80,11 +116,17 @@ impl Display {
 
 fn new_bar() -> ProgressBar {
     let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let template = if is_plain { "[{bar:24}] {percent:>3}%  {wide_msg}" } else { "[{bar:24.cyan}] {percent:>3}%  {wide_msg}" };
+    let template = if is_plain {
+        "[{bar:24}] {percent:>3}%  {wide_msg}"
+    } else {
+        "[{bar:24.cyan}] {percent:>3}%  {wide_msg}"
+    };
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     ProgressBar::new(STEPS).with_style(style.progress_chars("=> "))
 }
 
 impl Drop for Display {
-    fn drop(&mut self) { self.bar.take().inspect(ProgressBar::finish_and_clear); }
+    fn drop(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
 }

@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
-use super::parsers::{MAX_TERMS, positive, up_to}; use super::source::{SourceArgs, value};
 use super::console::Output;
 use super::count::print_one;
 use super::json::{FormatArgs, about};
+use super::parsers::{MAX_TERMS, positive, up_to};
 use super::problem::{PieceArgs, every_board, say_what_is_counted};
+use super::source::{SourceArgs, value};
 use chesswalk::Problem;
 use chesswalk::{Error, Result};
 use chesswalk::{Formula, Growth, Quantity, Selection};
@@ -46,28 +47,50 @@ pub(super) struct Row {
 /// The last k of a row.
 pub(super) fn max_k(problem: &Problem, n: u64, given: Option<u64>) -> Result<u64> {
     match given {
-        None if !problem.has_plane() => {
-            Err(Error::input(format!("the rows of the {problem} have no quadratic to end in; give --max-k")))
-        }
+        None if !problem.has_plane() => Err(Error::input(format!(
+            "the rows of the {problem} have no quadratic to end in; give --max-k"
+        ))),
         given => Ok(given.unwrap_or_else(|| Selection::default_max_k(&problem.piece(), n))),
     }
 }
 
 impl Row {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let (problem, n) = (Problem::from(self.piece.piece(quiet, self.source.dir())?), self.n);
+        let problem = Problem::from(self.piece.piece(quiet, self.source.dir())?);
+        let n = self.n;
         let piece = problem.piece();
         if piece.slides() && (self.polynomial || self.plane) {
             return Err(Error::input(format!(
                 "the {piece} slides, so it has no quadratic and no endless board; --formula gives what it has"
             )));
         }
-        say_what_is_counted(quiet, &problem, &if self.plane { "the endless board".into() } else { every_board(&problem) });
-if self.plane { return print_one(Quantity::Plane { n }, quiet, &problem, &self.source, &self.format, out);
+        say_what_is_counted(
+            quiet,
+            &problem,
+            &if self.plane {
+                "the endless board".into()
+            } else {
+                every_board(&problem)
+            },
+        );
+        if self.plane {
+            return print_one(
+                Quantity::Plane { n },
+                quiet,
+                &problem,
+                &self.source,
+                &self.format,
+                out,
+            );
         }
         let growth = self.formula.then(|| Growth::of(piece, n)).transpose()?;
         let max_k = max_k(&problem, n, self.max_k.or(growth.map(Growth::last_k)))?;
-        let cells = || (1..=max_k).map(|k| Quantity::Cell { n, board: piece.board(k) });
+        let cells = || {
+            (1..=max_k).map(|k| Quantity::Cell {
+                n,
+                board: piece.board(k),
+            })
+        };
         // A few small boards may be cheaper one by one than the whole row is.
         let wanted = if self.max_k.is_some() || piece.slides() {
             cells().collect()
@@ -77,16 +100,29 @@ if self.plane { return print_one(Quantity::Plane { n }, quiet, &problem, &self.s
         let known = self.source.values(quiet, &problem, &wanted)?;
         let counts = || (1_u64..).zip(cells().map(|cell| value(&known, cell)));
         let (mut fields, lines) = if let Some(growth) = growth {
-            let formula = Formula::new(growth, &counts().map(|(_, count)| count.into()).collect::<Vec<_>>())?;
-            let others = [format!("G.f.: {}", formula.generating_function), formula.recurrence.clone()];
+            let formula = Formula::new(
+                growth,
+                &counts().map(|(_, count)| count.into()).collect::<Vec<_>>(),
+            )?;
+            let others = [
+                format!("G.f.: {}", formula.generating_function),
+                formula.recurrence.clone(),
+            ];
             (json!(formula), [&formula.formulas[..], &others].concat())
         } else if self.polynomial {
-            let row = known.row(n).expect("the row was wanted"); let quadratic = row.polynomial();
+            let row = known.row(n).expect("the row was wanted");
+            let quadratic = row.polynomial();
             let [a, b, c] = [&quadratic.a, &quadratic.b, &quadratic.c].map(ToString::to_string);
-            (json!({"a": a, "b": b, "c": c, "from_k": quadratic.from_k}), vec![quadratic.to_string()])
+            (
+                json!({"a": a, "b": b, "c": c, "from_k": quadratic.from_k}),
+                vec![quadratic.to_string()],
+            )
         } else if self.format.is_json() {
             let cell = |(k, count): (u64, num_bigint::BigUint)| json!({"k": k, "board": piece.board(k).to_string(), "count": count.to_string()});
-            (json!({"counts": counts().map(cell).collect::<Vec<_>>()}), Vec::new())
+            (
+                json!({"counts": counts().map(cell).collect::<Vec<_>>()}),
+                Vec::new(),
+            )
         } else {
             out.line("n,k,count")?;
             return counts().try_for_each(|(k, count)| out.line(format_args!("{n},{k},{count}")));

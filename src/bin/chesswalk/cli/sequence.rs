@@ -65,7 +65,11 @@ pub(super) struct Sequence {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format { Bfile, Data, Json }
+enum Format {
+    Bfile,
+    Data,
+    Json,
+}
 
 /// A sequence that is being counted.
 struct Counting<'a> {
@@ -80,9 +84,19 @@ struct Counting<'a> {
 impl Sequence {
     fn sequence(&self, quiet: bool) -> Result<oeis::Sequence> {
         let sequence = match (self.boards, &self.graphs) {
-            (Some(family), _) => oeis::Sequence::new(&self.problem.problem(quiet, self.out.as_deref())?, Shape::Boards(self.what.parse()?, family)),
-            (_, Some(path)) => oeis::Sequence::new(&self.problem.on_graphs(path)?.problem, Shape::Graphs(self.what.parse()?)),
-            _ if self.what.parse::<Measure>().is_ok() => return Err(Error::input("a family is required: give --boards, such as 3xn, or --graphs FILE")),
+            (Some(family), _) => oeis::Sequence::new(
+                &self.problem.problem(quiet, self.out.as_deref())?,
+                Shape::Boards(self.what.parse()?, family),
+            ),
+            (_, Some(path)) => oeis::Sequence::new(
+                &self.problem.on_graphs(path)?.problem,
+                Shape::Graphs(self.what.parse()?),
+            ),
+            _ if self.what.parse::<Measure>().is_ok() => {
+                return Err(Error::input(
+                    "a family is required: give --boards, such as 3xn, or --graphs FILE",
+                ));
+            }
             _ => return super::bfile::entry(&self.what, &self.problem),
         };
         Ok(sequence.first(self.first.unwrap_or(1)))
@@ -90,43 +104,76 @@ impl Sequence {
 
     pub fn run(self, quiet: bool, arguments: &[OsString], out: &mut Output) -> Result<()> {
         let sequence = self.sequence(quiet)?;
-        let read = |path: &PathBuf| KnownTerms::parse(&chesswalk::read_text(path)?, sequence.offset()).map_err(|error| error.at(path.display()));
+        let read = |path: &PathBuf| {
+            KnownTerms::parse(&chesswalk::read_text(path)?, sequence.offset())
+                .map_err(|error| error.at(path.display()))
+        };
         let known = self.compare.as_ref().map(read).transpose()?;
         say_what_is_counted(quiet, sequence.problem(), &super::bfile::boards_of(&sequence));
-        let counting = Counting { options: &self, quiet, sequence, known, found: Mutex::default() };
+        let counting = Counting {
+            options: &self,
+            quiet,
+            sequence,
+            known,
+            found: Mutex::default(),
+        };
         let stopped = |stop: &Stop| {
             let is_done = self.terms.is_none() && !self.recurrence && !counting.found().is_empty();
-            if !counting.found().is_empty() { counting.conclude(None, &mut Output::new())?; }
+            if !counting.found().is_empty() {
+                counting.conclude(None, &mut Output::new())?;
+            }
             match &self.out {
                 Some(_) => Err(stopped_with_work_saved(stop, arguments)),
                 None if is_done => Ok(()),
                 None => Err(out_of_time(stop)),
             }
         };
-        self.counting.machine.with_counter(quiet, counting.sequence.problem(), stopped, |counter, stop| {
-            if self.out.is_some() { stop_on_signals(stop)?; }
-            counting.count(&self.counting.apply(counter), out)
-        })
+        self.counting
+            .machine
+            .with_counter(quiet, counting.sequence.problem(), stopped, |counter, stop| {
+                if self.out.is_some() {
+                    stop_on_signals(stop)?;
+                }
+                counting.count(&self.counting.apply(counter), out)
+            })
     }
 }
 
 impl Counting<'_> {
-    fn found(&self) -> std::sync::MutexGuard<'_, Vec<(u64, BigUint)>> { self.found.lock().expect("nothing panics while holding the lock") }
+    fn found(&self) -> std::sync::MutexGuard<'_, Vec<(u64, BigUint)>> {
+        self.found.lock().expect("nothing panics while holding the lock")
+    }
 
     fn count(&self, counter: &Counter, out: &mut Output) -> Result<()> {
         let options = self.options;
         let sequence = &self.sequence;
         // With nothing else to end it, a comparison ends with the file.
-        let compared = self.known.as_ref().filter(|_| options.counting.machine.time_limit.is_none() && sequence.finite_length().is_none());
-        let count = options.terms.or(compared.map(|known| (known.last() + 1).saturating_sub(sequence.offset()).max(1)));
-        let terms = Terms { count, dir: options.out.as_deref() };
+        let compared = self
+            .known
+            .as_ref()
+            .filter(|_| options.counting.machine.time_limit.is_none() && sequence.finite_length().is_none());
+        let count = options
+            .terms
+            .or(compared.map(|known| (known.last() + 1).saturating_sub(sequence.offset()).max(1)));
+        let terms = Terms {
+            count,
+            dir: options.out.as_deref(),
+        };
         if let Some((shard, dir)) = options.shard.zip(terms.dir) {
-            let count = count.or(sequence.finite_length()).ok_or_else(|| Error::input("shards must agree on the terms; give --terms"))?;
+            let count = count
+                .or(sequence.finite_length())
+                .ok_or_else(|| Error::input("shards must agree on the terms; give --terms"))?;
             sequence.check_terms(count)?;
             let mut request = Request::new(Selection::default());
-            sequence.quantities(count).for_each(|quantity| request.selection.add(sequence.problem(), quantity));
+            sequence
+                .quantities(count)
+                .for_each(|quantity| request.selection.add(sequence.problem(), quantity));
             request.shard = Some(shard);
-            return out.line(format_args!("shard {shard} of {} is done, in {}", plural(counter.run(&request, dir)?.jobs, "job"), dir.display()));
+            return out.line(format_args!(
+                "shard {shard} of {} is done, in {}",
+                plural(counter.run(&request, dir)?.jobs, "job"),
+                dir.display()
+            ));
         }
         if !options.recurrence || count.is_some() {
             let limit = counter.sequence(sequence, terms, |index, term| {
@@ -137,9 +184,22 @@ impl Counting<'_> {
                 self.found().push((index, term));
                 Ok(())
             })?;
-            if let Some(limit) = limit { tell(&format!("it goes no further: {limit}")); }
+            if let Some(limit) = limit {
+                tell(&format!("it goes no further: {limit}"));
+            }
         }
-        let recurrence = options.recurrence.then(|| counter.recurrence(sequence, Terms { count: options.terms, ..terms })).transpose()?;
+        let recurrence = options
+            .recurrence
+            .then(|| {
+                counter.recurrence(
+                    sequence,
+                    Terms {
+                        count: options.terms,
+                        ..terms
+                    },
+                )
+            })
+            .transpose()?;
         self.conclude(recurrence.as_ref(), out)
     }
 
@@ -147,7 +207,10 @@ impl Counting<'_> {
     fn conclude(&self, recurrence: Option<&Recurrence>, out: &mut Output) -> Result<()> {
         let found = self.found();
         if self.options.format == Format::Json {
-            let terms: Vec<_> = found.iter().map(|(n, count)| json!({"n": n, "count": count.to_string()})).collect();
+            let terms: Vec<_> = found
+                .iter()
+                .map(|(n, count)| json!({"n": n, "count": count.to_string()}))
+                .collect();
             let mut fields = json!({"board": super::bfile::boards_of(&self.sequence), "terms": terms});
             if let Some(recurrence) = recurrence {
                 fields["order"] = recurrence.order().into();
@@ -160,11 +223,17 @@ impl Counting<'_> {
             out.json(&about(self.sequence.problem(), None, fields))?;
         } else {
             if self.options.format == Format::Data && !found.is_empty() {
-                out.line(data_field(found.iter().map(|(_, term)| term), self.options.terms.is_none()))?;
+                out.line(data_field(
+                    found.iter().map(|(_, term)| term),
+                    self.options.terms.is_none(),
+                ))?;
             }
             // After terms, these lines are a b-file's comments.
             let mark = if found.is_empty() { "" } else { "# " };
-            recurrence.iter().flat_map(|recurrence| describe(recurrence)).try_for_each(|line| out.line(format_args!("{mark}{line}")))?;
+            recurrence
+                .iter()
+                .flat_map(|recurrence| describe(recurrence))
+                .try_for_each(|line| out.line(format_args!("{mark}{line}")))?;
         }
         out.flush()?;
         match &self.known {
@@ -180,5 +249,9 @@ fn describe(recurrence: &Recurrence) -> [String; 3] {
         true => "proved".into(),
         false => format!("fitted, with {} to spare", plural(recurrence.spare_terms, "term")),
     };
-    [format!("{recurrence}."), format!("G.f.: {}.", recurrence.generating_function), format!("Order {}, {standing}.", recurrence.order())]
+    [
+        format!("{recurrence}."),
+        format!("G.f.: {}.", recurrence.generating_function),
+        format!("Order {}, {standing}.", recurrence.order()),
+    ]
 }

@@ -17,16 +17,25 @@ pub(super) struct SourceArgs {
 }
 
 impl SourceArgs {
-    pub fn dir(&self) -> Option<&Path> { self.from.as_deref() }
+    pub fn dir(&self) -> Option<&Path> {
+        self.from.as_deref()
+    }
 
     /// The result has a value for everything wanted, and shows them as `problem` asks.
     pub fn values(&self, quiet: bool, problem: &Problem, wanted: &[Quantity]) -> Result<Knowledge> {
         match &self.from {
             Some(dir) => ResultsFolder::open(dir)?.values(problem, wanted, self.counting.double_check),
-            None => self.counting.machine.with_unsaved_counter(quiet, problem, |counter| self.counting.apply(counter).values(wanted)),
+            None => self
+                .counting
+                .machine
+                .with_unsaved_counter(quiet, problem, |counter| {
+                    self.counting.apply(counter).values(wanted)
+                }),
         }
     }
 }
 
 /// The value of a quantity that was wanted.
-pub(super) fn value(values: &Knowledge, quantity: Quantity) -> chesswalk::BigUint { values.value(quantity).expect("every wanted value is there") }
+pub(super) fn value(values: &Knowledge, quantity: Quantity) -> chesswalk::BigUint {
+    values.value(quantity).expect("every wanted value is there")
+}

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use signal_hook::consts::signal::*;
 
-use chesswalk::words::shell_word; use chesswalk::{Error, ErrorKind, Result, Stop};
+use chesswalk::words::shell_word;
+use chesswalk::{Error, ErrorKind, Result, Stop};
 
 /// How long work may take to stop by itself.
 const GRACE: Duration = Duration::from_millis(1000);
@@ -33,7 +34,9 @@ fn is_ignored(signal: i32) -> bool {
 pub(super) fn stop_on_signals(stop: &Stop) -> Result<()> {
     let signals = [SIGINT, SIGTERM].into_iter();
     #[cfg(unix)]
-    let signals = signals.chain([SIGUSR1]).chain((!is_ignored(SIGHUP)).then_some(SIGHUP));
+    let signals = signals
+        .chain([SIGUSR1])
+        .chain((!is_ignored(SIGHUP)).then_some(SIGHUP));
     let registered = signals.map(|signal| signal_hook::flag::register(signal, Arc::clone(stop.flag())));
     registered
         .collect::<Result<Vec<_>, _>>()
@@ -43,21 +46,33 @@ pub(super) fn stop_on_signals(stop: &Stop) -> Result<()> {
 
 /// What stopping leaves of work that goes to a folder, and the command that resumes it.
 pub(super) fn stopped_with_work_saved(stop: &Stop, arguments: &[std::ffi::OsString]) -> Error {
-let command: Vec<_> = arguments.iter().map(|word| shell_word(&word.to_string_lossy())).collect();
-Error::new(ErrorKind::Stopped, format!("{}. To resume:\n  {}", stop.error(true), command.join(" ")))
+    let command: Vec<_> = arguments
+        .iter()
+        .map(|word| shell_word(&word.to_string_lossy()))
+        .collect();
+    Error::new(
+        ErrorKind::Stopped,
+        format!("{}. To resume:\n  {}", stop.error(true), command.join(" ")),
+    )
 }
 
 /// Does `work`. Searches for an order and long sorts cannot heed a stop, so if work that was asked to stop
 /// goes on, the process ends without it, as `stopped` says. A folder is safe against that at any moment.
-pub(super) fn with_watchdog<T>(stop: &Stop, stopped: impl Fn() -> Result<()> + Send, work: impl FnOnce() -> T) -> T {
-let (working, ended) = mpsc::channel::<()>();
-std::thread::scope(|scope| {
-scope.spawn(move || {
-let waits = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-while !stop.is_requested() && waits(Duration::from_millis(20)) {}
-if waits(GRACE) { std::process::exit(super::console::report(stopped()).into()); }
-});
-let _working = working;
-work()
-})
+pub(super) fn with_watchdog<T>(
+    stop: &Stop,
+    stopped: impl Fn() -> Result<()> + Send,
+    work: impl FnOnce() -> T,
+) -> T {
+    let (working, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let waits = |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+            while !stop.is_requested() && waits(Duration::from_millis(20)) {}
+            if waits(GRACE) {
+                std::process::exit(super::console::report(stopped()).into());
+            }
+        });
+        let _working = working;
+        work()
+    })
 }

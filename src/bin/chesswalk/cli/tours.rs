@@ -1,12 +1,12 @@
 //! `chesswalk tours`
 
-use super::source::SourceArgs;
 use super::console::Output;
 use super::count::print_one;
 use super::json::FormatArgs;
 use super::problem::{BoardArgs, ProblemArgs};
-use chesswalk::Result;
+use super::source::SourceArgs;
 use chesswalk::Quantity;
+use chesswalk::Result;
 
 /// Count the walks through every square of one board
 #[derive(clap::Args)]

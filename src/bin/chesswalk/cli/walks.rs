@@ -53,26 +53,47 @@ pub(super) struct Walks {
 impl Walks {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let problem = self.problem.problem(quiet, None)?;
-        if let Some(path) = &self.check { return self.check(&problem, path, out); }
+        if let Some(path) = &self.check {
+            return self.check(&problem, path, out);
+        }
         let n = self.n.expect("N is required without --check");
         let board = self.board.board(quiet, &problem)?;
         let mut drawn = Vec::new();
         let mut listed = 0;
         let mut printed = Ok(());
         let print = |walk: Walk| {
-            printed = out.line(&walk).and_then(|()| if self.random { out.flush() } else { Ok(()) });
-            if drawn.len() < MOST_DRAWN { drawn.push(walk); }
+            printed = out
+                .line(&walk)
+                .and_then(|()| if self.random { out.flush() } else { Ok(()) });
+            if drawn.len() < MOST_DRAWN {
+                drawn.push(walk);
+            }
             listed += 1;
-            if printed.is_ok() && listed < self.limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if printed.is_ok() && listed < self.limit {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
         let fresh_seed = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), n);
-        self.machine.with_unsaved_counter(quiet, &problem, |counter| match self.random {
-            true => counter.random_walks(n, board, self.seed.unwrap_or_else(fresh_seed), print),
-            false => counter.walks(n, board, print),
-        })?;
-        if listed == 0 && !quiet { tell(&format!("the {problem} has no walk of {n} squares on {board}")); }
+        self.machine
+            .with_unsaved_counter(quiet, &problem, |counter| match self.random {
+                true => counter.random_walks(n, board, self.seed.unwrap_or_else(fresh_seed), print),
+                false => counter.walks(n, board, print),
+            })?;
+        if listed == 0 && !quiet {
+            tell(&format!("the {problem} has no walk of {n} squares on {board}"));
+        }
         printed?;
-        self.draw(&problem, board, &drawn, &format!("{} of {n} squares on {board}: {problem}", plural(drawn.len(), "walk")))
+        self.draw(
+            &problem,
+            board,
+            &drawn,
+            &format!(
+                "{} of {n} squares on {board}: {problem}",
+                plural(drawn.len(), "walk")
+            ),
+        )
     }
 
     fn draw(&self, problem: &Problem, board: Board, walks: &[Walk], heading: &str) -> Result<()> {
@@ -82,18 +103,38 @@ impl Walks {
 
     fn check(&self, problem: &Problem, path: &Path, out: &mut Output) -> Result<()> {
         let text = chesswalk::read_text(path)?;
-        let checked = walks::check(problem, self.board.given(problem)?, &text).map_err(|error| error.at(path.display()))?;
+        let checked = walks::check(problem, self.board.given(problem)?, &text)
+            .map_err(|error| error.at(path.display()))?;
         let printed = checked.iter().try_for_each(|one| match &one.verdict {
             Ok(kind) => out.line(format_args!("line {}: valid on {}: {kind}", one.line, one.board)),
-            Err(fault) => out.line(format_args!("line {}: invalid on {}: {fault}", one.line, one.board)),
+            Err(fault) => out.line(format_args!(
+                "line {}: invalid on {}: {fault}",
+                one.line, one.board
+            )),
         });
         let board = checked[0].board;
-        let drawn: Vec<Walk> = checked.iter().filter(|one| one.board == board).take(MOST_DRAWN).map(|one| one.walk.clone()).collect();
-        self.draw(problem, board, &drawn, &format!("{} on {board}: {problem}", plural(drawn.len(), "walk")))?;
-        let mut faults = checked.iter().filter_map(|one| Some((one.line, one.verdict.as_ref().err()?)));
+        let drawn: Vec<Walk> = checked
+            .iter()
+            .filter(|one| one.board == board)
+            .take(MOST_DRAWN)
+            .map(|one| one.walk.clone())
+            .collect();
+        self.draw(
+            problem,
+            board,
+            &drawn,
+            &format!("{} on {board}: {problem}", plural(drawn.len(), "walk")),
+        )?;
+        let mut faults = checked
+            .iter()
+            .filter_map(|one| Some((one.line, one.verdict.as_ref().err()?)));
         match faults.next() {
             None => printed,
-            Some((line, fault)) => Err(Error::failed(format!("{} of {} invalid, the first on line {line}: {fault}", 1 + faults.count(), plural(checked.len(), "walk")))),
+            Some((line, fault)) => Err(Error::failed(format!(
+                "{} of {} invalid, the first on line {line}: {fault}",
+                1 + faults.count(),
+                plural(checked.len(), "walk")
+            ))),
         }
     }
 }

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
 
-use super::machine::CountingArgs; use super::parsers::{MAX_TERMS, Sizes, boards, positive, range, sizes, up_to};
+use super::machine::CountingArgs;
+use super::parsers::{MAX_TERMS, Sizes, boards, positive, range, sizes, up_to};
 use super::problem::{Asked, ProblemArgs, every_board, say_what_is_counted};
 use super::row::max_k;
+use chesswalk::ResultsFolder;
+use chesswalk::oeis::Sequence;
 use chesswalk::{Board, Problem};
 use chesswalk::{Error, Result};
 use chesswalk::{Quantity, Request, Shard};
-use chesswalk::oeis::Sequence;
-use chesswalk::ResultsFolder;
 use chesswalk::{Selection, column_cells};
 
 #[derive(clap::Args)]
@@ -22,7 +23,8 @@ pub(super) struct WorkArgs {
     #[arg(long, value_name = "A..B", value_parser = range, group = "what", allow_hyphen_values = true)]
     rows: Option<RangeInclusive<u64>>,
     /// Whole columns: the walks of every length, on the boards of these K, or on one such as 8x8
-#[arg(long, value_name = "A..B", value_parser = sizes, group = "what", allow_hyphen_values = true)] columns: Option<Sizes>,
+    #[arg(long, value_name = "A..B", value_parser = sizes, group = "what", allow_hyphen_values = true)]
+    columns: Option<Sizes>,
     /// The first D antidiagonals, by the cheapest mix of rows, cells and columns
     #[arg(long, value_name = "D", value_parser = up_to::<1000>, group = "what", allow_negative_numbers = true)]
     antidiagonals: Option<u64>,
@@ -33,9 +35,11 @@ pub(super) struct WorkArgs {
     #[arg(long, group = "what")]
     resume: bool,
     /// The walks with a move on these columns or boards; with none, only those of --boards, --map or --graph
-#[arg(long, value_name = "A..B", value_parser = sizes, group = "what")] totals: Option<Option<Sizes>>,
-/// The tours of these columns or boards; with none, only those of --boards, --map or --graph
-#[arg(long, value_name = "A..B", value_parser = sizes, group = "what")] tours: Option<Option<Sizes>>,
+    #[arg(long, value_name = "A..B", value_parser = sizes, group = "what")]
+    totals: Option<Option<Sizes>>,
+    /// The tours of these columns or boards; with none, only those of --boards, --map or --graph
+    #[arg(long, value_name = "A..B", value_parser = sizes, group = "what")]
+    tours: Option<Option<Sizes>>,
     /// Rectangles, such as 3x4..10, for every n, for rectangles.csv
     #[arg(long, value_name = "WxH", value_parser = boards, group = "what", num_args = 1..)]
     boards: Vec<Vec<Board>>,
@@ -68,84 +72,137 @@ pub(super) struct WorkArgs {
 
 impl WorkArgs {
     /// The problem and the request, which it also announces.
-pub fn read(&self, quiet: bool, dir: Option<&Path>) -> Result<(Problem, Request)> {
-if self.resume && dir.is_none() { return Err(Error::input("--resume needs the folder; give --out DIR")); }
-let Asked { problem, max_n } = self.asked(quiet, dir)?;
-let mut request = Request::new(self.selection(&problem, self.max_n.or(max_n))?);
-request.extend = self.extend;
-request.resume = self.resume;
-request.spot_checks = self.spot_checks.unwrap_or(0);
-request.shard = self.shard;
-request.from.clone_from(&self.from);
-say_what_is_counted(quiet, &problem, &self.boards_in_words(&problem, &request.selection));
-Ok((problem, request))
-}
+    pub fn read(&self, quiet: bool, dir: Option<&Path>) -> Result<(Problem, Request)> {
+        if self.resume && dir.is_none() {
+            return Err(Error::input("--resume needs the folder; give --out DIR"));
+        }
+        let Asked { problem, max_n } = self.asked(quiet, dir)?;
+        let mut request = Request::new(self.selection(&problem, self.max_n.or(max_n))?);
+        request.extend = self.extend;
+        request.resume = self.resume;
+        request.spot_checks = self.spot_checks.unwrap_or(0);
+        request.shard = self.shard;
+        request.from.clone_from(&self.from);
+        say_what_is_counted(
+            quiet,
+            &problem,
+            &self.boards_in_words(&problem, &request.selection),
+        );
+        Ok((problem, request))
+    }
 
-fn boards_in_words(&self, problem: &Problem, selection: &Selection) -> String {
-if !selection.rows.is_empty() || selection.antidiagonals > 0 || self.extend { return every_board(problem); }
-let boards: std::collections::BTreeSet<Board> = selection.quantities(problem).into_iter().filter_map(Quantity::board).collect();
-match &Vec::from_iter(boards)[..] {
-[] => "the folder's boards".into(),
-[only] => only.to_string(),
-all @ [first, .., last] => format!("{} boards from {first} to {last}", all.len()),
-}
-}
+    fn boards_in_words(&self, problem: &Problem, selection: &Selection) -> String {
+        if !selection.rows.is_empty() || selection.antidiagonals > 0 || self.extend {
+            return every_board(problem);
+        }
+        let boards: std::collections::BTreeSet<Board> = selection
+            .quantities(problem)
+            .into_iter()
+            .filter_map(Quantity::board)
+            .collect();
+        match &Vec::from_iter(boards)[..] {
+            [] => "the folder's boards".into(),
+            [only] => only.to_string(),
+            all @ [first, .., last] => format!("{} boards from {first} to {last}", all.len()),
+        }
+    }
 
-fn entry(&self) -> Result<Option<&'static Sequence>> { self.entry.as_deref().map(Sequence::find).transpose() }
+    fn entry(&self) -> Result<Option<&'static Sequence>> {
+        self.entry.as_deref().map(Sequence::find).transpose()
+    }
 
-/// To carry on a folder's work, the options need not repeat its kind of walk.
-fn asked(&self, quiet: bool, dir: Option<&Path>) -> Result<Asked> {
-let dir = dir.filter(|dir| !matches!(ResultsFolder::problem_in(dir), Ok(None))).or(self.from.as_deref());
-let own = dir.map(ResultsFolder::problem_in).transpose()?.flatten();
-let Asked { mut problem, max_n } = self.problem.read(quiet, dir)?;
-if let Some(entry) = self.entry()? {
-self.problem.piece.require(entry.problem().piece(), entry.name())?;
-if self.problem.has_kind() { entry.problem().require(&problem.clone().with_piece(entry.problem().piece().clone()), entry.name())?; }
-let is_undirected = own.as_ref().unwrap_or(&problem).is_undirected();
-problem = if is_undirected { entry.problem().clone().undirected() } else { entry.problem().directed() };
-}
-match own.zip(dir) {
-Some((own, _)) if (self.extend || self.resume) && !self.problem.has_kind() => Ok(Asked { problem: own, max_n }),
-Some((own, dir)) if own != problem => Err(Error::input(format!("{} belongs to the {own}, not the {problem}", dir.display()))),
-_ => Ok(Asked { problem, max_n }),
-}
-}
+    /// To carry on a folder's work, the options need not repeat its kind of walk.
+    fn asked(&self, quiet: bool, dir: Option<&Path>) -> Result<Asked> {
+        let dir = dir
+            .filter(|dir| !matches!(ResultsFolder::problem_in(dir), Ok(None)))
+            .or(self.from.as_deref());
+        let own = dir.map(ResultsFolder::problem_in).transpose()?.flatten();
+        let Asked { mut problem, max_n } = self.problem.read(quiet, dir)?;
+        if let Some(entry) = self.entry()? {
+            self.problem
+                .piece
+                .require(entry.problem().piece(), entry.name())?;
+            if self.problem.has_kind() {
+                entry.problem().require(
+                    &problem.clone().with_piece(entry.problem().piece().clone()),
+                    entry.name(),
+                )?;
+            }
+            let is_undirected = own.as_ref().unwrap_or(&problem).is_undirected();
+            problem = if is_undirected {
+                entry.problem().clone().undirected()
+            } else {
+                entry.problem().directed()
+            };
+        }
+        match own.zip(dir) {
+            Some((own, _)) if (self.extend || self.resume) && !self.problem.has_kind() => {
+                Ok(Asked { problem: own, max_n })
+            }
+            Some((own, dir)) if own != problem => Err(Error::input(format!(
+                "{} belongs to the {own}, not the {problem}",
+                dir.display()
+            ))),
+            _ => Ok(Asked { problem, max_n }),
+        }
+    }
 
-fn selection(&self, problem: &Problem, max_n: Option<u64>) -> Result<Selection> {
-let piece = problem.piece();
-let boards_of = |sizes: Option<&Sizes>| -> Vec<Board> { sizes.iter().flat_map(|sizes| &sizes.0).map(|size| size.board(piece)).collect() };
-let last_n = |board| column_cells(problem, board, max_n).map(|cells| cells.len() as u64);
-let mut selection = Selection::default();
-selection.antidiagonals = self.antidiagonals.unwrap_or(0);
-for n in self.rows.clone().into_iter().flatten() { selection.rows.insert(n, max_k(problem, n, self.max_k)?); }
-for board in boards_of(self.columns.as_ref()) {
-match piece.column_of(board) {
-Some(k) => selection.columns.extend([(k, last_n(board)?)]),
-None => selection.rectangles.extend([(board, 1, last_n(board)?)]),
-}
-}
-let mut boards = self.boards.concat();
-boards.extend(problem.own_board().filter(|_| !self.resume));
-let chosen = |option: &Option<Option<Sizes>>, name: &str| match option {
-Some(None) if boards.is_empty() => Err(Error::input(format!("{name} needs a range of k, or --boards, --map or --graph"))),
-Some(None) => Ok(boards.clone()),
-_ => Ok(boards_of(option.as_ref().and_then(Option::as_ref))),
-};
-selection.tours.extend(chosen(&self.tours, "--tours")?);
-for board in chosen(&self.totals, "--totals")? {
-// A graph's file may limit the length, and the total is then that of its lengths.
-if max_n.is_some_and(|max_n| u128::from(max_n) < problem.squares(board)) && self.problem.has_graph() { selection.rectangles.insert((board, 1, last_n(board)?)); }
-else { selection.add(problem, Quantity::Total { board }); }
-}
-if !matches!(self.tours, Some(None)) && !matches!(self.totals, Some(None)) {
-for board in boards { selection.rectangles.insert((board, 1, last_n(board)?)); }
-}
-if self.max_n.is_some() && selection.columns.is_empty() && selection.rectangles.is_empty() {
-return Err(Error::input("--max-n is for --columns, --boards, --map or --graph, and one of those is required"));
-}
-if let Some(entry) = self.entry()? {
-entry.quantities(self.terms.unwrap_or(entry.usual_terms())).for_each(|quantity| selection.add(problem, quantity));
-}
-Ok(selection)
-}
+    fn selection(&self, problem: &Problem, max_n: Option<u64>) -> Result<Selection> {
+        let piece = problem.piece();
+        let boards_of = |sizes: Option<&Sizes>| -> Vec<Board> {
+            sizes
+                .iter()
+                .flat_map(|sizes| &sizes.0)
+                .map(|size| size.board(piece))
+                .collect()
+        };
+        let last_n = |board| column_cells(problem, board, max_n).map(|cells| cells.len() as u64);
+        let mut selection = Selection::default();
+        selection.antidiagonals = self.antidiagonals.unwrap_or(0);
+        for n in self.rows.clone().into_iter().flatten() {
+            selection.rows.insert(n, max_k(problem, n, self.max_k)?);
+        }
+        for board in boards_of(self.columns.as_ref()) {
+            match piece.column_of(board) {
+                Some(k) => selection.columns.extend([(k, last_n(board)?)]),
+                None => selection.rectangles.extend([(board, 1, last_n(board)?)]),
+            }
+        }
+        let mut boards = self.boards.concat();
+        boards.extend(problem.own_board().filter(|_| !self.resume));
+        let chosen = |option: &Option<Option<Sizes>>, name: &str| match option {
+            Some(None) if boards.is_empty() => Err(Error::input(format!(
+                "{name} needs a range of k, or --boards, --map or --graph"
+            ))),
+            Some(None) => Ok(boards.clone()),
+            _ => Ok(boards_of(option.as_ref().and_then(Option::as_ref))),
+        };
+        selection.tours.extend(chosen(&self.tours, "--tours")?);
+        for board in chosen(&self.totals, "--totals")? {
+            // A graph's file may limit the length, and the total is then that of its lengths.
+            if max_n.is_some_and(|max_n| u128::from(max_n) < problem.squares(board))
+                && self.problem.has_graph()
+            {
+                selection.rectangles.insert((board, 1, last_n(board)?));
+            } else {
+                selection.add(problem, Quantity::Total { board });
+            }
+        }
+        if !matches!(self.tours, Some(None)) && !matches!(self.totals, Some(None)) {
+            for board in boards {
+                selection.rectangles.insert((board, 1, last_n(board)?));
+            }
+        }
+        if self.max_n.is_some() && selection.columns.is_empty() && selection.rectangles.is_empty() {
+            return Err(Error::input(
+                "--max-n is for --columns, --boards, --map or --graph, and one of those is required",
+            ));
+        }
+        if let Some(entry) = self.entry()? {
+            entry
+                .quantities(self.terms.unwrap_or(entry.usual_terms()))
+                .for_each(|quantity| selection.add(problem, quantity));
+        }
+        Ok(selection)
+    }
 }

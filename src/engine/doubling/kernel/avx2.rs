@@ -7,8 +7,8 @@ use bytemuck::cast;
 use super::avx512::Avx512;
 use super::blocks::{Lanes, Row, bin_pairs};
 pub(super) use super::nibbles::colliding_weight;
+use super::slots::slots;
 use super::{Bins, Blocks, Grouped, Groups, LANES, portable};
-use crate::engine::doubling::list::Sides;
 
 #[target_feature(enable = "avx2,bmi2")]
 pub(super) fn load(list: Grouped<'_>, shared: u64, blocks: &mut Blocks) {
@@ -17,7 +17,9 @@ pub(super) fn load(list: Grouped<'_>, shared: u64, blocks: &mut Blocks) {
 
 #[target_feature(enable = "avx2,bmi2")]
 pub(super) fn bin_all_pairs(first: &Groups, second: Option<&Groups>, factor: i32, bins: &mut Bins) {
-    portable::bin_groups((first, second), factor, bins, |bins, reach, others| slots(bins, reach, others));
+    portable::bin_groups(first, second, factor, bins, |bins, reach, others| {
+        slots(bins, reach, others)
+    });
 }
 
 #[target_feature(enable = "avx2,bmi2")]
@@ -31,10 +33,10 @@ pub(super) fn bin_disjoint_pairs(
     let slots = |bins: &Bins, reach, others: &_| slots(bins, reach, others);
     match avx512 {
         Some(avx512) => avx512.bin_disjoint_pairs(first, second, factor, bins),
-        None if first.wide => bin_pairs((first, second), factor, bins, slots, |piece, lane, (rows, _)| {
+        None if first.wide => bin_pairs(first, second, factor, bins, slots, |piece, lane, (rows, _)| {
             wide_disjoint(piece, lane, rows)
         }),
-        None => bin_pairs((first, second), factor, bins, slots, |piece, lane, block| {
+        None => bin_pairs(first, second, factor, bins, slots, |piece, lane, block| {
             narrow_disjoint(piece, lane, block)
         }),
     }
@@ -43,8 +45,8 @@ pub(super) fn bin_disjoint_pairs(
 #[inline]
 #[target_feature(enable = "avx2")]
 fn wide_disjoint(piece: &[Row], lane: usize, rows: &[Row]) -> [i32; LANES] {
-    let (zero, splat) =
-        (_mm256_setzero_si256(), |lanes: &[u32; LANES]| _mm256_set1_epi32(lanes[lane] as i32));
+    let zero = _mm256_setzero_si256();
+    let splat = |lanes: &[u32; LANES]| _mm256_set1_epi32(lanes[lane] as i32);
     let mut pairs = [zero; 2];
     for entry in piece {
         let mut free = [zero; 2];
@@ -55,8 +57,10 @@ fn wide_disjoint(piece: &[Row], lane: usize, rows: &[Row]) -> [i32; LANES] {
                     _mm256_and_si256(low[i], splat(&entry.low)),
                     _mm256_and_si256(high[i], splat(&entry.high)),
                 );
-                free[i] =
-                    _mm256_add_epi32(free[i], _mm256_and_si256(_mm256_cmpeq_epi32(common, zero), weights[i]));
+                free[i] = _mm256_add_epi32(
+                    free[i],
+                    _mm256_and_si256(_mm256_cmpeq_epi32(common, zero), weights[i]),
+                );
             }
         }
         for i in 0..2 {
@@ -106,20 +110,4 @@ fn add_narrow_disjoint<const N: usize>(
             pairs[i] = _mm256_add_epi32(pairs[i], _mm256_mullo_epi32(free[i], splat(&entry.weights)));
         }
     }
-}
-
-/// As `Bins::slots`.
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(super) fn slots(bins: &Bins, reach: Sides, others: &[u32; LANES]) -> [u32; LANES] {
-    let copies = Bins::COPIES as i32;
-    let strides = _mm256_set1_epi32(copies << 16 | (bins.span as i32 * copies));
-    let turns = _mm256_and_si256(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7), _mm256_set1_epi32(copies - 1));
-    let mut slots: [__m256i; 2] = cast(*others);
-    for slots in &mut slots {
-        let joined = _mm256_max_epu8(*slots, _mm256_set1_epi32(reach.0 as i32));
-        let width_and_height = _mm256_maddubs_epi16(joined, _mm256_set1_epi8(1));
-        *slots = _mm256_add_epi32(_mm256_madd_epi16(width_and_height, strides), turns);
-    }
-    cast(slots)
 }

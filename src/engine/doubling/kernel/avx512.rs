@@ -32,13 +32,15 @@ impl Avx512 {
 /// Each quarter of a vector looks the same 16 entries up in the table of another eight.
 #[target_feature(enable = "avx512f,avx512bw")]
 fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -> [__m256i; 2] {
-    let (zero, low_nibble) = (_mm512_setzero_si512(), _mm512_set1_epi8(15));
+    let zero = _mm512_setzero_si512();
+    let low_nibble = _mm512_set1_epi8(15);
     let mut sixteens = [[zero; 2]; N];
     for (sixteens, nibbles) in sixteens.iter_mut().zip(nibbles) {
         let [first, second] = *bytemuck::cast_ref::<_, [__m128i; 2]>(nibbles);
         *sixteens = [_mm512_broadcast_i32x4(first), _mm512_broadcast_i32x4(second)];
     }
-    let (mut mixed, mut odd) = ([zero; 2], [zero; 2]);
+    let mut mixed = [zero; 2];
+    let mut odd = [zero; 2];
     for tables in tables.chunks_exact(N + 2) {
         let mut meeting = [zero; 2];
         for (&table, sixteens) in tables.iter().zip(&sixteens) {
@@ -48,7 +50,8 @@ fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -
         }
         for half in 0..2 {
             let find = |table, nibble| _mm512_shuffle_epi8(table, _mm512_and_si512(nibble, low_nibble));
-            let (low, high) = (meeting[half], _mm512_srli_epi16::<4>(meeting[half]));
+            let low = meeting[half];
+            let high = _mm512_srli_epi16::<4>(meeting[half]);
             let weight = _mm512_add_epi8(find(tables[N], low), find(tables[N + 1], high));
             mixed[half] = _mm512_add_epi16(mixed[half], weight);
             odd[half] = _mm512_add_epi16(odd[half], _mm512_srli_epi16::<8>(weight));
@@ -63,13 +66,13 @@ fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -
 
 #[target_feature(enable = "avx512f,avx512bw")]
 fn bin_disjoint_pairs(first: &Blocks, second: Option<&Blocks>, factor: i32, bins: &mut Bins) {
-    let slots = |bins: &Bins, reach, others: &_| super::avx2::slots(bins, reach, others);
+    let slots = |bins: &Bins, reach, others: &_| super::slots::slots(bins, reach, others);
     if first.wide {
-        bin_pairs((first, second), factor, bins, slots, |piece, lane, (rows, _)| {
+        bin_pairs(first, second, factor, bins, slots, |piece, lane, (rows, _)| {
             disjoint::<true>(piece, lane, rows)
         });
     } else {
-        bin_pairs((first, second), factor, bins, slots, |piece, lane, (rows, _)| {
+        bin_pairs(first, second, factor, bins, slots, |piece, lane, (rows, _)| {
             disjoint::<false>(piece, lane, rows)
         });
     }
@@ -93,8 +96,8 @@ fn disjoint<const WIDE: bool>(piece: &[Row], lane: usize, rows: &[Row]) -> [i32;
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw")]
 fn disjoint_with<const WIDE: bool, const N: usize>(entries: &[Row; N], lane: usize, rows: &[Row]) -> __m512i {
-    let (zero, splat) =
-        (_mm512_setzero_si512(), |lanes: &[u32; LANES]| _mm512_set1_epi32(lanes[lane] as i32));
+    let zero = _mm512_setzero_si512();
+    let splat = |lanes: &[u32; LANES]| _mm512_set1_epi32(lanes[lane] as i32);
     let mut free = [zero; N];
     for row in rows {
         for (free, entry) in free.iter_mut().zip(entries) {

@@ -71,10 +71,14 @@ impl Blocks {
         for (length, starts) in self.starts[..=longest].iter_mut().enumerate().rev() {
             for start in starts.drain(..) {
                 if lane == 0 {
-                    self.blocks.push(Block { first_row: self.rows.len(), ..Block::default() });
+                    self.blocks.push(Block {
+                        first_row: self.rows.len(),
+                        ..Block::default()
+                    });
                     self.rows.resize(self.rows.len() + length, Row::default());
                 }
-                let (block, piece) = (self.blocks.last_mut().unwrap(), &list[start as usize..][..length]);
+                let block = self.blocks.last_mut().unwrap();
+                let piece = &list[start as usize..][..length];
                 (block.reaches[lane], block.lengths[lane]) = (piece[0].reach.0, length as u8);
                 let entries = piece.iter().zip(&self.masks[start as usize..]);
                 for (row, (entry, &mask)) in self.rows[block.first_row..].iter_mut().zip(entries) {
@@ -100,18 +104,23 @@ pub(super) type Lanes<'a> = (&'a [Row], &'a [u32; LANES]);
 /// lane of the piece. The caller's bound on the weights keeps four times that within 31 bits.
 #[inline(always)]
 pub(super) fn bin_pairs(
-    (first, second): (&Blocks, Option<&Blocks>),
+    first: &Blocks,
+    second: Option<&Blocks>,
     factor: i32,
     bins: &mut Bins,
     slots_of: impl Fn(&Bins, Sides, &[u32; LANES]) -> [u32; LANES],
     disjoint: impl Fn(&[Row], usize, Lanes<'_>) -> [i32; LANES],
 ) {
     let other = second.unwrap_or(first);
-    let (mut pairs, mut slots) = ([[0; LANES]; LANES], [[0; LANES]; LANES]);
+    let mut pairs = [[0; LANES]; LANES];
+    let mut slots = [[0; LANES]; LANES];
     for (at, block) in other.blocks.iter().enumerate() {
         let rows = other.rows(block, 0);
         // A list against itself takes each two blocks once, for both orders.
-        for (step, own) in first.blocks[if second.is_some() { 0 } else { at }..].iter().enumerate() {
+        for (step, own) in first.blocks[if second.is_some() { 0 } else { at }..]
+            .iter()
+            .enumerate()
+        {
             let scale = factor * if second.is_some() || step == 0 { 1 } else { 2 };
             let pieces = own.lengths.iter().filter(|&&length| length > 0).count();
             for lane in 0..pieces {

@@ -16,7 +16,9 @@ pub(super) struct Compress {
 impl Compress {
     #[inline(always)]
     pub fn new(shared: u64) -> Self {
-        let (mut bits, mut gaps, mut moving) = (shared, !shared << 1, [0; STEPS]);
+        let mut bits = shared;
+        let mut gaps = !shared << 1;
+        let mut moving = [0; STEPS];
         for (step, moving) in moving.iter_mut().enumerate() {
             let odd_gaps_below = (0..STEPS).fold(gaps, |parity, digit| parity ^ parity << (1 << digit));
             *moving = bits & odd_gaps_below;
@@ -29,9 +31,13 @@ impl Compress {
     #[inline(always)]
     pub fn each(&self, masks: &mut [u64]) {
         for mask in masks {
-            *mask = self.moving.iter().enumerate().fold(*mask & self.shared, |bits, (step, moving)| {
-                bits & !moving | (bits & moving) >> (1 << step)
-            });
+            *mask = self
+                .moving
+                .iter()
+                .enumerate()
+                .fold(*mask & self.shared, |bits, (step, moving)| {
+                    bits & !moving | (bits & moving) >> (1 << step)
+                });
         }
     }
 }

@@ -18,7 +18,9 @@ pub(in crate::engine::doubling) struct Groups {
 impl Groups {
     pub fn load<S>(&mut self, list: &[Entry<S, Sides>]) {
         const BATCH: usize = 1024;
-        let (mut len, mut weight, mut previous) = (0, 0, Sides(u32::MAX));
+        let mut len = 0;
+        let mut weight = 0;
+        let mut previous = Sides(u32::MAX);
         for (batch, entries) in list.chunks(BATCH).enumerate() {
             let room = self.reaches.len().max(len + BATCH + LANES);
             self.reaches.resize(room, 0);
@@ -50,11 +52,16 @@ impl Groups {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Sides, u64)> {
-        self.reaches.iter().zip(self.weights()).map(|(&reach, &weight)| (Sides(reach), weight))
+        self.reaches
+            .iter()
+            .zip(self.weights())
+            .map(|(&reach, &weight)| (Sides(reach), weight))
     }
 
     pub(super) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        self.starts[..=self.len].windows(2).map(|ends| ends[0] as usize..ends[1] as usize)
+        self.starts[..=self.len]
+            .windows(2)
+            .map(|ends| ends[0] as usize..ends[1] as usize)
     }
 }
 
@@ -70,7 +77,10 @@ impl Bins {
     pub(super) const COPIES: usize = 4;
 
     pub fn new(span: usize) -> Self {
-        Self { span, counts: vec![0; span * span * Self::COPIES] }
+        Self {
+            span,
+            counts: vec![0; span * span * Self::COPIES],
+        }
     }
 
     #[inline(always)]
@@ -96,6 +106,8 @@ impl Bins {
 
     /// Empties the bins, in the order `dx * span + dy`.
     pub fn drain(&mut self) -> impl Iterator<Item = i64> {
-        self.counts.chunks_exact_mut(Self::COPIES).map(|copies| copies.iter_mut().map(std::mem::take).sum())
+        self.counts
+            .chunks_exact_mut(Self::COPIES)
+            .map(|copies| copies.iter_mut().map(std::mem::take).sum())
     }
 }

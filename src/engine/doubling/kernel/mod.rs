@@ -12,6 +12,8 @@ mod layout;
 #[cfg(target_arch = "x86_64")]
 mod nibbles;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod slots;
 
 use super::list::{Entry, Lists, Sides};
 use super::set::Mask;
@@ -65,7 +67,10 @@ impl Kernel {
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && WIDEST_KERNEL.get() > 0 {
-            return Self { avx2: true, avx512: avx512::Avx512::detect().filter(|_| WIDEST_KERNEL.get() > 1) };
+            return Self {
+                avx2: true,
+                avx512: avx512::Avx512::detect().filter(|_| WIDEST_KERNEL.get() > 1),
+            };
         }
         Self::default()
     }
@@ -86,7 +91,11 @@ impl Kernel {
 
     /// Up to how many tests an entry `colliding_weight` is cheaper than recursing.
     pub fn most_tests_per_entry(self) -> usize {
-        if self.avx2 { 1000 + 1000 * self.width() } else { 100 }
+        if self.avx2 {
+            1000 + 1000 * self.width()
+        } else {
+            100
+        }
     }
 
     /// The same for `bin_disjoint_pairs`.
@@ -131,10 +140,17 @@ mod tests {
         kernel.bin_disjoint_pairs(&blocks[0], second.map(|half| half.0), -2, &mut bins);
         let plain = |list: &Vec<Entry<Mask, Sides>>| -> Vec<_> {
             list.iter()
-                .map(|e| Entry { reach: (), set: Mask(e.set.0 & shared), weight: e.weight.pow(2) })
+                .map(|e| Entry {
+                    reach: (),
+                    set: Mask(e.set.0 & shared),
+                    weight: e.weight.pow(2),
+                })
                 .collect()
         };
-        let lists = Halves { first: plain(&lists[0]), second: lists.get(1).map(plain) };
+        let lists = Halves {
+            first: plain(&lists[0]),
+            second: lists.get(1).map(plain),
+        };
         let colliding = kernel.colliding_weight(lists.map(|list| &list[..]), shared, &mut Scratch::default());
         (colliding, all, bins.drain().collect())
     }
@@ -154,7 +170,9 @@ mod tests {
             let mut list = || {
                 let mut list: Vec<_> = (0..1 + random.below(150))
                     .map(|_| Entry {
-                        reach: Sides(u32::from_le_bytes([0; 4].map(|_| random.below(1 + case % 4) as u8))),
+                        reach: Sides(u32::from_le_bytes(
+                            [0; 4].map(|_| random.below(1 + case % 4) as u8),
+                        )),
                         set: Mask((0..random.below(7)).fold(0, |mask, _| mask | 1 << random.below(64))),
                         weight: 1 + random.below(100) as u64,
                     })
@@ -163,23 +181,53 @@ mod tests {
                 list
             };
             let lists: Vec<_> = (0..1 + case / 200).map(|_| list()).collect();
-            let (portable, best) = (Kernel::default(), Kernel::detect());
-            for kernel in [best, Kernel { avx2: best.avx2, ..portable }] {
-                assert_eq!(results(kernel, &lists, shared), results(portable, &lists, shared), "{kernel:?}");
+            let portable = Kernel::default();
+            let best = Kernel::detect();
+            for kernel in [
+                best,
+                Kernel {
+                    avx2: best.avx2,
+                    ..portable
+                },
+            ] {
+                assert_eq!(
+                    results(kernel, &lists, shared),
+                    results(portable, &lists, shared),
+                    "{kernel:?}"
+                );
             }
         }
     }
 
     #[test]
     fn lists_that_fill_every_lane_do_not_wrap() {
-        let list = vec![Entry { reach: (), set: Mask(1), weight: 1023 }; 5000];
+        let list = vec![
+            Entry {
+                reach: (),
+                set: Mask(1),
+                weight: 1023
+            };
+            5000
+        ];
         let best = Kernel::detect();
-        for (kernel, twin) in [best, Kernel { avx2: best.avx2, ..Kernel::default() }]
-            .into_iter()
-            .flat_map(|k| [(k, true), (k, false)])
+        for (kernel, twin) in [
+            best,
+            Kernel {
+                avx2: best.avx2,
+                ..Kernel::default()
+            },
+        ]
+        .into_iter()
+        .flat_map(|k| [(k, true), (k, false)])
         {
-            let lists = Halves { first: &list[..], second: (!twin).then_some(&list[..]) };
-            assert_eq!(kernel.colliding_weight(lists, 1, &mut Scratch::default()), (1023 * 5000_u64).pow(2));
+            let lists = Halves {
+                first: &list[..],
+                second: (!twin).then_some(&list[..]),
+            };
+            assert_eq!(
+                kernel.colliding_weight(lists, 1, &mut Scratch::default()),
+                (1023 * 5000_u64).pow(2)
+            );
         }
     }
 }

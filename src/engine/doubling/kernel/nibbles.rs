@@ -76,7 +76,8 @@ pub(super) fn colliding_weight(
 ) -> u64 {
     let mut halves = lists.both();
     halves.sort_by_key(|list| list.len());
-    let (twin, compress) = (lists.second.is_none(), Compress::new(shared));
+    let twin = lists.second.is_none();
+    let compress = Compress::new(shared);
     scratch.looked_up.load(halves[1], &compress);
     if twin {
         scratch.tabulated.masks.clone_from(&scratch.looked_up.masks);
@@ -97,20 +98,40 @@ pub(super) fn colliding_weight(
 
 #[target_feature(enable = "avx2")]
 fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool, avx512: Option<Avx512>) -> u64 {
-    let Scratch { tabulated, looked_up, nibbles, tables } = scratch;
+    let Scratch {
+        tabulated,
+        looked_up,
+        nibbles,
+        tables,
+    } = scratch;
     nibbles.clear();
     for masks in looked_up.masks.as_chunks::<32>().0 {
         nibbles.extend_from_slice(&split::<N>(masks));
     }
-    let (nibbles, weights) = (nibbles.as_chunks::<N>().0, looked_up.weights.as_chunks::<32>().0);
-    let (mut total, mut shift) = (0, 0);
+    let nibbles = nibbles.as_chunks::<N>().0;
+    let weights = looked_up.weights.as_chunks::<32>().0;
+    let mut total = 0;
+    let mut shift = 0;
     while !tabulated.masks.is_empty() {
         let triangle = twin && shift == 0;
         tables.clear();
-        for (block, (masks, digits)) in
-            tabulated.masks.as_chunks::<32>().0.iter().zip(tabulated.weights.as_chunks::<32>().0).enumerate()
+        for (block, (masks, digits)) in tabulated
+            .masks
+            .as_chunks::<32>()
+            .0
+            .iter()
+            .zip(tabulated.weights.as_chunks::<32>().0)
+            .enumerate()
         {
-            tabulate(&if triangle { nibbles[block] } else { split::<N>(masks) }, digits, tables);
+            tabulate(
+                &if triangle {
+                    nibbles[block]
+                } else {
+                    split::<N>(masks)
+                },
+                digits,
+                tables,
+            );
         }
         for (block, (nibbles, weights)) in nibbles.iter().zip(weights).enumerate() {
             // With w = low + high, a list against itself is low * low, of which half will do, plus
@@ -121,7 +142,8 @@ fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool, avx512: Option<A
                 lows.iter_mut().for_each(|weight| *weight &= DIGIT);
                 total += 2 * look_up(earlier, nibbles, &lows, avx512) + look_up(own, nibbles, &lows, avx512);
             } else {
-                let (mut weights, low) = (*weights, if twin { DIGIT } else { 0 });
+                let mut weights = *weights;
+                let low = if twin { DIGIT } else { 0 };
                 weights.iter_mut().for_each(|weight| *weight += *weight & low);
                 total += look_up(tables, nibbles, &weights, avx512) << shift;
             }
@@ -151,7 +173,8 @@ fn split<const N: usize>(masks: &[u64; 32]) -> [__m256i; N] {
             rows[2 * i + 1] = _mm256_unpackhi_epi16(old[i], old[i + 4]);
         }
     }
-    let (mut nibbles, low) = ([_mm256_setzero_si256(); N], _mm256_set1_epi8(15));
+    let mut nibbles = [_mm256_setzero_si256(); N];
+    let low = _mm256_set1_epi8(15);
     for i in 0..N / 2 {
         nibbles[2 * i] = _mm256_and_si256(rows[i], low);
         nibbles[2 * i + 1] = _mm256_and_si256(_mm256_srli_epi16::<4>(rows[i]), low);
@@ -162,7 +185,8 @@ fn split<const N: usize>(masks: &[u64; 32]) -> [__m256i; N] {
 /// A shuffle that puts a byte at each table index that has bit `bit`, and zero elsewhere: byte
 /// `sources[0]` in one table, and `sources[1]` in the next.
 const fn where_bit(bit: usize, sources: [usize; 2]) -> [u8; 32] {
-    let (mut shuffle, mut at) = ([0x80; 32], 0);
+    let mut shuffle = [0x80; 32];
+    let mut at = 0;
     while at < 32 {
         if at >> bit & 1 != 0 {
             shuffle[at] = sources[at / 16] as u8;
@@ -174,11 +198,25 @@ const fn where_bit(bit: usize, sources: [usize; 2]) -> [u8; 32] {
 
 /// For the first two and last two eights of a block, by bit.
 const HOLDERS: [[[u8; 32]; 4]; 2] = [
-    [where_bit(0, [0, 1]), where_bit(1, [0, 1]), where_bit(2, [0, 1]), where_bit(3, [0, 1])],
-    [where_bit(0, [2, 3]), where_bit(1, [2, 3]), where_bit(2, [2, 3]), where_bit(3, [2, 3])],
+    [
+        where_bit(0, [0, 1]),
+        where_bit(1, [0, 1]),
+        where_bit(2, [0, 1]),
+        where_bit(3, [0, 1]),
+    ],
+    [
+        where_bit(0, [2, 3]),
+        where_bit(1, [2, 3]),
+        where_bit(2, [2, 3]),
+        where_bit(3, [2, 3]),
+    ],
 ];
-const WEIGHTS: [[u8; 32]; 4] =
-    [where_bit(0, [0; 2]), where_bit(1, [4; 2]), where_bit(2, [8; 2]), where_bit(3, [12; 2])];
+const WEIGHTS: [[u8; 32]; 4] = [
+    where_bit(0, [0; 2]),
+    where_bit(1, [4; 2]),
+    where_bit(2, [8; 2]),
+    where_bit(3, [12; 2]),
+];
 
 /// Appends the tables of one block of 32 entries.
 #[inline]
@@ -199,8 +237,10 @@ fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables:
         let mut meeting = [_mm256_setzero_si256(); 2];
         for (meeting, shuffles) in meeting.iter_mut().zip(&HOLDERS) {
             for (&holders, &shuffle) in holders.iter().zip(shuffles) {
-                *meeting =
-                    _mm256_or_si256(*meeting, _mm256_shuffle_epi8(_mm256_set1_epi32(holders), cast(shuffle)));
+                *meeting = _mm256_or_si256(
+                    *meeting,
+                    _mm256_shuffle_epi8(_mm256_set1_epi32(holders), cast(shuffle)),
+                );
             }
         }
         tables.push(cast(meeting));
@@ -237,7 +277,11 @@ fn look_up<const N: usize>(
         let [even, odd]: [[__m128i; 2]; 2] = cast([even, odd]);
         for (i, weights) in cast::<_, [__m256i; 4]>(*weights).into_iter().enumerate() {
             let widen = |sums: [__m128i; 2]| {
-                _mm256_cvtepu16_epi64(if i % 2 == 0 { sums[i / 2] } else { _mm_srli_si128::<8>(sums[i / 2]) })
+                _mm256_cvtepu16_epi64(if i % 2 == 0 {
+                    sums[i / 2]
+                } else {
+                    _mm_srli_si128::<8>(sums[i / 2])
+                })
             };
             let products = [
                 _mm256_mul_epu32(widen(even), weights),
@@ -254,8 +298,10 @@ fn look_up<const N: usize>(
 #[inline]
 #[target_feature(enable = "avx2")]
 fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -> [__m256i; 2] {
-    let (zero, low_nibble) = (_mm256_setzero_si256(), _mm256_set1_epi8(15));
-    let (mut mixed, mut odd) = (zero, zero);
+    let zero = _mm256_setzero_si256();
+    let low_nibble = _mm256_set1_epi8(15);
+    let mut mixed = zero;
+    let mut odd = zero;
     for tables in bytemuck::cast_slice::<_, [__m128i; 4]>(tables).chunks_exact(N + 2) {
         for eight in 0..4 {
             let find = |table: &[__m128i; 4], nibble| {
@@ -265,10 +311,8 @@ fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -
             for (table, &nibble) in tables.iter().zip(nibbles) {
                 meeting = _mm256_or_si256(meeting, find(table, nibble));
             }
-            let (low, high) = (
-                _mm256_and_si256(meeting, low_nibble),
-                _mm256_and_si256(_mm256_srli_epi16::<4>(meeting), low_nibble),
-            );
+            let low = _mm256_and_si256(meeting, low_nibble);
+            let high = _mm256_and_si256(_mm256_srli_epi16::<4>(meeting), low_nibble);
             let weight = _mm256_add_epi8(find(&tables[N], low), find(&tables[N + 1], high));
             mixed = _mm256_add_epi16(mixed, weight);
             odd = _mm256_add_epi16(odd, _mm256_srli_epi16::<8>(weight));

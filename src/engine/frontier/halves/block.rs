@@ -97,7 +97,8 @@ pub(super) fn push_plane(block: &mut Vec<u64>, edges: usize, states: &[u64]) {
 pub(super) fn planes(mut block: &[u64]) -> impl Iterator<Item = (usize, Plane<'_>)> {
     std::iter::from_fn(move || {
         let header = *block.split_off_first()?;
-        let (edges, states) = ((header % NARROW) as usize, (header >> 16) as usize);
+        let edges = (header % NARROW) as usize;
+        let states = (header >> 16) as usize;
         let plane = match header & NARROW {
             0 => Plane::Wide(block.split_off(..states)?),
             _ => Plane::Narrow(&bytemuck::cast_slice(block.split_off(..states.div_ceil(2))?)[..states]),

@@ -6,8 +6,14 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::cut::Cut; use super::cycles::Cycles; use super::order::{Goal, trials}; use super::separator;
-use crate::engine::{Prepared, Thresholds, Unsupported}; use crate::graph::Square; use crate::math::power; use crate::table::Order;
+use super::cut::Cut;
+use super::cycles::Cycles;
+use super::order::{Goal, trials};
+use super::separator;
+use crate::engine::{Prepared, Thresholds, Unsupported};
+use crate::graph::Square;
+use crate::math::power;
+use crate::table::Order;
 
 /// The cut is chosen as if for this much memory.
 const USUAL_MEMORY: f64 = 12e9;
@@ -16,59 +22,109 @@ const LIKE_LENGTHS: usize = 8;
 
 /// A cut that the same search found, from many starts.
 #[derive(Deserialize)]
-struct Known { fingerprint: u32, ends: Vec<Square>, closed: bool, tours: bool, places: usize, cut: Cut, }
+struct Known {
+    fingerprint: u32,
+    ends: Vec<Square>,
+    closed: bool,
+    tours: bool,
+    places: usize,
+    cut: Cut,
+}
 
 static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
-let cuts = include_str!("known.jsonl").lines().map(serde_json::from_str);
-cuts.collect::<Result<_, _>>().expect("the built-in cuts are well formed")
+    let cuts = include_str!("known.jsonl").lines().map(serde_json::from_str);
+    cuts.collect::<Result<_, _>>()
+        .expect("the built-in cuts are well formed")
 });
 
 /// The built-in cuts for an instance. They are for long walks.
 fn known(prepared: &Prepared, cycles: &Cycles, most_edges: Option<usize>) -> Vec<(Cut, usize)> {
-let instance = &prepared.instance;
-let fingerprint = instance.fingerprint();
-let fits = |known: &&Known| {
-known.fingerprint == fingerprint && known.closed == instance.closed && known.tours == cycles.tours
-&& instance.fixed_ends().eq(known.ends.iter().copied()) && most_edges.is_none_or(|most| 3 * most > cycles.len())
-};
-KNOWN.iter().filter(fits).map(|known| (known.cut.clone(), known.places)).collect()
+    let instance = &prepared.instance;
+    let fingerprint = instance.fingerprint();
+    let fits = |known: &&Known| {
+        known.fingerprint == fingerprint
+            && known.closed == instance.closed
+            && known.tours == cycles.tours
+            && instance.fixed_ends().eq(known.ends.iter().copied())
+            && most_edges.is_none_or(|most| 3 * most > cycles.len())
+    };
+    KNOWN
+        .iter()
+        .filter(fits)
+        .map(|known| (known.cut.clone(), known.places))
+        .collect()
 }
 
 fn goal(cycles: &Cycles, most_edges: Option<usize>) -> Goal {
-let most_edges = most_edges.map(|most| most.next_multiple_of(LIKE_LENGTHS).min(cycles.len()));
-Goal { most_edges, sliced: 0, memory: USUAL_MEMORY }
+    let most_edges = most_edges.map(|most| most.next_multiple_of(LIKE_LENGTHS).min(cycles.len()));
+    Goal {
+        most_edges,
+        sliced: 0,
+        memory: USUAL_MEMORY,
+    }
 }
 
 fn kept_plain_cuts(prepared: &Prepared, cycles: &Cycles, goal: Goal) -> Vec<Cut> {
-prepared.searches.plain_cuts.get_or_find((cycles.tours, goal.most_edges), || plain_cuts(cycles, goal))
+    prepared
+        .searches
+        .plain_cuts
+        .get_or_find((cycles.tours, goal.most_edges), || plain_cuts(cycles, goal))
 }
 
 pub(super) fn outlook(prepared: &Prepared, cycles: &Cycles, most_edges: Option<usize>) -> f64 {
-if !known(prepared, cycles, most_edges).is_empty() { return 0.0; }
-let goal = goal(cycles, most_edges);
-let cut = &kept_plain_cuts(prepared, cycles, goal)[0];
-if is_too_wide(cut, goal) { f64::INFINITY } else { goal.seconds(cycles, cut) }
+    if !known(prepared, cycles, most_edges).is_empty() {
+        return 0.0;
+    }
+    let goal = goal(cycles, most_edges);
+    let cut = &kept_plain_cuts(prepared, cycles, goal)[0];
+    if is_too_wide(cut, goal) {
+        f64::INFINITY
+    } else {
+        goal.seconds(cycles, cut)
+    }
 }
 
 /// The cut, and how many of its places the units fix. The second order has another separator, which
 /// is not even an image of the first, so the two share no layer's worth of partial sums.
-pub(super) fn choose(prepared: &Prepared, cycles: &Cycles, most_edges: Option<usize>, which: Order) -> Result<(Cut, usize), Unsupported> {
-let pick = |cuts: &[(Cut, usize)]| match which {
-Order::First => cuts.first().cloned(),
-Order::Second => cuts.iter().find(|(cut, _)| are_apart(cycles, &cuts[0].0, cut)).cloned(),
-};
-let mut cuts = known(prepared, cycles, most_edges);
-if let Some(cut) = pick(&cuts) { return Ok(cut); }
-let goal = goal(cycles, most_edges);
-let searched = || search(cycles, kept_plain_cuts(prepared, cycles, goal), goal);
-cuts.extend(prepared.searches.cuts.get_or_find((cycles.tours, goal.most_edges), searched));
-pick(&cuts).ok_or_else(|| Unsupported::new("it finds no second way to cut the board in two"))
+pub(super) fn choose(
+    prepared: &Prepared,
+    cycles: &Cycles,
+    most_edges: Option<usize>,
+    which: Order,
+) -> Result<(Cut, usize), Unsupported> {
+    let pick = |cuts: &[(Cut, usize)]| match which {
+        Order::First => cuts.first().cloned(),
+        Order::Second => cuts
+            .iter()
+            .find(|(cut, _)| are_apart(cycles, &cuts[0].0, cut))
+            .cloned(),
+    };
+    let mut cuts = known(prepared, cycles, most_edges);
+    // A built-in second cut has been seen to share no slice with the first.
+    if let Some(cut) = cuts.get(usize::from(which == Order::Second)) {
+        return Ok(cut.clone());
+    }
+    let goal = goal(cycles, most_edges);
+    let searched = || search(cycles, kept_plain_cuts(prepared, cycles, goal), goal);
+    cuts.extend(
+        prepared
+            .searches
+            .cuts
+            .get_or_find((cycles.tours, goal.most_edges), searched),
+    );
+    pick(&cuts).ok_or_else(|| Unsupported::new("it finds no second way to cut the board in two"))
 }
 
 fn are_apart(cycles: &Cycles, first: &Cut, second: &Cut) -> bool {
-let separator: BTreeSet<Square> = second.separator.iter().copied().collect();
-let image = |images: &Vec<Square>| first.separator.iter().map(|&square| images[usize::from(square)]).collect::<BTreeSet<_>>();
-cycles.symmetries.iter().all(|images| image(images) != separator)
+    let separator: BTreeSet<Square> = second.separator.iter().copied().collect();
+    let image = |images: &Vec<Square>| {
+        first
+            .separator
+            .iter()
+            .map(|&square| images[usize::from(square)])
+            .collect::<BTreeSet<_>>()
+    };
+    cycles.symmetries.iter().all(|images| image(images) != separator)
 }
 
 fn is_too_wide(cut: &Cut, goal: Goal) -> bool {
@@ -77,12 +133,22 @@ fn is_too_wide(cut: &Cut, goal: Goal) -> bool {
 
 /// Small separators with the best of a few plain orders, the best first. There are two at least.
 fn plain_cuts(cycles: &Cycles, goal: Goal) -> Vec<Cut> {
-    let separators =
-        separator::cuts(cycles, (cycles.len() * cycles.len() / 3).min(200_000 / cycles.len()), 4);
+    let separators = separator::cuts(
+        cycles,
+        (cycles.len() * cycles.len() / 3).min(200_000 / cycles.len()),
+        4,
+    );
     if is_too_wide(&separators[0], goal) {
         return separators;
     }
-    best_first(cycles, goal, separators.par_iter().map(|cut| goal.reorder(cycles, cut, 0)).collect())
+    best_first(
+        cycles,
+        goal,
+        separators
+            .par_iter()
+            .map(|cut| goal.reorder(cycles, cut, 0))
+            .collect(),
+    )
 }
 
 fn best_first(cycles: &Cycles, goal: Goal, mut cuts: Vec<Cut>) -> Vec<Cut> {
@@ -96,14 +162,28 @@ fn search(cycles: &Cycles, cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
         return cuts.into_iter().map(|cut| (cut, 0)).collect();
     }
     let trials = trials(cycles, goal.score_of(cycles, &cuts[0]) / 4.0) / cuts.len();
-    let cuts =
-        best_first(cycles, goal, cuts.par_iter().map(|cut| goal.rearrange(cycles, cut, trials)).collect());
-    let Thresholds { slice_seconds, most_repeated, .. } = cycles.thresholds; let with_units = |mut cut: Cut| {
-        let (mut sliced, whole) = (0, goal.score_of(cycles, &cut));
+    let cuts = best_first(
+        cycles,
+        goal,
+        cuts.par_iter()
+            .map(|cut| goal.rearrange(cycles, cut, trials))
+            .collect(),
+    );
+    let Thresholds {
+        slice_seconds,
+        most_repeated,
+        ..
+    } = cycles.thresholds;
+    let with_units = |mut cut: Cut| {
+        let mut sliced = 0;
+        let whole = goal.score_of(cycles, &cut);
         while sliced < cut.separator.len().min(10)
             && goal.seconds(cycles, &cut) / power(2.0, sliced) > slice_seconds
         {
-            let finer = Goal { sliced: sliced + 1, ..goal };
+            let finer = Goal {
+                sliced: sliced + 1,
+                ..goal
+            };
             let tried = finer.reorder(cycles, &cut, trials / 6);
             // A very long job must be able to resume, whatever that costs.
             if finer.score_of(cycles, &tried) > most_repeated * whole
@@ -124,31 +204,50 @@ mod tests {
     use super::*;
     use crate::board::{Board, Piece, Problem};
 
-fn prepared(problem: &Problem, board: Board) -> Prepared { Prepared::new(problem.instance(board).unwrap(), Thresholds::default()) }
+    fn prepared(problem: &Problem, board: Board) -> Prepared {
+        Prepared::new(problem.instance(board).unwrap(), Thresholds::default())
+    }
 
-#[test]
-fn each_built_in_cut_is_found_for_its_board_and_decides_each_edge_once() {
-for (line, listed) in include_str!("known.jsonl").lines().zip(KNOWN.iter()) {
-let note: serde_json::Value = serde_json::from_str(line).unwrap();
-let (piece, board) = note["note"].as_str().unwrap().split_once(' ').unwrap();
-let mut problem = Problem { closed: listed.closed, ..Piece::named(piece).unwrap().into() };
-if !listed.ends.is_empty() { problem = problem.start("a1".parse().unwrap()).end("opposite".parse().unwrap()); }
-let prepared = prepared(&problem, board.parse().unwrap());
-let cycles = Cycles::new(&prepared, listed.tours);
-assert!(known(&prepared, &cycles, None).iter().any(|(cut, _)| *cut == listed.cut), "{piece} {board}");
-let decided: usize = Schedule::new(&cycles, &listed.cut).decided.iter().flatten().map(Vec::len).sum();
-assert_eq!(2 * decided, prepared.instance.graph.moves());
-}
-}
+    #[test]
+    fn each_built_in_cut_is_found_for_its_board_and_decides_each_edge_once() {
+        for (line, listed) in include_str!("known.jsonl").lines().zip(KNOWN.iter()) {
+            let note: serde_json::Value = serde_json::from_str(line).unwrap();
+            let (piece, board) = note["note"].as_str().unwrap().split_once(' ').unwrap();
+            let mut problem = Problem {
+                closed: listed.closed,
+                ..Piece::named(piece).unwrap().into()
+            };
+            if !listed.ends.is_empty() {
+                problem = problem
+                    .start("a1".parse().unwrap())
+                    .end("opposite".parse().unwrap());
+            }
+            let prepared = prepared(&problem, board.parse().unwrap());
+            let cycles = Cycles::new(&prepared, listed.tours);
+            assert!(
+                known(&prepared, &cycles, None)
+                    .iter()
+                    .any(|(cut, _)| *cut == listed.cut),
+                "{piece} {board}"
+            );
+            let decided: usize = Schedule::new(&cycles, &listed.cut)
+                .decided
+                .iter()
+                .flatten()
+                .map(Vec::len)
+                .sum();
+            assert_eq!(2 * decided, prepared.instance.graph.moves());
+        }
+    }
 
-#[test]
-fn the_two_counts_of_the_tours_of_9x7_have_different_separators() {
-let prepared = prepared(&Problem::default(), Board::new(9, 7).unwrap());
-let cycles = Cycles::new(&prepared, true);
-let [first, second] = [Order::First, Order::Second].map(|order| {
-let (cut, _) = choose(&prepared, &cycles, None, order).unwrap();
-BTreeSet::from_iter(cut.separator)
-});
-assert_ne!(first, second);
-}
+    #[test]
+    fn the_two_counts_of_the_tours_of_9x7_have_different_separators() {
+        let prepared = prepared(&Problem::default(), Board::new(9, 7).unwrap());
+        let cycles = Cycles::new(&prepared, true);
+        let [first, second] = [Order::First, Order::Second].map(|order| {
+            let (cut, _) = choose(&prepared, &cycles, None, order).unwrap();
+            BTreeSet::from_iter(cut.separator)
+        });
+        assert_ne!(first, second);
+    }
 }

@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::graph::Square;
 use crate::engine::frontier::places::Places;
+use crate::graph::Square;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cut {
@@ -27,8 +27,6 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
-    
-
     /// Puts the places in the order of a key, as far as the compared ones stay first and in orbits.
     pub(super) fn sort_places<K: Ord + Copy>(&mut self, key: impl Fn(Square) -> K) {
         let compared = self.symmetries.first().map_or(0, Vec::len);
@@ -45,10 +43,16 @@ impl Cut {
             (place >= compared, last, orbit().min(), key(self.separator[place]))
         });
         let moved = |old: u8| {
-            places.iter().position(|&place| place == usize::from(old)).expect("all are there") as u8
+            places
+                .iter()
+                .position(|&place| place == usize::from(old))
+                .expect("all are there") as u8
         };
         for images in &mut self.symmetries {
-            *images = places[..compared].iter().map(|&place| moved(images[place])).collect();
+            *images = places[..compared]
+                .iter()
+                .map(|&place| moved(images[place]))
+                .collect();
         }
         self.separator = places.iter().map(|&place| self.separator[place]).collect();
     }
@@ -60,8 +64,11 @@ impl Cut {
     pub(super) fn orbit_size(&self, ones: Places, places: usize) -> Option<u8> {
         let mut fixing = 1;
         for images in &self.symmetries {
-            let pairs =
-                images.iter().enumerate().take(places).take_while(|&(_, &image)| usize::from(image) < places);
+            let pairs = images
+                .iter()
+                .enumerate()
+                .take(places)
+                .take_while(|&(_, &image)| usize::from(image) < places);
             match pairs
                 .map(|(place, image)| (ones >> place & 1, ones >> image & 1))
                 .find(|(own, image)| own != image)

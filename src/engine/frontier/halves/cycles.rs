@@ -3,7 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::{Prepared, Thresholds}; use crate::graph::Square;
+use crate::engine::{Prepared, Thresholds};
+use crate::graph::Square;
 
 #[derive(Clone, Debug)]
 pub(super) struct Cycles {
@@ -22,7 +23,8 @@ pub(super) struct Cycles {
     /// Permutations of the squares that keep all of this, the identity first.
     pub symmetries: Vec<Vec<Square>>,
     /// Where each square is, as a guide to the first cuts and orders that are tried.
-    pub points: Vec<[i32; 2]>, pub thresholds: Thresholds,
+    pub points: Vec<[i32; 2]>,
+    pub thresholds: Thresholds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,27 +36,38 @@ pub(super) enum End {
 
 impl Cycles {
     pub fn new(prepared: &Prepared, tours: bool) -> Self {
-let instance = &prepared.instance;
-let graph = &instance.graph;
-let fixed: Vec<_> = instance.fixed_ends().collect();
-let colours = graph.colours();
+        let instance = &prepared.instance;
+        let graph = &instance.graph;
+        let fixed: Vec<_> = instance.fixed_ends().collect();
+        let colours = graph.colours();
         // A tour alternates colours, so if one has more squares, it has both ends and just one more.
-        let lead: isize =
-            colours.iter().flatten().filter(|_| tours).map(|&colour| if colour { 1 } else { -1 }).sum();
+        let lead: isize = colours
+            .iter()
+            .flatten()
+            .filter(|_| tours)
+            .map(|&colour| if colour { 1 } else { -1 })
+            .sum();
         let may_end = |square: Square| {
-            lead == 0 || colours.as_ref().is_some_and(|all| all[usize::from(square)] == (lead > 0))
+            lead == 0
+                || colours
+                    .as_ref()
+                    .is_some_and(|all| all[usize::from(square)] == (lead > 0))
         };
         let end = |square| match fixed.contains(&square) {
             true => End::Always,
             false if instance.closed || fixed.len() == 2 || !may_end(square) => End::Never,
             false => End::Maybe,
         };
-        
+
         // Hardly any shift of a wrapped board keeps a cut, so those are left out.
         let centred = instance.automorphisms().iter().filter(|map| map.is_centred);
-let symmetries: BTreeSet<_> = centred.map(|map| instance.permutation(map)).collect();
-Self { thresholds: prepared.thresholds,
-            neighbours: graph.squares().map(|square| graph.successors[square].to_vec()).collect(),
+        let symmetries: BTreeSet<_> = centred.map(|map| instance.permutation(map)).collect();
+        Self {
+            thresholds: prepared.thresholds,
+            neighbours: graph
+                .squares()
+                .map(|square| graph.successors[square].to_vec())
+                .collect(),
             open: !instance.closed,
             ends: graph.squares().map(end).collect(),
             tours,
@@ -80,7 +93,9 @@ Self { thresholds: prepared.thresholds,
     }
 
     pub fn around(&self, square: Square) -> impl Iterator<Item = usize> {
-        self.neighbours[usize::from(square)].iter().map(|&other| usize::from(other))
+        self.neighbours[usize::from(square)]
+            .iter()
+            .map(|&other| usize::from(other))
     }
 
     /// Whether the square may be left out.

@@ -56,14 +56,20 @@ impl From<Overflow> for Halt {
 
 /// The layer before any step: no edges, in one way.
 pub(super) fn start(weights: Weights) -> Layer {
-    let block = if weights.most_edges.is_some() { lengths::start() } else { block::start() };
+    let block = if weights.most_edges.is_some() {
+        lengths::start()
+    } else {
+        block::start()
+    };
     vec![(Pattern::default(), block)]
 }
 
 /// The memory of some blocks, with their places in two layers' lists.
 pub(super) fn bytes(blocks: &[(Pattern, Block)]) -> isize {
-    blocks.iter().map(|(_, block)| 9 * block.len() + 3 * size_of::<(Pattern, Block)>()).sum::<usize>()
-        as isize
+    blocks
+        .iter()
+        .map(|(_, block)| 9 * block.len() + 3 * size_of::<(Pattern, Block)>())
+        .sum::<usize>() as isize
 }
 
 /// The next layer. `room` is the memory that is free, and is kept up to date.
@@ -81,7 +87,8 @@ pub(super) fn advance(
     }
     let group = |(pattern, _): &(Pattern, Block)| pattern.without(step.touched()).key();
     layer.par_sort_unstable_by_key(group);
-    let (mut chunks, mut rest) = (Vec::new(), &mut layer[..]);
+    let mut chunks = Vec::new();
+    let mut rest = &mut layer[..];
     while !rest.is_empty() {
         let last = group(&rest[BLOCKS_AT_ONCE.min(rest.len() - 1)]);
         let len = rest.partition_point(|entry| group(entry) <= last);
@@ -92,7 +99,8 @@ pub(super) fn advance(
         let mut next = Vec::new();
         for old in chunk.chunk_by_mut(|a, b| group(a) == group(b)) {
             control.check()?;
-            let (freed, start) = (bytes(old), next.len());
+            let freed = bytes(old);
+            let start = next.len();
             SCRATCH.with_borrow_mut(|scratch| advance_group(old, step, cut, weights, scratch, &mut next))?;
             old.iter_mut().for_each(|(_, block)| *block = Block::default());
             let growth = bytes(&next[start..]) - freed;
@@ -141,17 +149,33 @@ fn advance_group(
     scratch: &mut Scratch,
     next: &mut Layer,
 ) -> Result<(), Overflow> {
-    let Scratch { ways, last_ways, kept, adder, lengths_adder } = scratch;
+    let Scratch {
+        ways,
+        last_ways,
+        kept,
+        adder,
+        lengths_adder,
+    } = scratch;
     ways.clear();
     kept.clear();
     // Reading from every block at once overlaps the waits for memory.
-    std::hint::black_box(group.iter().fold(0, |any, (_, block)| any | block[0] | block[block.len() / 2]));
+    std::hint::black_box(
+        group
+            .iter()
+            .fold(0, |any, (_, block)| any | block[0] | block[block.len() / 2]),
+    );
     for (old, &(pattern, _)) in (0..).zip(&*group) {
         let mut offer = |new: Option<Pattern>, link, taken: Places, factor| {
             if let Some(new) = new.and_then(|new| step.admit(new)) {
                 let edges = (taken & !step.hub).count_ones() as u8;
                 let earlier = last_ways.insert(new, ways.len() as u32 + 1).unwrap_or(0);
-                ways.push(Way { old, earlier, link, edges, factor });
+                ways.push(Way {
+                    old,
+                    earlier,
+                    link,
+                    edges,
+                    factor,
+                });
             }
         };
         let mut take = |taken: Places| {
@@ -167,9 +191,15 @@ fn advance_group(
                 members(open & (first - 1)).for_each(|second| take(first | second));
             }
         }
-        offer(step.leave_unused(pattern).filter(|_| weights.y > 0), 0, 0, weights.y);
+        offer(
+            step.leave_unused(pattern).filter(|_| weights.y > 0),
+            0,
+            0,
+            weights.y,
+        );
     }
-    let (mut terms, mut plain) = (Vec::with_capacity(16), Vec::with_capacity(16));
+    let mut terms = Vec::with_capacity(16);
+    let mut plain = Vec::with_capacity(16);
     for (pattern, last) in last_ways.drain() {
         if step.compared > 0 && cut.orbit_size(pattern.ones, step.compared).is_none() {
             continue;
@@ -177,7 +207,13 @@ fn advance_group(
         terms.clear();
         let mut at = last;
         while at > 0 {
-            let Way { old, earlier, link, edges, factor } = ways[at as usize - 1];
+            let Way {
+                old,
+                earlier,
+                link,
+                edges,
+                factor,
+            } = ways[at as usize - 1];
             let (old, block) = &group[old as usize];
             let rewiring = Rewiring::of_link(old.ones, link);
             terms.push(Term {
@@ -189,17 +225,24 @@ fn advance_group(
             });
             at = earlier;
         }
-        let block = match weights.most_edges.map(|most| most.checked_sub(step.edges_to_come(pattern))) {
+        let block = match weights
+            .most_edges
+            .map(|most| most.checked_sub(step.edges_to_come(pattern)))
+        {
             None if matches!(terms[..], [term] if term.rewiring.keeps() && term.factor == 1) => {
                 kept.push((ways[last as usize - 1].old, pattern));
                 continue;
             }
             None => {
                 plain.clear();
-                plain.extend(terms.iter().filter_map(|term| Some(term.on(planes(term.block).next()?.1))));
+                plain.extend(
+                    terms
+                        .iter()
+                        .filter_map(|term| Some(term.on(planes(term.block).next()?.1))),
+                );
                 adder.sum(&plain, pattern.points(), weights.modulus)?
             }
-            Some(Some(most)) => lengths_adder.sum(&terms, (pattern.points(), most), weights.modulus)?,
+            Some(Some(most)) => lengths_adder.sum(&terms, pattern.points(), most, weights.modulus)?,
             Some(None) => continue,
         };
         if !block.is_empty() {
@@ -210,7 +253,11 @@ fn advance_group(
     kept.sort_unstable_by_key(|&(old, _)| old);
     for same in kept.chunk_by(|a, b| a.0 == b.0) {
         let block = std::mem::take(&mut group[same[0].0 as usize].1);
-        next.extend(same.iter().map(|&(_, pattern)| pattern).zip(std::iter::repeat_n(block, same.len())));
+        next.extend(
+            same.iter()
+                .map(|&(_, pattern)| pattern)
+                .zip(std::iter::repeat_n(block, same.len())),
+        );
     }
     Ok(())
 }

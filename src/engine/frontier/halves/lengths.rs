@@ -5,12 +5,11 @@
 //! a header word; the ranks, 32 bits each; then each state's weights, in 1, 2, 4 or 8 bytes each
 //! ```
 
-use std::ops::BitOr;
-
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 use multiversion::multiversion;
 
 use super::block::{self, Block, Overflow, max_weight, rank_bits};
+use super::digit::{Digit, digit_bytes, with_digit};
 use super::ranks::{self, PIECED};
 use super::sum::Term;
 use crate::engine::frontier::matching::matchings;
@@ -39,7 +38,8 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     fn of(block: &'a [u64]) -> Self {
-        let (fields, states) = (block[0] as u32 as usize, (block[0] >> 32) as usize);
+        let fields = block[0] as u32 as usize;
+        let states = (block[0] >> 32) as usize;
         let (ranks, digits) = block[1..].split_at(states.div_ceil(2));
         let ranks = &cast_slice(ranks)[..states];
         Self {
@@ -52,70 +52,20 @@ impl<'a> View<'a> {
     }
 }
 
-#[inline(always)]
-fn digit_bytes(bits: u32) -> usize {
-    bits.div_ceil(8).next_power_of_two() as usize
-}
-
-/// Does something with the type of digit that has so many bytes.
-macro_rules! with_digit {
-    ($bytes:expr, $digit:ident => $body:expr) => {
-        match $bytes {
-            1 => {
-                type $digit = u8;
-                $body
-            }
-            2 => {
-                type $digit = u16;
-                $body
-            }
-            4 => {
-                type $digit = u32;
-                $body
-            }
-            _ => {
-                type $digit = u64;
-                $body
-            }
-        }
-    };
-}
-
-trait Digit: Pod + Default + BitOr<Output = Self> {
-    fn widen(self) -> u64;
-    fn plus(self, other: Self) -> Self;
-    /// For a value that fits.
-    fn narrow(value: u64) -> Self;
-}
-
-macro_rules! digits {
-    ($($digit:ty),*) => { $(impl Digit for $digit {
-        #[inline(always)]
-        fn widen(self) -> u64 {
-            self.into()
-        }
-
-        #[inline(always)]
-        fn plus(self, other: Self) -> Self {
-            self.wrapping_add(other)
-        }
-
-        #[inline(always)]
-        fn narrow(value: u64) -> Self {
-            value as Self
-        }
-    })* };
-}
-digits!(u8, u16, u32, u64);
-
 /// One state, of no edges, in one way.
 pub(super) fn start() -> Block {
-    [View::header(0, LANES, 1, 1), 0, u64::from_ne_bytes([1, 0, 0, 0, 0, 0, 0, 0])].into()
+    [
+        View::header(0, LANES, 1, 1),
+        0,
+        u64::from_ne_bytes([1, 0, 0, 0, 0, 0, 0, 0]),
+    ]
+    .into()
 }
 
 /// The same weights as a block of planes.
 pub(super) fn to_planes(block: &[u64], points: usize) -> Block {
-    let (view, mut words) = (View::of(block), Vec::new());
+    let view = View::of(block);
+    let mut words = Vec::new();
     let mut plane = vec![0; view.ranks.len()];
     for lane in 0..view.window {
         let mut len = 0;
@@ -152,23 +102,37 @@ impl Adder {
     pub fn sum(
         &mut self,
         terms: &[Term<&[u64]>],
-        (points, most_edges): (usize, usize),
+        points: usize,
+        most_edges: usize,
         modulus: Option<u64>,
     ) -> Result<Block, Overflow> {
         // No sum is larger than `largest`. That fits a word, as the sums of planes do.
-        let (mut first, mut end, mut largest) = (usize::MAX, 0, 0_u64);
+        let mut first = usize::MAX;
+        let mut end = 0;
+        let mut largest = 0_u64;
         for (view, term) in terms.iter().map(|term| (View::of(term.block), term)) {
-            (first, end) =
-                (first.min(view.first + term.edges), end.max(view.first + view.window + term.edges));
-            largest += (if term.points > points { points.max(1) as u64 } else { 1 }) << view.bits;
+            first = first.min(view.first + term.edges);
+            end = end.max(view.first + view.window + term.edges);
+            largest += (if term.points > points {
+                points.max(1) as u64
+            } else {
+                1
+            }) << view.bits;
         }
         if first > most_edges {
             return Ok(Block::default());
         }
-        assert!(points <= MOST_POINTS, "the planner keeps such a frontier narrower");
+        assert!(
+            points <= MOST_POINTS,
+            "the planner keeps such a frontier narrower"
+        );
         let dropped = self.find_slots(terms, points);
         // A trimmed window is rounded up again, so a row has lanes to spare.
-        let rows = Rows { first, stride: (end - first + LANES - 1).next_multiple_of(2 * LANES), dropped };
+        let rows = Rows {
+            first,
+            stride: (end - first + LANES - 1).next_multiple_of(2 * LANES),
+            dropped,
+        };
         let lengths = (end - first).min(most_edges + 1 - first);
         if largest <= u32::MAX.into() {
             self.add::<u32>(terms, rows);
@@ -183,15 +147,26 @@ impl Adder {
     #[inline(always)]
     fn find_slots(&mut self, terms: &[Term<&[u64]>], points: usize) -> usize {
         self.slots.clear();
-        for &Term { block, points: old_points, rewiring, .. } in terms {
-            let (old, len) = (View::of(block).ranks, self.slots.len());
+        for &Term {
+            block,
+            points: old_points,
+            rewiring,
+            ..
+        } in terms
+        {
+            let old = View::of(block).ranks;
+            let len = self.slots.len();
             self.slots.resize(len + old.len(), 0);
             ranks::rewire(rewiring, old_points, old, !0, &mut self.slots[len..]);
         }
         self.occurring.clear();
         self.live.clear();
         if matchings(points) > 64 * self.slots.len() || points >= PIECED {
-            self.occurring.extend(self.slots.iter().filter(|&&rank| (rank as usize) < matchings(points)));
+            self.occurring.extend(
+                self.slots
+                    .iter()
+                    .filter(|&&rank| (rank as usize) < matchings(points)),
+            );
             self.occurring.sort_unstable();
             self.occurring.dedup();
             self.slots
@@ -204,13 +179,16 @@ impl Adder {
         self.seen.resize(self.seen.len().max(dropped + 8), 0);
         let seen = &mut self.seen[..dropped + 8];
         let (batches, rest) = self.slots.as_chunks::<8>();
-        batches.iter().for_each(|&batch| batch.into_iter().for_each(|slot| seen[slot as usize] = 1));
+        batches
+            .iter()
+            .for_each(|&batch| batch.into_iter().for_each(|slot| seen[slot as usize] = 1));
         rest.iter().for_each(|&slot| seen[slot as usize] = 1);
         seen[dropped] = 0;
         self.live.resize(self.slots.len().min(dropped) + 8, 0);
         let mut len = 0;
         for (at, flags) in (0..).step_by(8).zip(seen.as_chunks_mut::<8>().0) {
-            let (flags, room) = (u64::from_le_bytes(std::mem::take(flags)), &mut self.live[len..len + 8]);
+            let flags = u64::from_le_bytes(std::mem::take(flags));
+            let room = &mut self.live[len..len + 8];
             // Each byte of the product counts the flags up to its own.
             let counts = flags.wrapping_mul(0x0101_0101_0101_0101);
             if flags != 0 {
@@ -226,10 +204,13 @@ impl Adder {
     fn add<S: Digit>(&mut self, terms: &[Term<&[u64]>], rows: Rows) {
         let words = ((rows.dropped + 1) * rows.stride * size_of::<S>()).div_ceil(8);
         self.sums.resize(self.sums.len().max(words), 0);
-        let (sums, mut slots) = (cast_slice_mut::<_, S>(&mut self.sums[..words]), &self.slots[..]);
+        let sums = cast_slice_mut::<_, S>(&mut self.sums[..words]);
+        let mut slots = &self.slots[..];
         for term in terms {
             let view = View::of(term.block);
-            let own = slots.split_off(..view.ranks.len()).expect("each state has a slot");
+            let own = slots
+                .split_off(..view.ranks.len())
+                .expect("each state has a slot");
             let shifted = &mut sums[view.first + term.edges - rows.first..];
             with_digit!(digit_bytes(view.bits), D => {
                 let digits = cast_slice::<_, D>(view.digits);
@@ -255,7 +236,8 @@ impl Adder {
         points: usize,
         modulus: Option<u64>,
     ) -> Result<Block, Overflow> {
-        let (sums, stride) = (cast_slice_mut::<_, S>(&mut self.sums), rows.stride);
+        let sums = cast_slice_mut::<_, S>(&mut self.sums);
+        let stride = rows.stride;
         self.any.clear();
         self.any.resize(stride, 0);
         let any = &mut cast_slice_mut::<_, S>(&mut self.any)[..stride];
@@ -271,12 +253,18 @@ impl Adder {
         }
         let is_used = |any: &S| any.widen() != 0;
         let low = any[..lengths].iter().position(is_used).unwrap_or(0);
-        let used = any[..lengths].iter().rposition(is_used).map_or(0, |high| high + 1 - low);
+        let used = any[..lengths]
+            .iter()
+            .rposition(is_used)
+            .map_or(0, |high| high + 1 - low);
         let window = used.next_multiple_of(LANES);
-        let largest = any[low..low + used].iter().fold(0, |largest, any| largest | any.widen());
+        let largest = any[low..low + used]
+            .iter()
+            .fold(0, |largest, any| largest | any.widen());
         let overshoots = any[low + used..low + window].iter().any(is_used);
         let bits = largest.max(1).ilog2() + 1;
-        let (states, rank_words) = (self.live.len(), self.live.len().div_ceil(2));
+        let states = self.live.len();
+        let rank_words = self.live.len().div_ceil(2);
         let mut block = vec![0; 1 + rank_words + (states * window * digit_bytes(bits)).div_ceil(8)];
         block[0] = View::header(rows.first + low, window, bits.min(63), states);
         let (ranks, digits) = block[1..].split_at_mut(rank_words);
@@ -328,19 +316,30 @@ fn add_rows<D: Digit, S: Digit, const N: usize>(
     for (&[a, b, c, d], digits) in fours.iter().zip(digits.chunks_exact(4 * window)) {
         add_row::<D, S, N>(&digits[..window], &mut sums[a as usize * rows.stride..]);
         add_row::<D, S, N>(&digits[window..2 * window], &mut sums[b as usize * rows.stride..]);
-        add_row::<D, S, N>(&digits[2 * window..3 * window], &mut sums[c as usize * rows.stride..]);
+        add_row::<D, S, N>(
+            &digits[2 * window..3 * window],
+            &mut sums[c as usize * rows.stride..],
+        );
         add_row::<D, S, N>(&digits[3 * window..], &mut sums[d as usize * rows.stride..]);
     }
-    for (&slot, digits) in rest.iter().zip(digits[4 * fours.len() * window..].chunks_exact(window)) {
+    for (&slot, digits) in rest
+        .iter()
+        .zip(digits[4 * fours.len() * window..].chunks_exact(window))
+    {
         add_row::<D, S, N>(digits, &mut sums[slot as usize * rows.stride..]);
     }
 }
 
 #[inline(always)]
 fn add_row<D: Digit, S: Digit, const N: usize>(digits: &[D], row: &mut [S]) {
-    for (sums, digits) in row[..digits.len()].as_chunks_mut::<N>().0.iter_mut().zip(digits.as_chunks::<N>().0)
+    for (sums, digits) in row[..digits.len()]
+        .as_chunks_mut::<N>()
+        .0
+        .iter_mut()
+        .zip(digits.as_chunks::<N>().0)
     {
-        let (mut new, digits) = (*sums, *digits);
+        let mut new = *sums;
+        let digits = *digits;
         for lane in 0..N {
             // Only the sums of the dropped states can wrap.
             new[lane] = new[lane].plus(S::narrow(digits[lane].widen()));
@@ -354,7 +353,9 @@ fn add_row<D: Digit, S: Digit, const N: usize>(digits: &[D], row: &mut [S]) {
 fn bitwise_or<S: Digit>(sums: &[S], slots: &[u32], stride: usize) -> [S; 2 * LANES] {
     let mut any = [S::default(); 2 * LANES];
     for &slot in slots {
-        let row: &[S; 2 * LANES] = sums[slot as usize * stride..].first_chunk().expect("rows are whole");
+        let row: &[S; 2 * LANES] = sums[slot as usize * stride..]
+            .first_chunk()
+            .expect("rows are whole");
         for lane in 0..2 * LANES {
             any[lane] = any[lane] | row[lane];
         }
@@ -370,7 +371,9 @@ fn move_rows<S: Digit, D: Digit, const N: usize>(
     shape: (usize, usize, usize),
     digits: &mut [D],
 ) {
-    let (stride, low, window) = (shape.0, shape.1, if N > LANES { N } else { shape.2 });
+    let stride = shape.0;
+    let low = shape.1;
+    let window = if N > LANES { N } else { shape.2 };
     for (at, &slot) in slots.iter().enumerate() {
         let row = &mut sums[slot as usize * stride..][..stride];
         let chunks = digits[at * window..][..window].as_chunks_mut::<N>().0;

@@ -35,11 +35,13 @@ const _: () = assert!(rank_bits(DENSE) + WEIGHT_BITS <= u64::BITS);
 /// The cycles that the two last layers form, by their number of edges.
 pub(super) fn join(
     [mut first, mut second]: [Layer; 2],
-    (separator, cut): (Places, &Cut),
+    separator: Places,
+    cut: &Cut,
     weights: Weights,
     control: &Control<'_>,
 ) -> Result<Vec<u128>, Halt> {
-    let (most_edges, modulus) = (weights.most_edges.unwrap_or(0), weights.modulus);
+    let most_edges = weights.most_edges.unwrap_or(0);
+    let modulus = weights.modulus;
     first.par_sort_unstable_by_key(|(pattern, _)| pattern.key());
     for (Pattern { ones, twos }, _) in &mut second {
         // With no fragment open, one half has the whole cycle.
@@ -48,15 +50,23 @@ pub(super) fn join(
     second.par_sort_unstable_by_key(|(pattern, _)| pattern.key());
     let chunk_len = second.len().div_ceil(16 * rayon::current_num_threads()).max(64);
     let sums = second.par_chunks_mut(chunk_len).with_max_len(1).map(|chunk| {
-        let mut joiner = Joiner { sums: vec![0; most_edges + 1], modulus, ..Joiner::default() };
+        let mut joiner = Joiner {
+            sums: vec![0; most_edges + 1],
+            modulus,
+            ..Joiner::default()
+        };
         let mut rest = &first[first.partition_point(|(pattern, _)| pattern.key() < chunk[0].0.key())..];
         for (pattern, w) in chunk {
             control.check()?;
-            rest = &rest[rest.iter().take_while(|(other, _)| other.key() < pattern.key()).count()..];
+            rest = &rest[rest
+                .iter()
+                .take_while(|(other, _)| other.key() < pattern.key())
+                .count()..];
             if let Some((_, v)) = rest.first().filter(|(other, _)| other == pattern)
                 && let Some(times) = cut.orbit_size(pattern.ones, usize::MAX)
             {
-                let (w, points) = (std::mem::take(w), pattern.points());
+                let w = std::mem::take(w);
+                let points = pattern.points();
                 match weights.most_edges {
                     None => joiner.add(v, w, points, times)?,
                     Some(_) => joiner.add(&to_planes(v, points), to_planes(&w, points), points, times)?,
@@ -70,7 +80,10 @@ pub(super) fn join(
 }
 
 pub(super) fn add(a: Vec<u128>, b: Vec<u128>) -> Result<Vec<u128>, Halt> {
-    a.iter().zip(b).map(|(a, b)| a.checked_add(b).ok_or(Halt::Overflow)).collect()
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| a.checked_add(b).ok_or(Halt::Overflow))
+        .collect()
 }
 
 /// Planes of v that wait to be transformed.
@@ -112,20 +125,35 @@ impl Joiner {
 
     /// One level of the transform, on the sparse blocks.
     fn split(&mut self, v: &[u64], w: &[u64], points: usize, times: u8) -> Result<(), Overflow> {
-        let (size, bits) = (matchings(points - 2), rank_bits(points - 2));
-        let (mut parts, mut states) = (vec![Vec::new(); points - 1], vec![Vec::new(); points - 1]);
+        let size = matchings(points - 2);
+        let bits = rank_bits(points - 2);
+        let mut parts = vec![Vec::new(); points - 1];
+        let mut states = vec![Vec::new(); points - 1];
         for (edges, plane) in planes(w) {
             states.iter_mut().for_each(Vec::clear);
             plane.for_each(points, |rank, weight| {
                 states[rank / size].push(weight << bits | (rank % size) as u64)
             });
-            parts.iter_mut().zip(&states).for_each(|(part, states)| push_plane(part, edges, states));
+            parts
+                .iter_mut()
+                .zip(&states)
+                .for_each(|(part, states)| push_plane(part, edges, states));
         }
         for (partner, w) in (1..).zip(parts).filter(|(_, w)| !w.is_empty()) {
             let mut joined = Vec::new();
             for (edges, block) in planes(v) {
-                let term = Term { block, points, rewiring: Rewiring::Join(0, partner), edges: 0, factor: 1 };
-                push_plane(&mut joined, edges, self.adder.plane(&[term], points - 2, self.modulus)?);
+                let term = Term {
+                    block,
+                    points,
+                    rewiring: Rewiring::Join(0, partner),
+                    edges: 0,
+                    factor: 1,
+                };
+                push_plane(
+                    &mut joined,
+                    edges,
+                    self.adder.plane(&[term], points - 2, self.modulus)?,
+                );
             }
             self.add(&joined, w.into(), points - 2, times)?;
         }
@@ -145,14 +173,18 @@ impl Joiner {
         weights.fill([0; LANES]);
         for (lane, (edges, w, times)) in partners.drain(..).enumerate() {
             for (more, plane) in planes(&w) {
-                let Some(sum) = self.sums.get_mut(edges + more) else { break };
+                let Some(sum) = self.sums.get_mut(edges + more) else {
+                    break;
+                };
                 // The weights of a plane add up to less than 2^64, so this fits.
                 let mut products = 0_u128;
                 plane.for_each(points, |rank, weight| {
                     products += u128::from(weight) * u128::from(transformed[rank][lane]);
                 });
                 let cycles = products.checked_mul(times.into());
-                *sum = cycles.and_then(|cycles| sum.checked_add(cycles)).ok_or(Overflow)?;
+                *sum = cycles
+                    .and_then(|cycles| sum.checked_add(cycles))
+                    .ok_or(Overflow)?;
             }
         }
         Ok(())
@@ -175,14 +207,20 @@ fn sources(points: usize) -> &'static [u16] {
 }
 
 /// Sets `out` to Mv.
-#[multiversion(targets("x86_64+avx512f+avx2+bmi1+bmi2+lzcnt+popcnt", "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[multiversion(targets(
+    "x86_64+avx512f+avx2+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
 fn transform(v: &[Lanes], points: usize, out: &mut [Lanes], scratch: &mut [Lanes]) {
     if points <= 2 {
         return out.copy_from_slice(v);
     }
     let size = matchings(points - 2);
     let (joined, scratch) = scratch.split_at_mut(size);
-    for (out, sources) in out.chunks_exact_mut(size).zip(sources(points).chunks_exact(size * (points - 2))) {
+    for (out, sources) in out
+        .chunks_exact_mut(size)
+        .zip(sources(points).chunks_exact(size * (points - 2)))
+    {
         match points {
             4 => gather::<2>(v, sources, out),
             6 => {

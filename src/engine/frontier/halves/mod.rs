@@ -13,6 +13,7 @@ mod block;
 mod choice;
 mod cut;
 mod cycles;
+mod digit;
 mod layer;
 mod lengths;
 mod meet;
@@ -45,34 +46,50 @@ use slice::{Part, Slice};
 
 /// The question as one about cycles, with the most edges that they may have if lengths are told apart.
 fn restate(prepared: &Prepared, question: Question) -> (Cycles, Option<usize>) {
-let instance = &prepared.instance;
-let (tours, most_edges) = match question {
-Question::Column { first, .. } if first as usize == instance.graph.len() => (true, None),
-Question::Column { last, .. } => (false, Some(last as usize - usize::from(!instance.closed))),
-Question::Pass { y: 0, .. } => (true, None),
-_ => (false, None),
-};
-(Cycles::new(prepared, tours), most_edges)
+    let instance = &prepared.instance;
+    let (tours, most_edges) = match question {
+        Question::Column { first, .. } if first as usize == instance.graph.len() => (true, None),
+        Question::Column { last, .. } => (false, Some(last as usize - usize::from(!instance.closed))),
+        Question::Pass { y: 0, .. } => (true, None),
+        _ => (false, None),
+    };
+    (Cycles::new(prepared, tours), most_edges)
 }
 
 pub(super) fn outlook(prepared: &Prepared, question: Question) -> f64 {
-let (cycles, most_edges) = restate(prepared, question);
-choice::outlook(prepared, &cycles, most_edges)
+    let (cycles, most_edges) = restate(prepared, question);
+    choice::outlook(prepared, &cycles, most_edges)
 }
 
-pub(super) fn split(prepared: &Prepared, job: Job, memory: u64, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
-let instance = prepared.instance.clone();
-let (cycles, most_edges) = restate(prepared, job.question);
-let (cut, places) = match saved {
-None => choice::choose(prepared, &cycles, most_edges, job.order)?,
-Some(Layout::Slices { cut, places }) => (cut.clone(), *places),
+pub(super) fn split(
+    prepared: &Prepared,
+    job: Job,
+    memory: u64,
+    saved: Option<&Layout>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    let instance = prepared.instance.clone();
+    let (cycles, most_edges) = restate(prepared, job.question);
+    let (cut, places) = match saved {
+        None => choice::choose(prepared, &cycles, most_edges, job.order)?,
+        Some(Layout::Slices { cut, places }) => (cut.clone(), *places),
         Some(_) => return Err(Layout::unusable()),
     };
-    let layout = Layout::Slices { cut: cut.clone(), places };
+    let layout = Layout::Slices {
+        cut: cut.clone(),
+        places,
+    };
     let plan = Plan::new(cycles, cut, places, most_edges, memory as f64)?;
-    Ok(Box::new(Slices { question: job.question, bound: bound_on_paths(&instance.graph, 0), instance, layout, plan })) }
+    Ok(Box::new(Slices {
+        question: job.question,
+        bound: bound_on_paths(&instance.graph, 0),
+        instance,
+        layout,
+        plan,
+    }))
+}
 
-struct Slices { instance: Instance,
+struct Slices {
+    instance: Instance,
     question: Question,
     /// No count is larger.
     bound: BigUint,
@@ -83,7 +100,11 @@ struct Slices { instance: Instance,
 impl Slices {
     /// The modulus of a pass. Other questions are counted exactly, if they fit.
     fn prime(&self) -> Option<u64> {
-        if let Question::Pass { prime, .. } = self.question { Some(prime.into()) } else { None }
+        if let Question::Pass { prime, .. } = self.question {
+            Some(prime.into())
+        } else {
+            None
+        }
     }
 
     /// The cycles of a slice by their number of edges. It is cut as planned, and finer if it does not fit.
@@ -94,9 +115,14 @@ impl Slices {
         modulus: Option<u64>,
         control: &Control<'_>,
     ) -> Result<Vec<u128>, Halt> {
-        let Some(site) = self.plan.next_pin(pins) else { return self.fit(pins, part, modulus, control) };
+        let Some(site) = self.plan.next_pin(pins) else {
+            return self.fit(pins, part, modulus, control);
+        };
         let [(even, first), (odd, second)] = halve(pins, site, part);
-        meet::add(self.count(&even, first, modulus, control)?, self.count(&odd, second, modulus, control)?)
+        meet::add(
+            self.count(&even, first, modulus, control)?,
+            self.count(&odd, second, modulus, control)?,
+        )
     }
 
     /// The same, but it is cut only where it turns out not to fit.
@@ -107,34 +133,58 @@ impl Slices {
         modulus: Option<u64>,
         control: &Control<'_>,
     ) -> Result<Vec<u128>, Halt> {
-        let Plan { cycles, cut, most_edges, room, .. } = &self.plan;
-        let y = if let Question::Pass { y, .. } = self.question { y as u16 } else { 1 };
-        let (schedule, weights) =
-            (Schedule::new(cycles, cut), Weights { modulus, most_edges: *most_edges, y });
+        let Plan {
+            cycles,
+            cut,
+            most_edges,
+            room,
+            ..
+        } = &self.plan;
+        let y = if let Question::Pass { y, .. } = self.question {
+            y as u16
+        } else {
+            1
+        };
+        let schedule = Schedule::new(cycles, cut);
+        let weights = Weights {
+            modulus,
+            most_edges: *most_edges,
+            y,
+        };
         let mut slice = Slice::new(&schedule, pins, weights, *room, control);
         let outcome = slice.count(&part);
         if !matches!(outcome, Err(Halt::Full)) {
             return outcome;
         }
-        let (moment, (sums, mut parts)) = (slice.moment, slice.remains(&part));
+        let moment = slice.moment;
+        let (sums, mut parts) = slice.remains(&part);
         // A part that had to share the memory may fit by itself.
         if let [(pins, part)] = &parts[..] {
             let Some(site) = self.plan.site_for(moment, pins.iter().map(|pin| pin.0)) else {
-                return meet::add(sums, Slice::new(&schedule, pins, weights, 1e18, control).count(part)?);
+                return meet::add(
+                    sums,
+                    Slice::new(&schedule, pins, weights, 1e18, control).count(part)?,
+                );
             };
             parts = halve(pins, site, part.clone()).into();
         }
-        parts
-            .into_iter()
-            .try_fold(sums, |sums, (pins, part)| meet::add(sums, self.fit(&pins, part, modulus, control)?))
+        parts.into_iter().try_fold(sums, |sums, (pins, part)| {
+            meet::add(sums, self.fit(&pins, part, modulus, control)?)
+        })
     }
 
     /// The same, for counts that outgrow their words: modulo primes whose product exceeds the bound.
     fn count_by_residues(&self, pins: &[Pin], control: &Control<'_>) -> Result<Vec<BigUint>, Stopped> {
-        let (mut product, mut residues) = (BigUint::from(1_u8), Vec::new());
+        let mut product = BigUint::from(1_u8);
+        let mut residues = Vec::new();
         for prime in primes_below(block::MAX_MODULUS) {
             let share = |product: &BigUint| (product.bits() as f64 / self.bound.bits() as f64).min(1.0);
-            match self.count(pins, share(&product)..share(&(&product * prime)), Some(prime), control) {
+            match self.count(
+                pins,
+                share(&product)..share(&(&product * prime)),
+                Some(prime),
+                control,
+            ) {
                 Ok(sums) => residues.push((sums, prime)),
                 Err(Halt::Stopped) => return Err(Stopped),
                 Err(halt) => unreachable!("sums of residues fit, but: {halt:?}"),
@@ -146,7 +196,9 @@ impl Slices {
         }
         let lift = |edges: usize| {
             chinese_remainder(
-                residues.iter().map(|(sums, prime)| ((sums[edges] % u128::from(*prime)) as u64, *prime)),
+                residues
+                    .iter()
+                    .map(|(sums, prime)| ((sums[edges] % u128::from(*prime)) as u64, *prime)),
             )
         };
         Ok((0..residues[0].0.len()).map(lift).collect())
@@ -192,7 +244,9 @@ impl Split for Slices {
             Err(_) => self.count_by_residues(&pins, control)?,
         };
         let mut partial = Partial::default();
-        (0..).zip(counts).for_each(|(edges, cycles)| partial.add(edges, cycles));
+        (0..)
+            .zip(counts)
+            .for_each(|(edges, cycles)| partial.add(edges, cycles));
         Ok(partial)
     }
 
@@ -203,10 +257,17 @@ impl Split for Slices {
             .collect::<Result<Vec<_>, _>>()?;
         if let Question::Pass { board, prime, y } = self.question {
             let directions = super::directions(&self.instance);
-            return Ok(Answer::Pass { board, prime, y, residue: reduce(&(&counts[0] * directions), prime) });
+            return Ok(Answer::Pass {
+                board,
+                prime,
+                y,
+                residue: reduce(&(&counts[0] * directions), prime),
+            });
         }
         let edges = |n: usize| most_edges.map_or(0, |_| n - usize::from(self.plan.cycles.open));
         // A total has all its lengths in one count, which stands in as the only length.
-        Ok(super::answer(&self.instance, self.question, 2, |n| counts[edges(n)].clone()))
+        Ok(super::answer(&self.instance, self.question, 2, |n| {
+            counts[edges(n)].clone()
+        }))
     }
 }

@@ -13,16 +13,29 @@ use std::sync::LazyLock;
 use super::cut::Site;
 use super::cycles::End;
 use super::schedule::{Life, Schedule};
-use crate::graph::Square; use crate::math::power;
+use crate::graph::Square;
+use crate::math::power;
 
 const NODES: usize = 16;
 
 /// Values of Z with their weights, for the trapezoid rule. The last is for counting patterns.
 static QUADRATURE: LazyLock<[[f64; NODES]; 2]> = LazyLock::new(|| {
-    let nodes: [f64; NODES] = from_fn(|at| if at + 1 == NODES { 1.0 } else { 1.1 * at as f64 - 7.31 });
+    let nodes: [f64; NODES] = from_fn(|at| {
+        if at + 1 == NODES {
+            1.0
+        } else {
+            1.1 * at as f64 - 7.31
+        }
+    });
     [
         nodes,
-        from_fn(|at| if at + 1 == NODES { 0.0 } else { 0.4388 * libm::exp(-nodes[at] * nodes[at] / 2.0) }),
+        from_fn(|at| {
+            if at + 1 == NODES {
+                0.0
+            } else {
+                0.4388 * libm::exp(-nodes[at] * nodes[at] / 2.0)
+            }
+        }),
     ]
 });
 
@@ -71,7 +84,10 @@ const BYTES_PER_BLOCK: f64 = 80.0;
 
 /// What a layer holds.
 #[derive(Clone, Copy, Default)]
-struct Amount { words: f64, blocks: f64 }
+struct Amount {
+    words: f64,
+    blocks: f64,
+}
 
 /// One layer, over all the slices.
 #[derive(Clone, Copy, Debug, Default)]
@@ -92,14 +108,16 @@ pub(super) struct Size {
 pub(super) const ODD_SHARE: f64 = 0.57;
 
 impl Schedule<'_> {
-    fn degrees(&self, (half, turns): (usize, usize), square: usize) -> Degrees {
+    fn degrees(&self, half: usize, turns: usize, square: usize) -> Degrees {
         let timeline = &self.timelines[half][square];
         if !self.on_separator[square] && timeline.turn.is_some_and(|turn| turn < turns) {
             return SETTLED;
         }
         let past = timeline.during(0..turns);
         [0, 1, 2].map(|degree| {
-            match past.life(self.cycles, square, 0, degree).min(self.life((half, turns), square, degree, &[]))
+            match past
+                .life(self.cycles, square, 0, degree)
+                .min(self.life(half, turns, square, degree, &[]))
             {
                 Life::Dead => 0.0,
                 Life::NeedsHub => 0.25,
@@ -110,40 +128,51 @@ impl Schedule<'_> {
 
     /// The mean number of ways to take a turn. `degrees` are those before it, and `hub` weighs leaving and
     /// taking the edge to the hub.
-    fn choices(
-        &self,
-        (half, turn): (usize, usize),
-        square: usize,
-        degrees: &[Degrees],
-        hub: [f64; 2],
-    ) -> f64 {
+    fn choices(&self, half: usize, turn: usize, square: usize, degrees: &[Degrees], hub: [f64; 2]) -> f64 {
         // As if each edge so far had been taken by chance.
         let chances = |at: usize| {
             let mean = 0.4 * self.timelines[half][at].during(0..turn).edges.max(1) as f64;
-            let odds = [degrees[at][0], degrees[at][1] * mean, degrees[at][2] * mean * mean / 2.0];
+            let odds = [
+                degrees[at][0],
+                degrees[at][1] * mean,
+                degrees[at][2] * mean * mean / 2.0,
+            ];
             let sum = odds.iter().sum::<f64>().max(1e-9);
             odds.map(|odds| odds / sum)
         };
         // The ways to take none, one and two of the edges.
         let mut ways = [hub[0], hub[1], 0.0];
         for &other in &self.decided[half][turn] {
-            let (now, live) = (chances(other), self.degrees((half, turn + 1), other));
+            let now = chances(other);
+            let live = self.degrees(half, turn + 1, other);
             let left = now[0] * live[0] + now[1] * live[1] + now[2] * live[2];
             let taken = now[0] * live[1] + now[1] * live[2];
-            ways = [ways[0] * left, ways[1] * left + ways[0] * taken, ways[2] * left + ways[1] * taken];
+            ways = [
+                ways[0] * left,
+                ways[1] * left + ways[0] * taken,
+                ways[2] * left + ways[1] * taken,
+            ];
         }
-        let live =
-            if self.on_separator[square] { self.degrees((half, turn + 1), square) } else { [0.0, 0.0, 1.0] };
-        let (now, at_home) = (chances(square), self.timelines[half][square].turn.is_some());
-        let unused =
-            if at_home && self.cycles.is_optional(square) { now[0] * ways[0] * live[2] } else { 0.0 };
+        let live = if self.on_separator[square] {
+            self.degrees(half, turn + 1, square)
+        } else {
+            [0.0, 0.0, 1.0]
+        };
+        let now = chances(square);
+        let at_home = self.timelines[half][square].turn.is_some();
+        let unused = if at_home && self.cycles.is_optional(square) {
+            now[0] * ways[0] * live[2]
+        } else {
+            0.0
+        };
         let reaching = |degree: usize| (0..=degree).map(|old| now[old] * ways[degree - old]).sum::<f64>();
         (unused + (0..3).map(|degree| reaching(degree) * live[degree]).sum::<f64>()).max(0.1)
     }
 
     /// The layers of a half, which has this order. `most_edges` is given if lengths are told apart.
     pub fn sizes(&self, half: usize, order: &[Square], most_edges: Option<usize>) -> Vec<Size> {
-        let (cycles, settling) = (self.cycles, self.settling(half));
+        let cycles = self.cycles;
+        let settling = self.settling(half);
         // How full the states and the patterns get. On a board of two colours, a tour's pattern must
         // balance them.
         let (full, balanced) = match (cycles.tours && cycles.bipartite, cycles.open) {
@@ -152,18 +181,34 @@ impl Schedule<'_> {
             (true, false) => (2.2, 0.16),
         };
         // Most blocks of one plane are narrow.
-        let (word_time, word_bytes) = if most_edges.is_some() { (1.4, 9.0) } else { (1.0, 4.7) };
+        let (word_time, word_bytes) = if most_edges.is_some() {
+            (1.4, 9.0)
+        } else {
+            (1.0, 4.7)
+        };
         let compared = self.cut.symmetries.first().map_or(0, Vec::len);
         let group = (self.cut.symmetries.len() + 1) as f64;
-        let (mut product, mut degrees, mut hub) =
-            (Product([1.0; NODES]), vec![SETTLED; cycles.len()], SETTLED);
-        let (mut ways, mut width, mut edges) = (10.7_f64, 0, 0);
+        let mut product = Product([1.0; NODES]);
+        let mut degrees = vec![SETTLED; cycles.len()];
+        let mut hub = SETTLED;
+        let mut ways = 10.7_f64;
+        let mut width = 0;
+        let mut edges = 0;
         let last_turn = |&square: &Square| self.timelines[half][usize::from(square)].touches().max();
-        let (last_turns, mut places) =
-            (self.cut.separator.iter().take(64).map(last_turn).collect::<Vec<_>>(), 0);
-        let (mut ends, mut old, mut sizes) = (0..=0, Amount::default(), Vec::<Size>::with_capacity(order.len()));
+        let last_turns = self
+            .cut
+            .separator
+            .iter()
+            .take(64)
+            .map(last_turn)
+            .collect::<Vec<_>>();
+        let mut places = 0;
+        let mut ends = 0..=0;
+        let mut old = Amount::default();
+        let mut sizes = Vec::<Size>::with_capacity(order.len());
         for (turn, &square) in order.iter().enumerate() {
-            let (square, others) = (usize::from(square), &self.decided[half][turn]);
+            let square = usize::from(square);
+            let others = &self.decided[half][turn];
             let at_home = self.timelines[half][square].turn.is_some();
             let end = if at_home { cycles.ends[square] } else { End::Never };
             let to_hub = match end {
@@ -171,9 +216,9 @@ impl Schedule<'_> {
                 End::Maybe => [1.0, power(0.6, 2.min(*ends.end()))],
                 End::Always => [0.0, 1.0],
             };
-            let choices = self.choices((half, turn), square, &degrees, to_hub);
+            let choices = self.choices(half, turn, square, &degrees, to_hub);
             for &at in others.iter().chain([&square]) {
-                product.replace(&mut degrees[at], self.degrees((half, turn + 1), at));
+                product.replace(&mut degrees[at], self.degrees(half, turn + 1, at));
                 width += usize::from(self.timelines[half][at].entry() == Some(turn));
             }
             width -= usize::from(!self.on_separator[square]);
@@ -183,7 +228,10 @@ impl Schedule<'_> {
                 && end == End::Never
                 && (cycles.tours || !at_home)
             {
-                sizes.push(Size { seconds: 0.0, ..sizes.last().copied().unwrap_or_default() });
+                sizes.push(Size {
+                    seconds: 0.0,
+                    ..sizes.last().copied().unwrap_or_default()
+                });
                 continue;
             }
             ends =
@@ -191,9 +239,11 @@ impl Schedule<'_> {
             product.replace(&mut hub, from_fn(|degree| f64::from(ends.contains(&degree))));
 
             ways = (ways * libm::pow(choices, 0.91)).clamp(1.0, 1e100);
-            let (bound, patterns) = (product.states().max(1.0), product.patterns().max(1.0));
+            let bound = product.states().max(1.0);
+            let patterns = product.patterns().max(1.0);
             let room = full * (bound * patterns).sqrt();
-            let (mut states, mut planes) = (power(lesser(ways.sqrt(), room.sqrt()), 2).min(bound), 1.0);
+            let mut states = power(lesser(ways.sqrt(), room.sqrt()), 2).min(bound);
+            let mut planes = 1.0;
             if let Some(most) = most_edges {
                 planes = (0.27 * turn as f64).clamp(1.0, 1.0 + most as f64 / 4.0);
                 // Short walks have few states however wide the frontier is.
@@ -211,13 +261,23 @@ impl Schedule<'_> {
                 .sum::<u64>();
             let settled = settling.partition_point(|&turns| turns <= turn + 1);
             let kept = (1.0 + (group - 1.0) * power(0.72, settled.min(compared))) / group;
-            let new = Amount { words: kept * words * word_time, blocks: kept * blocks };
-let writing = NS_PER_NEW_WORD * new.words + NS_PER_NEW_BLOCK * new.blocks;
-let choosing = choices * (NS_PER_CHOICE_OF_WORD * old.words + NS_PER_CHOICE_OF_BLOCK * old.blocks);
-let seconds = SECONDS_PER_TURN + 1e-9 * (writing + choosing + NS_PER_OLD_BLOCK * old.blocks);
-let bytes = word_bytes * words + BYTES_PER_BLOCK * blocks;
-sizes.push(Size { seconds, bytes, width, settled, places });
-old = new;
+            let new = Amount {
+                words: kept * words * word_time,
+                blocks: kept * blocks,
+            };
+            let writing = NS_PER_NEW_WORD * new.words + NS_PER_NEW_BLOCK * new.blocks;
+            let choosing =
+                choices * (NS_PER_CHOICE_OF_WORD * old.words + NS_PER_CHOICE_OF_BLOCK * old.blocks);
+            let seconds = SECONDS_PER_TURN + 1e-9 * (writing + choosing + NS_PER_OLD_BLOCK * old.blocks);
+            let bytes = word_bytes * words + BYTES_PER_BLOCK * blocks;
+            sizes.push(Size {
+                seconds,
+                bytes,
+                width,
+                settled,
+                places,
+            });
+            old = new;
         }
         if let Some(last) = sizes.last_mut() {
             // This half's part of the join.
@@ -227,9 +287,12 @@ old = new;
     }
 
     /// The share of a layer's states that remain once one square's parity is fixed at `site`. The pin
-/// removes most between the last change to that square before the site and the first change after it.
-    pub fn share_left(&self, (half, turns): (usize, usize), site: Site) -> f64 {
-        let Some(due) = self.due(half, site) else { return 1.0 };
+    /// removes most between the last change to that square before the site and the first change after it.
+    pub fn share_left(&self, moment: (usize, usize), site: Site) -> f64 {
+        let (half, turns) = moment;
+        let Some(due) = self.due(half, site) else {
+            return 1.0;
+        };
         let between = self.timelines[half][site.square]
             .touches()
             .filter(|turn| (due.min(turns)..due.max(turns)).contains(turn));
@@ -245,5 +308,3 @@ old = new;
 fn lesser(a: f64, b: f64) -> f64 {
     a * b / power(a.sqrt() + b.sqrt(), 2)
 }
-
-

@@ -6,8 +6,8 @@ use super::cycles::Cycles;
 use super::lengths::MOST_POINTS;
 use super::model::{ODD_SHARE, Size};
 use super::schedule::Schedule;
-use crate::graph::{Annealing, Square};
 use crate::engine::frontier::matching::MAX_POINTS;
+use crate::graph::{Annealing, Square};
 use crate::math::power;
 
 /// The moves that a search may try in each half: a small share of the seconds that it aims to
@@ -16,7 +16,11 @@ pub(super) fn trials(cycles: &Cycles, seconds: f64) -> usize {
     /// No search rescues a cut that is predicted to take longer than this.
     const HOPELESS_SECONDS: f64 = 1e12;
     const TURN_SECONDS: f64 = 1.3e-6;
-    let affordable = if seconds < HOPELESS_SECONDS { (0.03 * seconds).min(1.6) } else { 0.0 };
+    let affordable = if seconds < HOPELESS_SECONDS {
+        (0.03 * seconds).min(1.6)
+    } else {
+        0.0
+    };
     (affordable / (TURN_SECONDS * (cycles.len() + 20) as f64)) as usize
 }
 
@@ -34,7 +38,9 @@ impl Goal {
     /// The time of a half in all the units, and more if its largest slice would need pins to fit. If
     /// `leading`, settled places that are nearly next count a little, which leads a search to them.
     fn score(self, sizes: &[Size], leading: bool) -> f64 {
-        let (mut seconds, mut peak, mut share) = (0.0, 0.0_f64, 1.0);
+        let mut seconds = 0.0;
+        let mut peak = 0.0_f64;
+        let mut share = 1.0;
         for size in sizes {
             // A layer is split only once it is whole.
             peak = peak.max(size.bytes * share);
@@ -44,7 +50,10 @@ impl Goal {
             seconds += size.seconds * power(2.0, self.sliced.saturating_sub(size.settled));
         }
         let excess = 3.0 * peak / self.memory;
-        let too_wide = sizes.iter().filter(|size| size.width > self.widest_allowed()).count();
+        let too_wide = sizes
+            .iter()
+            .filter(|size| size.width > self.widest_allowed())
+            .count();
         (seconds * (1.0 + excess * excess.max(1.0)) * (1 + 100 * too_wide) as f64).min(1e300)
     }
 
@@ -61,12 +70,20 @@ impl Goal {
 
     /// The most squares that a frontier may have, besides the hub.
     pub fn widest_allowed(self) -> usize {
-        if self.most_edges.is_some() { MOST_POINTS } else { MAX_POINTS - 1 }
+        if self.most_edges.is_some() {
+            MOST_POINTS
+        } else {
+            MAX_POINTS - 1
+        }
     }
 
     /// The time of all the units, given the memory that they like.
     pub fn seconds(self, cycles: &Cycles, cut: &Cut) -> f64 {
-        Self { memory: f64::INFINITY, ..self }.score_of(cycles, cut)
+        Self {
+            memory: f64::INFINITY,
+            ..self
+        }
+        .score_of(cycles, cut)
     }
 
     /// Tries about so many moves in each half. The places stay as they are.
@@ -81,7 +98,10 @@ impl Goal {
     /// The same, but the places follow the order in which the turns settle them. Where a symmetry exchanges
     /// the halves, the search is for one order and its image.
     pub fn rearrange(self, cycles: &Cycles, cut: &Cut, trials: usize) -> Cut {
-        let mirrors = cycles.symmetries.iter().filter(|images| image(images, cut, 1).is_some());
+        let mirrors = cycles
+            .symmetries
+            .iter()
+            .filter(|images| image(images, cut, 1).is_some());
         let mut mirrors: Vec<_> = mirrors.map(Some).collect();
         mirrors.extend(mirrors.is_empty().then_some(None));
         let with = |mirror: Option<&Vec<Square>>, order: &[Square]| {
@@ -93,25 +113,39 @@ impl Goal {
             let timelines = Schedule::new(cycles, &cut).timelines;
             let halves = &timelines[..1 + usize::from(mirror.is_some())];
             cut.sort_places(|square| {
-                halves.iter().map(|half| half[usize::from(square)].touches().max()).max()
+                halves
+                    .iter()
+                    .map(|half| half[usize::from(square)].touches().max())
+                    .max()
             });
             cut
         };
         let led = mirrors.iter().map(|&mirror| {
             let score = |order: &[Square]| {
                 let cut = with(mirror, order);
-                self.score(&Schedule::new(cycles, &cut).sizes(0, order, self.most_edges), true)
+                self.score(
+                    &Schedule::new(cycles, &cut).sizes(0, order, self.most_edges),
+                    true,
+                )
             };
-            let annealing = Annealing { trials: trials / mirrors.len() };
-let led = with(mirror, &annealing.improve(cut.orders[0].clone(), score));
+            let annealing = Annealing {
+                trials: trials / mirrors.len(),
+            };
+            let led = with(mirror, &annealing.improve(cut.orders[0].clone(), score));
             self.reorder(cycles, &led, if mirror.is_some() { 0 } else { trials / 2 })
         });
-        let best = led.fold(self.reorder(cycles, cut, trials / 8), |a, b| self.better(cycles, a, b));
+        let best = led.fold(self.reorder(cycles, cut, trials / 8), |a, b| {
+            self.better(cycles, a, b)
+        });
         self.reorder(cycles, &best, trials / 8)
     }
 
     fn better(self, cycles: &Cycles, a: Cut, b: Cut) -> Cut {
-        if self.score_of(cycles, &b) < self.score_of(cycles, &a) { b } else { a }
+        if self.score_of(cycles, &b) < self.score_of(cycles, &a) {
+            b
+        } else {
+            a
+        }
     }
 
     fn order(self, cycles: &Cycles, cut: &Cut, half: usize, trials: usize) -> Vec<Square> {
@@ -122,13 +156,15 @@ let led = with(mirror, &annealing.improve(cut.orders[0].clone(), score));
         };
         let seeds = plain_orders(cycles, cut, half).map(|order| (score(&order), order));
         let (_, seed) = seeds.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are seeds");
-Annealing { trials }.improve(seed, score)
+        Annealing { trials }.improve(seed, score)
     }
 }
 
 /// The order as it is, images of the other half's, and sweeps along either axis that take the squares of a line by colour or not.
 fn plain_orders(cycles: &Cycles, cut: &Cut, half: usize) -> impl Iterator<Item = Vec<Square>> {
-    let sweeps = [[0, 1], [0, -1], [1, 0], [-1, 0]].into_iter().flat_map(|axis| [(axis, 1), (axis, 2)]);
+    let sweeps = [[0, 1], [0, -1], [1, 0], [-1, 0]]
+        .into_iter()
+        .flat_map(|axis| [(axis, 1), (axis, 2)]);
     let sorted = sweeps.map(move |([dx, dy], colours)| {
         let mut order = cut.orders[half].clone();
         order.sort_by_key(|&square| {
@@ -145,15 +181,23 @@ fn plain_orders(cycles: &Cycles, cut: &Cut, half: usize) -> impl Iterator<Item =
             order
         })
     };
-    let images = cycles.symmetries.iter().filter_map(move |images| image(images, cut, half));
-    sorted.chain([cut.orders[half].clone()]).flat_map(early).chain(images)
+    let images = cycles
+        .symmetries
+        .iter()
+        .filter_map(move |images| image(images, cut, half));
+    sorted
+        .chain([cut.orders[half].clone()])
+        .flat_map(early)
+        .chain(images)
 }
 
 /// The other half's order under a symmetry, if that takes it to this half.
 fn image(images: &[Square], cut: &Cut, half: usize) -> Option<Vec<Square>> {
-    let order = Vec::from_iter(cut.orders[1 - half].iter().map(|&square| images[usize::from(square)]));
+    let order = Vec::from_iter(
+        cut.orders[1 - half]
+            .iter()
+            .map(|&square| images[usize::from(square)]),
+    );
     let own = &cut.orders[half];
     (order.len() == own.len() && order.iter().all(|square| own.contains(square))).then_some(order)
 }
-
-

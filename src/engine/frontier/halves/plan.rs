@@ -6,7 +6,8 @@ use super::cycles::Cycles;
 use super::model::{ODD_SHARE, Size};
 use super::order::{Goal, trials};
 use super::schedule::Schedule;
-use crate::math::power; use crate::engine::{Cost, Unit, Unsupported};
+use crate::engine::{Cost, Unit, Unsupported};
+use crate::math::power;
 
 const MOST_PINS: usize = 40;
 /// The allocator holds this much for each byte that is in use.
@@ -35,7 +36,10 @@ impl Plan {
         most_edges: Option<usize>,
         memory: f64,
     ) -> Result<Self, Unsupported> {
-        let sites = cut.separator[..sliced].iter().map(|&square| Site::in_the_end(square.into())).collect();
+        let sites = cut.separator[..sliced]
+            .iter()
+            .map(|&square| Site::in_the_end(square.into()))
+            .collect();
         let mut plan = Self {
             cycles,
             cut,
@@ -46,10 +50,15 @@ impl Plan {
             sizes: Default::default(),
         };
         plan.fit(memory);
-        let goal = Goal { most_edges, sliced, memory: plan.room };
+        let goal = Goal {
+            most_edges,
+            sliced,
+            memory: plan.room,
+        };
         if plan.pins.len() > 1 {
             // With so little memory, other orders may be better.
-            let (seconds, cut) = (plan.cost(&plan.pins).seconds, plan.cut.clone());
+            let seconds = plan.cost(&plan.pins).seconds;
+            let cut = plan.cut.clone();
             plan.cut = goal.reorder(&plan.cycles, &cut, trials(&plan.cycles, seconds) / 3);
             plan.fit(memory);
             if plan.cost(&plan.pins).seconds > seconds {
@@ -66,7 +75,12 @@ impl Plan {
     }
 
     fn widest(&self) -> usize {
-        self.sizes.iter().flatten().map(|size| size.width).max().unwrap_or(0)
+        self.sizes
+            .iter()
+            .flatten()
+            .map(|size| size.width)
+            .max()
+            .unwrap_or(0)
     }
 
     /// The memory that is not layers: the program, tables of ranks and working sums.
@@ -82,8 +96,9 @@ impl Plan {
         self.pins.clear();
         while self.pins.len() < MOST_PINS && self.widest() < 24 {
             let (moment, peak) = self.peak(&schedule, &self.pins);
-            let Some(site) =
-                (peak > self.room).then(|| self.site_for(moment, self.pins.iter().copied())).flatten()
+            let Some(site) = (peak > self.room)
+                .then(|| self.site_for(moment, self.pins.iter().copied()))
+                .flatten()
             else {
                 break;
             };
@@ -93,8 +108,12 @@ impl Plan {
 
     /// The next planned site, unless a slice with these pins may well fit without it.
     pub fn next_pin(&self, pins: &[Pin]) -> Option<Site> {
-        let (used, schedule) = (pins.len() - self.sliced.len(), Schedule::new(&self.cycles, &self.cut));
-        let site = *self.pins.get(used).filter(|site| pins.iter().all(|pin| pin.0 != **site))?;
+        let used = pins.len() - self.sliced.len();
+        let schedule = Schedule::new(&self.cycles, &self.cut);
+        let site = *self
+            .pins
+            .get(used)
+            .filter(|site| pins.iter().all(|pin| pin.0 != **site))?;
         let smaller = power(
             (1.0 - ODD_SHARE) / ODD_SHARE,
             pins[..self.sliced.len()].iter().filter(|pin| !pin.1).count(),
@@ -104,21 +123,35 @@ impl Plan {
 
     /// Each layer, after its half and its number of turns.
     fn layers(&self) -> impl Iterator<Item = ((usize, usize), &Size)> {
-        (0..2).flat_map(|half| (1..).zip(&self.sizes[half]).map(move |(turns, size)| ((half, turns), size)))
+        (0..2).flat_map(|half| {
+            (1..)
+                .zip(&self.sizes[half])
+                .map(move |(turns, size)| ((half, turns), size))
+        })
     }
 
     /// When the largest slice holds the most, and how much: a layer of each half, and the parts that wait.
     fn peak(&self, schedule: &Schedule<'_>, pins: &[Site]) -> ((usize, usize), f64) {
         let sites = || self.sliced.iter().chain(pins);
         let held = |((half, turns), size): ((usize, usize), &Size)| {
-            let share: f64 = sites().map(|&site| schedule.share_left((half, turns), site)).product();
-            let settled = turns.checked_sub(2).map_or(0, |before| self.sizes[half][before].settled);
+            let share: f64 = sites()
+                .map(|&site| schedule.share_left((half, turns), site))
+                .product();
+            let settled = turns
+                .checked_sub(2)
+                .map_or(0, |before| self.sizes[half][before].settled);
             let splits = self.cut.separator[..settled]
                 .iter()
                 .filter(|&&at| sites().all(|&site| site != Site::in_the_end(at.into())));
-            ((half, turns), 2.4 * size.bytes * share * power(ODD_SHARE, splits.count()))
+            (
+                (half, turns),
+                2.4 * size.bytes * share * power(ODD_SHARE, splits.count()),
+            )
         };
-        self.layers().map(held).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+        self.layers()
+            .map(held)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .unwrap_or_default()
     }
 
     /// All the units together under these pins, and the memory of the largest.
@@ -126,10 +159,21 @@ impl Plan {
         let schedule = Schedule::new(&self.cycles, &self.cut);
         // The two slices of a pin make one layer between them where it tells most, and two where it does not tell.
         let both = |moment, site| 1.0 + (schedule.share_left(moment, site) - ODD_SHARE) / (1.0 - ODD_SHARE);
-        let repeats =
-            |moment| self.sliced.iter().chain(pins).map(|&site| both(moment, site)).product::<f64>();
-        let seconds = self.layers().map(|(moment, size)| size.seconds * repeats(moment)).sum();
-        Cost { seconds, bytes: self.peak(&schedule, pins).1 }
+        let repeats = |moment| {
+            self.sliced
+                .iter()
+                .chain(pins)
+                .map(|&site| both(moment, site))
+                .product::<f64>()
+        };
+        let seconds = self
+            .layers()
+            .map(|(moment, size)| size.seconds * repeats(moment))
+            .sum();
+        Cost {
+            seconds,
+            bytes: self.peak(&schedule, pins).1,
+        }
     }
 
     /// The best site, not yet `taken`, to shrink the layer of a moment.
@@ -137,38 +181,60 @@ impl Plan {
         let schedule = Schedule::new(&self.cycles, &self.cut);
         let pins: Vec<_> = taken.filter(|site| !self.sliced.contains(site)).collect();
         let tells = |site: Site| schedule.share_left(moment, site) == ODD_SHARE;
-        let is_fixed =
-            |square| self.sliced.iter().chain(&pins).any(|&site| site.square == square && tells(site));
+        let is_fixed = |square| {
+            self.sliced
+                .iter()
+                .chain(&pins)
+                .any(|&site| site.square == square && tells(site))
+        };
         let open = (0..self.cycles.len())
             .filter(|&square| schedule.on_frontier(moment.0, moment.1, square) && !is_fixed(square));
         let sites = open.map(|square| match Site::in_the_end(square) {
             site if schedule.on_separator[square] && tells(site) => site,
-            _ => Site { square, moment: Some(moment) },
+            _ => Site {
+                square,
+                moment: Some(moment),
+            },
         });
         let price = |site| {
             let cost = self.cost(&[&pins[..], &[site]].concat());
             cost.seconds * cost.bytes
         };
-        sites.map(|site| (price(site), site)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, site)| site)
+        sites
+            .map(|site| (price(site), site))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, site)| site)
     }
 
     pub fn units(&self) -> Vec<Unit> {
         let places = self.sliced.len();
         // A slice that a symmetry maps to a lesser one has nothing to count.
-        let ids: Vec<u32> =
-            (0..1 << places).filter(|&odd| self.cut.orbit_size(odd, places).is_some()).collect();
+        let ids: Vec<u32> = (0..1 << places)
+            .filter(|&odd| self.cut.orbit_size(odd, places).is_some())
+            .collect();
         // A slice that some symmetries keep is still spared part of its work by them.
         let orbit = |id: u32| f64::from(self.cut.orbit_size(id, places).unwrap_or(0));
         let weight =
             |id: u32| (1.0 + orbit(id)) * power(ODD_SHARE / (1.0 - ODD_SHARE), id.count_ones() as usize);
-        let (whole, weights) = (self.cost(&self.pins), ids.iter().map(|&id| weight(id)).sum::<f64>());
+        let whole = self.cost(&self.pins);
+        let weights = ids.iter().map(|&id| weight(id)).sum::<f64>();
         let bytes = self.overhead() + SLACK * whole.bytes;
         ids.iter()
-            .map(|&id| Unit { id, cost: Cost { seconds: whole.seconds * weight(id) / weights, bytes } })
+            .map(|&id| Unit {
+                id,
+                cost: Cost {
+                    seconds: whole.seconds * weight(id) / weights,
+                    bytes,
+                },
+            })
             .collect()
     }
 
     pub fn pins_of(&self, unit: u32) -> Vec<Pin> {
-        self.sliced.iter().enumerate().map(|(place, &site)| (site, unit >> place & 1 != 0)).collect()
+        self.sliced
+            .iter()
+            .enumerate()
+            .map(|(place, &site)| (site, unit >> place & 1 != 0))
+            .collect()
     }
 }

@@ -67,7 +67,9 @@ fn tabulate(rewiring: Rewiring, points: usize) -> Vec<u32> {
     let mut ranks = vec![DROPPED; matchings(points)];
     for (source, target, part, fewer) in rewiring.parts(points) {
         let pairs = ranks[source..].iter_mut().zip(table(part, fewer));
-        pairs.filter(|&(_, &new)| new != DROPPED).for_each(|(rank, new)| *rank = target as u32 + new);
+        pairs
+            .filter(|&(_, &new)| new != DROPPED)
+            .for_each(|(rank, new)| *rank = target as u32 + new);
     }
     ranks
 }
@@ -84,18 +86,33 @@ fn pieces(rewiring: Rewiring, points: usize) -> &'static [Piece] {
     static PIECES: [OnceLock<Vec<Piece>>; SLOTS] = [const { OnceLock::new() }; SLOTS];
     PIECES[rewiring.slot(points)].get_or_init(|| {
         let same = &table(Rewiring::Keep, TABULATED).as_chunks().0[0];
-        let mut pieces = vec![Piece { shift: DROPPED, ranks: same }; matchings(points) / PIECE];
+        let mut pieces = vec![
+            Piece {
+                shift: DROPPED,
+                ranks: same
+            };
+            matchings(points) / PIECE
+        ];
         let is_whole = |part, points| match part {
             // The parts of the first interleave, and those of the second are smaller than a piece.
             Rewiring::Move(_, 0) => true,
             Rewiring::Move(0, _) => points <= TABULATED + 2,
             _ => points <= TABULATED,
         };
-        rewiring.descend((0, 0, points), &is_whole, &mut |(source, target, part, points)| {
-            for (at, piece) in pieces[source / PIECE..][..matchings(points) / PIECE].iter_mut().enumerate() {
+        rewiring.descend(0, 0, points, &is_whole, &mut |(source, target, part, points)| {
+            for (at, piece) in pieces[source / PIECE..][..matchings(points) / PIECE]
+                .iter_mut()
+                .enumerate()
+            {
                 *piece = match part.keeps() {
-                    true => Piece { shift: (target + at * PIECE) as u32, ranks: same },
-                    false => Piece { shift: target as u32, ranks: &table(part, points).as_chunks().0[at] },
+                    true => Piece {
+                        shift: (target + at * PIECE) as u32,
+                        ranks: same,
+                    },
+                    false => Piece {
+                        shift: target as u32,
+                        ranks: &table(part, points).as_chunks().0[at],
+                    },
                 };
             }
         });
@@ -113,7 +130,9 @@ fn unrank(mut rank: usize, points: usize, mut names: u128) -> Partners {
     // With fixed bounds the loop unrolls, and its divisors are constants.
     for pairs in (1..=MAX_POINTS / 2).rev().filter(|pairs| 2 * pairs <= points) {
         let size = matchings(2 * pairs - 2);
-        let (first, others, shift) = (names as u8 & 31, names >> 5, 5 * (rank / size) % 128);
+        let first = names as u8 & 31;
+        let others = names >> 5;
+        let shift = 5 * (rank / size) % 128;
         let second = (others >> shift) as u8 & 31;
         (partners[usize::from(first)], partners[usize::from(second)]) = (second, first);
         names = others & ((1 << shift) - 1) | others >> shift >> 5 << shift;
@@ -138,7 +157,8 @@ fn rank(partners: &Partners, mut unpaired: Places) -> usize {
 #[inline(always)]
 pub(super) fn apply(rewiring: Rewiring, points: usize, old: usize) -> usize {
     const IN_ORDER: u128 = {
-        let (mut names, mut point) = (0, 0);
+        let mut names = 0;
+        let mut point = 0;
         while point < MAX_POINTS {
             names |= (point as u128) << (5 * point);
             point += 1;
@@ -168,9 +188,14 @@ pub(super) fn apply(rewiring: Rewiring, points: usize, old: usize) -> usize {
         }
         Rewiring::Join(p, q) => {
             let mut partners = unrank(old, points, IN_ORDER);
-            let (a, b) = (partners[p], partners[q]);
+            let a = partners[p];
+            let b = partners[q];
             (partners[usize::from(a)], partners[usize::from(b)]) = (b, a);
-            if usize::from(a) == q { matchings(points - 2) } else { rank(&partners, every ^ 1 << p ^ 1 << q) }
+            if usize::from(a) == q {
+                matchings(points - 2)
+            } else {
+                rank(&partners, every ^ 1 << p ^ 1 << q)
+            }
         }
         Rewiring::Extract(..) => unreachable!("no link extracts a fragment"),
     }
@@ -182,16 +207,28 @@ mod tests {
 
     #[test]
     fn tables_and_pieces_agree_with_writing_each_matching_out() {
-        for (points, stride) in [(2, 1), (4, 1), (8, 1), (10, 7), (14, 1009), (16, 10_007), (18, 1_000_003)] {
+        for (points, stride) in [
+            (2, 1),
+            (4, 1),
+            (8, 1),
+            (10, 7),
+            (14, 1009),
+            (16, 10_007),
+            (18, 1_000_003),
+        ] {
             for (p, q) in (0..points).flat_map(|q| (0..q).map(move |p| (p, q))) {
                 let keeping = [Rewiring::Move(p, q), Rewiring::Move(q, p), Rewiring::Join(p, q)];
-                for (rewiring, points) in
-                    keeping.map(|r| (r, points)).into_iter().chain([(Rewiring::Insert(p, q), points - 2)])
+                for (rewiring, points) in keeping
+                    .map(|r| (r, points))
+                    .into_iter()
+                    .chain([(Rewiring::Insert(p, q), points - 2)])
                 {
                     let old: Vec<_> = (0..matchings(points) as u32).step_by(stride).collect();
                     let mut new = old.clone();
                     rewire(rewiring, points, &old, !0, &mut new);
-                    let written = old.iter().map(|&rank| apply(rewiring, points, rank as usize) as u32);
+                    let written = old
+                        .iter()
+                        .map(|&rank| apply(rewiring, points, rank as usize) as u32);
                     assert!(written.eq(new), "{rewiring:?} on {points}");
                 }
             }

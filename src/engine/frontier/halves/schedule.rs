@@ -4,8 +4,8 @@
 use super::cut::{Cut, Pin, Site};
 use super::cycles::{Cycles, End};
 use super::step::Step;
-use crate::graph::Square;
 use crate::engine::frontier::places::Places;
+use crate::graph::Square;
 
 /// When things happen to one square in one half.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,11 @@ pub(super) enum Life {
 impl Prospect {
     /// Whether a square can get from one degree to another.
     pub fn life(self, cycles: &Cycles, square: usize, from: u8, to: u8) -> Life {
-        let end = if self.turn { cycles.ends[square] } else { End::Never };
+        let end = if self.turn {
+            cycles.ends[square]
+        } else {
+            End::Never
+        };
         match usize::from(to).checked_sub(usize::from(from) + usize::from(end == End::Always)) {
             Some(lacking) if lacking <= self.edges => Life::Alive,
             Some(2) if self.turn && cycles.is_optional(square) => Life::Alive,
@@ -78,19 +82,30 @@ pub(super) struct Schedule<'a> {
 impl<'a> Schedule<'a> {
     pub fn new(cycles: &'a Cycles, cut: &'a Cut) -> Self {
         let mut on_separator = vec![false; cycles.len()];
-        cut.separator.iter().for_each(|&square| on_separator[usize::from(square)] = true);
+        cut.separator
+            .iter()
+            .for_each(|&square| on_separator[usize::from(square)] = true);
         let timelines = [0, 1].map(|_| vec![Timeline::default(); cycles.len()]);
-        let mut schedule = Self { cycles, cut, on_separator, decided: Default::default(), timelines };
+        let mut schedule = Self {
+            cycles,
+            cut,
+            on_separator,
+            decided: Default::default(),
+            timelines,
+        };
         (0..2).for_each(|half| schedule.reorder(half, &cut.orders[half]));
         schedule
     }
 
     /// Gives one half's turns another order.
     pub fn reorder(&mut self, half: usize, order: &[Square]) {
-        let (timelines, decided) = (&mut self.timelines[half], &mut self.decided[half]);
+        let timelines = &mut self.timelines[half];
+        let decided = &mut self.decided[half];
         timelines.iter_mut().for_each(|timeline| timeline.edges.clear());
         let mut waiting = vec![false; timelines.len()];
-        order.iter().for_each(|&square| waiting[usize::from(square)] = true);
+        order
+            .iter()
+            .for_each(|&square| waiting[usize::from(square)] = true);
         decided.resize(order.len(), Vec::new());
         for ((turn, &square), others) in order.iter().enumerate().zip(decided) {
             let at = usize::from(square);
@@ -101,7 +116,11 @@ impl<'a> Schedule<'a> {
             };
             (waiting[at], timelines[at].turn) = (false, is_own(at).then_some(turn));
             others.clear();
-            others.extend(self.cycles.around(square).filter(|&other| waiting[other] && is_own(other)));
+            others.extend(
+                self.cycles
+                    .around(square)
+                    .filter(|&other| waiting[other] && is_own(other)),
+            );
             for &other in others.iter() {
                 timelines[at].edges.push(turn);
                 timelines[other].edges.push(turn);
@@ -122,32 +141,46 @@ impl<'a> Schedule<'a> {
 
     /// After how many turns of a half a site is, if it is in that half.
     pub fn due(&self, half: usize, site: Site) -> Option<usize> {
-        site.moment.map_or(Some(self.turns(half)), |(own, turns)| (own == half).then_some(turns))
+        site.moment.map_or(Some(self.turns(half)), |(own, turns)| {
+            (own == half).then_some(turns)
+        })
     }
 
     /// Whether a square of this degree, after so many turns of a half, can still be completed.
-    pub fn life(&self, (half, turns): (usize, usize), square: usize, degree: u8, pins: &[Pin]) -> Life {
+    pub fn life(&self, half: usize, turns: usize, square: usize, degree: u8, pins: &[Pin]) -> Life {
         let timeline = &self.timelines[half][square];
-        let (own, other) = (timeline.during(turns..usize::MAX), &self.timelines[1 - half][square]);
-        let both = Prospect { edges: own.edges + other.edges.len(), turn: own.turn || other.turn.is_some() };
+        let own = timeline.during(turns..usize::MAX);
+        let other = &self.timelines[1 - half][square];
+        let both = Prospect {
+            edges: own.edges + other.edges.len(),
+            turn: own.turn || other.turn.is_some(),
+        };
         let pins = pins.iter().filter(|(site, _)| site.square == square);
         let meets = |due: usize, to| timeline.during(turns..due).life(self.cycles, square, degree, to);
         pins.filter_map(|&(site, odd)| Some((self.due(half, site).filter(|&due| due >= turns)?, odd)))
-            .map(|(due, odd)| if odd { meets(due, 1) } else { meets(due, 0).max(meets(due, 2)) })
+            .map(|(due, odd)| {
+                if odd {
+                    meets(due, 1)
+                } else {
+                    meets(due, 0).max(meets(due, 2))
+                }
+            })
             .fold(both.life(self.cycles, square, degree, 2), Life::min)
     }
 
     /// Whether the pins can hold at all. The steps heed only squares that are on the frontier.
     pub fn allows(&self, pins: &[Pin]) -> bool {
         pins.iter()
-            .all(|(site, _)| (0..2).all(|half| self.life((half, 0), site.square, 0, pins) != Life::Dead))
+            .all(|(site, _)| (0..2).all(|half| self.life(half, 0, site.square, 0, pins) != Life::Dead))
     }
 
     /// For each place of the separator, the turns of a half that settle it and the places before it.
     pub fn settling(&self, half: usize) -> Vec<usize> {
         let turns = |latest: &mut usize, &square: &Square| {
             let timeline = &self.timelines[half][usize::from(square)];
-            *latest = timeline.touches().fold(*latest, |latest, turn| latest.max(turn + 1));
+            *latest = timeline
+                .touches()
+                .fold(*latest, |latest, turn| latest.max(turn + 1));
             Some(*latest)
         };
         self.cut.separator.iter().scan(0, turns).collect()
@@ -161,7 +194,9 @@ impl<'a> Schedule<'a> {
     /// Each square's place in a half. Going back from the end, a square takes the first that is free.
     fn places(&self, half: usize) -> Vec<Places> {
         let mut places = vec![0; self.cycles.len()];
-        (0..).zip(&self.cut.separator).for_each(|(at, &square)| places[usize::from(square)] = 1 << at);
+        (0..)
+            .zip(&self.cut.separator)
+            .for_each(|(at, &square)| places[usize::from(square)] = 1 << at);
         let mut taken = self.shared_places();
         for (turn, &square) in self.cut.orders[half].iter().enumerate().rev() {
             let square = usize::from(square);
@@ -181,28 +216,44 @@ impl<'a> Schedule<'a> {
     pub fn steps(&self, half: usize, pins: &[Pin]) -> Vec<Step> {
         let places = self.places(half);
         let hub = Places::from(self.cycles.open) << self.cut.separator.len();
-        let (mut frontier, settling) = (Vec::<usize>::new(), self.settling(half));
+        let mut frontier = Vec::<usize>::new();
+        let settling = self.settling(half);
         let step = |(turn, &square): (usize, &Square)| {
-            let (square, others) = (usize::from(square), &self.decided[half][turn]);
+            let square = usize::from(square);
+            let others = &self.decided[half][turn];
             let at_home = self.timelines[half][square].turn.is_some();
-            let end = if at_home { self.cycles.ends[square] } else { End::Never };
+            let end = if at_home {
+                self.cycles.ends[square]
+            } else {
+                End::Never
+            };
             let mut step = Step {
                 square: places[square],
                 neighbours: others.iter().map(|&other| places[other]).sum::<Places>()
                     | if end == End::Never { 0 } else { hub },
                 forced: if end == End::Always { hub } else { 0 },
                 hub,
-                freed: if self.on_separator[square] { 0 } else { places[square] },
+                freed: if self.on_separator[square] {
+                    0
+                } else {
+                    places[square]
+                },
                 may_be_unused: at_home && self.cycles.is_optional(square),
-                compared: settling.iter().rposition(|&turns| turns == turn + 1).map_or(0, |place| place + 1),
+                compared: settling
+                    .iter()
+                    .rposition(|&turns| turns == turn + 1)
+                    .map_or(0, |place| place + 1),
                 ..Step::default()
             };
             frontier.extend(
-                others.iter().chain([&square]).filter(|&&at| self.timelines[half][at].entry() == Some(turn)),
+                others
+                    .iter()
+                    .chain([&square])
+                    .filter(|&&at| self.timelines[half][at].entry() == Some(turn)),
             );
             frontier.retain(|&at| self.on_frontier(half, turn + 1, at));
             for (&at, degree) in frontier.iter().flat_map(|at| [(at, 0), (at, 1), (at, 2)]) {
-                match self.life((half, turn + 1), at, degree, pins) {
+                match self.life(half, turn + 1, at, degree, pins) {
                     Life::Dead => step.dead[usize::from(degree)] |= places[at],
                     Life::NeedsHub => step.need_hub[usize::from(degree)] |= places[at],
                     Life::Alive => {}

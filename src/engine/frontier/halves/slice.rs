@@ -17,7 +17,6 @@ use super::schedule::Schedule;
 use super::step::Step;
 use crate::engine::Control;
 
-
 /// For showing progress: roughly how much of a part's work is behind it when it splits.
 const SHARE_BEFORE_SPLIT: f64 = 0.2;
 
@@ -76,7 +75,12 @@ impl<'a> Slice<'a> {
     pub fn count(&mut self, part: &Range<f64>) -> Result<Vec<u128>, Halt> {
         self.done = part.start;
         if self.is_possible {
-            self.finish([0, 1].map(|_| layer::start(self.weights)), [0, 0], 0, part.end - part.start)?;
+            self.finish(
+                [0, 1].map(|_| layer::start(self.weights)),
+                [0, 0],
+                0,
+                part.end - part.start,
+            )?;
         }
         Ok(std::mem::take(&mut self.sums))
     }
@@ -84,7 +88,8 @@ impl<'a> Slice<'a> {
     /// After a count that ran out of memory: the cycles that it found, and the parts that have the others, each
     /// with its part of the progress. The first is the one that was in hand.
     pub fn remains(self, part: &Range<f64>) -> (Vec<u128>, Vec<Part>) {
-        let (mut parts, mut end) = (Vec::new(), part.end);
+        let mut parts = Vec::new();
+        let mut end = part.end;
         for (pins, share) in self.waiting {
             parts.push((pins, end - share..end));
             end -= share;
@@ -103,27 +108,44 @@ impl<'a> Slice<'a> {
         share: f64,
     ) -> Result<(), Halt> {
         for half in 0..2 {
-            let due = self.settling[half].get(place).copied().unwrap_or(self.steps[half].len());
+            let due = self.settling[half]
+                .get(place)
+                .copied()
+                .unwrap_or(self.steps[half].len());
             while turns[half] < due && layers.iter().all(|layer| !layer.is_empty()) {
-                let (old, step) = (std::mem::take(&mut layers[half]), &self.steps[half][turns[half]]);
+                let old = std::mem::take(&mut layers[half]);
+                let step = &self.steps[half][turns[half]];
                 turns[half] += 1;
                 self.moment = (half, turns[half]);
-                layers[half] =
-                    layer::advance(old, step, self.schedule.cut, self.weights, &self.room, self.control)?;
+                layers[half] = layer::advance(
+                    old,
+                    step,
+                    self.schedule.cut,
+                    self.weights,
+                    &self.room,
+                    self.control,
+                )?;
             }
         }
         let bytes = layers.iter().map(|layer| layer::bytes(layer)).sum();
         if layers.iter().any(Vec::is_empty) {
             drop(layers);
         } else if place == self.settling[0].len() {
-            let shared = (self.schedule.shared_places(), self.schedule.cut);
-            let sums = join(layers, shared, self.weights, self.control)?;
+            let sums = join(
+                layers,
+                self.schedule.shared_places(),
+                self.schedule.cut,
+                self.weights,
+                self.control,
+            )?;
             self.sums = add(std::mem::take(&mut self.sums), sums)?;
         } else if bytes < self.small || self.pins.iter().any(|pin| pin.0 == self.site(place)) {
             return self.finish(layers, turns, place + 1, share);
         } else {
             let odd: [Layer; 2] = layers.each_mut().map(|layer| {
-                let odd = layer.extract_if(.., |(pattern, _)| pattern.ones >> place & 1 != 0).collect();
+                let odd = layer
+                    .extract_if(.., |(pattern, _)| pattern.ones >> place & 1 != 0)
+                    .collect();
                 layer.shrink_to_fit();
                 odd
             });
@@ -133,7 +155,8 @@ impl<'a> Slice<'a> {
             let odd_share =
                 share * odd.iter().map(|layer| layer::bytes(layer)).sum::<isize>() as f64 / bytes as f64;
             // The even part is the smaller, so it is the one to finish while the other is held.
-            self.waiting.push(([&self.pins[..], &[(self.site(place), true)]].concat(), odd_share));
+            self.waiting
+                .push(([&self.pins[..], &[(self.site(place), true)]].concat(), odd_share));
             self.pins.push((self.site(place), false));
             self.finish(layers, turns, place + 1, share - odd_share)?;
             self.pins = self.waiting.pop().expect("the odd part waits").0;

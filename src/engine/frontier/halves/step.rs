@@ -31,7 +31,10 @@ impl Pattern {
     /// Forgets the degrees of some places, and whether the cycle is complete.
     #[inline(always)]
     pub fn without(self, places: Places) -> Self {
-        Self { ones: self.ones & !places, twos: self.twos & !(places | CLOSED) }
+        Self {
+            ones: self.ones & !places,
+            twos: self.twos & !(places | CLOSED),
+        }
     }
 }
 
@@ -74,7 +77,11 @@ impl Step {
 
     #[inline(always)]
     pub fn open_neighbours(&self, pattern: Pattern) -> Places {
-        if pattern.twos & (self.square | CLOSED) == 0 { self.neighbours & !pattern.twos } else { 0 }
+        if pattern.twos & (self.square | CLOSED) == 0 {
+            self.neighbours & !pattern.twos
+        } else {
+            0
+        }
     }
 
     /// The square takes its edges to `taken`, which are open neighbours that it has room for.
@@ -86,11 +93,20 @@ impl Step {
             1 => (taken | self.square, 0),
             _ => (taken, self.square),
         };
-        let new = Pattern { ones: ones ^ ends, twos: twos | ones & ends | through };
+        let new = Pattern {
+            ones: ones ^ ends,
+            twos: twos | ones & ends | through,
+        };
         if self.forced & !taken != 0 || new.twos & self.freed != self.freed {
             None
         } else if ends != 0 && ends == ones {
-            (new.twos & self.hub == self.hub).then_some((Pattern { twos: new.twos | CLOSED, ..new }, 0))
+            (new.twos & self.hub == self.hub).then_some((
+                Pattern {
+                    twos: new.twos | CLOSED,
+                    ..new
+                },
+                0,
+            ))
         } else {
             Some((new, ends))
         }
@@ -98,8 +114,10 @@ impl Step {
 
     #[inline(always)]
     pub fn leave_unused(&self, Pattern { ones, twos }: Pattern) -> Option<Pattern> {
-        (self.may_be_unused && (ones | twos) & self.square == 0)
-            .then_some(Pattern { ones, twos: twos | self.square })
+        (self.may_be_unused && (ones | twos) & self.square == 0).then_some(Pattern {
+            ones,
+            twos: twos | self.square,
+        })
     }
 
     /// The pattern as the next step sees it, unless it is dead.
@@ -108,7 +126,10 @@ impl Step {
         let among = |places: &[Places; 3]| !(ones | twos) & places[0] | ones & places[1] | twos & places[2];
         let lives =
             among(&self.dead) == 0 && among(&self.need_hub).count_ones() <= self.free_ends(ones, twos);
-        lives.then_some(Pattern { ones, twos: twos & !self.freed })
+        lives.then_some(Pattern {
+            ones,
+            twos: twos & !self.freed,
+        })
     }
 
     /// The edges that the hub still lacks.
@@ -120,6 +141,9 @@ impl Step {
     /// The fewest edges between squares that can join up a pattern's fragments.
     #[inline(always)]
     pub fn edges_to_come(&self, Pattern { ones, twos }: Pattern) -> usize {
-        (ones & !self.hub).count_ones().saturating_sub(self.free_ends(ones, twos)).div_ceil(2) as usize
+        (ones & !self.hub)
+            .count_ones()
+            .saturating_sub(self.free_ends(ones, twos))
+            .div_ceil(2) as usize
     }
 }

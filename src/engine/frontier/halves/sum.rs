@@ -25,7 +25,13 @@ impl<B> Term<B> {
     /// The same, for a block in another form.
     #[inline(always)]
     pub fn on<C>(&self, block: C) -> Term<C> {
-        Term { block, points: self.points, rewiring: self.rewiring, edges: self.edges, factor: self.factor }
+        Term {
+            block,
+            points: self.points,
+            rewiring: self.rewiring,
+            edges: self.edges,
+            factor: self.factor,
+        }
     }
 }
 
@@ -88,10 +94,17 @@ impl Adder {
 
     #[inline(always)]
     fn add(&mut self, terms: &[Term<Plane<'_>>], points: usize, old_states: usize) -> Packed {
-        let (ranks, bits) = (matchings(points), rank_bits(points));
+        let ranks = matchings(points);
+        let bits = rank_bits(points);
         self.ranks.resize(self.ranks.len().max(old_states), 0);
         let mut rest = &mut self.ranks[..];
-        for &Term { block, points, rewiring, .. } in terms {
+        for &Term {
+            block,
+            points,
+            rewiring,
+            ..
+        } in terms
+        {
             let own = rest.split_off_mut(..block.len()).expect("each state has a rank");
             let mask = (1_u64 << rank_bits(points)) - 1;
             match block {
@@ -109,7 +122,8 @@ impl Adder {
             };
         }
         self.sums.resize(self.sums.len().max(ranks + BATCH), 0);
-        let (sums, mut rest) = (&mut self.sums[..ranks + BATCH], &self.ranks[..]);
+        let sums = &mut self.sums[..ranks + BATCH];
+        let mut rest = &self.ranks[..];
         for term in terms {
             let own = rest.split_off(..term.block.len()).expect("each state has a rank");
             match term.block {
@@ -129,8 +143,10 @@ impl Adder {
         self.listed.clear();
         for term in terms {
             term.block.for_each(term.points, |rank, weight| {
-                self.listed
-                    .push((ranks::apply(term.rewiring, term.points, rank), weight * u64::from(term.factor)));
+                self.listed.push((
+                    ranks::apply(term.rewiring, term.points, rank),
+                    weight * u64::from(term.factor),
+                ));
             });
         }
         self.listed.retain(|&(rank, _)| rank < matchings(points));
@@ -154,7 +170,9 @@ fn relabel<W: Copy + Into<u64>>(
     ranks: (&[u32], u32),
     words: &mut [u64],
 ) -> Packed {
-    let ((ranks, bits), old_bits, mut weights) = (ranks, rank_bits(term.points), 0);
+    let (ranks, bits) = ranks;
+    let old_bits = rank_bits(term.points);
+    let mut weights = 0;
     for ((word, &old), &rank) in words.iter_mut().zip(old).zip(ranks) {
         let weight = (old.into() >> old_bits) * u64::from(term.factor);
         (*word, weights) = (weight << bits | u64::from(rank), weights | weight);
@@ -164,7 +182,8 @@ fn relabel<W: Copy + Into<u64>>(
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Term<Plane<'_>>, ranks: &[u32], sums: &mut [u64]) {
-    let (bits, factor) = (rank_bits(term.points), u64::from(term.factor));
+    let bits = rank_bits(term.points);
+    let factor = u64::from(term.factor);
     for (&word, &rank) in words.iter().zip(ranks) {
         // Only the sum of the dropped states can wrap.
         sums[rank as usize] = sums[rank as usize].wrapping_add((word.into() >> bits) * factor);
@@ -174,7 +193,8 @@ fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Term<Plane<'_>>, ranks: &[u3
 /// Empties a table in which only some ranks were added to. A rank may be listed more than once.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn drain_some(sums: &mut [u64], ranks: &[u32], bits: u32, words: &mut [u64]) -> Packed {
-    let ((batches, rest), mut packed) = (ranks.as_chunks::<BATCH>(), (0, 0));
+    let (batches, rest) = ranks.as_chunks::<BATCH>();
+    let mut packed = (0, 0);
     for &batch in batches {
         let mut states = [(0, 0); BATCH];
         for (state, rank) in states.iter_mut().zip(batch) {
@@ -183,7 +203,12 @@ fn drain_some(sums: &mut [u64], ranks: &[u32], bits: u32, words: &mut [u64]) -> 
         pack(states, bits, words, &mut packed);
     }
     for &rank in rest {
-        pack([(rank as usize, std::mem::take(&mut sums[rank as usize]))], bits, words, &mut packed);
+        pack(
+            [(rank as usize, std::mem::take(&mut sums[rank as usize]))],
+            bits,
+            words,
+            &mut packed,
+        );
     }
     packed
 }
@@ -215,8 +240,10 @@ fn drain_by_words(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
 #[target_feature(enable = "avx512f,popcnt")]
 fn drain_by_vectors(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
     use std::arch::x86_64::*;
-    let (mut ranks, shift) = (bytemuck::cast([0_u64, 1, 2, 3, 4, 5, 6, 7]), _mm512_set1_epi64(bits.into()));
-    let (mut len, mut any) = (0, _mm512_setzero_si512());
+    let mut ranks = bytemuck::cast([0_u64, 1, 2, 3, 4, 5, 6, 7]);
+    let shift = _mm512_set1_epi64(bits.into());
+    let mut len = 0;
+    let mut any = _mm512_setzero_si512();
     for batch in sums.as_chunks_mut::<BATCH>().0 {
         let weights = bytemuck::cast(std::mem::take(batch));
         let live = _mm512_test_epi64_mask(weights, weights);
@@ -224,8 +251,10 @@ fn drain_by_vectors(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
             _mm512_maskz_compress_epi64(live, _mm512_or_si512(_mm512_sllv_epi64(weights, shift), ranks));
         words[len..len + BATCH].copy_from_slice(&bytemuck::cast::<_, [u64; BATCH]>(states));
         len += live.count_ones() as usize;
-        (any, ranks) =
-            (_mm512_or_si512(any, weights), _mm512_add_epi64(ranks, _mm512_set1_epi64(BATCH as i64)));
+        (any, ranks) = (
+            _mm512_or_si512(any, weights),
+            _mm512_add_epi64(ranks, _mm512_set1_epi64(BATCH as i64)),
+        );
     }
     (len, _mm512_reduce_or_epi64(any) as u64)
 }
@@ -238,7 +267,8 @@ fn pack<const N: usize>(
     words: &mut [u64],
     (len, weights): &mut Packed,
 ) {
-    let (room, mut kept) = (words[*len..].first_chunk_mut::<N>().expect("there is room"), 0);
+    let room = words[*len..].first_chunk_mut::<N>().expect("there is room");
+    let mut kept = 0;
     for (rank, weight) in states {
         room[kept % N] = weight << bits | rank as u64;
         kept += usize::from(weight != 0);
@@ -264,14 +294,19 @@ mod tests {
 
     #[test]
     fn a_table_drains_alike_by_words_and_by_the_widest_vectors() {
-        let table: Vec<u64> =
-            (0..952_u64).map(|rank| (rank * rank % 7 * (rank % 5)) << (rank % 40)).collect();
+        let table: Vec<u64> = (0..952_u64)
+            .map(|rank| (rank * rank % 7 * (rank % 5)) << (rank % 40))
+            .collect();
         let live = (0..).zip(&table).filter(|&(_, &weight)| weight != 0);
         let expected: Vec<_> = live.map(|(rank, weight)| weight << 10 | rank).collect();
         for drain in [drain_all, drain_by_words] {
-            let (mut sums, mut words) = (table.clone(), vec![0; table.len() + BATCH]);
+            let mut sums = table.clone();
+            let mut words = vec![0; table.len() + BATCH];
             let (len, weights) = drain(&mut sums, 10, &mut words);
-            assert_eq!((&words[..len], weights), (&expected[..], table.iter().fold(0, |any, w| any | w)));
+            assert_eq!(
+                (&words[..len], weights),
+                (&expected[..], table.iter().fold(0, |any, w| any | w))
+            );
             assert!(sums.iter().all(|&sum| sum == 0));
         }
     }

@@ -24,12 +24,19 @@ pub(super) struct Ends {
 impl Ends {
     /// The problem's own, unless they are free. A walk read backwards is a walk, so one fixed end is a start.
     pub fn fixed(instance: &Instance) -> Option<Self> {
-if instance.closed { return Some(Self { closed: true, ..Self::default() }); }
-let mut ends = instance.fixed_ends();
-        Some(Self { starts: vec![(ends.next()?, 1)], end: ends.next(), ..Self::default() })
+        if instance.closed {
+            return Some(Self {
+                closed: true,
+                ..Self::default()
+            });
+        }
+        let mut ends = instance.fixed_ends();
+        Some(Self {
+            starts: vec![(ends.next()?, 1)],
+            end: ends.next(),
+            ..Self::default()
+        })
     }
-
-    
 
     /// Whether the sweep finds each path once for each end that may be its start.
     pub fn are_directed(&self) -> bool {

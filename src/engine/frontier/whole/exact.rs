@@ -86,7 +86,8 @@ impl Exact {
     ) -> Option<BlockSet> {
         words.clear();
         words.resize(new.blocks, ABSENT);
-        let (mut inputs, mut sources) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut sources = Vec::new();
         for &(mut stripe, ref terms) in &new.stripes {
             inputs.clear();
             inputs.extend(terms.iter().map(|term| program.inputs[term.input]));
@@ -94,10 +95,13 @@ impl Exact {
                 sources.clear();
                 for (term, (block_set, old)) in terms.iter().zip(&mut inputs) {
                     sources.extend(
-                        group[*block_set].block(old.next_block()).map(|block| (term, block, old.cells)),
+                        group[*block_set]
+                            .block(old.next_block())
+                            .map(|block| (term, block, old.cells)),
                     );
                 }
-                let (index, start) = (stripe.next_block(), words.len());
+                let index = stripe.next_block();
+                let start = words.len();
                 combine(self.longest, &sources, stripe.cells, sums, words);
                 if words.len() > start {
                     words[index] = u32::try_from(start)
@@ -132,15 +136,22 @@ impl Weights for Exact {
         group: &[BlockSet],
         control: &Control<'_>,
     ) -> Result<Vec<(Places, BlockSet)>, Stopped> {
-        let block_sets = program.outputs.par_iter().map_init(Default::default, |(sums, words), new| {
-            control.check()?;
-            Ok(self.block_set(new, program, group, sums, words).map(|block_set| (new.key, block_set)))
-        });
+        let block_sets = program
+            .outputs
+            .par_iter()
+            .map_init(Default::default, |(sums, words), new| {
+                control.check()?;
+                Ok(self
+                    .block_set(new, program, group, sums, words)
+                    .map(|block_set| (new.key, block_set)))
+            });
         block_sets.filter_map(Result::transpose).collect()
     }
 
     fn close(&self, block_set: &BlockSet, closing: Closing, paths: &mut Vec<BigUint>) {
-        let Some(block) = block_set.block(closing.block) else { return };
+        let Some(block) = block_set.block(closing.block) else {
+            return;
+        };
         paths.resize(self.longest + 1, BigUint::ZERO);
         block.for_each_plane(1, |used, limb, width, digits| {
             let digit = match width {
@@ -167,7 +178,9 @@ fn combine(
     sums: &mut Vec<u64>,
     block_set: &mut Vec<u32>,
 ) {
-    let (mut first, mut end, mut limbs) = (usize::MAX, 0, 0);
+    let mut first = usize::MAX;
+    let mut end = 0;
+    let mut limbs = 0;
     for (term, block, _) in sources {
         first = first.min(block.first + usize::from(term.used));
         end = end.max(block.first + block.lengths + usize::from(term.used));
@@ -191,7 +204,9 @@ fn combine(
                     let plane = &mut sums[limb * limb_size + (used - first) * cells..];
                     match width {
                         1 => term.map.transfer(cast_slice::<u32, u8>(digits), plane, u64::from),
-                        2 => term.map.transfer(cast_slice::<u32, u16>(digits), plane, u64::from),
+                        2 => term
+                            .map
+                            .transfer(cast_slice::<u32, u16>(digits), plane, u64::from),
                         _ => term.map.transfer(digits, plane, u64::from),
                     }
                 }
@@ -214,7 +229,8 @@ fn combine(
 /// Appends the block whose 32-bit digits are at `[limb][used count][matching]`, unless it is zero.
 #[inline(always)]
 fn pack(digits: &[u64], first: usize, lengths: usize, cells: usize, block_set: &mut Vec<u32>) {
-    let (start, planes) = (block_set.len(), digits.len() / cells);
+    let start = block_set.len();
+    let planes = digits.len() / cells;
     block_set.extend(Block::header(first, lengths, planes / lengths));
     block_set.resize(start + 2 + planes.div_ceil(4), 0);
     let headed = block_set.len();
@@ -230,9 +246,18 @@ fn pack(digits: &[u64], first: usize, lengths: usize, cells: usize, block_set: &
         block_set.resize(at + (cells * width).div_ceil(4), 0);
         let words = &mut block_set[at..];
         match width {
-            1 => cast_slice_mut(words).iter_mut().zip(plane).for_each(|(to, &digit)| *to = digit as u8),
-            2 => cast_slice_mut(words).iter_mut().zip(plane).for_each(|(to, &digit)| *to = digit as u16),
-            _ => words.iter_mut().zip(plane).for_each(|(to, &digit)| *to = digit as u32),
+            1 => cast_slice_mut(words)
+                .iter_mut()
+                .zip(plane)
+                .for_each(|(to, &digit)| *to = digit as u8),
+            2 => cast_slice_mut(words)
+                .iter_mut()
+                .zip(plane)
+                .for_each(|(to, &digit)| *to = digit as u16),
+            _ => words
+                .iter_mut()
+                .zip(plane)
+                .for_each(|(to, &digit)| *to = digit as u32),
         }
     }
     if block_set.len() == headed {

@@ -21,7 +21,9 @@ pub(super) fn interleave<const LANES: usize>(blocks: [&[u16]; LANES], lanes: &mu
     for at in tiles(lanes.len()) {
         let tile: [[u16; TILE]; LANES] =
             from_fn(|lane| *blocks[lane][at..].first_chunk().expect("a tile is whole"));
-        lanes[at..at + TILE].as_flattened_mut().copy_from_slice(shuffle(tile, LANES).as_flattened());
+        lanes[at..at + TILE]
+            .as_flattened_mut()
+            .copy_from_slice(shuffle(tile, LANES).as_flattened());
     }
 }
 
@@ -70,10 +72,17 @@ fn riffle(a: [u16; TILE], b: [u16; TILE], half: usize) -> [u16; TILE] {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_mm_unpackhi_epi16, _mm_unpacklo_epi16};
-        let (a, b) = (bytemuck::cast(a), bytemuck::cast(b));
+        let a = bytemuck::cast(a);
+        let b = bytemuck::cast(b);
         #[allow(unsafe_code)]
         // SAFETY: these need only SSE2, which every x86-64 processor has.
-        bytemuck::cast(unsafe { if half == 0 { _mm_unpacklo_epi16(a, b) } else { _mm_unpackhi_epi16(a, b) } })
+        bytemuck::cast(unsafe {
+            if half == 0 {
+                _mm_unpacklo_epi16(a, b)
+            } else {
+                _mm_unpackhi_epi16(a, b)
+            }
+        })
     }
     #[cfg(not(target_arch = "x86_64"))]
     from_fn(|i| [a, b][i % 2][(half * TILE + i) / 2])

@@ -10,7 +10,8 @@ mod order;
 mod passes;
 mod profile;
 mod residue;
-mod starts; mod step;
+mod starts;
+mod step;
 mod sweep;
 mod transfer;
 
@@ -23,11 +24,14 @@ use crate::table::{Answer, Job, Method, Question};
 use ends::Ends;
 use exact::Exact;
 
-pub(super) use order::outlook; use passes::Passes;
-use profile::Profile; use starts::cheapest;
+pub(super) use order::outlook;
+use passes::Passes;
+use profile::Profile;
+use starts::cheapest;
 
 /// A graph, ready to be swept.
-struct OrderedBoard { instance: Instance,
+struct OrderedBoard {
+    instance: Instance,
     order: Vec<Square>,
     ends: Ends,
     profile: Profile,
@@ -35,52 +39,70 @@ struct OrderedBoard { instance: Instance,
 
 impl OrderedBoard {
     /// Whether the sweep finds twice each path that a unit is to count once.
-    fn is_doubled(&self) -> bool { self.ends.are_directed() && self.instance.has_free_ends() }
+    fn is_doubled(&self) -> bool {
+        self.ends.are_directed() && self.instance.has_free_ends()
+    }
 
-fn new(prepared: &Prepared, job: Job) -> Result<Self, Unsupported> {
-let instance = &prepared.instance;
-let order = order::find(prepared, job.order);
-let ends = Ends::fixed(instance).or_else(|| {
-let started = Ends::by_symmetry(instance, &order, None);
-cheapest(&instance.graph, &order, [Ends::default()].into_iter().chain(started))
-});
-Self::with_ends(instance, order, ends.unwrap_or_default())
-}
+    fn new(prepared: &Prepared, job: Job) -> Result<Self, Unsupported> {
+        let instance = &prepared.instance;
+        let order = order::find(prepared, job.order);
+        let ends = Ends::fixed(instance).or_else(|| {
+            let started = Ends::by_symmetry(instance, &order, None);
+            cheapest(
+                &instance.graph,
+                &order,
+                [Ends::default()].into_iter().chain(started),
+            )
+        });
+        Self::with_ends(instance, order, ends.unwrap_or_default())
+    }
 
-/// The same sweep, telling odd lengths from even ones, if the instance allows that.
-fn with_parity(&self) -> Option<Self> {
-let instance = &self.instance;
-let colours = [false, true].into_iter().filter(|_| instance.has_free_ends());
-let choices = colours.filter_map(|colour| Ends::by_symmetry(instance, &self.order, Some(colour)));
-let ends = cheapest(&instance.graph, &self.order, choices)?;
-Self::with_ends(instance, self.order.clone(), ends).ok()
-}
+    /// The same sweep, telling odd lengths from even ones, if the instance allows that.
+    fn with_parity(&self) -> Option<Self> {
+        let instance = &self.instance;
+        let colours = [false, true].into_iter().filter(|_| instance.has_free_ends());
+        let choices = colours.filter_map(|colour| Ends::by_symmetry(instance, &self.order, Some(colour)));
+        let ends = cheapest(&instance.graph, &self.order, choices)?;
+        Self::with_ends(instance, self.order.clone(), ends).ok()
+    }
 
-fn with_ends(instance: &Instance, order: Vec<Square>, ends: Ends) -> Result<Self, Unsupported> {
-let profile = Profile::new(&instance.graph, &order, &ends);
-if profile.widest() > MAX_POINTS - 1 {
-            let (widest, limit) = (profile.widest(), MAX_POINTS - 1);
+    fn with_ends(instance: &Instance, order: Vec<Square>, ends: Ends) -> Result<Self, Unsupported> {
+        let profile = Profile::new(&instance.graph, &order, &ends);
+        if profile.widest() > MAX_POINTS - 1 {
+            let widest = profile.widest();
+            let limit = MAX_POINTS - 1;
             return Err(Unsupported(format!(
                 "the frontier is {widest} squares wide, with {:.0e} states, and the limit is {limit} squares",
                 profile.peak_states()
             )));
         }
-        Ok(Self { instance: instance.clone(), order, ends, profile }) } }
+        Ok(Self {
+            instance: instance.clone(),
+            order,
+            ends,
+            profile,
+        })
+    }
+}
 
-pub(super) fn split(prepared: &Prepared, job: Job, saved: Option<&Layout>, total: Option<&BigUint>) -> Result<Box<dyn Split>, Unsupported> {
-let ordered = OrderedBoard::new(prepared, job)?;
-Ok(match (job.method, job.question) {
-(Method::Passes, _) => Box::new(Passes::new(ordered, job, saved, total)?),
-(_, Question::Pass { .. }) => return Err(Unsupported::new("it has no residues")),
-(_, question) => Box::new(OneSweep { ordered, question }),
-})
+pub(super) fn split(
+    prepared: &Prepared,
+    job: Job,
+    saved: Option<&Layout>,
+    total: Option<&BigUint>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    let ordered = OrderedBoard::new(prepared, job)?;
+    Ok(match (job.method, job.question) {
+        (Method::Passes, _) => Box::new(Passes::new(ordered, job, saved, total)?),
+        (_, Question::Pass { .. }) => return Err(Unsupported::new("it has no residues")),
+        (_, question) => Box::new(OneSweep { ordered, question }),
+    })
 }
 
 /// The whole job as one unit, with exact polynomials.
 struct OneSweep {
     ordered: OrderedBoard,
     question: Question,
-    
 }
 
 impl OneSweep {
@@ -94,7 +116,10 @@ impl OneSweep {
 
 impl Split for OneSweep {
     fn units(&self) -> Vec<Unit> {
-        vec![Unit { id: 0, cost: self.ordered.profile.exact_cost(self.longest()) }]
+        vec![Unit {
+            id: 0,
+            cost: self.ordered.profile.exact_cost(self.longest()),
+        }]
     }
 
     fn layout(&self) -> Layout {
@@ -106,14 +131,30 @@ impl Split for OneSweep {
     }
 
     fn run(&self, _: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let paths = sweep::sweep(&self.ordered, &Exact { longest: self.longest() }, control)?;
+        let paths = sweep::sweep(
+            &self.ordered,
+            &Exact {
+                longest: self.longest(),
+            },
+            control,
+        )?;
         let mut partial = Partial::default();
-        (0..).zip(paths).skip(2).for_each(|(n, paths)| partial.add(n, paths >> u8::from(self.ordered.is_doubled())));
+        (0..)
+            .zip(paths)
+            .skip(2)
+            .for_each(|(n, paths)| partial.add(n, paths >> u8::from(self.ordered.is_doubled())));
         Ok(partial)
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
-        let paths = (0..=self.longest() as u32).map(|n| sum.count(n)).collect::<Result<Vec<_>, _>>()?;
-        Ok(super::answer(&self.ordered.instance, self.question, self.longest(), |n| paths[n].clone()))
+        let paths = (0..=self.longest() as u32)
+            .map(|n| sum.count(n))
+            .collect::<Result<Vec<_>, _>>()?;
+        Ok(super::answer(
+            &self.ordered.instance,
+            self.question,
+            self.longest(),
+            |n| paths[n].clone(),
+        ))
     }
 }

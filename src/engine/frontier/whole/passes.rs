@@ -12,9 +12,10 @@ use num_bigint::BigUint;
 
 use super::residue::Residue;
 use super::{OrderedBoard, sweep};
-use crate::engine::frontier::bound::bound_on_paths; use crate::engine::frontier::{answer, directions};
-use crate::math::modular::{chinese_remainder, polynomial_through, power, primes, reduce};
+use crate::engine::frontier::bound::bound_on_paths;
+use crate::engine::frontier::{answer, directions};
 use crate::engine::{Control, Inconsistent, Layout, Partial, Split, Stopped, Unit, Unsupported};
+use crate::math::modular::{chinese_remainder, polynomial_through, power, primes, reduce};
 use crate::table::{Answer, Job, Order, Question};
 
 pub(super) struct Passes {
@@ -38,10 +39,13 @@ fn id(prime: u32, y: u32) -> u32 {
 impl Passes {
     pub fn new(
         mut ordered: OrderedBoard,
-        job: Job, saved: Option<&Layout>, total: Option<&BigUint>) -> Result<Self, Unsupported> {
-let squares = ordered.instance.graph.len() as u64;
-let directions = directions(&ordered.instance);
-let mut layout = Layout::Passes;
+        job: Job,
+        saved: Option<&Layout>,
+        total: Option<&BigUint>,
+    ) -> Result<Self, Unsupported> {
+        let squares = ordered.instance.graph.len() as u64;
+        let directions = directions(&ordered.instance);
+        let mut layout = Layout::Passes;
         let (points, unknowns) = match job.question {
             Question::Pass { prime, y, .. } => {
                 return Ok(Self {
@@ -56,16 +60,16 @@ let mut layout = Layout::Passes;
             }
             Question::Column { first, .. } if first == squares && first > 1 => (0..1, 1),
             Question::Column { .. } => {
-let unknowns = squares as u32 - 1;
-let single = ordered.profile.pass_cost();
-let pairs = ordered.with_parity();
+                let unknowns = squares as u32 - 1;
+                let single = ordered.profile.pass_cost();
+                let pairs = ordered.with_parity();
                 let pays = pairs.as_ref().is_some_and(|pairs| {
                     let cost = pairs.profile.pass_cost();
                     cost.seconds < 1.9 * single.seconds && cost.bytes < 1.5 * single.bytes
                 });
                 layout = match saved {
                     None => Layout::ColumnPasses { paired: pays },
-                    
+
                     Some(saved) => saved.clone(),
                 };
                 if layout == (Layout::ColumnPasses { paired: true }) {
@@ -79,9 +83,11 @@ let pairs = ordered.with_parity();
         };
         // A cycle is a permutation as it stands, so one row more is all that its bound needs.
         let fixed_ends = ordered.instance.fixed_ends().count() + usize::from(ordered.instance.closed);
-let total = total.filter(|_| matches!(job.question, Question::Column { .. }));
-        let bound =
-            total.map_or_else(|| bound_on_paths(&ordered.instance.graph, fixed_ends), |total| total / directions);
+        let total = total.filter(|_| matches!(job.question, Question::Column { .. }));
+        let bound = total.map_or_else(
+            || bound_on_paths(&ordered.instance.graph, fixed_ends),
+            |total| total / directions,
+        );
         // The two orders take alternate primes.
         let mut supply = primes().skip(usize::from(job.order == Order::Second)).step_by(2);
         let mut next = || {
@@ -89,13 +95,22 @@ let total = total.filter(|_| matches!(job.question, Question::Column { .. }));
                 .next()
                 .ok_or_else(|| Unsupported::new("the counts need more primes than there are below 2^16"))
         };
-        let (mut primes, mut product) = (Vec::new(), BigUint::from(1_u8));
+        let mut primes = Vec::new();
+        let mut product = BigUint::from(1_u8);
         while product <= bound || primes.is_empty() {
             primes.push(next()?);
             product *= primes[primes.len() - 1];
         }
         primes.push(next()?);
-        Ok(Self { ordered, job, layout, directions, primes, points, unknowns })
+        Ok(Self {
+            ordered,
+            job,
+            layout,
+            directions,
+            primes,
+            points,
+            unknowns,
+        })
     }
 
     fn spare(&self) -> u32 {
@@ -105,18 +120,25 @@ let total = total.filter(|_| matches!(job.question, Question::Column { .. }));
     /// The passes modulo a prime.
     fn points(&self, prime: u32) -> Range<u32> {
         let is_check = prime == self.spare() && self.layout != Layout::Passes;
-        if is_check { self.points.end - 1..self.points.end } else { self.points.clone() }
+        if is_check {
+            self.points.end - 1..self.points.end
+        } else {
+            self.points.clone()
+        }
     }
 
     /// Each point that those passes give F at, with its value there.
-fn values(&self, sum: &Partial, prime: u32) -> Result<Vec<(u32, u32)>, Inconsistent> {
-let value = |y| Ok((y, reduce(&sum.count(id(prime, y))?, prime)));
-let opposites = self.points(prime).filter(|_| self.ordered.ends.is_odd.is_some()).map(|y| prime - y);
+    fn values(&self, sum: &Partial, prime: u32) -> Result<Vec<(u32, u32)>, Inconsistent> {
+        let value = |y| Ok((y, reduce(&sum.count(id(prime, y))?, prime)));
+        let opposites = self
+            .points(prime)
+            .filter(|_| self.ordered.ends.is_odd.is_some())
+            .map(|y| prime - y);
         self.points(prime).chain(opposites).map(value).collect()
     }
 
     /// What is sought, modulo a prime that is not the spare. A column has a point or two to spare.
-    fn residues(&self, sum: &Partial,  prime: u32) -> Result<Vec<u32>, Inconsistent> {
+    fn residues(&self, sum: &Partial, prime: u32) -> Result<Vec<u32>, Inconsistent> {
         let mut coefficients = polynomial_through(&self.values(sum, prime)?, prime);
         if coefficients.drain(self.unknowns..).all(|spare| spare == 0) {
             return Ok(coefficients);
@@ -133,7 +155,12 @@ impl Split for Passes {
         let cost = self.ordered.profile.pass_cost();
         self.primes
             .iter()
-            .flat_map(|&prime| self.points(prime).map(move |y| Unit { id: id(prime, y), cost }))
+            .flat_map(|&prime| {
+                self.points(prime).map(move |y| Unit {
+                    id: id(prime, y),
+                    cost,
+                })
+            })
             .collect()
     }
 
@@ -147,17 +174,32 @@ impl Split for Passes {
     }
 
     fn run(&self, unit: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let (prime, y, ends) = (unit >> 16, unit & 0xFFFF, &self.ordered.ends);
+        let prime = unit >> 16;
+        let y = unit & 0xFFFF;
+        let ends = &self.ordered.ends;
         let [even, odd] = sweep::sweep(&self.ordered, &Residue::new(prime, y), control)?;
         // A start that is placed before the sweep may end where it stands, which is no path.
-        let lone: u32 = ends.starts.iter().filter(|start| ends.may_end(start.0)).map(|start| start.1).sum();
+        let lone: u32 = ends
+            .starts
+            .iter()
+            .filter(|start| ends.may_end(start.0))
+            .map(|start| start.1)
+            .sum();
         let squares = self.ordered.instance.graph.len() as u32;
         let odd = (odd + prime - lone * power(y, squares - 1, prime) % prime) % prime;
-        let share = if ends.are_directed() && self.directions == 2 { prime.div_ceil(2) } else { 1 };
+        let share = if ends.are_directed() && self.directions == 2 {
+            prime.div_ceil(2)
+        } else {
+            1
+        };
         let mut partial = Partial::default();
         partial.add(unit, (even + odd) % prime * share % prime);
         if ends.is_odd.is_some() {
-            let difference = if squares.is_multiple_of(2) { even + prime - odd } else { odd + prime - even };
+            let difference = if squares.is_multiple_of(2) {
+                even + prime - odd
+            } else {
+                odd + prime - even
+            };
             partial.add(id(prime, prime - y), difference % prime * share % prime);
         }
         Ok(partial)
@@ -166,26 +208,44 @@ impl Split for Passes {
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         if let Question::Pass { board, prime, y } = self.job.question {
             let residue = u32::from(self.directions) * reduce(&sum.count(id(prime, y))?, prime) % prime;
-            return Ok(Answer::Pass { board, prime, y, residue });
+            return Ok(Answer::Pass {
+                board,
+                prime,
+                y,
+                residue,
+            });
         }
-        
-        let (primes, spare) = (&self.primes[..self.primes.len() - 1], self.spare());
-        let residues =
-            primes.iter().map(|&prime| self.residues(sum, prime)).collect::<Result<Vec<_>, _>>()?;
+
+        let primes = &self.primes[..self.primes.len() - 1];
+        let spare = self.spare();
+        let residues = primes
+            .iter()
+            .map(|&prime| self.residues(sum, prime))
+            .collect::<Result<Vec<_>, _>>()?;
         let lift = |unused: usize| {
             chinese_remainder(
-                residues.iter().zip(primes).map(|(own, &prime)| (own[unused].into(), prime.into())),
+                residues
+                    .iter()
+                    .zip(primes)
+                    .map(|(own, &prime)| (own[unused].into(), prime.into())),
             )
         };
         let by_unused: Vec<_> = (0..self.unknowns).map(lift).collect();
         for (y, value) in self.values(sum, spare)? {
-            if by_unused.iter().rfold(0, |sum, paths| (sum * y + reduce(paths, spare)) % spare) != value {
+            if by_unused
+                .iter()
+                .rfold(0, |sum, paths| (sum * y + reduce(paths, spare)) % spare)
+                != value
+            {
                 return Err(Inconsistent::new(format!("the spare prime {spare} disagrees")));
             }
         }
         // A total has all its lengths in one count, which stands in as the only length.
-        let squares =
-            if matches!(self.job.question, Question::Total { .. }) { 2 } else { self.ordered.instance.graph.len() };
+        let squares = if matches!(self.job.question, Question::Total { .. }) {
+            2
+        } else {
+            self.ordered.instance.graph.len()
+        };
         Ok(answer(&self.ordered.instance, self.job.question, 2, |n| {
             by_unused[squares - n].clone()
         }))

@@ -8,8 +8,8 @@
 use std::sync::LazyLock;
 
 use super::ends::Ends;
-use crate::graph::{Graph, Square};
 use crate::engine::Cost;
+use crate::graph::{Graph, Square};
 
 /// The bound on a layer.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,9 +29,13 @@ fn size(a: usize, b: usize) -> Size {
                 .collect()
         };
         let weigh = |poly: Vec<f64>| {
-            let (mut size, mut matchings) = (Size::default(), 1.0);
+            let mut size = Size::default();
+            let mut matchings = 1.0;
             for (j, blocks) in poly.into_iter().enumerate().step_by(2) {
-                size = Size { states: size.states + blocks * matchings, blocks: size.blocks + blocks };
+                size = Size {
+                    states: size.states + blocks * matchings,
+                    blocks: size.blocks + blocks,
+                };
                 matchings *= (j + 1) as f64;
             }
             size
@@ -63,7 +67,8 @@ impl Layer {
 
     /// Seconds to make this layer with one residue a state.
     fn seconds(self) -> f64 {
-        let (size, links) = (self.size(), (self.neighbours * (self.neighbours + 3)) as f64);
+        let size = self.size();
+        let links = (self.neighbours * (self.neighbours + 3)) as f64;
         5e-6 + size.states * (0.45e-9 + 0.07e-9 * links) + size.blocks * (20e-9 + 3e-9 * links)
     }
 }
@@ -82,8 +87,11 @@ pub(super) struct Profile {
 impl Profile {
     pub fn new(graph: &Graph, order: &[Square], ends: &Ends) -> Self {
         let moves: usize = graph.squares().map(|square| graph.successors[square].len()).sum();
-        let mut profile =
-            Self { degree: moves as f64 / graph.len() as f64, ends: ends.clone(), ..Self::default() };
+        let mut profile = Self {
+            degree: moves as f64 / graph.len() as f64,
+            ends: ends.clone(),
+            ..Self::default()
+        };
         profile.trace(graph, order);
         profile
     }
@@ -95,7 +103,10 @@ impl Profile {
         self.removed_neighbours.resize(graph.len(), Some(0));
         // The squares that are left, by whether they have no removed neighbour, one, or more.
         let mut left = [graph.len() - self.ends.starts.len(), self.ends.starts.len(), 0];
-        self.ends.starts.iter().for_each(|&(start, _)| self.removed_neighbours[usize::from(start)] = Some(1));
+        self.ends
+            .starts
+            .iter()
+            .for_each(|&(start, _)| self.removed_neighbours[usize::from(start)] = Some(1));
         left[1 + usize::from(self.ends.has_deep_hub())] += usize::from(!self.ends.closed);
         for &square in order {
             self.removed_neighbours[usize::from(square)]
@@ -110,7 +121,11 @@ impl Profile {
                     neighbours += 1;
                 }
             }
-            self.layers.push(Layer { shallow: left[1], deep: left[2], neighbours });
+            self.layers.push(Layer {
+                shallow: left[1],
+                deep: left[2],
+                neighbours,
+            });
         }
     }
 
@@ -124,7 +139,10 @@ impl Profile {
     }
 
     pub fn peak_states(&self) -> f64 {
-        self.layers.iter().map(|layer| layer.size().states).fold(0.0, f64::max)
+        self.layers
+            .iter()
+            .map(|layer| layer.size().states)
+            .fold(0.0, f64::max)
     }
 
     /// What the search for an order minimises. A state weighs more the later it comes, because
@@ -165,7 +183,8 @@ impl Profile {
 
     pub fn exact_cost(&self, longest: usize) -> Cost {
         let costs = self.layers.iter().zip(1..).map(|(&layer, time)| {
-            let ((lengths, bytes), size) = (self.window(time, layer, longest), layer.size());
+            let (lengths, bytes) = self.window(time, layer, longest);
+            let size = layer.size();
             let limbs = (0.15 * bytes).max(1.0);
             (
                 layer.seconds() * lengths * limbs,

@@ -14,9 +14,9 @@ use super::lanes::{interleave, separate, widen};
 use super::step::{Closing, MOST_ADDENDS, Program, Term};
 use super::sweep::{Weights, block_set_for};
 use super::transfer::{TILE, transfer};
-use crate::math::modular::power;
 use crate::engine::frontier::places::Places;
 use crate::engine::{Control, Stopped};
+use crate::math::modular::power;
 
 #[derive(Clone, Copy)]
 pub(super) struct Residue {
@@ -33,7 +33,12 @@ impl Residue {
     pub fn new(prime: u32, y: u32) -> Self {
         // The odd numbers modulo 2^16 are a group of order 2^15.
         let inverse = (prime as u16).wrapping_pow((1 << 15) - 1);
-        Self { prime: prime as u16, inverse, y, scaled_y: ((y << 16) / prime) as u16 }
+        Self {
+            prime: prime as u16,
+            inverse,
+            y,
+            scaled_y: ((y << 16) / prime) as u16,
+        }
     }
 
     /// `high + low / 2^16` modulo the prime, if `high` is below the prime. Subtracting the multiple of
@@ -78,7 +83,8 @@ impl Weights for Residue {
     }
 
     fn close(&self, block_set: &Vec<u16>, closing: Closing, paths: &mut [u32; 2]) {
-        let (prime, paths) = (u32::from(self.prime), &mut paths[usize::from(closing.is_odd)]);
+        let prime = u32::from(self.prime);
+        let paths = &mut paths[usize::from(closing.is_odd)];
         let scale = power((1 << 16) % prime, closing.steps as u32, prime)
             * power(self.y, closing.unused as u32, prime)
             % prime;
@@ -153,20 +159,26 @@ fn advance<const LANES: usize>(
     control: &Control<'_>,
 ) -> Result<Vec<(Places, Vec<u16>)>, Stopped> {
     let mut inputs = program.inputs.clone();
-    let mut outputs: Vec<_> =
-        program.outputs.iter().flat_map(|new| &new.stripes).map(|(stripe, _)| *stripe).collect();
+    let mut outputs: Vec<_> = program
+        .outputs
+        .iter()
+        .flat_map(|new| &new.stripes)
+        .map(|(stripe, _)| *stripe)
+        .collect();
     let mut block_sets = vec![Vec::new(); program.outputs.len()];
     let cells: usize = inputs.iter().map(|(_, stripe)| stripe.cells).sum();
     let old = grow(&mut scratch.old, cells * LANES).as_chunks_mut::<LANES>().0;
     let sums: &mut [u32] = bytemuck::cast_slice_mut(grow(&mut scratch.sums, (TILE * LANES).div_ceil(16)));
     let reduced = grow(&mut scratch.reduced, sums.len());
     // Where each input is in `old`, unless it is all zeros, as many are in the early layers.
-    let (mut starts, mut sources) = (vec![None; inputs.len()], Vec::new());
+    let mut starts = vec![None; inputs.len()];
+    let mut sources = Vec::new();
     for _ in 0..program.stripe_len / LANES {
         control.check()?;
         let mut start = 0;
         for ((block_set, stripe), found) in inputs.iter_mut().zip(&mut starts) {
-            let (cells, mut blocks) = (stripe.cells, [&[][..]; LANES]);
+            let cells = stripe.cells;
+            let mut blocks = [&[][..]; LANES];
             blocks
                 .iter_mut()
                 .for_each(|block| *block = &group[*block_set][stripe.next_block() * cells..][..cells]);
@@ -179,8 +191,11 @@ fn advance<const LANES: usize>(
         let mut outputs = outputs.iter_mut();
         for (new, block_set) in program.outputs.iter().zip(&mut block_sets) {
             for ((_, terms), stripe) in new.stripes.iter().zip(outputs.by_ref()) {
-                let (cells, mut blocks) = (stripe.cells, [0; LANES]);
-                blocks.iter_mut().for_each(|block| *block = stripe.next_block() * cells);
+                let cells = stripe.cells;
+                let mut blocks = [0; LANES];
+                blocks
+                    .iter_mut()
+                    .for_each(|block| *block = stripe.next_block() * cells);
                 sources.clear();
                 sources.extend(terms.iter().filter_map(|term| Some((term, starts[term.input]?))));
                 if block_set.is_empty() && !sources.is_empty() {
@@ -190,13 +205,16 @@ fn advance<const LANES: usize>(
                 let len = cells.min(TILE);
                 for tile in 0..if sources.is_empty() { 0 } else { cells / len } {
                     add_tile(residue, &sources, old, tile, &mut sums[..len * LANES]);
-                    drain(residue, (sums, len), reduced, &mut block_set[tile * len..], blocks);
+                    drain(residue, sums, len, reduced, &mut block_set[tile * len..], blocks);
                 }
             }
         }
     }
     let keys = program.outputs.iter().map(|new| new.key);
-    Ok(keys.zip(block_sets).filter(|(_, block_set)| !block_set.is_empty()).collect())
+    Ok(keys
+        .zip(block_sets)
+        .filter(|(_, block_set)| !block_set.is_empty())
+        .collect())
 }
 
 #[multiversion(targets(
@@ -231,7 +249,9 @@ fn add_tile<const LANES: usize>(
         } else {
             // An unused square leaves the matching as it is.
             let old = old[start + tile * TILE..].as_flattened();
-            sums.iter_mut().zip(old).for_each(|(sum, &x)| *sum += residue.times_y(x));
+            sums.iter_mut()
+                .zip(old)
+                .for_each(|(sum, &x)| *sum += residue.times_y(x));
         }
     }
 }
@@ -243,12 +263,17 @@ fn add_tile<const LANES: usize>(
 ))]
 fn drain<const LANES: usize>(
     residue: Residue,
-    (sums, cells): (&mut [u32], usize),
+    sums: &mut [u32],
+    cells: usize,
     reduced: &mut [u16],
     block_set: &mut [u16],
     blocks: [usize; LANES],
 ) {
-    let lines = sums.as_chunks_mut::<16>().0.iter_mut().take((cells * LANES).div_ceil(16));
+    let lines = sums
+        .as_chunks_mut::<16>()
+        .0
+        .iter_mut()
+        .take((cells * LANES).div_ceil(16));
     for (sums, reduced) in lines.zip(reduced.as_chunks_mut::<16>().0) {
         for (reduced, sum) in reduced.iter_mut().zip(std::mem::take(sums)) {
             *reduced = residue.reduce((sum >> 16) as u16, sum as u16);

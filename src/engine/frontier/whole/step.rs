@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::OrderedBoard;
 use super::transfer::Map;
-use crate::graph::Square;
 use crate::engine::frontier::matching::{MAX_POINTS, Rewiring, matchings};
 use crate::engine::frontier::places::{Places, extract, members, next_subset, subsets};
+use crate::graph::Square;
 
 /// The most old weights that add up to a new one: a term for each pair of places and two more, and in a
 /// term fewer matchings than there are points.
@@ -38,8 +38,11 @@ pub(super) struct Step {
 }
 
 pub(super) fn steps(ordered: &OrderedBoard) -> Vec<Step> {
-    let (mut removed_neighbours, ends) = (vec![0; ordered.instance.graph.len()], &ordered.ends);
-    ends.starts.iter().for_each(|&(start, _)| removed_neighbours[usize::from(start)] = 1);
+    let mut removed_neighbours = vec![0; ordered.instance.graph.len()];
+    let ends = &ordered.ends;
+    ends.starts
+        .iter()
+        .for_each(|&(start, _)| removed_neighbours[usize::from(start)] = 1);
     let step = |(time, &square): (usize, &Square)| {
         let adjacent = |other: Square| ordered.instance.graph.successors[square].contains(&other);
         let involved = |&other: &Square| {
@@ -50,7 +53,11 @@ pub(super) fn steps(ordered: &OrderedBoard) -> Vec<Step> {
         let places = |test: &dyn Fn(Square, usize) -> bool| {
             let passes =
                 |&(_, &square): &(usize, &Square)| test(square, removed_neighbours[usize::from(square)]);
-            squares.iter().enumerate().filter(passes).fold(hub, |places, (place, _)| places | 1 << place)
+            squares
+                .iter()
+                .enumerate()
+                .filter(passes)
+                .fold(hub, |places, (place, _)| places | 1 << place)
         };
         let is_odd = ends.is_odd.as_ref().is_some_and(|odd| odd[usize::from(square)]);
         let can_be_two = if ends.has_deep_hub() { !0 } else { !hub };
@@ -143,9 +150,11 @@ impl Step {
 
     /// The states of a block set whose only fragment this step closes through the hub.
     pub fn closings(&self, ones: Places) -> impl Iterator<Item = Closing> {
-        let (closes, can_be_two) =
-            (ones.count_ones() == 2 && ones & !self.touched() == 0, self.deep[0] & !ones);
-        let states = subsets(can_be_two).take_while(move |_| closes).filter(|twos| twos & 1 == 0);
+        let closes = ones.count_ones() == 2 && ones & !self.touched() == 0;
+        let can_be_two = self.deep[0] & !ones;
+        let states = subsets(can_be_two)
+            .take_while(move |_| closes)
+            .filter(|twos| twos & 1 == 0);
         states.filter_map(move |twos| {
             let mark = match (ones & self.hub != 0, twos & self.hub) {
                 (true, _) => self.ending?,
@@ -153,23 +162,41 @@ impl Step {
                 (false, mark) => mark,
             };
             let used = ((ones | twos | 1) & !self.hub).count_ones() as usize;
-            let (block, is_odd) = (extract(twos, can_be_two) as usize, self.is_started && mark != 0);
-            Some(Closing { block, steps: self.time, used, unused: self.remaining - used, is_odd })
+            let block = extract(twos, can_be_two) as usize;
+            let is_odd = self.is_started && mark != 0;
+            Some(Closing {
+                block,
+                steps: self.time,
+                used,
+                unused: self.remaining - used,
+                is_odd,
+            })
         })
     }
 
     /// The stripes of a block set before (0) or after (1) the step, each after its degree-two places.
     fn stripes(&self, when: usize, ones: Places) -> impl Iterator<Item = (Places, Stripe)> {
         let can_be_two = self.deep[when] & !ones;
-        let (free, cells) = (extract(!self.touched(), can_be_two), matchings(ones.count_ones() as usize));
-        subsets(can_be_two & self.touched())
-            .map(move |twos| (twos, Stripe { fixed: extract(twos, can_be_two), free, current: 0, cells }))
+        let free = extract(!self.touched(), can_be_two);
+        let cells = matchings(ones.count_ones() as usize);
+        subsets(can_be_two & self.touched()).map(move |twos| {
+            (
+                twos,
+                Stripe {
+                    fixed: extract(twos, can_be_two),
+                    free,
+                    current: 0,
+                    cells,
+                },
+            )
+        })
     }
 
     /// The program for the block sets with these degree-one places, which agree where untouched.
     pub fn program(&self, group: &[Places]) -> Program {
         let others = group[0] & !self.touched();
-        let (mut inputs, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut inputs = Vec::new();
+        let mut numbers = FxHashMap::default();
         for (block_set, &ones) in group.iter().enumerate() {
             for (twos, stripe) in self.stripes(0, ones) {
                 numbers.insert((ones, twos), inputs.len());
@@ -183,8 +210,9 @@ impl Step {
                 linked = linked & !self.hub | if ends_here { self.hub } else { 0 };
             }
             let links = members(linked).flat_map(|a| members((linked | 1) & (a - 1)).map(move |b| a | b));
-            let origins =
-                links.map(|link| (link, twos & !link, true)).chain([(0, twos, false), (0, twos | 1, true)]);
+            let origins = links
+                .map(|link| (link, twos & !link, true))
+                .chain([(0, twos, false), (0, twos | 1, true)]);
             let term = |(link, old_twos, used)| {
                 let old_ones: Places = ones ^ link;
                 let input = *numbers.get(&(old_ones, old_twos))?;
@@ -194,14 +222,28 @@ impl Step {
             origins.filter_map(term).collect::<Vec<_>>()
         };
         let block_set = |ones: Places| {
-            let stripes = self.stripes(1, ones).map(|(twos, stripe)| (stripe, terms(ones, twos)));
+            let stripes = self
+                .stripes(1, ones)
+                .map(|(twos, stripe)| (stripe, terms(ones, twos)));
             let stripes = stripes.filter(|(_, terms)| !terms.is_empty()).collect();
-            NewBlockSet { key: ones >> 1, blocks: 1 << (self.deep[1] & !ones).count_ones(), stripes }
+            NewBlockSet {
+                key: ones >> 1,
+                blocks: 1 << (self.deep[1] & !ones).count_ones(),
+                stripes,
+            }
         };
-        let targets =
-            subsets(self.neighbours).map(|ones| ones | others).filter(|ones| ones.count_ones() % 2 == 0);
+        let targets = subsets(self.neighbours)
+            .map(|ones| ones | others)
+            .filter(|ones| ones.count_ones() % 2 == 0);
         let targets = targets.filter(|ones| self.may_end_later || !self.is_started || ones & self.hub == 0);
-        let outputs = targets.map(block_set).filter(|block_set| !block_set.stripes.is_empty()).collect();
-        Program { stripe_len: 1 << (self.deep[0] & !others & !self.touched()).count_ones(), inputs, outputs }
+        let outputs = targets
+            .map(block_set)
+            .filter(|block_set| !block_set.stripes.is_empty())
+            .collect();
+        Program {
+            stripe_len: 1 << (self.deep[0] & !others & !self.touched()).count_ones(),
+            inputs,
+            outputs,
+        }
     }
 }

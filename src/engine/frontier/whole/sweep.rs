@@ -40,11 +40,18 @@ pub(super) fn sweep<W: Weights>(
     weights: &W,
     control: &Control<'_>,
 ) -> Result<W::Paths, Stopped> {
-    let (starts, mut layer) = (&ordered.ends.starts, Vec::new());
+    let starts = &ordered.ends.starts;
+    let mut layer = Vec::new();
     // The first frontier is the starts in order of removal, and then the hub.
-    let in_order = ordered.order.iter().filter_map(|&square| starts.iter().find(|start| start.0 == square));
-    layer
-        .extend((0..).zip(in_order).map(|(at, start)| (1 << at | 1 << starts.len(), weights.start(start.1))));
+    let in_order = ordered
+        .order
+        .iter()
+        .filter_map(|&square| starts.iter().find(|start| start.0 == square));
+    layer.extend(
+        (0..)
+            .zip(in_order)
+            .map(|(at, start)| (1 << at | 1 << starts.len(), weights.start(start.1))),
+    );
     layer.extend(starts.is_empty().then(|| (0, weights.start(1))));
     let mut paths = W::Paths::default();
 
@@ -52,15 +59,23 @@ pub(super) fn sweep<W: Weights>(
         let mut groups: FxHashMap<Places, (Vec<Places>, Vec<W::BlockSet>)> = FxHashMap::default();
         for (key, block_set) in layer {
             let ones = deposit(key, step.before);
-            step.closings(ones).for_each(|closing| weights.close(&block_set, closing, &mut paths));
-            groups.entry(ones & !step.touched()).or_default().extend([(ones, block_set)]);
+            step.closings(ones)
+                .for_each(|closing| weights.close(&block_set, closing, &mut paths));
+            groups
+                .entry(ones & !step.touched())
+                .or_default()
+                .extend([(ones, block_set)]);
         }
         let groups: Vec<_> = groups.into_values().collect();
         let advanced = groups
             .into_par_iter()
             .with_max_len(1)
             .map(|(ones, block_sets)| weights.advance(&step.program(&ones), &block_sets, control));
-        layer = advanced.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        layer = advanced
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .flatten()
+            .collect();
         control.set_fraction(done);
     }
     Ok(paths)

@@ -44,21 +44,29 @@ impl Map {
     }
 
     fn new(rewiring: Rewiring, points: usize) -> Self {
-        let mut tiles: Vec<_> =
-            (0..matchings(rewiring.points_after(points)).div_ceil(TILE)).map(|_| Vec::new()).collect();
+        let mut tiles: Vec<_> = (0..matchings(rewiring.points_after(points)).div_ceil(TILE))
+            .map(|_| Vec::new())
+            .collect();
         let small = |rewiring: Rewiring, points: usize| rewiring.points_after(points) <= TILE_POINTS;
-        rewiring.descend((0, 0, points), &small, &mut |(source, target, rewiring, points)| {
+        rewiring.descend(0, 0, points, &small, &mut |(source, target, rewiring, points)| {
             let (shape, len) = match rewiring {
                 _ if rewiring.keeps() => (Shape::Run, matchings(points).min(TILE)),
                 Rewiring::Insert(..) => (Shape::Scatter(table(rewiring, points)), matchings(points)),
-                Rewiring::Join(..) => {
-                    (Shape::Gather(points as u8 - 2, table(rewiring, points)), matchings(points))
-                }
+                Rewiring::Join(..) => (
+                    Shape::Gather(points as u8 - 2, table(rewiring, points)),
+                    matchings(points),
+                ),
                 _ => (Shape::Gather(1, table(rewiring, points)), matchings(points)),
             };
             for at in (0..matchings(points)).step_by(len) {
-                let (tile, target) = ((target + at) / TILE, (target % TILE) as u16);
-                tiles[tile].push(Segment { source: source + at, target, len: len as u16, shape });
+                let tile = (target + at) / TILE;
+                let target = (target % TILE) as u16;
+                tiles[tile].push(Segment {
+                    source: source + at,
+                    target,
+                    len: len as u16,
+                    shape,
+                });
             }
         });
         Self(tiles.into_iter().map(Vec::into_boxed_slice).collect())
@@ -87,7 +95,7 @@ fn table(rewiring: Rewiring, points: usize) -> &'static [u16] {
     static TABLES: [OnceLock<Vec<u16>>; SLOTS] = [const { OnceLock::new() }; SLOTS];
     TABLES[rewiring.slot(points)].get_or_init(|| {
         let mut pairs = Vec::new();
-        rewiring.descend((0, 0, points), &|_, _| false, &mut |(source, target, _, points)| {
+        rewiring.descend(0, 0, points, &|_, _| false, &mut |(source, target, _, points)| {
             pairs.extend((0..matchings(points)).map(|i| ((source + i) as u16, (target + i) as u16)));
         });
         assert!(pairs.iter().all(|&(old, _)| usize::from(old) < matchings(points)));
@@ -108,20 +116,21 @@ pub(super) fn transfer<S: Copy, T: AddAssign + Default>(
     weigh: impl Fn(S) -> T,
 ) {
     for segment in segments {
-        let (source, target) =
-            (&source[segment.source..][..segment.len.into()], &mut target[segment.target.into()..]);
+        let source = &source[segment.source..][..segment.len.into()];
+        let target = &mut target[segment.target.into()..];
         #[allow(unsafe_code)]
         // SAFETY: this is called only with ranks from a gathering `table`, which asserts that they
         // are below `matchings(points)`. That is the segment's `len`, and so the length of `source`.
         let old = |rank: u16| weigh(unsafe { *source.get_unchecked(usize::from(rank)) });
         match segment.shape {
-            Shape::Run => {
-                target[..source.len()].iter_mut().zip(source).for_each(|(to, &from)| *to += weigh(from))
-            }
+            Shape::Run => target[..source.len()]
+                .iter_mut()
+                .zip(source)
+                .for_each(|(to, &from)| *to += weigh(from)),
             Shape::Scatter(ranks) => {
                 // Reading ranks ahead spares each load the wait for the last store's address.
-                let ((batches, rest), (sources, rest_sources)) =
-                    (ranks.as_chunks::<7>(), source.as_chunks::<7>());
+                let (batches, rest) = ranks.as_chunks::<7>();
+                let (sources, rest_sources) = source.as_chunks::<7>();
                 for (&batch, sources) in batches.iter().zip(sources) {
                     (0..7).for_each(|i| target[usize::from(batch[i])] += weigh(sources[i]));
                 }
@@ -131,12 +140,15 @@ pub(super) fn transfer<S: Copy, T: AddAssign + Default>(
             }
             Shape::Gather(1, ranks) => {
                 // Seven loads are under way before the first is needed.
-                let ((batches, rest), (targets, rest_targets)) =
-                    (ranks.as_chunks::<7>(), target[..ranks.len()].as_chunks_mut::<7>());
+                let (batches, rest) = ranks.as_chunks::<7>();
+                let (targets, rest_targets) = target[..ranks.len()].as_chunks_mut::<7>();
                 for (&batch, targets) in batches.iter().zip(targets) {
                     (0..7).for_each(|i| targets[i] += old(batch[i]));
                 }
-                rest_targets.iter_mut().zip(rest).for_each(|(to, &rank)| *to += old(rank));
+                rest_targets
+                    .iter_mut()
+                    .zip(rest)
+                    .for_each(|(to, &rank)| *to += old(rank));
             }
             Shape::Gather(10, ranks) => gather::<10, T>(ranks, target, old),
             Shape::Gather(8, ranks) => gather::<8, T>(ranks, target, old),
@@ -162,10 +174,14 @@ mod tests {
 
     /// Every matching of the labels, in order of rank.
     fn all(labels: &[usize]) -> Vec<Vec<[usize; 2]>> {
-        let Some((&first, others)) = labels.split_first() else { return vec![Vec::new()] };
+        let Some((&first, others)) = labels.split_first() else {
+            return vec![Vec::new()];
+        };
         let with = |&partner: &usize| {
             let rest: Vec<_> = others.iter().copied().filter(|&label| label != partner).collect();
-            all(&rest).into_iter().map(move |pairs| [vec![[first, partner]], pairs].concat())
+            all(&rest)
+                .into_iter()
+                .map(move |pairs| [vec![[first, partner]], pairs].concat())
         };
         others.iter().flat_map(with).collect()
     }
@@ -179,9 +195,12 @@ mod tests {
     ) {
         let ranks: rustc_hash::FxHashMap<_, _> = all(after).into_iter().zip(0..).collect();
         let weights: Vec<u64> = (1..=matchings(before.len()) as u64).map(|i| i * i * i).collect();
-        let (mut expected, mut found) = (vec![0; ranks.len()], vec![0; ranks.len()]);
-        for (mut pairs, weight) in
-            all(before).into_iter().zip(&weights).filter_map(|(pairs, w)| Some((change(pairs)?, w)))
+        let mut expected = vec![0; ranks.len()];
+        let mut found = vec![0; ranks.len()];
+        for (mut pairs, weight) in all(before)
+            .into_iter()
+            .zip(&weights)
+            .filter_map(|(pairs, w)| Some((change(pairs)?, w)))
         {
             pairs.iter_mut().for_each(|pair| pair.sort_unstable());
             pairs.sort_unstable();
@@ -196,13 +215,24 @@ mod tests {
         for (points, stride) in [(2, 1), (4, 1), (6, 1), (8, 1), (10, 3), (14, 31)] {
             let without =
                 |len: usize, gone: &[usize]| (0..len).filter(|i| !gone.contains(i)).collect::<Vec<_>>();
-            for (p, q) in (0..points).flat_map(|q| (0..q).map(move |p| (p, q))).step_by(stride) {
-                let (every, fewer) = (without(points, &[]), without(points, &[p, q]));
-                check(Rewiring::Insert(p, q), &fewer, &every, |pairs| Some([pairs, vec![[p, q]]].concat()));
+            for (p, q) in (0..points)
+                .flat_map(|q| (0..q).map(move |p| (p, q)))
+                .step_by(stride)
+            {
+                let every = without(points, &[]);
+                let fewer = without(points, &[p, q]);
+                check(Rewiring::Insert(p, q), &fewer, &every, |pairs| {
+                    Some([pairs, vec![[p, q]]].concat())
+                });
                 check(Rewiring::Join(p, q), &every, &fewer, |pairs| {
-                    let (ends, mut others): (Vec<_>, Vec<_>) =
-                        pairs.into_iter().partition(|pair| pair.contains(&p) || pair.contains(&q));
-                    let far: Vec<_> = ends.concat().into_iter().filter(|end| ![p, q].contains(end)).collect();
+                    let (ends, mut others): (Vec<_>, Vec<_>) = pairs
+                        .into_iter()
+                        .partition(|pair| pair.contains(&p) || pair.contains(&q));
+                    let far: Vec<_> = ends
+                        .concat()
+                        .into_iter()
+                        .filter(|end| ![p, q].contains(end))
+                        .collect();
                     others.push(far.try_into().ok()?);
                     Some(others)
                 });
@@ -210,8 +240,11 @@ mod tests {
                     [(Rewiring::Move(p, q), p, q + 1), (Rewiring::Move(q, p), q + 1, p)]
                 {
                     let rename = |pair: [usize; 2]| pair.map(|end| if end == from { to } else { end });
-                    let (before, after) = (without(points + 1, &[to]), without(points + 1, &[from]));
-                    check(rewiring, &before, &after, |pairs| Some(pairs.into_iter().map(rename).collect()));
+                    let before = without(points + 1, &[to]);
+                    let after = without(points + 1, &[from]);
+                    check(rewiring, &before, &after, |pairs| {
+                        Some(pairs.into_iter().map(rename).collect())
+                    });
                 }
             }
         }

@@ -4,7 +4,8 @@ mod board;
 mod route;
 mod table;
 
-pub(super) use board::starts_svg; pub use board::walks_svg;
+pub(super) use board::starts_svg;
+pub use board::walks_svg;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -52,5 +53,8 @@ fn svg(size: (u32, u32), draw: impl FnOnce(&Canvas<'_>) -> Drawn) -> String {
 
 /// Text that is centred on its position vertically.
 fn font(size: u32, colour: &RGBColor, align: HPos) -> TextStyle<'static> {
-    ("sans-serif", size).into_font().color(colour).pos(Pos::new(align, VPos::Center))
+    ("sans-serif", size)
+        .into_font()
+        .color(colour)
+        .pos(Pos::new(align, VPos::Center))
 }

@@ -7,8 +7,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::{Canvas, Drawn, INK, font, ramp, svg, title};
-use chesswalk::oeis::entries_of;
 use chesswalk::ResultsFolder;
+use chesswalk::oeis::entries_of;
 use chesswalk::{Problem, Quantity, View};
 
 /// Columns past this would be too narrow to see.
@@ -21,41 +21,63 @@ type Logs = BTreeMap<(u64, u64), Option<f64>>;
 
 fn log10(count: &BigUint) -> Option<f64> {
     let digits = count.to_string();
-    let leading: f64 = format!("0.{digits}").parse().ok().filter(|&leading| leading > 0.0)?;
+    let leading: f64 = format!("0.{digits}")
+        .parse()
+        .ok()
+        .filter(|&leading| leading > 0.0)?;
     Some(leading.log10() + digits.len() as f64)
 }
 
 /// The cells that an entry about the folder's problem has published.
 fn published(folder: &ResultsFolder) -> BTreeSet<(u64, u64)> {
     let quantities = entries_of(folder.problem()).flat_map(|entry| entry.quantities(entry.published_terms()));
-    let cell =
-        |quantity: Quantity| Some((quantity.length()?, folder.problem().piece().column_of(quantity.board()?)?));
-    quantities.filter_map(cell).filter(|cell| folder.cells().contains_key(cell)).collect()
+    let cell = |quantity: Quantity| {
+        Some((
+            quantity.length()?,
+            folder.problem().piece().column_of(quantity.board()?)?,
+        ))
+    };
+    quantities
+        .filter_map(cell)
+        .filter(|cell| folder.cells().contains_key(cell))
+        .collect()
 }
 
 /// One column as bars, on a scale of digits.
 pub(in crate::cli) fn column_svg(folder: &ResultsFolder, k: u64) -> String {
     let column: Vec<_> = folder.cells().iter().filter(|(cell, _)| cell.1 == k).collect();
-    let (published, last) = (published(folder), column.last().map_or(1, |(cell, _)| cell.0));
-    let top = column.iter().filter_map(|(_, count)| log10(count)).fold(1.0, f64::max).ceil();
+    let published = published(folder);
+    let last = column.last().map_or(1, |(cell, _)| cell.0);
+    let top = column
+        .iter()
+        .filter_map(|(_, count)| log10(count))
+        .fold(1.0, f64::max)
+        .ceil();
     svg((1000, 480), |canvas| {
-        let (problem, board) = (folder.problem(), folder.problem().piece().board(k));
-        title(canvas, &format!("Self-avoiding walks on the {board} board: {problem}"))?;
+        let problem = folder.problem();
+        let board = folder.problem().piece().board(k);
+        title(
+            canvas,
+            &format!("Self-avoiding walks on the {board} board: {problem}"),
+        )?;
         let is_whole = folder.column(board, None).is_some();
-let peak = match column.iter().max_by_key(|(_, count)| *count) {
-Some((cell, count)) if is_whole => format!("The most: {count} at n = {}", cell.0),
-_ => format!("{} of its {} lengths", column.len(), problem.squares(board)),
-};
+        let peak = match column.iter().max_by_key(|(_, count)| *count) {
+            Some((cell, count)) if is_whole => format!("The most: {count} at n = {}", cell.0),
+            _ => format!("{} of its {} lengths", column.len(), problem.squares(board)),
+        };
         let area = canvas.margin(44, 6, 6, 12);
         let mut chart = panel(
             &area,
-            &peak, ["n, the squares in a walk", "log10 of the count"],
+            &peak,
+            ["n, the squares in a walk", "log10 of the count"],
             [0.3..last as f64 + 0.7, 0.0..top],
         )?;
         for (is_published, colour, label) in
             [(true, OUTLINE, "published"), (false, ramp(0.3), "counted here")]
         {
-            let own = column.iter().filter(|(cell, _)| published.contains(cell) == is_published);
+            let own = column
+                .iter()
+                .filter(|(cell, _)| published.contains(cell) == is_published);
             let bar = |&(&(n, _), count): &(&(u64, u64), _)| {
                 Some(Rectangle::new(
                     [(n as f64 - 0.4, 0.0), (n as f64 + 0.4, log10(count)?)],
@@ -80,59 +102,106 @@ _ => format!("{} of its {} lengths", column.len(), problem.squares(board)),
 
 /// Counts outside the table, a panel for each file, in the order of its rows.
 pub(in crate::cli) fn counts_svg(problem: &Problem, views: &[View]) -> String {
-const PANEL_HEIGHT: u32 = 420;
-svg((1000, 50 + PANEL_HEIGHT * views.len() as u32), |canvas| {
-title(canvas, &format!("Self-avoiding walks: {problem}"))?;
-for (view, area) in views.iter().zip(canvas.margin(44, 6, 6, 12).split_evenly((views.len(), 1))) {
-let (name, keys) = view.columns.split_last().expect("a file has columns");
-let place = |row: &Vec<String>| keys.iter().zip(row).map(|(key, value)| format!("{key} {value}")).collect::<Vec<_>>().join(", ");
-let logs = view.rows.iter().map(|row| log10(&row[keys.len()].parse().ok()?));
-let points: Vec<(f64, f64)> = (1..).zip(logs).filter_map(|(line, log)| Some((f64::from(line), log?))).collect();
-let top = points.iter().map(|point| point.1).fold(1.0, f64::max).ceil();
-let caption = format!("From {} to {}", place(&view.rows[0]), place(&view.rows[view.rows.len() - 1]));
-let mut chart = panel(&area, &caption, [&format!("row of {}", view.file), &format!("log10 of the {name}")], [0.5..view.rows.len() as f64 + 0.5, 0.0..top])?;
-chart.draw_series(LineSeries::new(points, ramp(0.3).filled().stroke_width(2)).point_size(3))?;
-}
-Ok(())
-})
+    const PANEL_HEIGHT: u32 = 420;
+    svg((1000, 50 + PANEL_HEIGHT * views.len() as u32), |canvas| {
+        title(canvas, &format!("Self-avoiding walks: {problem}"))?;
+        for (view, area) in views
+            .iter()
+            .zip(canvas.margin(44, 6, 6, 12).split_evenly((views.len(), 1)))
+        {
+            let (name, keys) = view.columns.split_last().expect("a file has columns");
+            let place = |row: &Vec<String>| {
+                keys.iter()
+                    .zip(row)
+                    .map(|(key, value)| format!("{key} {value}"))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
+            let logs = view.rows.iter().map(|row| log10(&row[keys.len()].parse().ok()?));
+            let points: Vec<(f64, f64)> = (1..)
+                .zip(logs)
+                .filter_map(|(line, log)| Some((f64::from(line), log?)))
+                .collect();
+            let top = points.iter().map(|point| point.1).fold(1.0, f64::max).ceil();
+            let caption = format!(
+                "From {} to {}",
+                place(&view.rows[0]),
+                place(&view.rows[view.rows.len() - 1])
+            );
+            let mut chart = panel(
+                &area,
+                &caption,
+                [&format!("row of {}", view.file), &format!("log10 of the {name}")],
+                [0.5..view.rows.len() as f64 + 0.5, 0.0..top],
+            )?;
+            chart.draw_series(LineSeries::new(points, ramp(0.3).filled().stroke_width(2)).point_size(3))?;
+        }
+        Ok(())
+    })
 }
 
 pub(in crate::cli) fn table_svg(results: &ResultsFolder) -> String {
     let piece = results.problem().piece();
     let last_k = results.cells().keys().map(|&(_, k)| k).min().unwrap_or(1) + MAX_K - 1;
-    let logs: Logs = results.cells().iter()
+    let logs: Logs = results
+        .cells()
+        .iter()
         .filter(|&(&(_, k), _)| k <= last_k)
         .map(|(&cell, count)| (cell, log10(count)))
         .collect();
-    let published: BTreeSet<_> =
-        published(results).into_iter().filter(|cell| logs.contains_key(cell)).collect();
-    let top = logs.values().flatten().fold(1.0, |top: f64, &log| top.max(log)).ceil();
-    let side = if piece.margin() == 0 { "k".into() } else { format!("k+{}", piece.margin()) };
+    let published: BTreeSet<_> = published(results)
+        .into_iter()
+        .filter(|cell| logs.contains_key(cell))
+        .collect();
+    let top = logs
+        .values()
+        .flatten()
+        .fold(1.0, |top: f64, &log| top.max(log))
+        .ceil();
+    let side = if piece.margin() == 0 {
+        "k".into()
+    } else {
+        format!("k+{}", piece.margin())
+    };
     svg((1240, 660), |canvas| {
         title(
             canvas,
-            &format!("T(n,k): walks of n squares on a board of side {side}, by the {}", results.problem()),
+            &format!(
+                "T(n,k): walks of n squares on a board of side {side}, by the {}",
+                results.problem()
+            ),
         )?;
         let (left, right) = canvas.margin(48, 6, 6, 6).split_horizontally(690);
         let (map, key) = left.split_horizontally(580);
         heat_map(&map, &logs, &published, top)?;
-        legend(&key, top, [logs.values().any(Option::is_none), !published.is_empty()])?;
+        legend(
+            &key,
+            top,
+            [logs.values().any(Option::is_none), !published.is_empty()],
+        )?;
         growth(&right, &logs, top)
     })
 }
 
 fn extent(logs: &Logs) -> (f64, f64) {
-    logs.keys().fold((1.0, 1.0), |(n, k): (f64, f64), cell| (n.max(cell.0 as f64), k.max(cell.1 as f64)))
+    logs.keys().fold((1.0, 1.0), |(n, k): (f64, f64), cell| {
+        (n.max(cell.0 as f64), k.max(cell.1 as f64))
+    })
 }
 
 fn whole(value: &f64) -> String {
-    if value.fract() == 0.0 { format!("{:.0}", value.abs()) } else { String::new() }
+    if value.fract() == 0.0 {
+        format!("{:.0}", value.abs())
+    } else {
+        String::new()
+    }
 }
 
 /// Draws a panel's axes, and returns its chart. Rows run downwards by having negative heights.
 fn panel<'a, 'b>(
     canvas: &'a Canvas<'b>,
-    caption: &str, [x_name, y_name]: [&str; 2],
+    caption: &str,
+    [x_name, y_name]: [&str; 2],
     ranges: [std::ops::Range<f64>; 2],
 ) -> Result<
     ChartContext<
@@ -162,7 +231,12 @@ fn panel<'a, 'b>(
 
 fn heat_map(canvas: &Canvas<'_>, logs: &Logs, published: &BTreeSet<(u64, u64)>, top: f64) -> Drawn {
     let (rows, columns) = extent(logs);
-    let mut chart = panel(canvas, "The table", ["k", "n"], [0.5..columns + 0.5, -rows - 0.5..-0.5])?;
+    let mut chart = panel(
+        canvas,
+        "The table",
+        ["k", "n"],
+        [0.5..columns + 0.5, -rows - 0.5..-0.5],
+    )?;
     let corner = |(n, k): (u64, u64), right: f64, down: f64| (k as f64 + right - 0.5, 0.5 - n as f64 - down);
     chart.draw_series(logs.iter().map(|(&cell, log)| {
         Rectangle::new(
@@ -177,9 +251,14 @@ fn heat_map(canvas: &Canvas<'_>, logs: &Logs, published: &BTreeSet<(u64, u64)>, 
             ((n, k - 1), [0., 0., 0., 1.]),
             ((n, k + 1), [1., 0., 1., 1.]),
         ];
-        let outer = sides.into_iter().filter(|(neighbour, _)| !published.contains(neighbour));
+        let outer = sides
+            .into_iter()
+            .filter(|(neighbour, _)| !published.contains(neighbour));
         chart.draw_series(outer.map(|(_, [a, b, c, d])| {
-            PathElement::new([corner((n, k), a, b), corner((n, k), c, d)], OUTLINE.stroke_width(2))
+            PathElement::new(
+                [corner((n, k), a, b), corner((n, k), c, d)],
+                OUTLINE.stroke_width(2),
+            )
         }))?;
     }
     Ok(())
@@ -197,9 +276,15 @@ fn legend(canvas: &Canvas<'_>, top: f64, has: [bool; 2]) -> Drawn {
         ))?;
     }
     for tick in (0..=top as usize).step_by((top as usize).div_ceil(8)) {
-        label(&tick.to_string(), (30, 70 + (f64::from(HEIGHT) * (1.0 - tick as f64 / top)) as i32))?;
+        label(
+            &tick.to_string(),
+            (30, 70 + (f64::from(HEIGHT) * (1.0 - tick as f64 / top)) as i32),
+        )?;
     }
-    let keys = [(470, ZERO.filled(), "zero"), (500, OUTLINE.stroke_width(2), "published")];
+    let keys = [
+        (470, ZERO.filled(), "zero"),
+        (500, OUTLINE.stroke_width(2), "published"),
+    ];
     for ((y, style, text), _) in keys.into_iter().zip(has).filter(|(_, has)| *has) {
         canvas.draw(&Rectangle::new([(4, y - 9), (22, y + 9)], style))?;
         label(text, (30, y))?;
@@ -216,17 +301,25 @@ fn growth(canvas: &Canvas<'_>, logs: &Logs, top: f64) -> Drawn {
         .into_iter()
         .collect();
     // The first columns differ most, so the later ones are thinned out.
-    let shown: Vec<u64> =
-        [0, 1, 2, 3, 4, 5, 7, 11, 19].into_iter().filter_map(|at| columns.get(at).copied()).collect();
+    let shown: Vec<u64> = [0, 1, 2, 3, 4, 5, 7, 11, 19]
+        .into_iter()
+        .filter_map(|at| columns.get(at).copied())
+        .collect();
     // The legend stands in the room to the right of the curves.
     let rows = extent(logs).0;
-    let mut chart =
-        panel(canvas, "Growth of the columns", ["n", "log10 T(n,k)"], [0.0..rows * 1.28 + 1.0, 0.0..top])?;
+    let mut chart = panel(
+        canvas,
+        "Growth of the columns",
+        ["n", "log10 T(n,k)"],
+        [0.0..rows * 1.28 + 1.0, 0.0..top],
+    )?;
     for (at, &k) in shown.iter().enumerate().rev() {
         let colorous::Color { r, g, b } = colorous::CATEGORY10[at];
         let colour = RGBColor(r, g, b);
-        let points =
-            logs.iter().filter(|(cell, _)| cell.1 == k).filter_map(|(&(n, _), &log)| Some((n as f64, log?)));
+        let points = logs
+            .iter()
+            .filter(|(cell, _)| cell.1 == k)
+            .filter_map(|(&(n, _), &log)| Some((n as f64, log?)));
         let series =
             chart.draw_series(LineSeries::new(points, colour.filled().stroke_width(2)).point_size(2))?;
         series

@@ -14,8 +14,8 @@ use super::list::{Entry, Reach};
 use super::middle::Middle;
 use super::set::SquareSet;
 use super::terms::Term;
-use crate::graph::{Adjacency, Square};
 use crate::engine::{Control, Stopped};
+use crate::graph::{Adjacency, Square};
 
 const UNRANKED: u16 = u16::MAX;
 
@@ -52,21 +52,34 @@ struct Course<'a> {
 
 impl<'a> Course<'a> {
     fn of(middle: &'a Middle, half: usize) -> Self {
-        let ([outwards, inwards], end, moves) = (middle.steps(half), middle.ends[half], middle.moves[half]);
+        let [outwards, inwards] = middle.steps(half);
+        let end = middle.ends[half];
+        let moves = middle.moves[half];
         match &middle.goals[half] {
             Some((goal, distances)) if moves > 0 => Self {
                 start: *goal,
                 moves: moves - 1,
                 steps: [inwards, outwards],
-                lasts: if middle.is_barred(half, *goal) { Vec::new() } else { outwards[end].to_vec() },
+                lasts: if middle.is_barred(half, *goal) {
+                    Vec::new()
+                } else {
+                    outwards[end].to_vec()
+                },
                 distances: distances.clone(),
             },
             _ => Self {
                 start: end,
                 moves,
                 steps: [outwards, inwards],
-                lasts: middle.graph.squares().filter(|&last| middle.can_finish(half, last, 0)).collect(),
-                distances: middle.distances[half].iter().map(|&distance| distance.into()).collect(),
+                lasts: middle
+                    .graph
+                    .squares()
+                    .filter(|&last| middle.can_finish(half, last, 0))
+                    .collect(),
+                distances: middle.distances[half]
+                    .iter()
+                    .map(|&distance| distance.into())
+                    .collect(),
             },
         }
     }
@@ -91,20 +104,35 @@ pub(super) fn list<S: SquareSet, R: Reach>(
     control: &Control<'_>,
 ) -> Result<Vec<Entry<S, R>>, Stopped> {
     let (landings, demands) = landings::<R>(middle, term);
-    let reach =
-        middle.ends.iter().fold(R::default(), |reach, &end| reach.join(landings[usize::from(end)].reach));
+    let reach = middle.ends.iter().fold(R::default(), |reach, &end| {
+        reach.join(landings[usize::from(end)].reach)
+    });
     let course = Course::of(middle, half);
-    let (start, moves) = (Stub { at: course.start, demands, set: S::EMPTY, reach }, course.moves as u8);
+    let start = Stub {
+        at: course.start,
+        demands,
+        set: S::EMPTY,
+        reach,
+    };
+    let moves = course.moves as u8;
     if moves == 0 {
         let is_whole = demands == 0 && course.lasts.contains(&start.at);
-        return Ok(Vec::from_iter(is_whole.then_some(Entry { reach, set: S::EMPTY, weight: 1 })));
+        return Ok(Vec::from_iter(is_whole.then_some(Entry {
+            reach,
+            set: S::EMPTY,
+            weight: 1,
+        })));
     }
     let is_closed = |square| square == start.at || middle.is_barred(half, square);
     let mut search = Search {
         steps: course.steps[0],
         fewest: fewest_moves(&course, &landings, demands),
         landings,
-        visited: middle.graph.squares().map(|square| if is_closed(square) { u8::MAX } else { 0 }).collect(),
+        visited: middle
+            .graph
+            .squares()
+            .map(|square| if is_closed(square) { u8::MAX } else { 0 })
+            .collect(),
         found: Collector::new(term.cost.seconds, middle.model.first_merge_bytes),
         control,
     };
@@ -115,8 +143,8 @@ pub(super) fn list<S: SquareSet, R: Reach>(
         let leaves: Vec<u16> = search.landings.iter().map(|landing| landing.leaves).collect();
         let ranked = &term.stem.order[..term.ranks.end];
         let closed = middle.graph.squares().filter(|&square| is_closed(square));
-        let boards = Bitboards::new((search.steps, course.moves), ranked, &leaves, &search.fewest);
-        boards.list((start.at, demands), closed, &mut search.found, control)?;
+        let boards = Bitboards::new(search.steps, course.moves, ranked, &leaves, &search.fewest);
+        boards.list(start.at, demands, closed, &mut search.found, control)?;
     } else {
         extend(&mut search, start, moves)?;
     }
@@ -141,15 +169,26 @@ fn list_by_symmetry<S: SquareSet, R: Reach>(
         extend(search, start.then(first, &search.landings), moves - 1)?;
         search.visited[usize::from(first)] = 0;
         let list = search.found.finish();
-        for (symmetry, images) in middle.symmetries.iter().filter(|(symmetry, _)| !symmetry.reverses) {
+        for (symmetry, images) in middle
+            .symmetries
+            .iter()
+            .filter(|(symmetry, _)| !symmetry.reverses)
+        {
             if !covered.contains(&images[usize::from(first)]) {
                 covered.push(images[usize::from(first)]);
                 let image = |rank: usize| {
                     search.landings[usize::from(images[usize::from(term.stem.order[rank])])].rank
                 };
                 for entry in &list {
-                    let set = entry.set.ranks().fold(S::EMPTY, |set, rank| set.with(image(rank).into()));
-                    all.add(Entry { reach: entry.reach.image(*symmetry), set, weight: entry.weight });
+                    let set = entry
+                        .set
+                        .ranks()
+                        .fold(S::EMPTY, |set, rank| set.with(image(rank).into()));
+                    all.add(Entry {
+                        reach: entry.reach.image(*symmetry),
+                        set,
+                        weight: entry.weight,
+                    });
                 }
             }
         }
@@ -159,8 +198,11 @@ fn list_by_symmetry<S: SquareSet, R: Reach>(
 
 /// The landings, and the demands at the start.
 fn landings<R: Reach>(middle: &Middle, term: &Term) -> (Vec<Landing<R>>, u16) {
-    let plain =
-        |square| Landing { rank: UNRANKED, leaves: u16::MAX, reach: R::of(middle.graph.point(square)) };
+    let plain = |square| Landing {
+        rank: UNRANKED,
+        leaves: u16::MAX,
+        reach: R::of(middle.graph.point(square)),
+    };
     let mut landings: Vec<_> = middle.graph.squares().map(plain).collect();
     let required = &term.stem.required;
     for (bit, &square) in required.iter().enumerate() {
@@ -170,7 +212,11 @@ fn landings<R: Reach>(middle: &Middle, term: &Term) -> (Vec<Landing<R>>, u16) {
     for (rank, &square) in term.stem.order[..term.ranks.end].iter().enumerate() {
         let landing = &mut landings[usize::from(square)];
         landing.rank = rank as u16;
-        landing.leaves = if rank >= term.ranks.start { !in_range } else { u16::MAX };
+        landing.leaves = if rank >= term.ranks.start {
+            !in_range
+        } else {
+            u16::MAX
+        };
     }
     (landings, ((1 << required.len()) - 1) | in_range)
 }
@@ -201,7 +247,9 @@ fn fewest_moves<R>(course: &Course<'_>, landings: &[Landing<R>], all_demands: u1
         }
     }
     // Landing leaves a subset of the demands, whose row this loop has not reached yet.
-    for (demands, square) in (0..=all_demands).rev().flat_map(|d| (0..squares).map(move |square| (d, square)))
+    for (demands, square) in (0..=all_demands)
+        .rev()
+        .flat_map(|d| (0..squares).map(move |square| (d, square)))
     {
         let left = demands & landings[square].leaves;
         fewest[usize::from(demands) * squares + square] = fewest[usize::from(left) * squares + square];
@@ -213,8 +261,17 @@ impl<S: SquareSet, R: Reach> Stub<S, R> {
     #[inline(always)]
     fn then(self, at: Square, landings: &[Landing<R>]) -> Self {
         let landing = landings[usize::from(at)];
-        let set = if landing.rank == UNRANKED { self.set } else { self.set.with(landing.rank.into()) };
-        Self { at, demands: self.demands & landing.leaves, set, reach: self.reach.join(landing.reach) }
+        let set = if landing.rank == UNRANKED {
+            self.set
+        } else {
+            self.set.with(landing.rank.into())
+        };
+        Self {
+            at,
+            demands: self.demands & landing.leaves,
+            set,
+            reach: self.reach.join(landing.reach),
+        }
     }
 }
 
@@ -232,9 +289,14 @@ impl<'a, S: SquareSet, R: Reach> Search<'a, S, R> {
             // Collecting the open moves first trades a hard branch for each by one for all.
             let fewest = &self.fewest[usize::from(stub.demands) * squares..][..squares];
             let is_open = |next: usize| fewest[next] | self.visited[next] < moves;
-            let mut open = steps.iter().rfold(0, |open, &next| 2 * open + u64::from(is_open(next.into())));
+            let mut open = steps
+                .iter()
+                .rfold(0, |open, &next| 2 * open + u64::from(is_open(next.into())));
             while open != 0 {
-                visit(self, stub.then(steps[open.trailing_zeros() as usize], &self.landings))?;
+                visit(
+                    self,
+                    stub.then(steps[open.trailing_zeros() as usize], &self.landings),
+                )?;
                 open &= open - 1;
             }
         }
@@ -248,7 +310,11 @@ impl<'a, S: SquareSet, R: Reach> Search<'a, S, R> {
             1,
             #[inline(always)]
             |search, end| {
-                search.found.add(Entry { reach: end.reach, set: end.set, weight: 1 });
+                search.found.add(Entry {
+                    reach: end.reach,
+                    set: end.set,
+                    weight: 1,
+                });
                 Ok(())
             },
         )

@@ -1,0 +1,63 @@
+//! Weights in 1, 2, 4 or 8 bytes, whichever is the least that holds them.
+
+use std::ops::BitOr;
+
+use bytemuck::Pod;
+
+#[inline(always)]
+pub(super) fn digit_bytes(bits: u32) -> usize {
+    bits.div_ceil(8).next_power_of_two() as usize
+}
+
+/// Does something with the type of digit that has so many bytes.
+macro_rules! with_digit {
+    ($bytes:expr, $digit:ident => $body:expr) => {
+        match $bytes {
+            1 => {
+                type $digit = u8;
+                $body
+            }
+            2 => {
+                type $digit = u16;
+                $body
+            }
+            4 => {
+                type $digit = u32;
+                $body
+            }
+            _ => {
+                type $digit = u64;
+                $body
+            }
+        }
+    };
+}
+
+pub(super) use with_digit;
+
+pub(super) trait Digit: Pod + Default + BitOr<Output = Self> {
+    fn widen(self) -> u64;
+    fn plus(self, other: Self) -> Self;
+    /// For a value that fits.
+    fn narrow(value: u64) -> Self;
+}
+
+macro_rules! digits {
+    ($($digit:ty),*) => { $(impl Digit for $digit {
+        #[inline(always)]
+        fn widen(self) -> u64 {
+            self.into()
+        }
+
+        #[inline(always)]
+        fn plus(self, other: Self) -> Self {
+            self.wrapping_add(other)
+        }
+
+        #[inline(always)]
+        fn narrow(value: u64) -> Self {
+            value as Self
+        }
+    })* };
+}
+digits!(u8, u16, u32, u64);

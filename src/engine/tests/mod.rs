@@ -1,0 +1,144 @@
+//! Each engine, form and order against the naive counter, with no planner to choose another.
+
+mod doubling;
+mod naive_counter;
+mod sweeps;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+
+use num_bigint::BigUint;
+use proptest::prelude::*;
+
+use super::*;
+use crate::board::{Board, Piece, Problem};
+use crate::graph::NamedGraph;
+use crate::naive::{self, Case, KNIGHT, affordable, cases, move_sets, seeded};
+use crate::table::{Answer, Quantity, Question};
+use crate::table::{Job, Knowledge, Method, Order, Side};
+
+const SEARCHES: [(Method, Order); 3] = [
+    (Method::Prefix, Order::First),
+    (Method::Doubling, Order::First),
+    (Method::Doubling, Order::Second),
+];
+const HALVES: [(Method, Order); 2] = [(Method::Halves, Order::First), (Method::Halves, Order::Second)];
+
+const LAYERED: [(Method, Order); 3] = [
+    (Method::Memo, Order::First),
+    (Method::Memo, Order::Second),
+    (Method::Sparse, Order::First),
+];
+
+/// With thresholds so low that small jobs reach the code for large ones.
+fn new_engines(problem: &Problem) -> Engines {
+    let mut engines = Engines::new(problem, Default::default());
+    let doubling = DoublingModel {
+        most_in_one_list: 2e5,
+        long_root_bytes: 2e5,
+        cluster_seconds: 0.5,
+        first_merge_bytes: 1 << 13,
+        long_list: 1 << 8,
+        ..DoublingModel::CURRENT
+    };
+    engines.thresholds = Thresholds {
+        doubling,
+        slice_seconds: 1e-4,
+        most_repeated: 5.0,
+        small_layer_bytes: 2e3,
+        least_room: 2e4,
+    };
+    engines
+}
+
+/// The same engines for as long as a test stays with one problem, so that each search is made once.
+fn engines(problem: &Problem) -> Rc<Engines> {
+    thread_local!(static LAST: RefCell<Option<Rc<Engines>>> = RefCell::default());
+    LAST.with_borrow_mut(|last| {
+        last.take_if(|engines| engines.problem() != problem);
+        Rc::clone(last.get_or_insert_with(|| Rc::new(new_engines(problem))))
+    })
+}
+
+fn split(
+    known: &Knowledge,
+    job: Job,
+    memory: u64,
+    saved: Option<&Layout>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    engines(known.problem()).split(job, memory, saved, known)
+}
+
+/// The units are those of the job's layout, as a journal would give it back.
+fn partials(problem: &Problem, job: Job, memory: u64) -> (Vec<Partial>, Answer) {
+    let known = Knowledge::new(problem);
+    let stop = AtomicBool::new(false);
+    let layout = split(&known, job, memory, None).unwrap().layout();
+    let split = split(&known, job, memory, Some(&layout)).unwrap();
+    assert_eq!(split.layout(), layout);
+    let partials: Vec<_> = split
+        .units()
+        .iter()
+        .map(|unit| split.run(unit.id, &Control::new(&stop)).unwrap())
+        .collect();
+    let components: Vec<_> = partials
+        .iter()
+        .rev()
+        .flat_map(|partial| partial.clone().into_components())
+        .collect();
+    let answer = split.finish(&Partial::of(&components)).unwrap();
+    (partials, answer)
+}
+
+fn answer_to(problem: &Problem, question: Question, way: (Method, Order)) -> Answer {
+    let (method, order) = way;
+    partials(
+        problem,
+        Job {
+            question,
+            method,
+            order,
+        },
+        u64::MAX,
+    )
+    .1
+}
+
+fn answer(piece: &Piece, question: Question, way: (Method, Order)) -> Answer {
+    answer_to(&piece.clone().into(), question, way)
+}
+
+fn counts(answer: &Answer) -> Vec<BigUint> {
+    answer.values().into_iter().map(|(_, count)| count).collect()
+}
+
+fn problem_of(case: &Case) -> Problem {
+    let place = |at: Option<(i32, i32)>| at.map(|(x, y)| format!("{},{}", x + 1, y + 1).parse().unwrap());
+    Problem {
+        piece: Piece::with_moves(&case.moves).unwrap(),
+        map: (!case.holes.is_empty()).then(|| case.drawing().parse().unwrap()),
+        wrap: [
+            None,
+            Some(crate::Wrap::X),
+            Some(crate::Wrap::Y),
+            Some(crate::Wrap::Xy),
+        ][usize::from(case.wraps[0]) + 2 * usize::from(case.wraps[1])],
+        start: place(case.start),
+        end: place(case.end),
+        closed: case.closed,
+        ..Problem::default()
+    }
+}
+
+fn board(width: i32, height: i32) -> Board {
+    Board::new(width as u64, height as u64).unwrap()
+}
+
+/// The count on the board itself.
+fn cell(piece: &Piece, n: usize, board: Board, way: (Method, Order)) -> BigUint {
+    answer(piece, Question::Cell { n: n as u64, board }, way)
+        .values()
+        .remove(0)
+        .1
+}
