@@ -1,0 +1,20 @@
+"""Exact counts of self-avoiding walks, of chess pieces and on any graph.
+
+>>> import chesswalk as cw
+>>> cw.count(12, board=(8, 8))
+1265186112
+
+A board is `(width, height)`, a column K of the table, or a drawn map. The other keywords follow the
+command's options; `Options` lists them. Bad input raises `ValueError`, and a job past a limit `LimitError`.
+"""
+
+from . import _native
+from ._counts import Recurrence, Walks, column, count, recurrence, row, sequence, total, tours, walks
+from ._folders import plan, read, run
+from ._native import LimitError, Stopped
+from ._options import Options
+
+__version__ = _native.VERSION
+__all__ = [
+    "LimitError", "Options", "Recurrence", "Stopped", "Walks", "column", "count", "plan", "read", "recurrence", "row", "run", "sequence", "total", "tours", "walks",
+]

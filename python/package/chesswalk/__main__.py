@@ -1,0 +1,16 @@
+"""The `chesswalk` command."""
+
+import signal
+import sys
+
+from . import _native
+
+
+def main() -> int:
+    # Python's own handler would hold Ctrl-C back until the command returned.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return _native.command(["chesswalk", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
