@@ -27,6 +27,7 @@ knight=$data/knight
 # Lengths 26 and 27 are a check on the column, so it must not know them until it is done.
 "$CHESSWALK" run --out "$data/check" --from "$knight" --columns 6 --max-n 27 --engine doubling
 "$CHESSWALK" run --out "$knight" --columns 6 --engine passes --spot-checks 3
+"$CHESSWALK" run --out "$knight" --columns 6 --double-check
 "$CHESSWALK" merge --out "$knight" "$data/check"
 rm -r "$data/check"
 "$CHESSWALK" run --out "$knight" --double-check --antidiagonals 32
@@ -67,9 +68,19 @@ A234623 7 knight-cycles
 A307944 8 fiveleaper
 A272568 21 knight-from-corner
 A272469 23 king-from-corner
+A288967 5 rook
+A268838 9 wazir-torus
 EOF
-# Its terms are all counted by now. With --double-check, the chessboard's whole column would be counted again.
-"$CHESSWALK" run --out "$knight" --entry A165134 --terms 9
+"$CHESSWALK" run --out "$knight" --entry A165134 --terms 9 --double-check
+
+# The entries that the catalogue does not have. sequence ENTRY FOLDER ARGUMENTS...
+sequence() {
+  save "$data/b-files/b${1#A}.txt" sequence "${@:3}" --undirected --double-check --out "$data/$2"
+}
+family() { python3 "$ROOT/scripts/graph_family.py" "$@"; }
+sequence A288033 king total --boards nxn --piece king --terms 11
+family andrasfai 1 9 | sequence A288034 andrasfai total --graphs -
+family fibonacci-cube 1 8 | sequence A291917 fibonacci-cube total --graphs - --closed
 
 while read -r entry folder; do
   "$CHESSWALK" verify "$data/$folder" --strict --budget 1s | tail -n 1

@@ -10,5 +10,8 @@ edges = {tuple(sorted(map(int, words[1:]))) for words in lines if words[0] == "e
 ends = next((list(map(int, words[1:])) for words in lines if words[0] == "t"), [])
 longest = next(int(words[1]) for words in lines if words[0] == "l")
 GraphSet.set_universe(sorted(edges))
-short = GraphSet.graphs(num_edges=range(1, longest + 1))
-print(GraphSet.paths(*ends, graphset=short).len())
+inner_degrees = range(0, 3, 2) if ends else range(3)
+degrees = {vertex: 1 if vertex in ends else inner_degrees for edge in edges for vertex in edge}
+# `GraphSet.paths` cannot bound the length as it goes. A group of no vertices stands for any one component.
+paths = GraphSet.graphs(vertex_groups=[ends], degree_constraints=degrees, num_edges=range(1, longest + 1), no_loop=True)
+print(paths.len())

@@ -23,13 +23,11 @@ class Measured:
 
 
 def measure(command: list[str], limit: float, address_space: int | None = None) -> Measured:
-    def restrict() -> None:
-        if address_space is not None:
-            resource.setrlimit(resource.RLIMIT_AS, (address_space, address_space))
-
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, preexec_fn=restrict)
+        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+        if address_space is not None:
+            resource.prlimit(process.pid, resource.RLIMIT_AS, (address_space, address_space))
         timer = threading.Timer(limit, process.send_signal, [signal.SIGKILL])
         timer.start()
         _, status, usage = os.wait4(process.pid, 0)

@@ -1,6 +1,7 @@
 """Draws seeded questions, and measures the planner's choice, its price and its memory on each.
 
-A question is kept if some engine answers it within the limit. Every engine that answers must agree.
+A question is kept if the default answers it within the limit, or a forced engine within a quarter of that. A
+forced engine runs only for as long as it could still show the default to be slow. All that answer must agree.
 """
 
 import argparse
@@ -11,14 +12,14 @@ from pathlib import Path
 
 from measure import BINARY, measure
 
-PIECES = [
-    *(["--piece", name] for name in "knight wazir king ferz camel zebra giraffe fiveleaper leaper:1,6".split()),
-    *(["--piece", name] for name in "knight+wazir ferz+zebra wazir+camel rook bishop queen".split()),
-    *(["--piece", name] for name in "one-way-king-a one-way-king-c asymmetric-rook".split()),
-]
+LEAPERS = ["knight", "wazir", "king", "ferz", "camel", "zebra", "giraffe", "fiveleaper", "leaper:1,6"]
+UNIONS = ["knight+wazir", "ferz+zebra", "wazir+camel"]
+SLIDERS = ["rook", "bishop", "queen"]
+ONE_WAY = ["one-way-king-a", "one-way-king-c", "asymmetric-rook"]
 ENGINES = ["memo", "sparse", "transfer", "doubling", "frontier", "halves", "prefix"]
 MEMORIES = [64 << 20, 128 << 20, 256 << 20, 1 << 30]
 SLACK_SECONDS = 0.3
+LEAST_SECONDS = 0.05
 LONG_SECONDS = 2
 
 
@@ -26,7 +27,7 @@ def draw(generator: random.Random, scratch: Path) -> tuple[list[str], list[str]]
     """A counting command, and the `plan` of the same question."""
     width = generator.choice([2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15])
     height = generator.randint(max(width, -(-40 // width)), 240 // width)
-    options = list(generator.choice(PIECES))
+    options = ["--piece", generator.choice(LEAPERS + UNIONS + SLIDERS + ONE_WAY)]
     board = planned = [f"--board={width}x{height}"]
     if generator.random() < 0.2:
         marks = ["x" if generator.random() < 0.15 else "." for _ in range(width * height)]
@@ -40,7 +41,12 @@ def draw(generator: random.Random, scratch: Path) -> tuple[list[str], list[str]]
     options += generator.choice([[], [], ["--closed"], ["--start=a1"], ["--start=a1", "--end=opposite"]])
     length = ["--max-n", str(generator.randint(5, 30))]
     command, asked = generator.choice(
-        [(["tours"], ["--tours"]), (["column", "--total"], ["--totals"]), (["column"], []), (["column", *length], length)]
+        [
+            (["tours"], ["--tours"]),
+            (["column", "--total"], ["--totals"]),
+            (["column"], []),
+            (["column", *length], length),
+        ]
     )
     return [*command, *board, *options], ["plan", *planned, *asked, *options, "--format=json"]
 
@@ -49,7 +55,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--questions", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=10, help="the limit for a forced engine")
+    parser.add_argument("--seconds", type=float, default=8, help="the limit for the default")
     options = parser.parse_args()
     generator = random.Random(options.seed)
     kept = slow = very_slow = long = priced = over_memory = 0
@@ -57,25 +63,27 @@ def main() -> None:
         while kept < options.questions:
             count, plan = draw(generator, Path(scratch) / "map")
             memory = generator.choice(MEMORIES)
-            best, winner, answers = options.seconds, "", set()
+            default = measure([BINARY, *count], options.seconds)
+            is_answered = default.output is not None
+            best = max((default.seconds - SLACK_SECONDS) / 2, LEAST_SECONDS) if is_answered else options.seconds / 4
+            winner, answers = "", set()
             for engine in ENGINES:
                 forced = measure([BINARY, *count, "--engine", engine], best)
                 if forced.output is not None:
                     best, winner = forced.seconds, engine
                     answers.add(forced.output)
-            if not winner:
+            if not is_answered and not winner:
                 continue
             kept += 1
-            default = measure([BINARY, *count], 10 * best + 2 * SLACK_SECONDS)
             tight = measure([BINARY, *count, f"--memory={memory}"], 3 * default.seconds + 1)
             answers |= {run.output for run in [default, tight] if run.output is not None}
             assert len(answers) == 1, f"the engines disagree on {count}"
             faults = []
-            if default.output is None or default.seconds > 2 * best + SLACK_SECONDS:
+            if winner and (not is_answered or default.seconds > 2 * best + SLACK_SECONDS):
                 slow += 1
-                very_slow += default.output is None or default.seconds > 10 * best + SLACK_SECONDS
+                very_slow += not is_answered or default.seconds > 10 * best + SLACK_SECONDS
                 faults.append(f"took {default.seconds:.2f} s, and {winner} {best:.2f} s")
-            if default.output is not None and default.seconds > LONG_SECONDS:
+            if is_answered and default.seconds > LONG_SECONDS:
                 price = json.loads(measure([BINARY, *plan], 60).output or '{"seconds": 0}')["seconds"]
                 long += 1
                 if default.seconds / 2 <= price <= 2 * default.seconds:
@@ -87,6 +95,8 @@ def main() -> None:
                 faults.append(f"took {tight.peak_bytes >> 20} MiB of {memory >> 20}")
             if faults:
                 print(f"{kept}: {' '.join(count)}: {'; '.join(faults)}", flush=True)
+                if any(word.startswith("--map") for word in count):
+                    print((Path(scratch) / "map").read_text().replace("\n", "/"))
     print(f"{slow} of {kept} took over twice the best engine plus {SLACK_SECONDS} s, and {very_slow} over ten times")
     print(f"{priced} of the {long} over {LONG_SECONDS} s were priced within a factor of 2")
     print(f"{over_memory} of {kept} went over --memory")

@@ -5,11 +5,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import chesswalk as cw
 import networkx as nx  # type: ignore[import-untyped]
 from graphillion import GraphSet  # type: ignore[import-untyped,import-not-found,unused-ignore]
 from measure import BINARY
-
-import chesswalk as cw
 
 
 def timed(count: Callable[[], int], repeats: int = 1) -> tuple[int, float]:

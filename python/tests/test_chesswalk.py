@@ -10,10 +10,9 @@ import threading
 from collections import Counter
 from pathlib import Path
 
+import chesswalk as cw
 import networkx as nx
 import pytest
-
-import chesswalk as cw
 
 ROOT = Path(__file__).parents[2]
 
@@ -37,12 +36,16 @@ def test_random_graphs_have_the_paths_and_cycles_that_networkx_lists(seed):
     graph = nx.gnp_random_graph(generator.randint(2, 8), generator.uniform(0.2, 0.7), seed, directed=seed % 3 == 0)
     graph = nx.relabel_nodes(graph, {0: (0, "tuple"), 1: "2"})
     paths = [path for a in graph for b in graph if a != b for path in nx.all_simple_paths(graph, a, b)]
-    lengths = Counter(map(len, paths), **{}) + Counter({1: len(graph)})
+    lengths = Counter(map(len, paths)) + Counter({1: len(graph)})
     assert cw.column(graph=graph) == {n: lengths[n] for n in range(1, len(graph) + 1)}
-    assert cw.total(graph=graph, start=(0, "tuple"), end="2") == len(list(nx.all_simple_paths(graph, (0, "tuple"), "2")))
+    assert cw.total(graph=graph, start=(0, "tuple"), end="2") == len(
+        list(nx.all_simple_paths(graph, (0, "tuple"), "2"))
+    )
     cycles = sum(len(cycle) > 2 for cycle in nx.simple_cycles(graph))
     assert cw.total(graph=graph, closed=True, undirected=not graph.is_directed()) == cycles
-    assert sorted(map(str, cw.walks(3, graph=graph, limit=1000))) == sorted(str(path) for path in paths if len(path) == 3)
+    assert sorted(map(str, cw.walks(3, graph=graph, limit=1000))) == sorted(
+        str(path) for path in paths if len(path) == 3
+    )
 
 
 def test_counts_have_any_size():

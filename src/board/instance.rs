@@ -20,14 +20,29 @@ impl Problem {
         Ok(instance)
     }
 
-    fn instance_of_rectangle(&self, board: Board) -> Result<Instance> {
-        if board.squares() > Board::MAX_LISTED {
+    /// An error if a board has too many squares to be made into a graph.
+    pub(crate) fn check_listable(&self, board: Board) -> Result<()> {
+        if board.graph_number().is_none() && board.squares() > Board::MAX_LISTED {
             return Err(Error::limit(format!(
                 "{board} has {} squares, and the limit for a board that is counted square by square is {} squares",
                 board.squares(),
                 Board::MAX_LISTED
             )));
         }
+        Ok(())
+    }
+
+    /// A bound on the moves that making a board into a graph will list, from all its squares together.
+    pub(crate) fn most_moves(&self, board: Board) -> u128 {
+        if board.graph_number().is_some() || board.squares() > Board::MAX_LISTED {
+            return 0;
+        }
+        let squares = board.squares();
+        squares * squares.min(self.moves_on(board).len() as u128)
+    }
+
+    fn instance_of_rectangle(&self, board: Board) -> Result<Instance> {
+        self.check_listable(board)?;
         let moves = self.moves_on(board);
         let periods = self.periods(board);
         let graph = Graph::new(self.points(board).collect(), |from, sign| {

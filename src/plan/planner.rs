@@ -25,6 +25,8 @@ const CEILING_SECONDS: f64 = 100.0 * YEAR;
 /// priced at all if the sweep takes less than so many seconds.
 const MANY_LENGTHS: usize = 40;
 const QUICK_SECONDS: f64 = 2.0;
+/// A move is listed at both its ends, in a board's graph and in its component's, in lists that grow.
+const BYTES_PER_MOVE: u64 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PricedJob {
@@ -127,6 +129,14 @@ impl<'a> Planner<'a> {
         let mut jobs = self.take_strips(&mut open)?;
         open.retain(|&quantity| !self.known.has(quantity));
 
+        for board in open
+            .iter()
+            .filter_map(|quantity| quantity.board())
+            .collect::<BTreeSet<_>>()
+        {
+            self.check_room_for_graph(board)?;
+        }
+
         let mut rows = BTreeSet::new();
         let mut totals = BTreeSet::new();
         let mut cells: BTreeMap<(u128, Board), BTreeSet<u64>> = BTreeMap::new();
@@ -167,6 +177,19 @@ impl<'a> Planner<'a> {
         jobs.sort_by(|a, b| a.seconds().total_cmp(&b.seconds()).then(a.job.cmp(&b.job)));
         jobs.dedup_by_key(|priced| priced.job);
         Ok(jobs)
+    }
+
+    /// Pricing a job lists its board's moves, and a slider's may not fit.
+    fn check_room_for_graph(&self, board: Board) -> Result<()> {
+        let bytes = BYTES_PER_MOVE * self.engines.problem().most_moves(board) as u64;
+        if bytes > self.memory {
+            return Err(Error::limit(format!(
+                "the moves on {board} need about {} of memory, and the limit is {}",
+                ByteSize(bytes),
+                ByteSize(self.memory)
+            )));
+        }
+        Ok(())
     }
 
     /// The job that answers a question by a method, if the method is allowed.

@@ -6,7 +6,7 @@ use super::Engine;
 use super::planner::{Planner, PricedJob};
 use super::sweeps::{FIRST_TRIAL_SECONDS, TRIAL_GROWTH};
 use crate::board::Board;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::table::{Method, Quantity, Question, Side};
 
 /// A strip is considered if it is this many times as long as it is wide.
@@ -73,14 +73,17 @@ impl Planner<'_> {
                 Ok(None) => {}
                 // No other engine takes a board that is too large to list.
                 Err(reason) if is_forced || board.squares() > Board::MAX_LISTED => {
-                    refusal = refusal.or(Some((question, reason)))
+                    refusal = refusal.or(Some((question, board, reason)))
                 }
                 Err(_) => {}
             }
         }
         match refusal {
-            Some((question, reason)) if open.iter().any(|&quantity| question.settles(quantity)) => {
-                Err(reason)
+            Some((question, board, reason)) if open.iter().any(|&quantity| question.settles(quantity)) => {
+                match self.engines.problem().check_listable(board) {
+                    Ok(()) => Err(reason),
+                    Err(too_large) => Err(Error::limit(format!("{reason}; {too_large}"))),
+                }
             }
             _ => Ok(jobs),
         }

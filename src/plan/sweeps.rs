@@ -19,7 +19,8 @@ pub(super) const TRIAL_GROWTH: f64 = 4.0;
 /// The rounds before the sweeps that have models are looked at, and the most in all.
 const EARLY_ROUNDS: usize = 3;
 const USUAL_ROUNDS: usize = 5;
-/// A trial takes at most this share of the best firm price, and its last round at most the second.
+/// The most that a trial takes of the best firm price: if its guess leads, if not, and if it is also long.
+const LEADING_TRIAL_SHARE: f64 = 1.0 / 2.0;
 const TRIAL_SHARE: f64 = 1.0 / 8.0;
 const LONG_TRIAL_SHARE: f64 = 1.0 / 100.0;
 const LONG_TRIAL_SECONDS: f64 = 0.2;
@@ -34,10 +35,18 @@ const MOST_GAIN: [f64; 2] = [20.0, 1e4];
 /// A job of one unit that takes longer than this must be twice as quick as one that can resume.
 const LONG_UNIT_SECONDS: f64 = 60.0;
 
+/// A guess must be this many times as quick as a firm price.
+const GUESS_HANDICAP: f64 = 3.0;
+
 /// What the planner compares.
 fn weighed_seconds(priced: &PricedJob) -> f64 {
     let is_one_long_unit = priced.price.units == 1 && priced.seconds() > LONG_UNIT_SECONDS;
-    priced.seconds() * if is_one_long_unit { 2.0 } else { 1.0 }
+    let handicap = match priced.price.is_guess {
+        true => GUESS_HANDICAP,
+        false if is_one_long_unit => 2.0,
+        false => 1.0,
+    };
+    priced.seconds() * handicap
 }
 
 /// The prices found so far for one board.
@@ -46,6 +55,8 @@ struct Offers<'a> {
     /// The seconds of the best other way.
     to_beat: f64,
     quotes: Vec<(Job, Result<PricedJob>)>,
+    /// The jobs whose trials have had the last round. A guess from a shorter trial is not relied on.
+    fully_tried: Vec<Job>,
 }
 
 impl Offers<'_> {
@@ -91,7 +102,7 @@ impl Offers<'_> {
             Some((_, Err(_))) => false,
             // The leader's trial may as well go on, since it is the work that is to be done.
             Some((_, Ok(guess))) if guess.seconds() <= best => {
-                seconds <= TRIAL_SHARE * self.firm_seconds()
+                seconds <= LEADING_TRIAL_SHARE * self.firm_seconds()
                     && (round < EARLY_ROUNDS || guess.seconds() < self.planner.ceiling * HOPELESS_GUESS)
             }
             Some((_, Ok(guess))) => {
@@ -101,6 +112,9 @@ impl Offers<'_> {
             }
         };
         let running: Vec<Job> = jobs.iter().filter(is_in_the_running).copied().collect();
+        if round + 1 == USUAL_ROUNDS {
+            self.fully_tried.extend(&running);
+        }
         let planner = self.planner;
         let quotes: Vec<_> = running
             .into_par_iter()
@@ -132,8 +146,11 @@ impl Offers<'_> {
 
     /// The best job or, if none will do, why the nearest miss will not.
     fn best(self, question: Question) -> Result<PricedJob> {
+        let is_reliable =
+            |priced: &PricedJob| !priced.price.is_guess || self.fully_tried.contains(&priced.job);
         let best = self.finished().or_else(|| {
             self.acceptable()
+                .filter(is_reliable)
                 .min_by(|a, b| weighed_seconds(a).total_cmp(&weighed_seconds(b)))
         });
         if let Some(best) = best {
@@ -155,7 +172,12 @@ impl Offers<'_> {
             .rev()
             .min_by(|a, b| miss(a).total_cmp(&miss(b)));
         match nearest {
-            Some(quote) => self.planner.accept(quote.clone()?),
+            Some(quote) => {
+                let job = self.planner.accept(quote.clone()?)?.job;
+                Err(Error::limit(format!(
+                    "{job} did not finish in the time that there is"
+                )))
+            }
             None => Err(Error::limit(format!("{question} is not possible by that engine"))),
         }
     }
@@ -211,6 +233,7 @@ impl Planner<'_> {
             planner: self,
             to_beat: to_beat.min(self.ceiling),
             quotes: Vec::new(),
+            fully_tried: Vec::new(),
         };
         // Saved work may be for more lengths than are wanted now.
         let wanted = question(Method::Memo).quantities();
@@ -231,6 +254,10 @@ impl Planner<'_> {
             if offers.finished().is_some() {
                 break;
             }
+        }
+        if offers.finished().is_none() {
+            // The last round may have changed the leader.
+            offers.try_out(&by_trial, USUAL_ROUNDS - 1);
         }
         offers.best(question(Method::Halves))
     }

@@ -8,6 +8,9 @@ use num_bigint::BigUint;
 use super::{Answer, Boxes, Quadratic, Quantity, Row, column_cells};
 use crate::board::{Board, Problem};
 
+/// A board with more moves is not made into a graph just to bound its walks, since that may not fit in memory.
+const MOST_INSPECTED_MOVES: u128 = 1 << 22;
+
 /// The values that are known of a problem. Each method gives `None` for one that is not.
 #[derive(Clone, Debug)]
 pub struct Knowledge {
@@ -108,9 +111,12 @@ impl Knowledge {
 
     /// A proved bound on the number of squares in a walk on `board`.
     pub(crate) fn longest_walk(&self, board: Board) -> u64 {
-        let bound = || match self.problem.instance(board) {
-            Ok(instance) => instance.longest_walk() as u64,
-            Err(_) => u64::try_from(board.squares()).unwrap_or(u64::MAX),
+        let bound = || {
+            let is_small = self.problem.most_moves(board) <= MOST_INSPECTED_MOVES;
+            match is_small.then(|| self.problem.instance(board)) {
+                Some(Ok(instance)) => instance.longest_walk() as u64,
+                _ => u64::try_from(self.problem.squares(board)).unwrap_or(u64::MAX),
+            }
         };
         *self
             .longest_walks

@@ -289,6 +289,9 @@ impl fmt::Display for Question {
                 if *tours { "tours" } else { "totals" },
                 growing.resized(*board, 1)
             ),
+            Self::Column { board, first, last } if first == last => {
+                write!(f, "walks of length {last} on {board}")
+            }
             Self::Column { board, first, last } => write!(f, "column n={first}..{last} on {board}"),
             Self::Total { board } => write!(f, "total on {board}"),
             Self::Pass { board, prime, y } => write!(f, "pass at {y} modulo {prime} on {board}"),

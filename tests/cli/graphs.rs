@@ -166,5 +166,17 @@ fn cycles_in_cubes_and_on_one_colour_are_as_published() {
         scratch.ok(&format!("column 6x6 --total {bishop} dark")),
         "12300529\n"
     );
-    assert_eq!(scratch.ok(&format!("tours 6x6 {bishop} light")), "18278\n");
+    let is_vertex = |bits: u32| bits & bits >> 1 == 0;
+    let edges = (0..64).flat_map(|from| (0..6).map(move |bit| (from, from ^ 1 << bit)));
+    let edges = edges.filter(|&(from, to)| is_vertex(from) && is_vertex(to));
+    scratch.write(
+        "fibonacci",
+        edges
+            .map(|(from, to)| format!("{from} {to}\n"))
+            .collect::<String>(),
+    );
+    assert_eq!(
+        scratch.ok("column --graph fibonacci --total --closed --undirected"),
+        "18278\n"
+    );
 }

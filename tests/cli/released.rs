@@ -131,8 +131,9 @@ fn the_saved_units_of_format_2_still_count_in_every_engine() {
         let resume = format!("run --resume --out {dir}");
         scratch.released_1_1(&dir);
         assert_eq!(scratch.warnings(&resume), "");
-        let right = scratch.ok(asked);
-        assert_eq!(scratch.ok(&format!("{asked} --from {dir}")), right);
+        assert_eq!(scratch.ok(&format!("{asked} --from {dir}")), scratch.ok(asked));
+        let values = || ["table", "totals"].map(|file| scratch.read(&format!("{dir}/{file}.csv")));
+        let right = values();
 
         // Had the unit been counted again, a change to its record would show neither in the result nor in a warning.
         scratch.released_1_1(&dir);
@@ -155,8 +156,7 @@ fn the_saved_units_of_format_2_still_count_in_every_engine() {
         );
         let warnings = scratch.warnings(&resume);
         assert!(
-            warnings.contains("failed its own check")
-                || scratch.ok(&format!("{asked} --from {dir}")) != right,
+            warnings.contains("failed its own check") || values() != right,
             "{engine}"
         );
     }

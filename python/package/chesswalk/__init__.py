@@ -16,5 +16,20 @@ from ._options import Options
 
 __version__ = _native.VERSION
 __all__ = [
-    "LimitError", "Options", "Recurrence", "Stopped", "Walks", "column", "count", "plan", "read", "recurrence", "row", "run", "sequence", "total", "tours", "walks",
+    "LimitError",
+    "Options",
+    "Recurrence",
+    "Stopped",
+    "Walks",
+    "column",
+    "count",
+    "plan",
+    "read",
+    "recurrence",
+    "row",
+    "run",
+    "sequence",
+    "total",
+    "tours",
+    "walks",
 ]

@@ -70,8 +70,14 @@ def _on_family(name: str, family: dict[str, Any], graphs: Iterable[Graph] | None
 
 
 def sequence(
-    what: str | int, *, boards: str | None = None, graphs: Iterable[Graph] | None = None, first: int | None = None,
-    terms: int | None = None, out: str | os.PathLike[str] | None = None, **options: Unpack[Options],
+    what: str | int,
+    *,
+    boards: str | None = None,
+    graphs: Iterable[Graph] | None = None,
+    first: int | None = None,
+    terms: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    **options: Unpack[Options],
 ) -> dict[int, int]:
     """The `"tours"`, the `"total"` or the walks of one length, on a family of boards or a list of graphs.
 
@@ -101,8 +107,13 @@ class Recurrence:
 
 
 def recurrence(
-    what: str | int, *, boards: str | None = None, graphs: Iterable[Graph] | None = None, first: int | None = None,
-    terms: int | None = None, **options: Unpack[Options],
+    what: str | int,
+    *,
+    boards: str | None = None,
+    graphs: Iterable[Graph] | None = None,
+    first: int | None = None,
+    terms: int | None = None,
+    **options: Unpack[Options],
 ) -> Recurrence:
     """The shortest linear recurrence of a `sequence`.
 
@@ -124,7 +135,12 @@ class Walks(list[list[Hashable]]):
 
 
 def walks(
-    n: int, board: Board | None = None, *, limit: int = 10, random: bool = False, seed: int | None = None,
+    n: int,
+    board: Board | None = None,
+    *,
+    limit: int = 10,
+    random: bool = False,
+    seed: int | None = None,
     **options: Unpack[Options],
 ) -> Walks:
     """Up to `limit` walks of `n` squares: the first ones or, if `random`, exactly uniform ones.
@@ -135,7 +151,11 @@ def walks(
     if seed is not None and not random:
         raise ValueError("a seed is for random=True")
     graphs = [] if options.get("graph") is None else [Vertices(options["graph"], options)]
-    arguments = {"n": whole(n), "limit": whole(limit), "seed": secrets.randbits(64) if random and seed is None else seed}
+    arguments = {
+        "n": whole(n),
+        "limit": whole(limit),
+        "seed": secrets.randbits(64) if random and seed is None else seed,
+    }
     found = call("walks", arguments, board, options, graphs)
     listed = Walks([graphs[0].by_name[name] for name in walk] if graphs else walk for walk in found["walks"])
     listed.svg = found["svg"]

@@ -32,7 +32,9 @@ class Work(Options, total=False):
 
 
 def _work(name: str, out: str | os.PathLike[str] | None, keywords: Mapping[str, Any]) -> Any:
-    work = {key: value for key, value in keywords.items() if key in Work.__annotations__.keys() - Options.__annotations__}
+    work = {
+        key: value for key, value in keywords.items() if key in Work.__annotations__.keys() - Options.__annotations__
+    }
     options = {key: value for key, value in keywords.items() if key not in work}
     if "rows" in work:
         work["rows"] = [whole(n) for n in (work["rows"] if isinstance(work["rows"], Iterable) else [work["rows"]])]

@@ -26,8 +26,10 @@ const WORD_SECONDS: f64 = 4e-9;
 /// An entry's hash and index, and the room that a growing table keeps spare.
 const ENTRY_BYTES: usize = 20;
 const SLACK: f64 = 1.5;
-/// The layers are taken to grow until this share of the steps is done.
-const PEAK: f64 = 0.65;
+/// The layers are taken to grow until this share of the squares is used.
+pub(super) const PEAK: f64 = 0.65;
+/// Growth that is seen to fall is taken to end up to this many times sooner than at the expected peak.
+const MOST_HASTE: f64 = 3.0;
 
 /// Where a move leads. None is a whole walk.
 pub(super) struct Move<S> {
@@ -39,6 +41,11 @@ pub(super) trait Rules: Sync {
     type State: Copy + Eq + Hash + Send + Sync;
 
     fn steps(&self) -> usize;
+
+    /// The step at which the layers are expected to be largest.
+    fn peak_step(&self) -> f64 {
+        PEAK * self.steps() as f64
+    }
 
     /// The states before the first step, and the length that they have.
     fn starts(&self) -> (Vec<Self::State>, usize);
@@ -69,6 +76,9 @@ pub(super) struct Progress {
     step_seconds: Vec<f64>,
     /// How many steps are done, in the branch that was followed first.
     steps_done: usize,
+    /// The work of the next step, scaled up from those of its states that were expanded.
+    next_step_seconds: Option<f64>,
+    peak_step: f64,
     peak_bytes: f64,
 }
 
@@ -84,12 +94,23 @@ impl Progress {
             return cost;
         }
         let steps = self.step_seconds.len();
-        let done = self.steps_done.max(1);
-        let most_within = |steps: usize| self.step_seconds[..steps].iter().copied().fold(1e-9, f64::max);
+        let mut known = self.step_seconds[..self.steps_done].to_vec();
+        if let Some(next) = self.next_step_seconds {
+            cost.seconds += (next - self.step_seconds[self.steps_done]).max(0.0);
+            known.push(next);
+        }
+        let done = known.len().max(1);
+        let most_within = |steps: usize| known.iter().take(steps).copied().fold(1e-9, f64::max);
         let window = done.div_ceil(4);
         let latest = most_within(done);
-        let growth = libm::log(latest / most_within((done - window).max(1))) / window as f64;
-        let steps_to_peak = (PEAK * steps as f64 - done as f64).max((steps - done) as f64 / 3.0);
+        let growth_until = |step: usize| {
+            let before = step.saturating_sub(window).max(1);
+            libm::log(most_within(step.max(1)) / most_within(before)) / window as f64
+        };
+        let growth = growth_until(done);
+        let fall_per_step = (growth_until(done - window) - growth).max(1e-9) / window as f64;
+        let expected = (self.peak_step - done as f64).max((steps - done) as f64 / 3.0);
+        let steps_to_peak = (growth / fall_per_step).clamp(expected / MOST_HASTE, expected);
         let mut seconds = latest;
         for ahead in 0..steps - done {
             let factor = libm::exp(growth * (1.0 - ahead as f64 / steps_to_peak).max(-1.0));
@@ -255,6 +276,8 @@ pub(super) fn carry<R: Rules>(
         counts: None,
         step_seconds: vec![0.0; steps],
         steps_done: 0,
+        next_step_seconds: None,
+        peak_step: rules.peak_step(),
         peak_bytes: 0.0,
     };
     let mut carrier = Carrier {
@@ -284,11 +307,18 @@ pub(super) fn carry<R: Rules>(
         if carrier.spent > allowance.seconds {
             return Ok(carrier.progress);
         }
+        let states = layer.states;
         let next = carrier.advance(&mut layer, waiting.iter().map(|layer| layer.bytes).sum())?;
         if layer.states > 0 {
+            if waiting.is_empty() {
+                let expanded = (states - layer.states) as f64 / states as f64;
+                let seconds = carrier.progress.step_seconds[layer.step] / expanded;
+                carrier.progress.next_step_seconds.get_or_insert(seconds);
+            }
             waiting.push(layer);
         } else if waiting.is_empty() {
             carrier.progress.steps_done = next.step;
+            carrier.progress.next_step_seconds = None;
             control.set_fraction(carrier.spent / carrier.progress.extrapolate().seconds);
         }
         waiting.push(next);

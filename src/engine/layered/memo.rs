@@ -3,15 +3,16 @@
 //! where the walk may end.
 //!
 //! A square is usable while it is near enough to both of the others for the length that is left. Of
-//! next squares that are twins among the usable ones, one stands for all. So this suits dense graphs,
-//! short walks between fixed ends, and tours with few choices; and moves may be one-way.
+//! next squares that are twins among the usable ones, one stands for all; and futures that differ by an
+//! exchange of such twins are made one. So this suits dense graphs, short walks between fixed ends, and
+//! tours with few choices; and moves may be one-way.
 
-use std::array::from_fn;
-use std::ops::{BitAnd, BitOr, BitXor, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
-use super::layers::{Move, Rules};
+use super::layers::{Move, PEAK, Rules};
+use super::set::Set;
 use super::weight::Change;
 use crate::graph::{Adjacency, Instance, Square};
 use crate::table::Order;
@@ -20,86 +21,41 @@ use crate::table::Order;
 const SECONDS_PER_SQUARE_WORD: f64 = 2e-9;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Set<const WORDS: usize>([u64; WORDS]);
-
-macro_rules! word_by_word {
-    ($operator:ident, $method:ident) => {
-        impl<const WORDS: usize> $operator for Set<WORDS> {
-            type Output = Self;
-
-            fn $method(self, other: Self) -> Self {
-                Self(from_fn(|word| self.0[word].$method(other.0[word])))
-            }
-        }
-    };
-}
-
-word_by_word!(BitAnd, bitand);
-word_by_word!(BitOr, bitor);
-word_by_word!(BitXor, bitxor);
-
-impl<const WORDS: usize> Set<WORDS> {
-    const EMPTY: Self = Self([0; WORDS]);
-
-    fn of(squares: impl IntoIterator<Item = usize>) -> Self {
-        let mut set = Self::EMPTY;
-        for square in squares {
-            set.0[square / 64] |= 1 << (square % 64);
-        }
-        set
-    }
-
-    fn has(self, square: usize) -> bool {
-        self.0[square / 64] >> (square % 64) & 1 != 0
-    }
-
-    fn without(mut self, square: usize) -> Self {
-        self.0[square / 64] &= !(1 << (square % 64));
-        self
-    }
-
-    fn len(self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
-    }
-
-    /// The number of squares, but 2 for any more.
-    fn none_one_or_more(self) -> usize {
-        self.0
-            .iter()
-            .map(|&word| usize::from(word != 0) + usize::from(word & word.wrapping_sub(1) != 0))
-            .sum::<usize>()
-            .min(2)
-    }
-
-    #[inline(always)]
-    fn for_each(self, mut visit: impl FnMut(usize)) {
-        for (index, mut word) in self.0.into_iter().enumerate() {
-            while word != 0 {
-                visit(64 * index + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
-        }
-    }
-
-    /// The union of the neighbours of its squares.
-    fn spread(self, neighbours: &[Self]) -> Self {
-        let mut union = Self::EMPTY;
-        self.for_each(|square| union = union | neighbours[square]);
-        union
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Future<const WORDS: usize> {
     usable: Set<WORDS>,
     next: Set<WORDS>,
     last: Set<WORDS>,
 }
 
+impl<const WORDS: usize> Future<WORDS> {
+    /// The squares whose roles sort before this one's: the usable first, and of those the last and the next.
+    fn ahead_of(&self, square: usize) -> Set<WORDS> {
+        match [self.usable, self.last, self.next].map(|set| set.has(square)) {
+            [false, ..] => self.usable,
+            [true, false, false] => self.last | self.next,
+            [true, false, true] => self.last,
+            [true, true, false] => self.last & self.next,
+            [true, true, true] => Set::EMPTY,
+        }
+    }
+
+    fn exchange(&mut self, a: usize, b: usize) {
+        for set in [&mut self.usable, &mut self.next, &mut self.last] {
+            if set.has(a) != set.has(b) {
+                *set = *set ^ Set::of([a, b]);
+            }
+        }
+    }
+}
+
 pub(super) struct Memo<const WORDS: usize> {
     successors: Vec<Set<WORDS>>,
     predecessors: Vec<Set<WORDS>>,
+    /// Each square that has later ones with mostly the same neighbours, and those. They may become twins.
+    lookalikes: Vec<(usize, Set<WORDS>)>,
     is_reversible: bool,
+    /// Whether a walk must come to a given square, or back to its first.
+    has_goal: bool,
     shortest: usize,
     longest: usize,
     starts: Vec<Future<WORDS>>,
@@ -161,23 +117,37 @@ impl<const WORDS: usize> Memo<WORDS> {
         let least = if instance.closed { 3 } else { 2 };
         Self {
             is_reversible: instance.is_reversible,
+            has_goal: instance.closed || instance.start.is_some() && instance.end.is_some(),
             shortest: least.max(*lengths.start()),
             longest: *lengths.end(),
             placed: usize::from(instance.closed || instance.start.is_some()),
             starts,
+            lookalikes: lookalikes(&successors),
             successors,
             predecessors,
         }
     }
 
-    /// Whether exchanging two next squares changes nothing in a future.
-    fn are_twins(&self, future: &Future<WORDS>, a: usize, b: usize) -> bool {
-        let others = future.usable.without(a).without(b);
+    /// Whether exchanging two squares keeps the moves among the usable ones.
+    fn are_twins(&self, usable: Set<WORDS>, a: usize, b: usize) -> bool {
+        let others = usable.without(a).without(b);
         let agree = |neighbours: &[Set<WORDS>]| (neighbours[a] ^ neighbours[b]) & others == Set::EMPTY;
         agree(&self.successors)
-            && future.last.has(a) == future.last.has(b)
             && (self.is_reversible
                 || agree(&self.predecessors) && self.successors[a].has(b) == self.successors[b].has(a))
+    }
+
+    /// A future with as many walks, in which twins have their roles in order. A square that is not usable
+    /// may take over from its twin.
+    fn sorted(&self, mut future: Future<WORDS>) -> Future<WORDS> {
+        for &(square, later) in &self.lookalikes {
+            (later & future.ahead_of(square)).for_each(|other| {
+                if future.ahead_of(square).has(other) && self.are_twins(future.usable, square, other) {
+                    future.exchange(square, other);
+                }
+            });
+        }
+        future
     }
 
     /// The squares that some way from a next square to a last one, of at most `left` squares, passes.
@@ -241,6 +211,19 @@ impl<const WORDS: usize> Memo<WORDS> {
     }
 }
 
+fn lookalikes<const WORDS: usize>(successors: &[Set<WORDS>]) -> Vec<(usize, Set<WORDS>)> {
+    let are_alike = |a: usize, b: usize| {
+        let differing = (successors[a] ^ successors[b]).without(a).without(b);
+        differing.len() <= (successors[a] & successors[b]).len()
+    };
+    let later =
+        |square: usize| Set::of((square + 1..successors.len()).filter(|&other| are_alike(square, other)));
+    (0..successors.len())
+        .map(|square| (square, later(square)))
+        .filter(|&(_, later)| later != Set::EMPTY)
+        .collect()
+}
+
 impl<const WORDS: usize> Rules for Memo<WORDS> {
     type State = Future<WORDS>;
 
@@ -252,18 +235,29 @@ impl<const WORDS: usize> Rules for Memo<WORDS> {
         (self.starts.clone(), self.placed)
     }
 
+    fn peak_step(&self) -> f64 {
+        // Short walks that may end anywhere are still spreading when they stop.
+        let steps = if self.has_goal {
+            self.steps()
+        } else {
+            2 * self.steps()
+        };
+        PEAK * steps.min(self.successors.len()) as f64
+    }
+
     fn move_seconds(&self) -> f64 {
-        SECONDS_PER_SQUARE_WORD * (self.successors.len() * WORDS.div_ceil(2)) as f64
+        SECONDS_PER_SQUARE_WORD * ((self.successors.len() + self.lookalikes.len()) * WORDS.div_ceil(2)) as f64
     }
 
     fn moves(&self, _: usize, future: &Self::State, length: usize, mut visit: impl FnMut(Move<Self::State>)) {
         // The first of each class of twins, and its size.
         let mut classes: SmallVec<[(usize, u32); 32]> = SmallVec::new();
         future.next.for_each(|square| {
-            match classes
-                .iter_mut()
-                .find(|(first, _)| self.are_twins(future, *first, square))
-            {
+            let is_like = |first: usize| {
+                future.last.has(first) == future.last.has(square)
+                    && self.are_twins(future.usable, first, square)
+            };
+            match classes.iter_mut().find(|(first, _)| is_like(*first)) {
                 Some((_, size)) => *size += 1,
                 None => classes.push((square, 1)),
             }
@@ -288,7 +282,7 @@ impl<const WORDS: usize> Rules for Memo<WORDS> {
                 && let Some(trimmed) = self.trimmed(onward, length)
             {
                 visit(Move {
-                    to: Some(trimmed),
+                    to: Some(self.sorted(trimmed)),
                     change,
                 });
             }

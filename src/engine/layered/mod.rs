@@ -14,6 +14,7 @@
 mod layers;
 mod memo;
 mod sampler;
+mod set;
 mod sparse;
 mod sweep_order;
 mod weight;

@@ -12,6 +12,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const KEEP_MILLISECONDS: c_long = 240_000 / 4;
 /// Within a limit below this, what is kept would break the limit, so nothing is.
 const TIGHT_BYTES: u64 = 4 << 30;
+/// Within a limit below this, huge pages that are partly used would take too large a share.
+#[cfg(target_os = "linux")]
+const SMALL_BYTES: u64 = 512 << 20;
 
 /// Suits the allocator to a limit on memory. Call it only while no other thread of this program is running.
 pub fn prepare(memory: u64) {
@@ -23,5 +26,14 @@ pub fn prepare(memory: u64) {
             libmimalloc_sys::mi_option_purge_delay,
             if is_tight { 0 } else { KEEP_MILLISECONDS },
         );
+    }
+    #[cfg(target_os = "linux")]
+    if memory < SMALL_BYTES {
+        let [on, unused]: [libc::c_ulong; 2] = [1, 0];
+        #[allow(unsafe_code)]
+        // SAFETY: this request takes integers alone, and changes only the size of the process's new pages.
+        unsafe {
+            libc::prctl(libc::PR_SET_THP_DISABLE, on, unused, unused, unused);
+        }
     }
 }

@@ -14,6 +14,8 @@ const MOST_PINS: usize = 40;
 const SLACK: f64 = 1.2;
 /// The model may be this much too high. A pin that is not needed costs far more than one that is added late.
 const DOUBT: f64 = 2.0;
+const PROGRAM_BYTES: f64 = 25e6;
+const MOST_TABLE_SHARE: f64 = 0.2;
 
 pub(super) struct Plan {
     pub cycles: Cycles,
@@ -23,6 +25,7 @@ pub(super) struct Plan {
     sliced: Vec<Site>,
     /// The further sites that it takes to fit the largest slice.
     pins: Vec<Site>,
+    memory: f64,
     /// The memory for the layers.
     pub room: f64,
     sizes: [Vec<Size>; 2],
@@ -46,10 +49,11 @@ impl Plan {
             most_edges,
             sliced: sites,
             pins: Vec::new(),
+            memory,
             room: 0.0,
             sizes: Default::default(),
         };
-        plan.fit(memory);
+        plan.fit();
         let goal = Goal {
             most_edges,
             sliced,
@@ -60,10 +64,10 @@ impl Plan {
             let seconds = plan.cost(&plan.pins).seconds;
             let cut = plan.cut.clone();
             plan.cut = goal.reorder(&plan.cycles, &cut, trials(&plan.cycles, seconds) / 3);
-            plan.fit(memory);
+            plan.fit();
             if plan.cost(&plan.pins).seconds > seconds {
                 plan.cut = cut;
-                plan.fit(memory);
+                plan.fit();
             }
         }
         match (plan.widest(), goal.widest_allowed()) {
@@ -85,14 +89,16 @@ impl Plan {
 
     /// The memory that is not layers: the program, tables of ranks and working sums.
     fn overhead(&self) -> f64 {
-        25e6 + 4e6 * power(2.0, self.widest().clamp(11, 16) - 11)
+        let tables = 4e6 * power(2.0, self.widest().clamp(11, 16) - 11);
+        // The tables for many points are made only for large blocks, and small slices have none.
+        PROGRAM_BYTES + tables.min(MOST_TABLE_SHARE * self.memory)
     }
 
     /// Adds pins where the memory peaks, until it fits or no pin is left.
-    fn fit(&mut self, memory: f64) {
+    fn fit(&mut self) {
         let schedule = Schedule::new(&self.cycles, &self.cut);
         self.sizes = [0, 1].map(|half| schedule.sizes(half, &self.cut.orders[half], self.most_edges));
-        self.room = ((memory - self.overhead()) / SLACK).max(self.cycles.thresholds.least_room);
+        self.room = ((self.memory - self.overhead()) / SLACK).max(self.cycles.thresholds.least_room);
         self.pins.clear();
         while self.pins.len() < MOST_PINS && self.widest() < 24 {
             let (moment, peak) = self.peak(&schedule, &self.pins);

@@ -37,6 +37,9 @@ impl<B> Term<B> {
 
 /// States are handled this many at a time, all their loads before their stores.
 const BATCH: usize = 8;
+/// A table of more ranks than this is made only for sums that may fill at least one in so many of them.
+const LARGE_TABLE: usize = matchings(PIECED - 2);
+const SPARSE_SHARE: usize = 32;
 
 /// Working memory for sums of blocks.
 #[derive(Default)]
@@ -121,6 +124,9 @@ impl Adder {
                 Plane::Wide(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
             };
         }
+        if ranks > LARGE_TABLE && SPARSE_SHARE * old_states < ranks {
+            return self.add_few(terms, points);
+        }
         self.sums.resize(self.sums.len().max(ranks + BATCH), 0);
         let sums = &mut self.sums[..ranks + BATCH];
         let mut rest = &self.ranks[..];
@@ -139,6 +145,18 @@ impl Adder {
         }
     }
 
+    /// Adds states whose new ranks have been found, and are too few to be worth a large table.
+    fn add_few(&mut self, terms: &[Term<Plane<'_>>], points: usize) -> Packed {
+        self.listed.clear();
+        for term in terms {
+            term.block.for_each(term.points, |_, weight| {
+                let rank = self.ranks[self.listed.len()] as usize;
+                self.listed.push((rank, weight * u64::from(term.factor)));
+            });
+        }
+        self.add_listed(points, None)
+    }
+
     fn add_by_sorting(&mut self, terms: &[Term<Plane<'_>>], points: usize, modulus: Option<u64>) -> Packed {
         self.listed.clear();
         for term in terms {
@@ -149,11 +167,15 @@ impl Adder {
                 ));
             });
         }
+        // So long a rank leaves no room for a sum that is not reduced.
+        self.add_listed(points, modulus)
+    }
+
+    fn add_listed(&mut self, points: usize, modulus: Option<u64>) -> Packed {
         self.listed.retain(|&(rank, _)| rank < matchings(points));
         self.listed.sort_unstable_by_key(|&(rank, _)| rank);
         let mut packed = (0, 0);
         for run in self.listed.chunk_by(|a, b| a.0 == b.0) {
-            // So long a rank leaves no room for a sum that is not reduced.
             let sum: u64 = run.iter().map(|&(_, weight)| weight).sum();
             let state = (run[0].0, modulus.map_or(sum, |modulus| sum % modulus));
             pack([state], rank_bits(points), &mut self.words, &mut packed);
@@ -291,6 +313,24 @@ fn reduce(words: &mut [u64], bits: u32, modulus: u64) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_few_states_of_many_points_add_up_without_a_table() {
+        let word = |rank: u64, weight: u64| weight << rank_bits(PIECED) | rank;
+        let first = [word(7, 1), word(2_000_000, 2)];
+        let second = [word(5, 10), word(2_000_000, 20)];
+        let terms = [(&first, 1), (&second, 3)].map(|(words, factor)| Term {
+            block: Plane::Wide(words),
+            points: PIECED,
+            rewiring: Rewiring::Keep,
+            edges: 0,
+            factor,
+        });
+        let mut adder = Adder::default();
+        let sum = adder.plane(&terms, PIECED, None).unwrap();
+        assert_eq!(sum, [word(5, 30), word(7, 1), word(2_000_000, 62)]);
+        assert!(adder.sums.is_empty());
+    }
 
     #[test]
     fn a_table_drains_alike_by_words_and_by_the_widest_vectors() {
