@@ -3,6 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::NamedGraph;
 use crate::error::{Error, Result};
 use crate::input::{content_lines, excerpt};
@@ -45,8 +47,8 @@ struct Row {
 }
 
 fn rows(text: &str) -> Result<Vec<Row>> {
-    let lines =
-        || content_lines(text).filter(|(_, line)| !line.starts_with('%') && !line.starts_with("sep="));
+    let is_markup = |line: &str| ["%", "sep=", "```"].iter().any(|mark| line.starts_with(mark));
+    let lines = || content_lines(text).filter(|(_, line)| !is_markup(line));
     // networkx ends each line with the edge's data in braces.
     let without_data = |line: &str| line.split('{').next().unwrap_or("").to_owned();
     let separates =
@@ -64,6 +66,9 @@ fn rows(text: &str) -> Result<Vec<Row>> {
         let fault = |cause: &str| Error::input(format!("{} {cause}", excerpt(&content))).at_line(line);
         if content.contains(char::REPLACEMENT_CHARACTER) {
             return Err(fault("has a name that cannot be read"));
+        }
+        if content.matches('"').count() % 2 == 1 {
+            return Err(fault("has a quote that its line does not close"));
         }
         let mut fields: Vec<String> = if content.contains('"') {
             let record = reader
@@ -126,6 +131,49 @@ fn shape(name: &str) -> String {
     classes.into_iter().collect()
 }
 
+/// Whether a field is one of the words that headers use.
+fn is_heading(field: &str, words: &[&str]) -> bool {
+    words.contains(&field.to_lowercase().replace(['_', ' ', '-', '.'], "").as_str())
+}
+
+/// The rows from a plain header on, if only titles stand above it; and otherwise all.
+fn without_titles(rows: &[Row]) -> &[Row] {
+    let titles = rows.iter().take_while(|row| row.fields.len() == 1).count();
+    let has = |row: &Row, words| row.fields.iter().any(|field| is_heading(field, words));
+    match rows.get(titles) {
+        Some(row) if has(row, &SOURCES) && has(row, &TARGETS) => &rows[titles..],
+        _ => rows,
+    }
+}
+
+/// An error if a few words differ from others only as a slip of typing would. Where most do, as in
+/// `aB` and `Ab`, it is meant. Each name comes with the line where it first stands.
+fn check_spellings(names: &[String], lines: &[usize]) -> Result<()> {
+    let mut spellings: HashMap<String, &String> = HashMap::new();
+    let mut slips = Vec::new();
+    for (name, &line) in names.iter().zip(lines) {
+        let plain = name.nfkc().collect::<String>().to_lowercase();
+        let is_a_word = plain.chars().filter(|c| c.is_alphabetic()).count() > 1;
+        let earlier = *spellings
+            .entry(plain.trim_end_matches('.').into())
+            .or_insert(name);
+        if is_a_word && earlier != name {
+            slips.push((earlier, name, line));
+        }
+    }
+    match slips.first() {
+        Some(&(earlier, name, line)) if 4 * slips.len() < names.len() => {
+            let cause = format!(
+                "{} and {} may be one vertex or two; spell them alike, or give one another name",
+                excerpt(earlier),
+                excerpt(name)
+            );
+            Err(Error::input(cause).at_line(line))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The columns of the two ends, if the first row is a header.
 fn header(first: &Row, rest: &[Row]) -> Result<Option<[usize; 2]>> {
     let names: HashSet<&str> = rest
@@ -135,12 +183,10 @@ fn header(first: &Row, rest: &[Row]) -> Result<Option<[usize; 2]>> {
         .map(String::as_str)
         .collect();
     let column = |words: &[&str]| {
-        let is_named =
-            |field: &String| words.contains(&field.to_lowercase().replace(['_', ' ', '-', '.'], "").as_str());
         first
             .fields
             .iter()
-            .position(|field| is_named(field) && !names.contains(field.as_str()))
+            .position(|field| is_heading(field, words) && !names.contains(field.as_str()))
     };
     if let Some((source, target)) = column(&SOURCES).zip(column(&TARGETS)) {
         return Ok(Some([source, target]));
@@ -190,6 +236,7 @@ fn header(first: &Row, rest: &[Row]) -> Result<Option<[usize; 2]>> {
 
 pub(super) fn parse(text: &str, directed: bool) -> Result<NamedGraph> {
     let rows = rows(text)?;
+    let rows = without_titles(&rows);
     let (first, rest) = rows
         .split_first()
         .ok_or_else(|| Error::input("the file holds no graph"))?;
@@ -197,6 +244,7 @@ pub(super) fn parse(text: &str, directed: bool) -> Result<NamedGraph> {
     let is_weighted = rows.iter().any(|row| row.fields.len() == 3);
     let mut numbers: HashMap<&str, usize> = HashMap::new();
     let mut names = Vec::new();
+    let mut lines = Vec::new();
     let mut edges = Vec::new();
     // The header comes again where files were joined.
     for row in rows
@@ -229,6 +277,7 @@ pub(super) fn parse(text: &str, directed: bool) -> Result<NamedGraph> {
             let number = *numbers.entry(name).or_insert(names.len());
             if number == names.len() {
                 names.push(name.clone());
+                lines.push(row.line);
                 NamedGraph::check_size(names.len()).map_err(|error| error.at_line(row.line))?;
             }
             ends.push(number);
@@ -237,6 +286,7 @@ pub(super) fn parse(text: &str, directed: bool) -> Result<NamedGraph> {
             edges.push([from, to]);
         }
     }
+    check_spellings(&names, &lines)?;
     NamedGraph::new(names, edges, directed)
 }
 

@@ -178,9 +178,9 @@ impl<'a> Checker<'a> {
         {
             let origin = origin(&mut each.iter().flatten());
             let walks: Vec<Vec<Written>> = each.iter().map(|stops| self.written(stops, origin)).collect();
-            // Squares by name, one a line and in the order of the board, are what `walks 1` prints.
+            // Squares one a line are one walk, unless they are in the board's order, as `walks 1` prints them.
             let is_a_square_a_line = walks.iter().all(|walk| walk.len() == 1)
-                && !(walks.windows(2).all(|pair| pair[0][0].1 < pair[1][0].1) && !self.are_one_walk(&walks));
+                && walks.windows(2).any(|pair| pair[0][0].1 >= pair[1][0].1);
             if !is_a_square_a_line && !self.are_one_walk(&walks) {
                 return Ok(each
                     .iter()

@@ -7,7 +7,7 @@ use crate::graph::Point;
 /// What programs draw around the numbers.
 const RULING: &str = "|+,;[]{}()\"│─┼┌┐└┘├┤┬┴=_";
 /// What they show on a square that the walk does not visit.
-const BLANKS: [&str; 6] = [".", "-", "x", "X", "*", "-1"];
+const BLANKS: [&str; 7] = [".", "-", "x", "X", "*", "-1", "-1."];
 
 pub(super) struct Matrix {
     pub line: usize,
@@ -16,8 +16,15 @@ pub(super) struct Matrix {
     numbers: Vec<(u32, Point)>,
 }
 
+/// A whole number, also as numpy writes one: `12.` or `1.2e01`.
+fn number(word: &str) -> Option<u32> {
+    let value: f64 = word.parse().ok()?;
+    Some(value as u32).filter(|&whole| f64::from(whole) == value)
+}
+
 /// The cells of a line, if it has nothing but numbers, blanks and ruling.
 fn cells(line: &str) -> Option<Vec<Option<u32>>> {
+    let line = line.replace("e+", "e").replace("E+", "e");
     let words = line.split(|c: char| c.is_whitespace() || RULING.contains(c));
     let words = words.filter(|word| !word.is_empty() && !word.starts_with("--"));
     words
@@ -25,7 +32,7 @@ fn cells(line: &str) -> Option<Vec<Option<u32>>> {
             if BLANKS.contains(&word) {
                 Some(None)
             } else {
-                word.parse().ok().map(Some)
+                number(word).map(Some)
             }
         })
         .collect()
@@ -77,11 +84,13 @@ impl Matrix {
                 _ => blocks.push(Vec::new()),
             }
         }
-        let matrices: Vec<Self> = blocks
+        let apart: Option<Vec<Self>> = blocks
             .iter()
             .filter(|rows| !rows.is_empty())
             .map(|rows| Self::of(rows))
-            .collect::<Option<_>>()?;
+            .collect();
+        // A stray blank line may have cut one matrix in two.
+        let matrices = apart.or_else(|| Some(vec![Self::of(&blocks.concat())?]))?;
         Some(matrices).filter(|matrices| !matrices.is_empty())
     }
 

@@ -180,3 +180,22 @@ fn cycles_in_cubes_and_on_one_colour_are_as_published() {
         "18278\n"
     );
 }
+
+#[test]
+fn titles_are_skipped_and_slips_of_typing_are_named() {
+    let scratch = Scratch::new();
+    let edges = "Ann,Bob\nBob,Cy\nCy,Di\nDi,Ed\n";
+    scratch.write("titled", format!("```\nFriends\n\nsource,target\n{edges}```\n"));
+    assert_eq!(scratch.ok("tours --graph titled"), "2\n");
+    for (last, cause) in [
+        ("ED,Ann", "line 6: 'Ed' and 'ED' may be one vertex or two"),
+        ("Ed.,Ann", "line 6: 'Ed' and 'Ed.' may be one vertex or two"),
+        ("Ed,\"Flo\nGus\"", "has a quote that its line does not close"),
+    ] {
+        scratch.write("slip", format!("source,target\n{edges}{last}\n"));
+        let (_, message) = scratch.exits(2, "tours --graph slip");
+        assert!(message.contains(cause), "{message}");
+    }
+    scratch.write("meant", "aa aA\naA AA\nAA Aa\nAa aa\n");
+    assert_eq!(scratch.ok("tours --graph meant --closed"), "2\n");
+}

@@ -151,3 +151,20 @@ fn an_estimate_of_tours_is_within_its_error() {
         "{found}"
     );
 }
+
+#[test]
+fn a_matrix_may_be_numpys_or_have_a_stray_blank_line() {
+    let scratch = Scratch::new();
+    for matrix in [
+        "[[ 1.  4.  7. 10.]\n [12.  9.  2.  5.]\n [ 3.  6. 11.  8.]]\n",
+        "1.0e+00 4.0e+00 7.0e+00 1.0e+01\n1.2e+01 9.0e+00 2.0e+00 5.0e+00\n3.0e+00 6.0e+00 1.1e+01 8.0e+00\n",
+        "1,4,7,10\n\n12,9,2,5\n3,6,11,8\n",
+    ] {
+        scratch.write("tour", matrix);
+        assert!(
+            scratch
+                .ok("walks --check tour")
+                .contains("an open tour of all 12 squares")
+        );
+    }
+}

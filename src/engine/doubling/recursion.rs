@@ -22,7 +22,6 @@ use super::tally::Tally;
 use crate::engine::{Control, Stopped};
 
 /// Longer lists are dealt in several rounds, so that their children need not be held all at once.
-
 const ROUNDS: usize = 8;
 
 pub(super) struct Counter<'a, T: Tally> {

@@ -33,13 +33,16 @@ use matching::MAX_POINTS;
 /// Blocks pack their lengths into 13 bits, which holds for this many squares.
 const MOST_SQUARES: usize = 1 << 12;
 
+/// Whether a cut is for tours, and the most edges that it is for.
+type Purpose = (bool, Option<usize>);
+
 /// What the searches for orders and cuts have found for one instance.
 #[derive(Default)]
 pub(super) struct Searches {
     orders: Cache<Order, Vec<Square>>,
-    /// By whether they are for tours, and the most edges. Each cut has the places that its units fix.
-    cuts: Cache<(bool, Option<usize>), Vec<(Cut, usize)>>,
-    plain_cuts: Cache<(bool, Option<usize>), Vec<Cut>>,
+    /// Each cut has the places that its units fix.
+    cuts: Cache<Purpose, Vec<(Cut, usize)>>,
+    plain_cuts: Cache<Purpose, Vec<Cut>>,
 }
 
 /// A column or a total, from the undirected paths or cycles of each length from 2 to `longest`.

@@ -63,7 +63,7 @@ impl PieceArgs {
     /// A folder whose values can be used, and that belongs to the piece if one was given.
     pub fn read(&self, dir: &Path) -> Result<ResultsFolder> {
         let folder = ResultsFolder::open(dir)?;
-        self.require(&folder.problem().piece(), dir.display())?;
+        self.require(folder.problem().piece(), dir.display())?;
         Ok(folder)
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn max_k(problem: &Problem, n: u64, given: Option<u64>) -> Result<u64
         None if !problem.has_plane() => Err(Error::input(format!(
             "the rows of the {problem} have no quadratic to end in; give --max-k"
         ))),
-        given => Ok(given.unwrap_or_else(|| Selection::default_max_k(&problem.piece(), n))),
+        given => Ok(given.unwrap_or_else(|| Selection::default_max_k(problem.piece(), n))),
     }
 }
 
