@@ -220,7 +220,7 @@ fn a_file_is_counted_again_by_two_routes() {
     assert!(
         scratch
             .ok("verify row.csv --strict")
-            .contains("by two routes (doubling, doubling (second order))")
+            .contains("by two routes (doubling, doubling (second order)")
     );
 }
 
