@@ -82,7 +82,7 @@ impl Cut {
     }
 }
 
-/// Where the parity of a degree can be fixed. Its two values share the cycles out into two slices.
+/// Where a degree can be fixed. Its values share the cycles out into slices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Site {
     pub square: usize,
@@ -97,5 +97,29 @@ impl Site {
     }
 }
 
-/// A site, and whether the degree there is odd.
-pub(super) type Pin = (Site, bool);
+/// What a pin allows at its site. In the end it is the first half's degree, and the second has the rest of two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Degree {
+    Zero,
+    One,
+    Two,
+    Even,
+}
+
+impl Degree {
+    pub fn of_parity(is_odd: bool) -> Self {
+        if is_odd { Self::One } else { Self::Even }
+    }
+
+    /// The degrees that it allows in a half.
+    pub fn allowed(self, half: usize) -> &'static [u8] {
+        match (self, half) {
+            (Self::Even, _) => &[0, 2],
+            (Self::One, _) => &[1],
+            (Self::Zero, 0) | (Self::Two, 1) => &[0],
+            (Self::Zero | Self::Two, _) => &[2],
+        }
+    }
+}
+
+pub(super) type Pin = (Site, Degree);

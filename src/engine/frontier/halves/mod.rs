@@ -37,7 +37,7 @@ use crate::graph::Instance;
 use crate::math::modular::{chinese_remainder, primes_below, reduce};
 use crate::table::{Answer, Job, Question};
 pub(crate) use cut::Cut;
-use cut::{Pin, Site};
+use cut::{Degree, Pin, Site};
 use cycles::Cycles;
 use layer::{Halt, Weights};
 use plan::Plan;
@@ -208,8 +208,11 @@ impl Slices {
 /// The even and the odd slice of a site, each with its part of the progress.
 fn halve(pins: &[Pin], site: Site, part: Range<f64>) -> [Part; 2] {
     let middle = part.end - model::ODD_SHARE * (part.end - part.start);
-    [(false, part.start..middle), (true, middle..part.end)]
-        .map(|(odd, part)| ([pins, &[(site, odd)]].concat(), part))
+    [
+        (Degree::Even, part.start..middle),
+        (Degree::One, middle..part.end),
+    ]
+    .map(|(degree, part)| ([pins, &[(site, degree)]].concat(), part))
 }
 
 impl Split for Slices {

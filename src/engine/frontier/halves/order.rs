@@ -4,11 +4,14 @@
 use super::cut::Cut;
 use super::cycles::Cycles;
 use super::lengths::MOST_POINTS;
-use super::model::{ODD_SHARE, Size};
+use super::model::Size;
 use super::schedule::Schedule;
 use crate::engine::frontier::matching::MAX_POINTS;
 use crate::graph::{Annealing, Square};
 use crate::math::power;
+
+/// The share of a layer's states in the part that a usual state goes to, when it is split at one place.
+const USUAL_SHARE: f64 = 0.42;
 
 /// The moves that a search may try in each half: a small share of the seconds that it aims to
 /// shorten, and under two seconds' worth.
@@ -35,7 +38,7 @@ pub(super) struct Goal {
 }
 
 impl Goal {
-    /// The time of a half in all the units, and more if its largest slice would need pins to fit. If
+    /// The time of a half in all the units, and more if a usual slice would need pins to fit. If
     /// `leading`, settled places that are nearly next count a little, which leads a search to them.
     fn score(self, sizes: &[Size], leading: bool) -> f64 {
         let mut seconds = 0.0;
@@ -46,15 +49,16 @@ impl Goal {
             peak = peak.max(size.bytes * share);
             let nearly =
                 (size.places.unbounded_shr(size.settled as u32) & 7).count_ones() * u32::from(leading);
-            share = power(ODD_SHARE, size.settled) * power(0.85, nearly as usize);
+            share = power(USUAL_SHARE, size.settled) * power(0.85, nearly as usize);
             seconds += size.seconds * power(2.0, self.sliced.saturating_sub(size.settled));
         }
+        // A pin doubles the time and leaves over half of the memory, so the time goes as the power 5/4.
         let excess = 3.0 * peak / self.memory;
         let too_wide = sizes
             .iter()
             .filter(|size| size.width > self.widest_allowed())
             .count();
-        (seconds * (1.0 + excess * excess.max(1.0)) * (1 + 100 * too_wide) as f64).min(1e300)
+        (seconds * (1.0 + excess * excess.max(1.0).sqrt().sqrt()) * (1 + 100 * too_wide) as f64).min(1e300)
     }
 
     fn score_of_both(self, cycles: &Cycles, cut: &Cut, leading: bool) -> f64 {

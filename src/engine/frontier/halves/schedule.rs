@@ -157,15 +157,11 @@ impl<'a> Schedule<'a> {
         };
         let pins = pins.iter().filter(|(site, _)| site.square == square);
         let meets = |due: usize, to| timeline.during(turns..due).life(self.cycles, square, degree, to);
-        pins.filter_map(|&(site, odd)| Some((self.due(half, site).filter(|&due| due >= turns)?, odd)))
-            .map(|(due, odd)| {
-                if odd {
-                    meets(due, 1)
-                } else {
-                    meets(due, 0).max(meets(due, 2))
-                }
-            })
-            .fold(both.life(self.cycles, square, degree, 2), Life::min)
+        pins.filter_map(|&(site, pinned)| {
+            let due = self.due(half, site).filter(|&due| due >= turns)?;
+            pinned.allowed(half).iter().map(|&to| meets(due, to)).max()
+        })
+        .fold(both.life(self.cycles, square, degree, 2), Life::min)
     }
 
     /// Whether the pins can hold at all. The steps heed only squares that are on the frontier.

@@ -1,8 +1,8 @@
 //! Counting one slice.
 //!
 //! The halves go forward side by side. Once a separator square is settled in both, the states in
-//! which its degree is odd never again meet those in which it is even. So large layers are split
-//! there, and the two parts are finished one after the other. That repeats no work, and the layers
+//! which it has one degree never again meet those in which it has another. So large layers are split
+//! there, and the three parts are finished one after the other. That repeats no work, and the layers
 //! shrink about as fast as they grow. If they outgrow the memory all the same, the parts that are
 //! finished still count, and the others are handed back as smaller slices.
 
@@ -10,11 +10,11 @@ use std::ops::Range;
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::cut::{Pin, Site};
+use super::cut::{Degree, Pin, Site};
 use super::layer::{self, Halt, Layer, Weights};
 use super::meet::{add, join};
 use super::schedule::Schedule;
-use super::step::Step;
+use super::step::{Pattern, Step};
 use crate::engine::Control;
 
 /// For showing progress: roughly how much of a part's work is behind it when it splits.
@@ -22,6 +22,10 @@ const SHARE_BEFORE_SPLIT: f64 = 0.2;
 
 /// The pins of a slice, and its part of its unit's progress.
 pub(super) type Part = (Vec<Pin>, Range<f64>);
+
+fn bytes(layers: &[Layer; 2]) -> isize {
+    layers.iter().map(|layer| layer::bytes(layer)).sum()
+}
 
 pub(super) struct Slice<'a> {
     schedule: &'a Schedule<'a>,
@@ -127,7 +131,7 @@ impl<'a> Slice<'a> {
                 )?;
             }
         }
-        let bytes = layers.iter().map(|layer| layer::bytes(layer)).sum();
+        let bytes = bytes(&layers);
         if layers.iter().any(Vec::is_empty) {
             drop(layers);
         } else if place == self.settling[0].len() {
@@ -139,33 +143,60 @@ impl<'a> Slice<'a> {
                 self.control,
             )?;
             self.sums = add(std::mem::take(&mut self.sums), sums)?;
-        } else if bytes < self.small || self.pins.iter().any(|pin| pin.0 == self.site(place)) {
+        } else if bytes < self.small || self.is_fixed(place) {
             return self.finish(layers, turns, place + 1, share);
         } else {
-            let odd: [Layer; 2] = layers.each_mut().map(|layer| {
-                let odd = layer
-                    .extract_if(.., |(pattern, _)| pattern.ones >> place & 1 != 0)
-                    .collect();
-                layer.shrink_to_fit();
-                odd
-            });
-            self.done += SHARE_BEFORE_SPLIT * share;
-            self.control.set_fraction(self.done);
-            let share = (1.0 - SHARE_BEFORE_SPLIT) * share;
-            let odd_share =
-                share * odd.iter().map(|layer| layer::bytes(layer)).sum::<isize>() as f64 / bytes as f64;
-            // The even part is the smaller, so it is the one to finish while the other is held.
-            self.waiting
-                .push(([&self.pins[..], &[(self.site(place), true)]].concat(), odd_share));
-            self.pins.push((self.site(place), false));
-            self.finish(layers, turns, place + 1, share - odd_share)?;
-            self.pins = self.waiting.pop().expect("the odd part waits").0;
-            return self.finish(odd, turns, place + 1, odd_share);
+            return self.split(layers, turns, place, share);
         }
         self.room.fetch_add(bytes, Relaxed);
         self.done += share;
         self.control.set_fraction(self.done);
         Ok(())
+    }
+
+    /// Finishes the states with each degree at a settled place, one degree after the other.
+    fn split(
+        &mut self,
+        mut layers: [Layer; 2],
+        turns: [usize; 2],
+        place: usize,
+        share: f64,
+    ) -> Result<(), Halt> {
+        self.done += SHARE_BEFORE_SPLIT * share;
+        self.control.set_fraction(self.done);
+        let share_per_byte = (1.0 - SHARE_BEFORE_SPLIT) * share / bytes(&layers) as f64;
+        let site = self.site(place);
+        let mut other_pins = self.pins.clone();
+        other_pins.retain(|pin| pin.0 != site);
+        let mut parts = Vec::new();
+        // Degree one has the most states, so it is finished last, when no other part is held.
+        for degree in [Degree::One, Degree::Two, Degree::Zero] {
+            let part: [Layer; 2] = [0, 1].map(|half| {
+                let has_degree =
+                    |(pattern, _): &mut (Pattern, _)| degree.allowed(half).contains(&pattern.degree(place));
+                layers[half].extract_if(.., has_degree).collect()
+            });
+            // A degree that has no states may be one that the pins bar, and so no part of this slice.
+            if bytes(&part) > 0 {
+                let pins = [&other_pins[..], &[(site, degree)]].concat();
+                self.waiting.push((pins, share_per_byte * bytes(&part) as f64));
+                parts.push(part);
+            }
+        }
+        drop(layers);
+        while let Some(part) = parts.pop() {
+            let (pins, share) = self.waiting.pop().expect("each part waits its turn");
+            self.pins = pins;
+            self.finish(part, turns, place + 1, share)?;
+        }
+        Ok(())
+    }
+
+    /// Whether the pins leave a place one degree.
+    fn is_fixed(&self, place: usize) -> bool {
+        self.pins
+            .iter()
+            .any(|&(site, degree)| site == self.site(place) && degree != Degree::Even)
     }
 
     fn site(&self, place: usize) -> Site {

@@ -28,6 +28,10 @@ impl Pattern {
         self.ones.count_ones() as usize
     }
 
+    pub fn degree(self, place: usize) -> u8 {
+        (self.ones >> place & 1) as u8 + 2 * (self.twos >> place & 1) as u8
+    }
+
     /// Forgets the degrees of some places, and whether the cycle is complete.
     #[inline(always)]
     pub fn without(self, places: Places) -> Self {
