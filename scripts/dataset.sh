@@ -69,7 +69,6 @@ A307944 8 fiveleaper
 A272568 21 knight-from-corner
 A272469 23 king-from-corner
 A288967 5 rook
-A268838 9 wazir-torus
 EOF
 "$CHESSWALK" run --out "$knight" --entry A165134 --terms 9 --double-check
 
@@ -79,7 +78,7 @@ sequence() {
 }
 family() { python3 "$ROOT/scripts/graph_family.py" "$@"; }
 sequence A288033 king total --boards nxn --piece king --terms 11
-family andrasfai 1 9 | sequence A288034 andrasfai total --graphs -
+family andrasfai 1 8 | sequence A288034 andrasfai total --graphs -
 family fibonacci-cube 1 8 | sequence A291917 fibonacci-cube total --graphs - --closed
 
 while read -r entry folder; do

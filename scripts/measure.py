@@ -2,10 +2,10 @@
 
 import os
 import resource
+import select
 import signal
 import subprocess
 import tempfile
-import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,11 +28,14 @@ def measure(command: list[str], limit: float, address_space: int | None = None) 
         process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         if address_space is not None:
             resource.prlimit(process.pid, resource.RLIMIT_AS, (address_space, address_space))
-        timer = threading.Timer(limit, process.send_signal, [signal.SIGKILL])
-        timer.start()
+        # Popen's own waiting would discard the peak memory.
+        ending = os.pidfd_open(process.pid)
+        has_ended, _, _ = select.select([ending], [], [], limit)
+        os.close(ending)
+        if not has_ended:
+            os.kill(process.pid, signal.SIGKILL)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
-        timer.cancel()
         process.returncode = status
         output.seek(0)
         return Measured(output.read().decode() if status == 0 else None, seconds, 1024 * usage.ru_maxrss)

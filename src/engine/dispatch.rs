@@ -20,6 +20,8 @@ pub(crate) struct Means {
     /// Processor time for a trial of the job itself, by the engines that have no model. It is counted
     /// as work done, and not read from a clock, so every machine finds the same price.
     pub trial_seconds: f64,
+    /// Memory for that trial. It is less than the job's where the price is for a larger machine.
+    pub trial_memory: u64,
 }
 
 /// The engines, for one problem.

@@ -9,6 +9,10 @@ use sysinfo::System;
 
 use crate::error::{Error, Result};
 
+/// Each thread has its own stack, scratch space and share of the allocator's pages, so a limit on memory
+/// allows one for so many bytes.
+const BYTES_PER_THREAD: u64 = 32 << 20;
+
 /// What a count may use of the machine.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -51,7 +55,11 @@ impl Limits {
             // A tenth is left for the system and for errors in the predictions.
             limits.into_iter().flatten().min().unwrap_or(u64::MAX) / 10 * 9
         });
-        Self { threads, memory }
+        let fitting = usize::try_from(memory / BYTES_PER_THREAD).unwrap_or(usize::MAX);
+        Self {
+            threads: threads.min(fitting.max(1)),
+            memory,
+        }
     }
 
     pub(crate) fn pool(self) -> Result<ThreadPool> {
@@ -104,6 +112,12 @@ fn cgroup_memory(root: &Path, membership: &str) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::cgroup_memory;
+
+    #[test]
+    fn little_memory_allows_few_threads() {
+        let threads = |memory| super::Limits::new(Some(8), Some(memory)).threads;
+        assert_eq!([1, 64 << 20, 1 << 30].map(threads), [1, 2, 8]);
+    }
 
     #[test]
     fn the_tightest_enclosing_control_group_sets_the_limit() {

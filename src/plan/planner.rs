@@ -19,6 +19,8 @@ use crate::words::{YEAR, describe_seconds};
 
 /// What any job costs besides its counting: splitting it, and saving its answer.
 const OVERHEAD_SECONDS: f64 = 2e-3;
+/// A guess counts as this many times as long, so that it must beat a firm price clearly.
+const DOUBT: f64 = 2.0;
 /// No job may take one core longer.
 const CEILING_SECONDS: f64 = 100.0 * YEAR;
 /// With more lengths than this, a board is swept before its searches are priced; and they are not
@@ -39,8 +41,14 @@ pub(crate) struct PricedJob {
 
 impl PricedJob {
     /// The processor time that is left.
-    pub fn seconds(&self) -> f64 {
+    pub fn expected_seconds(&self) -> f64 {
         (self.price.cost.seconds - self.saved_seconds).max(self.price.cost.seconds / 1000.0)
+    }
+
+    /// The same, as the planner weighs it.
+    pub fn seconds(&self) -> f64 {
+        let doubt = if self.price.is_guess { DOUBT } else { 1.0 };
+        doubt * self.expected_seconds()
     }
 }
 
@@ -81,7 +89,10 @@ pub(crate) struct Planner<'a> {
     /// What needs no counting.
     pub known: &'a Knowledge,
     pub engine: Engine,
+    /// What the jobs may use.
     pub memory: u64,
+    /// What their trials may use: the same, unless the plan is only to see what more memory would gain.
+    pub trial_memory: u64,
     /// Jobs that have saved units, with the predicted seconds of those.
     pub begun: &'a [(Job, f64)],
     /// A job that would take one core longer than this many seconds is refused.
@@ -98,6 +109,7 @@ impl<'a> Planner<'a> {
             known,
             engine: Engine::Auto,
             memory,
+            trial_memory: memory,
             begun: &[],
             ceiling: CEILING_SECONDS,
             barred: None,
@@ -226,6 +238,7 @@ impl<'a> Planner<'a> {
             Means {
                 memory: self.memory,
                 trial_seconds,
+                trial_memory: self.trial_memory,
             },
         );
         let price = price.map_err(|reason| Error::limit(format!("{job} is not possible: {reason}")))?;

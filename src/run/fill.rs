@@ -120,9 +120,11 @@ impl Session {
             seconds,
         };
         self.planning(ledger.known(), &begun, |planner| {
+            let memory = request.planned_memory(self.limits.memory);
             let planner = Planner {
                 engine: request.engine,
-                memory: request.planned_memory(self.limits.memory),
+                memory,
+                trial_memory: memory,
                 ..planner
             };
             let plan = plan::plan(&planner, request, &situation)?;

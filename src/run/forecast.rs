@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Instant;
 
 use serde::Serialize;
 
@@ -85,12 +86,15 @@ impl Session {
             _ => None,
         };
         let mut start = Start::new(self, request, folder.as_ref())?;
+        let started = Instant::now();
         let (plan, refused) = match self.plan(&start, self.time_limit_seconds()) {
             Err(reason) if reason.kind == ErrorKind::Limit && !request.extend => {
                 self.plan_what_is_possible(&mut start).unwrap_or(Err(reason))?
             }
             plan => (plan?, Vec::new()),
         };
+        // A run has to plan too.
+        let planning_seconds = started.elapsed().as_secs_f64();
         let ledger = &start.ledger;
         let jobs = plan
             .unfinished(ledger)
@@ -131,7 +135,11 @@ impl Session {
             jobs: jobs.iter().zip(&timings).map(describe).collect(),
             jobs_in_time,
             threads: self.limits.threads,
-            seconds: seconds_of_first(jobs.len()),
+            seconds: if jobs.is_empty() {
+                0.0
+            } else {
+                planning_seconds + seconds_of_first(jobs.len())
+            },
             bytes: timings
                 .iter()
                 .map(|timing| timing.bytes as u64)

@@ -191,7 +191,7 @@ impl<'a> Paces<'a> {
         let threads = self
             .limits
             .threads
-            .min(Limits::new(None, Some(0)).threads)
+            .min(Limits::new(None, Some(u64::MAX)).threads)
             .min(MOST_TRIAL_THREADS)
             .min(fitting as usize);
         let [predicted, processor, wall] = std::thread::scope(|scope| {
@@ -221,6 +221,7 @@ impl<'a> Paces<'a> {
         let means = Means {
             memory: self.limits.memory,
             trial_seconds: 0.0,
+            trial_memory: 0,
         };
         let is_small = |&job: &Job| {
             self.engines

@@ -28,8 +28,7 @@ pub(super) enum Report {
     Tick(f64),
 }
 
-/// How many units run at once. A thread's allocator keeps what its largest
-/// unit took, so the largest units must fit together even if they never run together.
+/// How many units run at once: as many of the largest as fit together.
 fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
     let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
     sizes.sort_by(|a, b| b.total_cmp(a));
@@ -59,6 +58,26 @@ impl Drop for StopOnPanic<'_> {
 
 /// Runs units until all are done or `stop` is set. An error from `report` sets it.
 pub(super) fn run_units(
+    pool: &ThreadPool,
+    limits: Limits,
+    stop: &AtomicBool,
+    split: &dyn Split,
+    units: Vec<Unit>,
+    mut report: impl FnMut(Report) -> Result<()>,
+) -> Result<()> {
+    // A few units that are too large to run together must not keep the others from doing so.
+    let is_crowded = workers(split, &units, limits) < limits.threads.min(units.len());
+    let share = limits.memory as f64 / limits.threads as f64;
+    let (large, small) = units
+        .into_iter()
+        .partition(|unit| is_crowded && !split.units_are_parallel() && unit.cost.bytes > share);
+    [large, small]
+        .into_iter()
+        .filter(|units: &Vec<Unit>| !units.is_empty())
+        .try_for_each(|units| run_together(pool, limits, stop, split, units, &mut report))
+}
+
+fn run_together(
     pool: &ThreadPool,
     limits: Limits,
     stop: &AtomicBool,

@@ -71,7 +71,7 @@ impl Session {
         self.announce(&needed, fraction, storage);
         let mut assignment = Assignment::new(shards);
         let mut unfinished = Vec::new();
-        let mut later = fraction * needed.iter().map(PricedJob::seconds).sum::<f64>();
+        let mut later = fraction * needed.iter().map(PricedJob::expected_seconds).sum::<f64>();
         for priced in jobs {
             let job = priced.job;
             let splitter = Splitter {
@@ -86,7 +86,7 @@ impl Session {
                 }
                 continue;
             }
-            later -= fraction * priced.seconds();
+            later -= fraction * priced.expected_seconds();
             let started = Instant::now();
             self.stop.set_position(job, 0);
             self.tell(Event::Started(&job.to_string()));
@@ -137,7 +137,7 @@ impl Session {
     /// Says how long long work will take, by the same reckoning as `plan` and `status`.
     fn announce(&self, jobs: &[PricedJob], share: f64, storage: &dyn Storage) {
         let threads = self.limits.threads;
-        let predicted = share * jobs.iter().map(PricedJob::seconds).sum::<f64>();
+        let predicted = share * jobs.iter().map(PricedJob::expected_seconds).sum::<f64>();
         if self.options.observer.is_none() || predicted < ANNOUNCED_SECONDS * threads as f64 {
             return;
         }

@@ -20,6 +20,8 @@ const SHARDS: usize = 64;
 const TASK_STATES: usize = 256;
 /// A batch aims at this many moves.
 const BATCH_MOVES: f64 = 200_000.0;
+/// A step's first batch allows for this many moves from each state, and the others for as many as it had.
+const FIRST_MOVES_PER_STATE: f64 = 64.0;
 /// The time to merge a move, and each word of its weight.
 const MOVE_SECONDS: f64 = 70e-9;
 const WORD_SECONDS: f64 = 4e-9;
@@ -200,7 +202,6 @@ struct Carrier<'a, R> {
     whole_walks: Weight,
     progress: Progress,
     spent: f64,
-    moves_per_state: f64,
 }
 
 impl<R: Rules> Carrier<'_, R> {
@@ -212,6 +213,7 @@ impl<R: Rules> Carrier<'_, R> {
         let mut tables: Vec<Table<R::State>> = vec![Table::default(); shards];
         let mut heap_bytes = 0;
         let mut bytes = 0.0;
+        let mut moves_per_state = FIRST_MOVES_PER_STATE;
         let mut seconds = self.rules.step_seconds();
         while layer.states > 0 && self.spent <= self.allowance.seconds {
             self.control.check()?;
@@ -222,7 +224,7 @@ impl<R: Rules> Carrier<'_, R> {
             let most_moves = BATCH_MOVES
                 .min(free / 8.0 / entry_bytes as f64)
                 .min(self.allowance.seconds / MOVE_SECONDS / 4.0);
-            let batch = layer.take(((most_moves / self.moves_per_state) as usize).max(TASK_STATES / 8));
+            let batch = layer.take(((most_moves / moves_per_state) as usize).max(TASK_STATES / 8));
             let expansions: Vec<_> = batch
                 .par_chunks(TASK_STATES)
                 .map(|states| expand(self.rules, layer.step, states, shards))
@@ -246,7 +248,7 @@ impl<R: Rules> Carrier<'_, R> {
                 seconds += WORD_SECONDS * expansion.words as f64;
             }
             seconds += (MOVE_SECONDS + self.rules.move_seconds()) * moves as f64;
-            self.moves_per_state = moves as f64 / batch.len() as f64;
+            moves_per_state = moves as f64 / batch.len() as f64;
             self.progress.step_seconds[layer.step] += seconds;
             self.spent += std::mem::take(&mut seconds);
             bytes = SLACK * (tables.iter().map(Table::len).sum::<usize>() * entry_bytes + heap_bytes) as f64;
@@ -287,7 +289,6 @@ pub(super) fn carry<R: Rules>(
         whole_walks: Weight::ZERO,
         progress,
         spent: 0.0,
-        moves_per_state: 1.0,
     };
     let (starts, length) = rules.starts();
     let first: Vec<_> = starts

@@ -36,9 +36,11 @@ use sparse::Sparse;
 pub(super) use sweep_order::SweepOrders;
 
 /// The memory of the program around the layers.
-const BASE_BYTES: f64 = 16e6;
-/// An unfinished trial's extrapolation is multiplied by this, so that it must beat a model clearly.
-const DOUBT: f64 = 2.0;
+const BASE_BYTES: f64 = 24e6;
+/// The allocator holds this much for each byte that is in use.
+const SLACK: f64 = 1.25;
+/// The two engines are tried at the same time.
+const TRIALS_AT_ONCE: f64 = 2.0;
 
 /// What the longest trial of a job has shown.
 #[derive(Clone)]
@@ -87,7 +89,7 @@ fn attempt(
 }
 
 fn room(prepared: &Prepared, memory: u64) -> f64 {
-    (memory as f64 - BASE_BYTES).max(prepared.thresholds.least_room)
+    ((memory as f64 - BASE_BYTES) / SLACK).max(prepared.thresholds.least_room)
 }
 
 pub(super) fn price(
@@ -102,24 +104,24 @@ pub(super) fn price(
     {
         return Ok(trial.price);
     }
-    let room = room(prepared, means.memory);
     let allowance = Allowance {
         seconds: means.trial_seconds,
-        bytes: room,
+        bytes: room(prepared, means.trial_memory) / TRIALS_AT_ONCE,
     };
     let progress = attempt(prepared, job, allowance, control)?
         .map_err(|Stopped| Unsupported::new("its trial was stopped"))?;
+    let room = room(prepared, means.memory);
     let whole = progress.extrapolate();
     let is_guess = progress.counts.is_none();
     // States that do not fit together cannot merge, so their work is repeated.
     let repeats = if is_guess {
-        DOUBT * (whole.bytes / room).max(1.0)
+        (whole.bytes / room).max(1.0)
     } else {
         1.0
     };
     let cost = Cost {
         seconds: whole.seconds * repeats,
-        bytes: BASE_BYTES + whole.bytes.min(room),
+        bytes: (BASE_BYTES + SLACK * whole.bytes.min(room)).floor(),
     };
     let price = Price {
         cost,

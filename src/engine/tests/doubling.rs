@@ -80,6 +80,7 @@ fn squares_out_of_reach_of_a_fixed_end_add_little_to_the_predicted_cost() {
                 Means {
                     memory: u64::MAX,
                     trial_seconds: 0.0,
+                    trial_memory: 0,
                 },
             )
             .unwrap()

@@ -144,7 +144,7 @@ proptest! {
         problem.end = problem.end.map(|end| if is_far_corner { "opposite".parse().unwrap() } else { end });
         for (tours, order) in [(true, Order::First), (true, Order::Second), (false, Order::First), (false, Order::Second)] {
             let question = Question::Strip { board: board(case.size.0, case.size.1), growing: Side::Width, tours };
-            let means = Means { memory: u64::MAX, trial_seconds: 0.004 };
+            let means = Means { memory: u64::MAX, trial_seconds: 0.004, trial_memory: u64::MAX };
             if !engines(&problem).price(Job { question, method: Method::Transfer, order }, means).is_ok_and(|price| !price.is_guess) { continue; }
             let found = counts(&answer_to(&problem, question, (Method::Transfer, order)));
             for (length, found) in (1..).zip(found) {

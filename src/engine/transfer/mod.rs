@@ -28,8 +28,8 @@ use rules::{End, Rules};
 const STATE_SECONDS: f64 = 450e-9;
 const WORD_SECONDS: f64 = 0.8e-9;
 const MOVE_SECONDS: f64 = 4e-9;
-const BASE_BYTES: f64 = 16e6;
-const BYTES_PER_STATE: f64 = 70.0;
+const BASE_BYTES: f64 = 24e6;
+const BYTES_PER_STATE: f64 = 90.0;
 /// Each added rank multiplies the states by a little more than the one before it did.
 const QUICKENING: f64 = 1.2;
 const LEAST_GROWTH: f64 = 3.0;
@@ -138,8 +138,8 @@ impl Strip {
         means: Means,
         control: &Control<'_>,
     ) -> Result<Price, Unsupported> {
-        let most_states =
-            (means.trial_seconds / STATE_SECONDS).min(means.memory as f64 / 2.0 / BYTES_PER_STATE) as usize;
+        let most_states = (means.trial_seconds / STATE_SECONDS)
+            .min(means.trial_memory as f64 / 2.0 / BYTES_PER_STATE) as usize;
         let listed = |rules: &Rules| {
             Self::listed(rules, listings, most_states, control)
                 .map_err(|Stopped| Unsupported::new("its trial was stopped"))
@@ -174,7 +174,8 @@ impl Strip {
         Ok(Price {
             cost: Cost { seconds, bytes },
             units: 1,
-            parallel: true,
+            // Numbering the states is most of the work, and one thread does it.
+            parallel: false,
             is_guess,
         })
     }
