@@ -93,7 +93,8 @@ impl Sequence {
             let is_slip = |entry: &&Self| strsim::hamming(&entry.id, &wanted) == Ok(2) && strsim::osa_distance(&entry.id, &wanted) == 1;
             let hint = entries().iter().find(is_slip).map_or_else(String::new, |entry| format!("; did you mean '{}', {}?", entry.id, entry.description()));
             Error::input(format!(
-                "unknown entry {}{hint} (`chesswalk pieces` lists them; for any other row or column, give --row N or --column K with --piece)",
+                "unknown entry {}{hint} (`chesswalk pieces` lists them; for any other row or column, give \
+                 --row N or --column K with --piece; `chesswalk sequence` counts and compares any other family)",
                 excerpt(id)
             ))
         })
