@@ -25,7 +25,7 @@ const DOUBT: f64 = 2.0;
 const CEILING_SECONDS: f64 = 100.0 * YEAR;
 /// With more lengths than this, a board is swept before its searches are priced; and they are not
 /// priced at all if the sweep takes less than so many seconds.
-const MANY_LENGTHS: usize = 40;
+const MANY_LENGTHS: usize = 32;
 const QUICK_SECONDS: f64 = 2.0;
 /// A move is listed at both its ends, in a board's graph and in its component's, in lists that grow.
 const BYTES_PER_MOVE: u64 = 12;

@@ -28,6 +28,8 @@ const LONG_TRIAL_SECONDS: f64 = 0.2;
 const HOPELESS_GUESS: f64 = 300.0;
 /// A sweep with a model is looked at only if there are this many seconds to save.
 const WORTH_A_LOOK_SECONDS: f64 = 0.15;
+/// Up to this many squares, an outlook costs less than the first round of trials.
+const QUICK_OUTLOOK_SQUARES: u128 = 128;
 /// The most that the search for an order is taken to gain on a plain one: if the best price is below so
 /// many seconds, and if it is not.
 const LONG_SECONDS: f64 = 20.0;
@@ -122,6 +124,19 @@ impl Offers<'_> {
             .collect();
         for (job, quote) in quotes {
             self.add(job, quote);
+        }
+    }
+
+    /// Prices the whole sweep if that is quick, so that the early trials do not take longer than it would.
+    fn glance_at(&mut self, job: Job) {
+        let engines = self.planner.engines;
+        let is_small = |board| engines.problem().squares(board) <= QUICK_OUTLOOK_SQUARES;
+        if job.question.board().is_some_and(is_small)
+            && engines
+                .outlook(job)
+                .is_ok_and(|seconds| seconds < WORTH_A_LOOK_SECONDS)
+        {
+            self.add(job, self.planner.quote(job, 0.0));
         }
     }
 
@@ -246,6 +261,11 @@ impl Planner<'_> {
             }
         }
         for round in 0..USUAL_ROUNDS {
+            if round == 1
+                && let Some(job) = self.job(question(Method::Frontier), Method::Frontier)
+            {
+                offers.glance_at(job);
+            }
             if round == EARLY_ROUNDS {
                 (self.report)(question(Method::Halves));
                 offers.look_at(&by_model);
