@@ -28,6 +28,6 @@ pub(crate) use layered::Sampler;
 pub(crate) use layout::Layout;
 pub(crate) use partial::Partial;
 use prepared::{Cache, Prepared, Thresholds};
-pub(crate) use split::{Control, Cost, Inconsistent, Price, Split, Stopped, Unit, Unsupported};
+pub(crate) use split::{Checkpoint, Control, Cost, Inconsistent, Price, Split, Stopped, Unit, Unsupported};
 pub(crate) use transfer::Strip;
 use walks::{MAX_SPAN, Motion, Walks};

@@ -1,5 +1,6 @@
 //! The contract between an engine and whatever runs it.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
@@ -77,12 +78,23 @@ pub(crate) trait Split: Send + Sync {
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent>;
 }
 
+/// What a long unit needs to carry on from where it is.
+#[derive(Clone, Debug)]
+pub(crate) struct Checkpoint {
+    /// How much of the unit is done.
+    pub fraction: f64,
+    /// One line of text, which only the unit's engine reads.
+    pub state: String,
+}
+
 /// A running unit's link to its scheduler.
 #[derive(Debug)]
 pub(crate) struct Control<'a> {
     stop: &'a AtomicBool,
     /// The bits of an `f32`.
     fraction: AtomicU32,
+    restored: Option<String>,
+    offered: Mutex<Option<Checkpoint>>,
 }
 
 impl<'a> Control<'a> {
@@ -90,7 +102,37 @@ impl<'a> Control<'a> {
         Self {
             stop,
             fraction: AtomicU32::new(0),
+            restored: None,
+            offered: Mutex::default(),
         }
+    }
+
+    /// For a unit that an earlier run began.
+    pub fn resuming(stop: &'a AtomicBool, checkpoint: Checkpoint) -> Self {
+        let mut control = Self::new(stop);
+        control.set_fraction(checkpoint.fraction);
+        control.restored = Some(checkpoint.state);
+        control
+    }
+
+    /// The state that the unit may carry on from.
+    pub fn restored(&self) -> Option<&str> {
+        self.restored.as_deref()
+    }
+
+    /// The scheduler saves the latest of these from time to time.
+    pub fn offer_checkpoint(&self, fraction: f64, state: String) {
+        *self
+            .offered
+            .lock()
+            .expect("nothing panics while holding the lock") = Some(Checkpoint { fraction, state });
+    }
+
+    pub fn take_checkpoint(&self) -> Option<Checkpoint> {
+        self.offered
+            .lock()
+            .expect("nothing panics while holding the lock")
+            .take()
     }
 
     /// Engines call this several times a second.

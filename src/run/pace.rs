@@ -55,11 +55,7 @@ impl<'a> Paces<'a> {
     pub fn new(engines: &'a Engines, limits: Limits, journals: &[Saved]) -> Self {
         let mut paces = HashMap::new();
         for saved in journals {
-            let taken: f64 = saved
-                .records
-                .iter()
-                .map(|record| record.micros as f64 / 1e6)
-                .sum();
+            let taken = saved.taken_seconds();
             if let Some(job) = saved.job().filter(|_| taken > ENOUGH_SAVED_SECONDS) {
                 paces.insert(
                     kind(job),

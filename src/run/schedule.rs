@@ -1,17 +1,20 @@
 //! Running units on the rayon pool, longest first, as many at once as threads and memory allow. The
 //! calling thread only collects results, so saving them never holds up a worker.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use crate::engine::{Control, Cost, Partial, Split, Unit};
+use crate::engine::{Checkpoint, Control, Cost, Partial, Split, Unit};
 use crate::error::Result;
 use crate::plan::Limits;
 
 const TICK: Duration = Duration::from_millis(100);
+/// The least time between checkpoints, which keeps a night's journal small. A stop saves the latest at once.
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
 /// Units that run together are saved together. So a batch is at most this long, and each worker has
 /// many, to end at much the same time.
 const BATCH_SECONDS: f64 = 60.0;
@@ -24,9 +27,46 @@ fn seconds(units: &[Unit]) -> f64 {
 pub(super) enum Report {
     /// A unit is done, in this much time summed over its threads.
     Finished(Unit, Partial, Duration),
+    /// A unit has come so far, in this much time summed over its threads.
+    Begun(Unit, Checkpoint, Duration),
     /// Time has passed. The units in progress have done this many predicted seconds.
     Tick(f64),
 }
+
+/// Units that run together, with their link to the scheduler.
+struct Batch<'a> {
+    units: Vec<Unit>,
+    control: Control<'a>,
+    started: OnceLock<Instant>,
+}
+
+impl<'a> Batch<'a> {
+    /// Only a unit that runs alone has checkpoints.
+    fn new(units: Vec<Unit>, stop: &'a AtomicBool, checkpoint_of: CheckpointOf<'_>) -> Self {
+        let control = match checkpoint_of(&units[0]).filter(|_| units.len() == 1) {
+            Some(checkpoint) => Control::resuming(stop, checkpoint),
+            None => Control::new(stop),
+        };
+        Self {
+            units,
+            control,
+            started: OnceLock::new(),
+        }
+    }
+
+    /// The checkpoint that its unit has offered since the last one was taken.
+    fn checkpoint(&self, threads: u32) -> Option<Report> {
+        let time = self.started.get()?.elapsed() * threads;
+        Some(Report::Begun(
+            self.units[0],
+            self.control.take_checkpoint()?,
+            time,
+        ))
+    }
+}
+
+/// Where an earlier run left a unit.
+type CheckpointOf<'a> = &'a dyn Fn(&Unit) -> Option<Checkpoint>;
 
 /// How many units run at once: as many of the largest as fit together.
 fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
@@ -63,6 +103,7 @@ pub(super) fn run_units(
     stop: &AtomicBool,
     split: &dyn Split,
     units: Vec<Unit>,
+    checkpoint_of: CheckpointOf<'_>,
     mut report: impl FnMut(Report) -> Result<()>,
 ) -> Result<()> {
     // A few units that are too large to run together must not keep the others from doing so.
@@ -74,7 +115,7 @@ pub(super) fn run_units(
     [large, small]
         .into_iter()
         .filter(|units: &Vec<Unit>| !units.is_empty())
-        .try_for_each(|units| run_together(pool, limits, stop, split, units, &mut report))
+        .try_for_each(|units| run_together(pool, limits, stop, split, units, checkpoint_of, &mut report))
 }
 
 fn run_together(
@@ -83,6 +124,7 @@ fn run_together(
     stop: &AtomicBool,
     split: &dyn Split,
     units: Vec<Unit>,
+    checkpoint_of: CheckpointOf<'_>,
     mut report: impl FnMut(Report) -> Result<()>,
 ) -> Result<()> {
     let workers = workers(split, &units, limits);
@@ -97,9 +139,9 @@ fn run_together(
     } else {
         1
     };
-    let controlled: &Vec<_> = &batches
+    let batches: &Vec<_> = &batches
         .into_iter()
-        .map(|batch| (batch, Control::new(stop)))
+        .map(|units| Batch::new(units, stop, checkpoint_of))
         .collect();
     let next = &AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();
@@ -107,12 +149,18 @@ fn run_together(
         for sender in vec![sender; workers] {
             scope.spawn(move |_| {
                 let _guard = StopOnPanic(stop);
-                while let Some((batch, control)) = controlled.get(next.fetch_add(1, Relaxed)) {
-                    let started = Instant::now();
+                while let Some(Batch {
+                    units: batch,
+                    control,
+                    started,
+                }) = batches.get(next.fetch_add(1, Relaxed))
+                {
+                    let started = started.get_or_init(Instant::now);
                     let Ok(partials) = control.check().and_then(|()| split.run_batch(batch, control)) else {
                         break;
                     };
                     control.set_fraction(0.0);
+                    control.take_checkpoint();
                     let time = started.elapsed() * threads_each;
                     for (unit, partial) in batch.iter().zip(partials) {
                         let share = if batch.len() > 1 {
@@ -127,21 +175,28 @@ fn run_together(
             });
         }
         let mut next_tick = Instant::now() + TICK;
+        let mut next_checkpoint = Instant::now();
         let mut collect = || loop {
-            match receiver.recv_timeout(next_tick.saturating_duration_since(Instant::now())) {
-                Ok(finished) => report(finished)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            let received = receiver.recv_timeout(next_tick.saturating_duration_since(Instant::now()));
+            let is_over = matches!(received, Err(RecvTimeoutError::Disconnected));
+            if let Ok(finished) = received {
+                report(finished)?;
             }
-            if Instant::now() >= next_tick {
-                next_tick = Instant::now() + TICK;
-                report(Report::Tick(
-                    controlled
-                        .iter()
-                        .map(|(batch, control)| seconds(batch) * control.fraction())
-                        .sum(),
-                ))?;
+            if !is_over && Instant::now() < next_tick {
+                continue;
             }
+            next_tick = Instant::now() + TICK;
+            if stop.load(Relaxed) || Instant::now() >= next_checkpoint {
+                for begun in batches.iter().filter_map(|batch| batch.checkpoint(threads_each)) {
+                    next_checkpoint = Instant::now() + CHECKPOINT_EVERY;
+                    report(begun)?;
+                }
+            }
+            if is_over {
+                return Ok(());
+            }
+            let under_way = |batch: &Batch<'_>| seconds(&batch.units) * batch.control.fraction();
+            report(Report::Tick(batches.iter().map(under_way).sum()))?;
         };
         collect().inspect_err(|_| stop.store(true, Relaxed))
     })

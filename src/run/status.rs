@@ -133,7 +133,7 @@ impl Status {
                 .flat_map(|plan| &plan.jobs)
                 .any(|priced| priced.job == job)
         };
-        for saved in journals.iter().filter(|saved| !saved.records.is_empty()) {
+        for saved in journals.iter().filter(|saved| saved.has_work()) {
             if let Some(job) = saved.job().filter(|&job| !is_planned(job) && !ledger.has(job)) {
                 status.left.push(JobStatus {
                     job: job.to_string(),

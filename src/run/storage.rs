@@ -1,5 +1,6 @@
 //! Where finished work goes: a folder with its journals, or only memory.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Session;
@@ -8,7 +9,7 @@ use crate::engine::{Layout, Split};
 use crate::error::{Error, Result};
 use crate::plan::PricedJob;
 use crate::store::LockedFolder;
-use crate::store::journal::{Header, Journal, Saved};
+use crate::store::journal::{Begun, Header, Journal, Saved};
 use crate::table::{Finding, Job, Knowledge, Ledger};
 
 /// How a job's units are made.
@@ -56,6 +57,8 @@ pub(super) struct OpenJob {
     pub job: Job,
     pub split: Box<dyn Split>,
     pub sum: UnitSum,
+    /// The checkpoints that earlier runs left, by unit. They are used once.
+    pub begun: BTreeMap<u32, Begun>,
     pub journal: Option<Journal>,
     /// Whether its units were made by an earlier run, perhaps for more memory.
     pub is_restored: bool,
@@ -88,6 +91,7 @@ impl Storage for Ledger {
             job,
             split: splitter.split(job, None)?,
             sum: UnitSum::default(),
+            begun: BTreeMap::new(),
             journal: None,
             is_restored: false,
         })
@@ -130,7 +134,7 @@ impl Journalled {
             for problem in &saved.problems {
                 splitter.session.warn(problem);
             }
-            let Some(header) = saved.header.as_ref().filter(|_| !saved.records.is_empty()) else {
+            let Some(header) = saved.header.as_ref().filter(|_| saved.has_work()) else {
                 continue;
             };
             let has_its_layout = |other: &&Saved| {
@@ -167,8 +171,11 @@ impl Journalled {
         }
         let work = |division: &Division<'_>| {
             let records = division.journals.iter().flat_map(|saved| &saved.records);
+            let begun = division.journals.iter().flat_map(|saved| saved.begun.values());
             records
-                .map(|record| u128::from(record.predicted_micros) + 1)
+                .map(|record| record.predicted_micros)
+                .chain(begun.map(|begun| begun.predicted_micros))
+                .map(|micros| u128::from(micros) + 1)
                 .sum::<u128>()
         };
         divisions.sort_by_key(work);
@@ -210,13 +217,20 @@ impl Storage for Journalled {
             ));
         }
         let sum = gather(splitter.session, job, &used, dir)?;
+        let begun = furthest_checkpoints(&used);
         self.locked.confirm_lock()?;
         let header = Header {
             job,
             units: Some(split.units().len()),
             layout: split.layout(),
         };
-        let journal = Journal::create(dir, self.locked.folder.problem(), &header, sum.records())?;
+        let journal = Journal::create(
+            dir,
+            self.locked.folder.problem(),
+            &header,
+            sum.records(),
+            begun.values(),
+        )?;
         let replaced = used
             .iter()
             .filter(|saved| saved.is_in(dir) && saved.path != journal.path);
@@ -225,6 +239,7 @@ impl Storage for Journalled {
             job,
             split,
             sum,
+            begun,
             journal: Some(journal),
             is_restored: !used.is_empty(),
         })
@@ -245,6 +260,16 @@ impl Storage for Journalled {
         }
         outcome
     }
+}
+
+fn furthest_checkpoints(journals: &[&Saved]) -> BTreeMap<u32, Begun> {
+    let mut all: Vec<&Begun> = journals.iter().flat_map(|saved| saved.begun.values()).collect();
+    all.sort_by_key(|begun| begun.predicted_micros);
+    let mut furthest = BTreeMap::new();
+    for begun in all {
+        furthest.insert(begun.unit, begun.clone());
+    }
+    furthest
 }
 
 /// The units of some journals. Of two records that disagree, either may be wrong: within the folder

@@ -2,7 +2,7 @@
 //! runs, shards and merges differ only in their storage and in which units are theirs to count.
 
 use std::collections::BTreeSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
@@ -10,10 +10,10 @@ use super::pace::Paces;
 use super::schedule::{Report, run_units};
 use super::storage::{OpenJob, Splitter, Storage};
 use super::{Event, Session};
-use crate::engine::{Inconsistent, Split, Unit};
+use crate::engine::{Checkpoint, Inconsistent, Split, Unit};
 use crate::error::{Error, Result};
 use crate::plan::{Assignment, PricedJob, Shard};
-use crate::store::journal::Record;
+use crate::store::journal::{Begun, Record};
 use crate::store::resume_command;
 use crate::table::{Finding, Job, Knowledge, Ledger, Method};
 
@@ -165,6 +165,7 @@ impl Session {
             job,
             split,
             sum,
+            begun,
             journal,
             is_restored,
         } = open;
@@ -183,18 +184,34 @@ impl Session {
         let mut saved = sum.records().count();
         self.stop.set_position(*job, saved);
         let meter = || self.meter.lock().expect("nothing panics while holding the lock");
+        // A unit that is counted again, because it is in doubt, must not start from a checkpoint.
+        let begun = std::mem::take(begun);
+        let checkpoint_of = |unit: &Unit| {
+            begun.get(&unit.id).map(|begun| Checkpoint {
+                fraction: (begun.predicted_micros as f64 / 1e6 / unit.cost.seconds).min(1.0),
+                state: begun.state.clone(),
+            })
+        };
+        let micros = |unit: Unit, took: Duration| {
+            let earlier = begun.get(&unit.id).map_or(0, |begun| begun.micros);
+            earlier.saturating_add(took.as_micros() as u64)
+        };
+        // The meter is for the work of this run.
+        let head_start = |unit: &Unit| Some(checkpoint_of(unit)?.fraction * unit.cost.seconds);
+        meter().done -= units.iter().filter_map(head_start).sum::<f64>();
         run_units(
             &self.pool,
             self.limits,
             self.stop.flag(),
             &**split,
             units,
+            &checkpoint_of,
             |report| match report {
                 Report::Finished(unit, partial, took) => {
                     let record = Record {
                         unit: unit.id,
                         predicted_micros: (unit.cost.seconds * 1e6) as u64,
-                        micros: took.as_micros() as u64,
+                        micros: micros(unit, took),
                         partial: partial.into_components(),
                     };
                     journal
@@ -207,6 +224,17 @@ impl Session {
                     meter().done += unit.cost.seconds;
                     self.stop.set_position(*job, saved);
                     Ok(())
+                }
+                Report::Begun(unit, checkpoint, took) => {
+                    let begun = Begun {
+                        unit: unit.id,
+                        predicted_micros: (checkpoint.fraction * unit.cost.seconds * 1e6) as u64,
+                        micros: micros(unit, took),
+                        state: checkpoint.state,
+                    };
+                    journal
+                        .as_mut()
+                        .map_or(Ok(()), |journal| journal.append_checkpoint(&begun))
                 }
                 Report::Tick(under_way) => {
                     let (fraction, seconds_left) =

@@ -1,16 +1,17 @@
-//! Journals: one line for each finished unit of an unfinished job.
+//! Journals: one line for each finished unit of an unfinished job, and checkpoints within long units.
 //!
 //! The first line names the format and the problem, and gives the job and what each of its units
 //! stands for, so a journal needs nothing else to be used. Every record's checksum covers that line
 //! too, so a record passes only in the journal that it was written for. A record that does not pass
 //! is never used; its unit is simply counted again.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub(crate) use super::records::{Header, Record};
+pub(crate) use super::records::{Begun, Header, Record};
 use super::{FORMAT, JOURNAL_DIR, disk, manifest, migration, spelling};
 use crate::board::Problem;
 use crate::error::{Error, Result};
@@ -22,6 +23,10 @@ fn header_prefix(problem: &Problem) -> String {
     format!("chesswalk-journal {} ", manifest::context(problem, FORMAT))
 }
 
+fn seconds(micros: impl Iterator<Item = u64>) -> f64 {
+    micros.map(|micros| micros as f64 / 1e6).sum()
+}
+
 /// What could be read of a journal.
 #[derive(Clone)]
 pub(crate) struct Saved {
@@ -29,6 +34,8 @@ pub(crate) struct Saved {
     /// None if the first line is damaged, or is not for this folder.
     pub header: Option<Header>,
     pub records: Vec<Record>,
+    /// The last checkpoint of each unit that is not finished.
+    pub begun: BTreeMap<u32, Begun>,
     /// What could not be read, in words.
     pub problems: Vec<String>,
 }
@@ -40,6 +47,7 @@ impl Saved {
             path,
             header: None,
             records: Vec::new(),
+            begun: BTreeMap::new(),
             problems: Vec::new(),
         };
         let mut context = "";
@@ -58,9 +66,10 @@ impl Saved {
                         ));
                     }
                 }
-                payload => match payload.and_then(Record::decode) {
-                    Some(record) => saved.records.push(record),
-                    None => {
+                payload => match (payload.and_then(Record::decode), payload.and_then(Begun::decode)) {
+                    (Some(record), _) => saved.records.push(record),
+                    (_, Some(begun)) => saved.begun.extend([(begun.unit, begun)]),
+                    (None, None) => {
                         let fault = if line.ends_with('\n') {
                             "is damaged, and is not used"
                         } else {
@@ -77,7 +86,14 @@ impl Saved {
                 break;
             }
         }
+        for record in &saved.records {
+            saved.begun.remove(&record.unit);
+        }
         Ok(saved)
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.records.is_empty() || !self.begun.is_empty()
     }
 
     pub fn job(&self) -> Option<Job> {
@@ -104,10 +120,14 @@ impl Saved {
 
     /// The work in it, on the reference core.
     pub fn predicted_seconds(&self) -> f64 {
-        self.records
-            .iter()
-            .map(|record| record.predicted_micros as f64 / 1e6)
-            .sum()
+        let finished = self.records.iter().map(|record| record.predicted_micros);
+        seconds(finished.chain(self.begun.values().map(|begun| begun.predicted_micros)))
+    }
+
+    /// The processor time that this work took.
+    pub fn taken_seconds(&self) -> f64 {
+        let finished = self.records.iter().map(|record| record.micros);
+        seconds(finished.chain(self.begun.values().map(|begun| begun.micros)))
     }
 
     /// Removes a journal whose work is kept elsewhere. One that stays behind is harmless.
@@ -142,12 +162,13 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// Writes a journal with these records. A file of its name that could not be read is set aside.
+    /// Writes a journal with these records and checkpoints. A file of its name that could not be read is set aside.
     pub fn create<'a>(
         dir: &Path,
         problem: &Problem,
         header: &Header,
         records: impl Iterator<Item = &'a Record>,
+        begun: impl Iterator<Item = &'a Begun>,
     ) -> Result<Self> {
         let layout = crc32fast::hash(&serde_json::to_vec(&header.layout).expect("a layout is plain data"));
         disk::create_dir(&dir.join(JOURNAL_DIR))?;
@@ -160,16 +181,20 @@ impl Journal {
         }
         let header = header_prefix(problem) + &serde_json::to_string(header).expect("a header is plain data");
         Ok(Self {
-            file: Self::write(&path, &header, records)?,
+            file: Self::write(
+                &path,
+                &header,
+                records.map(Record::encode).chain(begun.map(Begun::encode)),
+            )?,
             path,
             header,
             unsynced: None,
         })
     }
 
-    fn write<'a>(path: &Path, header: &str, records: impl Iterator<Item = &'a Record>) -> Result<File> {
+    fn write(path: &Path, header: &str, payloads: impl Iterator<Item = String>) -> Result<File> {
         let lines = std::iter::once(disk::seal("", header))
-            .chain(records.map(|record| disk::seal(header, &record.encode())));
+            .chain(payloads.map(|payload| disk::seal(header, &payload)));
         disk::replace(path, lines.collect::<String>().as_bytes())?;
         File::options()
             .append(true)
@@ -179,7 +204,7 @@ impl Journal {
 
     /// Replaces its records.
     pub fn rewrite<'a>(&mut self, records: impl Iterator<Item = &'a Record>) -> Result<()> {
-        Self::write(&self.path, &self.header, records).map(|file| self.file = file)
+        Self::write(&self.path, &self.header, records.map(Record::encode)).map(|file| self.file = file)
     }
 
     /// Removes it, once the ledger has its job's answer.
@@ -188,9 +213,17 @@ impl Journal {
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {
+        self.append_line(&record.encode())
+    }
+
+    pub fn append_checkpoint(&mut self, begun: &Begun) -> Result<()> {
+        self.append_line(&begun.encode())
+    }
+
+    fn append_line(&mut self, payload: &str) -> Result<()> {
         self.unsynced.get_or_insert_with(Instant::now);
         self.file
-            .write_all(disk::seal(&self.header, &record.encode()).as_bytes())
+            .write_all(disk::seal(&self.header, payload).as_bytes())
             .map_err(Error::writing(&self.path))
     }
 

@@ -1,4 +1,5 @@
-//! What the lines of a journal hold: first a header, and then a record for each finished unit.
+//! What the lines of a journal hold: first a header, and then a record for each finished unit, or for
+//! a checkpoint in a long one.
 
 use std::fmt::Write;
 
@@ -49,5 +50,26 @@ impl Record {
             micros: words.next()?.parse().ok()?,
             partial: words.map(component).collect::<Option<_>>()?,
         })
+    }
+}
+
+/// A unit that is partly done. A later line for the same unit replaces it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Begun {
+    pub unit: u32,
+    /// Processor time so far, as predicted for the reference core and as taken.
+    pub predicted_micros: u64,
+    pub micros: u64,
+    /// What its engine carries on from.
+    pub state: String,
+}
+
+impl Begun {
+    pub(super) fn encode(&self) -> String {
+        serde_json::to_string(self).expect("a checkpoint is plain data")
+    }
+
+    pub(super) fn decode(payload: &str) -> Option<Self> {
+        serde_json::from_str(payload).ok()
     }
 }

@@ -3,6 +3,8 @@
 mod asking;
 mod bad_input;
 mod bishop;
+#[cfg(unix)]
+mod checkpoints;
 mod counting;
 mod extending;
 mod folders;
@@ -19,6 +21,8 @@ mod published;
 #[cfg(unix)]
 mod recovery;
 mod released;
+#[cfg(unix)]
+mod running;
 mod sequences;
 mod shards;
 mod verifying;

@@ -1,63 +1,23 @@
 //! Interruptions and damage: the same command carries on, and the table ends the same.
 
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Stdio;
+use std::time::Instant;
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::harness::{Scratch, seal};
+use crate::running::{Running, start, wait_until};
 
 /// Far too long to finish during a test.
 const LONG_RUN: &str = "run --rows 21 --threads 1 --out results";
 /// A job of seven small units.
 const SHORT_RUN: &str = "run --rows 6 --engine prefix --out results";
 
-/// Ends its process even if the test fails.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-impl Running {
-    fn signal(&self, name: &str) {
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -{name} {}", self.0.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
-}
-
-fn start(scratch: &Scratch, line: &str) -> Running {
-    Running(
-        scratch
-            .command(line)
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap(),
-    )
-}
-
 fn records(scratch: &Scratch) -> usize {
     scratch.journal("results", "row").map_or(0, |journal| {
         scratch.read(&journal).lines().count().saturating_sub(1)
     })
-}
-
-fn wait_until(condition: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(300);
-    while !condition() {
-        assert!(Instant::now() < deadline, "the run made no progress");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 /// Leaves every unit of `SHORT_RUN` in the journal of `saved`. Returns its name under `results`, its
@@ -351,7 +311,7 @@ fn a_file_system_without_locks_or_syncs_keeps_a_second_run_out_and_gets_its_resu
     let mut long = scratch.command("run --rows 24 --threads 1 --out results");
     let _first = Running(
         long.env("LD_PRELOAD", "./mount.so")
-            .stderr(std::process::Stdio::null())
+            .stderr(Stdio::null())
             .spawn()
             .unwrap(),
     );

@@ -83,7 +83,7 @@ impl Cut {
 }
 
 /// Where a degree can be fixed. Its values share the cycles out into slices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Site {
     pub square: usize,
     /// A half and a number of its turns; or none for the end, when the separator has the same
@@ -98,7 +98,8 @@ impl Site {
 }
 
 /// What a pin allows at its site. In the end it is the first half's degree, and the second has the rest of two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Degree {
     Zero,
     One,

@@ -6,8 +6,8 @@
 //! states out into slices that never mix. Those are the units, and they bound the memory.
 //!
 //! `cycles` states the problem, `separator` and `order` choose a `cut` by the costs of `model`, and
-//! `plan` divides the work. `slice` carries each `layer` across by the rules of `step`, as a `sum` of
-//! `block`s or of `lengths`, and `meet` joins the last two.
+//! `plan` divides the work. `unit` keeps the list of slices to count. `slice` carries each `layer` across
+//! by the rules of `step`, as a `sum` of `block`s or of `lengths`, and `meet` joins the last two.
 
 mod block;
 mod choice;
@@ -26,23 +26,20 @@ mod separator;
 mod slice;
 mod step;
 mod sum;
-
-use std::ops::Range;
+mod unit;
 
 use num_bigint::BigUint;
 
 use super::bound::bound_on_paths;
 use crate::engine::{Control, Inconsistent, Layout, Partial, Prepared, Split, Stopped, Unit, Unsupported};
 use crate::graph::Instance;
-use crate::math::modular::{chinese_remainder, primes_below, reduce};
+use crate::math::modular::reduce;
 use crate::table::{Answer, Job, Question};
 pub(crate) use cut::Cut;
-use cut::{Degree, Pin, Site};
 use cycles::Cycles;
-use layer::{Halt, Weights};
+use layer::Weights;
 use plan::Plan;
-use schedule::Schedule;
-use slice::{Part, Slice};
+use unit::UnitCount;
 
 /// The question as one about cycles, with the most edges that they may have if lengths are told apart.
 fn restate(prepared: &Prepared, question: Question) -> (Cycles, Option<usize>) {
@@ -106,113 +103,6 @@ impl Slices {
             None
         }
     }
-
-    /// The cycles of a slice by their number of edges. It is cut as planned, and finer if it does not fit.
-    fn count(
-        &self,
-        pins: &[Pin],
-        part: Range<f64>,
-        modulus: Option<u64>,
-        control: &Control<'_>,
-    ) -> Result<Vec<u128>, Halt> {
-        let Some(site) = self.plan.next_pin(pins) else {
-            return self.fit(pins, part, modulus, control);
-        };
-        let [(even, first), (odd, second)] = halve(pins, site, part);
-        meet::add(
-            self.count(&even, first, modulus, control)?,
-            self.count(&odd, second, modulus, control)?,
-        )
-    }
-
-    /// The same, but it is cut only where it turns out not to fit.
-    fn fit(
-        &self,
-        pins: &[Pin],
-        part: Range<f64>,
-        modulus: Option<u64>,
-        control: &Control<'_>,
-    ) -> Result<Vec<u128>, Halt> {
-        let Plan {
-            cycles,
-            cut,
-            most_edges,
-            room,
-            ..
-        } = &self.plan;
-        let y = if let Question::Pass { y, .. } = self.question {
-            y as u16
-        } else {
-            1
-        };
-        let schedule = Schedule::new(cycles, cut);
-        let weights = Weights {
-            modulus,
-            most_edges: *most_edges,
-            y,
-        };
-        let mut slice = Slice::new(&schedule, pins, weights, *room, control);
-        let outcome = slice.count(&part);
-        if !matches!(outcome, Err(Halt::Full)) {
-            return outcome;
-        }
-        let moment = slice.moment;
-        let (sums, mut parts) = slice.remains(&part);
-        // A part that had to share the memory may fit by itself.
-        if let [(pins, part)] = &parts[..] {
-            let Some(site) = self.plan.site_for(moment, pins.iter().map(|pin| pin.0)) else {
-                return meet::add(
-                    sums,
-                    Slice::new(&schedule, pins, weights, 1e18, control).count(part)?,
-                );
-            };
-            parts = halve(pins, site, part.clone()).into();
-        }
-        parts.into_iter().try_fold(sums, |sums, (pins, part)| {
-            meet::add(sums, self.fit(&pins, part, modulus, control)?)
-        })
-    }
-
-    /// The same, for counts that outgrow their words: modulo primes whose product exceeds the bound.
-    fn count_by_residues(&self, pins: &[Pin], control: &Control<'_>) -> Result<Vec<BigUint>, Stopped> {
-        let mut product = BigUint::from(1_u8);
-        let mut residues = Vec::new();
-        for prime in primes_below(block::MAX_MODULUS) {
-            let share = |product: &BigUint| (product.bits() as f64 / self.bound.bits() as f64).min(1.0);
-            match self.count(
-                pins,
-                share(&product)..share(&(&product * prime)),
-                Some(prime),
-                control,
-            ) {
-                Ok(sums) => residues.push((sums, prime)),
-                Err(Halt::Stopped) => return Err(Stopped),
-                Err(halt) => unreachable!("sums of residues fit, but: {halt:?}"),
-            }
-            product *= prime;
-            if product > self.bound {
-                break;
-            }
-        }
-        let lift = |edges: usize| {
-            chinese_remainder(
-                residues
-                    .iter()
-                    .map(|(sums, prime)| ((sums[edges] % u128::from(*prime)) as u64, *prime)),
-            )
-        };
-        Ok((0..residues[0].0.len()).map(lift).collect())
-    }
-}
-
-/// The even and the odd slice of a site, each with its part of the progress.
-fn halve(pins: &[Pin], site: Site, part: Range<f64>) -> [Part; 2] {
-    let middle = part.end - model::ODD_SHARE * (part.end - part.start);
-    [
-        (Degree::Even, part.start..middle),
-        (Degree::One, middle..part.end),
-    ]
-    .map(|(degree, part)| ([pins, &[(site, degree)]].concat(), part))
 }
 
 impl Split for Slices {
@@ -240,12 +130,16 @@ impl Split for Slices {
     }
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let pins = self.plan.pins_of(id);
-        let counts = match self.count(&pins, 0.0..1.0, self.prime(), control) {
-            Ok(sums) => sums.into_iter().map(BigUint::from).collect(),
-            Err(Halt::Stopped) => return Err(Stopped),
-            Err(_) => self.count_by_residues(&pins, control)?,
+        let weights = Weights {
+            modulus: self.prime(),
+            most_edges: self.plan.most_edges,
+            y: match self.question {
+                Question::Pass { y, .. } => y as u16,
+                _ => 1,
+            },
         };
+        let counts =
+            UnitCount::new(&self.plan, id, weights, &self.bound, control.restored()).finish(control)?;
         let mut partial = Partial::default();
         (0..)
             .zip(counts)

@@ -22,6 +22,7 @@ const LAYERS_HELD: f64 = 2.4;
 const PROGRAM_BYTES: f64 = 32e6;
 const MOST_TABLE_SHARE: f64 = 0.2;
 
+#[derive(Clone)]
 pub(super) struct Plan {
     pub cycles: Cycles,
     pub cut: Cut,
@@ -84,6 +85,16 @@ impl Plan {
             ))),
             _ => Ok(plan),
         }
+    }
+
+    /// The same units, with the turns in these orders.
+    pub fn with_orders(&self, orders: &[Vec<Square>; 2]) -> Self {
+        let mut plan = self.clone();
+        if plan.cut.orders != *orders {
+            plan.cut.orders = orders.clone();
+            plan.fit();
+        }
+        plan
     }
 
     fn widest(&self) -> usize {
@@ -149,7 +160,8 @@ impl Plan {
     /// The next planned site, unless a slice with these pins may well fit without it.
     pub fn next_pin(&self, pins: &[Pin]) -> Option<Site> {
         let schedule = Schedule::new(&self.cycles, &self.cut);
-        let site = *self.pins.get(pins.len() - self.sliced.len())?;
+        let is_free = |site: &&Site| pins.iter().all(|pin| pin.0 != **site);
+        let site = *self.pins.iter().find(is_free)?;
         (self.peak(&schedule, pins).1 > DOUBT * self.room).then_some(site)
     }
 
