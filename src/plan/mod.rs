@@ -22,6 +22,7 @@ pub(crate) use shard::Assignment;
 pub use shard::Shard;
 
 use crate::error::Result;
+use crate::table::{Method, Quantity};
 
 /// Less memory than this may slow a job down.
 const AMPLE_MEMORY: u64 = 1 << 40;
@@ -67,11 +68,13 @@ pub(crate) fn plan(planner: &Planner<'_>, request: &Request, situation: &Situati
 /// A warning, if more memory would make these jobs for the wanted quantities far quicker.
 pub(crate) fn memory_warning(
     planner: &Planner<'_>,
-    wanted: &[crate::table::Quantity],
+    wanted: &[Quantity],
     jobs: &[PricedJob],
 ) -> Option<String> {
     let seconds = total_seconds(jobs);
-    if seconds < NOTABLE_SECONDS || planner.memory >= AMPLE_MEMORY {
+    // A transfer is either refused or at its full speed.
+    let is_all_transfers = jobs.iter().all(|priced| priced.job.method == Method::Transfer);
+    if seconds < NOTABLE_SECONDS || planner.memory >= AMPLE_MEMORY || is_all_transfers {
         return None;
     }
     let ample = Planner {

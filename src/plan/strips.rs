@@ -16,6 +16,7 @@ const QUICK_SECONDS: f64 = 0.3;
 const MANY_BOARDS: usize = 12;
 /// Sweeping each of several boards costs about this share of sweeping the longest so many times.
 const MEAN_SHARE: f64 = 1.0 / 3.0;
+/// The trials before a guess is acted on. A strip that is taken without a look at the others gets one more.
 const TRIAL_ROUNDS: usize = 4;
 
 impl Planner<'_> {
@@ -96,24 +97,39 @@ impl Planner<'_> {
         else {
             return Ok(None);
         };
+        let has_no_rival = boards >= MANY_BOARDS || board.squares() > Board::MAX_LISTED;
         let mut seconds = FIRST_TRIAL_SECONDS;
         let mut priced = self.quote(job, seconds)?;
-        for _ in 1..TRIAL_ROUNDS {
+        for _ in 1..TRIAL_ROUNDS + usize::from(has_no_rival) {
             seconds *= TRIAL_GROWTH;
             if priced.price.is_guess {
                 priced = self.quote(job, seconds)?;
             }
         }
-        let priced = self.accept(priced)?;
-        if priced.seconds() < QUICK_SECONDS || boards >= MANY_BOARDS || board.squares() > Board::MAX_LISTED {
-            return Ok(Some(priced));
+        loop {
+            priced = self.accept(priced)?;
+            if !has_no_rival && priced.seconds() >= QUICK_SECONDS {
+                let to_beat = priced.seconds() / (MEAN_SHARE * boards as f64).max(1.0);
+                let sweep = if tours {
+                    self.column(board, &BTreeSet::from([board.squares() as u64]), to_beat)
+                } else {
+                    self.sweep_total(board, to_beat)
+                };
+                if sweep.is_ok_and(|sweep| sweep.seconds() < to_beat) {
+                    return Ok(None);
+                }
+            }
+            // A transfer cannot make do with less memory, so only a firm price shows that it fits. That
+            // takes listing its matrix, which the job then uses.
+            if priced.price.is_guess && self.trial_memory >= self.memory {
+                (self.report)(question);
+                seconds = TRIAL_GROWTH * seconds.max(priced.seconds());
+                priced = self.quote(job, seconds)?;
+                if priced.price.is_guess {
+                    continue;
+                }
+            }
+            return self.accept(priced).map(Some);
         }
-        let to_beat = priced.seconds() / (MEAN_SHARE * boards as f64).max(1.0);
-        let sweep = if tours {
-            self.column(board, &BTreeSet::from([board.squares() as u64]), to_beat)
-        } else {
-            self.sweep_total(board, to_beat)
-        };
-        Ok(Some(priced).filter(|_| !sweep.is_ok_and(|sweep| sweep.seconds() < to_beat)))
     }
 }

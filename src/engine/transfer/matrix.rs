@@ -1,74 +1,25 @@
 //! The matrix of a column, as a product of one sparse matrix for each of its squares: listing it, and
 //! multiplying by it.
 
-use indexmap::IndexSet;
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
+use super::lists::{Lists, Numbering};
 use super::rules::{Rules, State};
 use crate::engine::{Control, Stopped};
 
 /// States are expanded this many at a time, and a thread takes this many.
 const BATCH: usize = 1 << 16;
 const TASK: usize = 1 << 11;
-
-/// For each state, a list of states.
-#[derive(Clone)]
-struct Lists {
-    starts: Vec<usize>,
-    states: Vec<u32>,
-}
-
-impl Lists {
-    fn new() -> Self {
-        Self {
-            starts: vec![0],
-            states: Vec::new(),
-        }
-    }
-
-    fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    fn of(&self, state: usize) -> &[u32] {
-        &self.states[self.starts[state]..self.starts[state + 1]]
-    }
-
-    fn push(&mut self, list: impl IntoIterator<Item = u32>) {
-        self.states.extend(list);
-        self.starts.push(self.states.len());
-    }
-
-    /// For each of so many states, those whose lists have it.
-    fn transposed(&self, len: usize) -> Self {
-        let mut starts = vec![0; len + 1];
-        for &state in &self.states {
-            starts[state as usize + 1] += 1;
-        }
-        for at in 0..len {
-            starts[at + 1] += starts[at];
-        }
-        let mut filled = starts.clone();
-        let mut states = vec![0; self.states.len()];
-        for source in 0..self.len() {
-            for &target in self.of(source) {
-                states[filled[target as usize]] = source as u32;
-                filled[target as usize] += 1;
-            }
-        }
-        Self { starts, states }
-    }
-}
+/// The most moves for one square. With one more batch, they and the states that they reach still have
+/// 32-bit numbers.
+const MOST_MOVES: usize = 1 << 31;
 
 pub(in crate::engine) struct Matrix {
     /// For each square of a column, where the moves of the states before it lead. State 0 starts.
     factors: Vec<Lists>,
     /// The states at the end of a column that are whole walks.
     accepted: Vec<u32>,
-    /// Whether one of those walks has just one square, on every board that has its start.
-    has_lone_fragment: bool,
     /// Those that can never become walks included.
     pub(super) listed_states: usize,
 }
@@ -81,24 +32,27 @@ impl Matrix {
         control: &Control<'_>,
     ) -> Result<Option<Self>, Stopped> {
         let phases = rules.phases().expect("the strip was checked");
-        let mut states: Vec<IndexSet<u128, FxBuildHasher>> = vec![IndexSet::default(); phases.len()];
+        let mirror = rules.mirror();
+        let mut states = vec![Numbering::default(); phases.len()];
         let mut factors = vec![Lists::new(); phases.len()];
-        states[0].insert(State::START.pack());
+        states[0].number(State::START.pack());
         while let Some(phase) = (0..phases.len()).find(|&phase| factors[phase].len() < states[phase].len()) {
             control.check()?;
             let first = factors[phase].len();
-            let batch: Vec<u128> = states[phase].as_slice()[first..]
+            let batch: Vec<u128> = states[phase].states()[first..]
                 .iter()
                 .take(BATCH)
                 .copied()
                 .collect();
+            let mirror = mirror.as_ref().filter(|_| phase + 1 == phases.len());
             let expand = |batch: &[u128]| {
                 let mut targets = Vec::new();
                 let mut counts = Vec::new();
                 for &state in batch {
                     let before = targets.len();
                     rules.moves(&phases[phase..], &State::unpack(state), |next| {
-                        targets.push(next.pack())
+                        let image = mirror.map(|mirror| next.mirrored(mirror).pack());
+                        targets.push(next.pack().min(image.unwrap_or(u128::MAX)))
                     });
                     counts.push(targets.len() - before);
                 }
@@ -106,20 +60,19 @@ impl Matrix {
             };
             let next = &mut states[(phase + 1) % phases.len()];
             for (targets, counts) in batch.par_chunks(TASK).map(expand).collect::<Vec<_>>() {
-                let mut numbers = targets.into_iter().map(|target| {
-                    u32::try_from(next.insert_full(target).0).expect("memory ends before 2^32 states")
-                });
+                let mut numbers = targets.into_iter().map(|target| next.number(target));
                 for count in counts {
                     factors[phase].push(numbers.by_ref().take(count));
                 }
             }
-            if states.iter().map(IndexSet::len).sum::<usize>() > most_states {
+            let listed_states: usize = states.iter().map(Numbering::len).sum();
+            if listed_states > most_states || factors[phase].total_len() > MOST_MOVES {
                 return Ok(None);
             }
         }
         let accepted = (0..)
-            .zip(&states[0])
-            .filter(|(_, state)| rules.accepts(&State::unpack(**state)))
+            .zip(states[0].states())
+            .filter(|(_, state)| State::unpack(**state).is_accepted())
             .map(|(number, _)| number)
             .collect();
         let listed_states = states.into_iter().map(|states| states.len()).sum();
@@ -127,7 +80,6 @@ impl Matrix {
             Self {
                 factors,
                 accepted,
-                has_lone_fragment: rules.has_lone_fragment(),
                 listed_states,
             }
             .without_dead_states(),
@@ -191,13 +143,13 @@ impl Matrix {
     }
 
     pub(super) fn moves(&self) -> usize {
-        self.factors.iter().map(|lists| lists.states.len()).sum()
+        self.factors.iter().map(Lists::total_len).sum()
     }
 
     /// The counts pass through the states before each square, so the fewest of those bound their order.
-    /// One more is for the column in which they start, and one for the lone fragment.
+    /// One more is for the column in which they start.
     pub(super) fn order(&self) -> usize {
-        self.factors.iter().map(Lists::len).min().unwrap_or(0) + 2
+        self.factors.iter().map(Lists::len).min().unwrap_or(0) + 1
     }
 
     /// The paths or cycles on the boards of 1 to `length` columns. The product is taken from the accepted
@@ -236,11 +188,7 @@ impl Matrix {
                 .iter()
                 .map(|&state| BigUint::from_slice(vector.of(state)))
                 .sum();
-            paths.push(if self.has_lone_fragment && sum != BigUint::ZERO {
-                sum - 1_u8
-            } else {
-                sum
-            });
+            paths.push(sum);
             control.set_fraction(((column + 1) as f64 / length as f64).powi(2));
         }
         Ok(paths)

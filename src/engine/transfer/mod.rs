@@ -9,6 +9,7 @@
 //! Time: the moves of M, times the columns, times the digits of the counts. Memory: those moves, and a
 //! count for each state. `rules` says what a column does, and `matrix` lists and applies it.
 
+mod lists;
 mod matrix;
 mod rules;
 
@@ -29,7 +30,12 @@ const STATE_SECONDS: f64 = 450e-9;
 const WORD_SECONDS: f64 = 0.8e-9;
 const MOVE_SECONDS: f64 = 4e-9;
 const BASE_BYTES: f64 = 24e6;
-const BYTES_PER_STATE: f64 = 90.0;
+const BYTES_PER_STATE: f64 = 70.0;
+/// The share of the memory that listing may take. Earlier listings are kept in the rest.
+const LISTING_SHARE: f64 = 0.8;
+/// With more states than this, most reads miss the processor's caches, and all takes so many times as long.
+const MOST_CACHED_STATES: f64 = 2e7;
+const UNCACHED_SLOWING: f64 = 2.0;
 /// Each added rank multiplies the states by a little more than the one before it did.
 const QUICKENING: f64 = 1.2;
 const LEAST_GROWTH: f64 = 3.0;
@@ -138,14 +144,20 @@ impl Strip {
         means: Means,
         control: &Control<'_>,
     ) -> Result<Price, Unsupported> {
-        let most_states = (means.trial_seconds / STATE_SECONDS)
-            .min(means.trial_memory as f64 / 2.0 / BYTES_PER_STATE) as usize;
+        let fitting_states = LISTING_SHARE * (means.trial_memory as f64 - BASE_BYTES) / BYTES_PER_STATE;
+        let most_states = fitting_states.min(means.trial_seconds / STATE_SECONDS) as usize;
         let listed = |rules: &Rules| {
             Self::listed(rules, listings, most_states, control)
                 .map_err(|Stopped| Unsupported::new("its trial was stopped"))
         };
         let (states, moves, is_guess) = match listed(&self.rules)? {
             Some(matrix) => (matrix.listed_states as f64, matrix.moves() as f64, false),
+            None if most_states == fitting_states as usize && means.trial_memory >= means.memory => {
+                return Err(Unsupported(format!(
+                    "its states do not fit the memory limit of {}",
+                    bytesize::ByteSize(means.memory)
+                )));
+            }
             None => {
                 let mut sizes = vec![1.0, 1.0];
                 for width in 1..self.rules.width {
@@ -167,10 +179,17 @@ impl Strip {
         // A square adds under a bit for each doubling of its choices.
         let bits_per_square = libm::log2(self.rules.moves.len() as f64 / 3.0).max(0.6);
         let words = 1.0 + bits_per_square * (self.rules.width * self.length) as f64 / 32.0;
-        let seconds =
-            STATE_SECONDS * states + moves * self.length as f64 * (MOVE_SECONDS + WORD_SECONDS * words / 2.0);
-        let counts_bytes = 4.0 * words * (states / self.rules.width as f64 + 2.0 * self.length as f64);
-        let bytes = BASE_BYTES + (BYTES_PER_STATE * states).max(8.0 * moves + counts_bytes);
+        let column_seconds = moves * (MOVE_SECONDS + WORD_SECONDS * words / 2.0);
+        let slowing = if states > MOST_CACHED_STATES {
+            UNCACHED_SLOWING
+        } else {
+            1.0
+        };
+        let seconds = slowing * (STATE_SECONDS * states + column_seconds * self.length as f64);
+        // The second order keeps the matrix both ways round. There are two vectors, of unequal lengths.
+        let matrix_bytes = 8.0 * (states + moves);
+        let counts_bytes = 4.0 * words * (3.0 * states / self.rules.width as f64 + 2.0 * self.length as f64);
+        let bytes = BASE_BYTES + (BYTES_PER_STATE * states).max(matrix_bytes + counts_bytes);
         Ok(Price {
             cost: Cost { seconds, bytes },
             units: 1,
@@ -232,16 +251,14 @@ impl Split for Transfer {
         let matrix = Strip::listed(rules, &self.listings, usize::MAX, control)?
             .expect("there is no limit on the states");
         // The second order multiplies from the other end, so it has no vector in common with the first.
-        let paths = matrix.apply(*length, job.order == Order::Second, control)?;
+        let paths = matrix.apply(*length, job.order == Order::First, control)?;
         let directions: u8 = if rules.ends.is_empty() { 2 } else { 1 };
         let mut partial = Partial::default();
         partial.add(0, *lone_squares);
-        // A board of one square has no path with an edge.
-        let has_paths = |index: usize| has_both_ends[index] && (index > 0 || rules.width > 1);
         for (index, paths) in paths
             .into_iter()
             .enumerate()
-            .filter(|&(index, _)| has_paths(index))
+            .filter(|&(index, _)| has_both_ends[index])
         {
             partial.add(index as u32, paths * directions);
         }

@@ -1,6 +1,6 @@
-//! What adding a square does to the states of a strip. Squares are added column by column, each with
-//! its edges to earlier ones. A state holds the last few squares, the newest in slot 0, and a square is
-//! finished once it has no neighbour to come.
+//! What finishing a square does to the states of a strip. Squares are finished column by column, each by
+//! choosing its edges to later ones. A state holds the next few squares, the first of them in slot 0. The
+//! strip has no far end: a walk belongs to the board of n columns if it uses no square beyond them.
 
 use crate::engine::Unsupported;
 use crate::engine::mates::{self, ANCHORED, FIRST_MATE, FULL, Outcome, UNUSED, is_open};
@@ -9,8 +9,11 @@ use crate::graph::Point;
 /// A state packs five bits for each of these into 128, beside its stage.
 pub(super) const MOST_SLOTS: usize = 24;
 const CODE_BITS: usize = 5;
-/// The stage of a state whose path or cycle is whole. Other stages count the leading columns.
+/// The stage of a state whose path or cycle is whole.
 const WHOLE: u8 = u8::MAX;
+/// The stage of a path that has ended in the far corner, so that its board can have no more columns.
+/// Lower stages count the leading columns.
+const CORNERED: u8 = u8::MAX - 1;
 
 pub(super) fn too_wide() -> Unsupported {
     Unsupported(format!(
@@ -36,17 +39,15 @@ pub(in crate::engine) struct Rules {
     pub(super) closed: bool,
     pub(super) tours: bool,
     pub(super) ends: Vec<End>,
-    /// Whether a column's squares are added in the second order.
+    /// Whether a column's squares are finished in the second order.
     pub(super) interleaves: bool,
 }
 
-/// The adding of one square of a column.
+/// The finishing of one square of a column.
 pub(super) struct Phase {
     rank: usize,
-    /// The slots of its earlier neighbours, once it is in slot 0.
+    /// The slots of its later neighbours, while it is in slot 0.
     neighbours: Vec<usize>,
-    /// The slots of the squares that have no neighbour after this one.
-    finished: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,15 +57,40 @@ pub(super) struct State {
 }
 
 impl State {
-    /// Before the first column there is nothing to link to.
     pub const START: Self = Self {
-        slots: [FULL; MOST_SLOTS],
+        slots: [UNUSED; MOST_SLOTS],
         stage: 0,
     };
-    const WHOLE: Self = Self {
-        stage: WHOLE,
+    const CORNERED: Self = Self {
+        stage: CORNERED,
         ..Self::START
     };
+
+    /// Whether, at the end of a column, it is a whole path or cycle of the board that ends there.
+    pub fn is_accepted(&self) -> bool {
+        self.stage >= CORNERED && self.slots == Self::START.slots
+    }
+
+    /// The image under [`Rules::mirror`].
+    pub fn mirrored(&self, mirror: &[usize]) -> Self {
+        let mut image = *self;
+        for (&code, &slot) in self.slots.iter().zip(mirror) {
+            image.slots[slot] = match code.checked_sub(FIRST_MATE) {
+                Some(mate) => FIRST_MATE + mirror[usize::from(mate)] as u8,
+                None => code,
+            };
+        }
+        image
+    }
+
+    /// Drops slot 0, which no other slot may name as its mate.
+    fn shifted(&self) -> Self {
+        let mut slots = Self::START.slots;
+        for (new, &old) in slots.iter_mut().zip(&self.slots[1..]) {
+            *new = old - u8::from(old >= FIRST_MATE);
+        }
+        Self { slots, ..*self }
+    }
 
     pub fn pack(&self) -> u128 {
         self.slots.iter().fold(self.stage.into(), |packed, &code| {
@@ -110,11 +136,14 @@ impl Rules {
             .unwrap_or(0)
     }
 
-    /// The rank of each square of a column, in the order in which they are added.
+    /// The rank of each square of a column, in the order in which they are finished. The last rank comes
+    /// last in either order, since it may be the far corner.
     fn ranks(&self) -> Vec<usize> {
         let mut ranks: Vec<usize> = (0..self.width).collect();
         if self.interleaves {
-            ranks.chunks_exact_mut(2).for_each(|pair| pair.swap(0, 1));
+            ranks[..self.width - 1]
+                .chunks_exact_mut(2)
+                .for_each(|pair| pair.swap(0, 1));
         }
         ranks
     }
@@ -122,9 +151,8 @@ impl Rules {
     pub(super) fn phases(&self) -> Result<Vec<Phase>, Unsupported> {
         let ranks = self.ranks();
         let width = self.width as i32;
-        // How many squares later each neighbour of a column's square is added.
-        let offsets = |position: usize| {
-            let offset = |step: &Point| {
+        let phase = |position: usize| {
+            let slot_of_neighbour = |step: &Point| {
                 let across = ranks[position] as i32 + step.y;
                 let across = if self.wraps {
                     across.rem_euclid(width)
@@ -132,175 +160,142 @@ impl Rules {
                     across
                 };
                 let other = ranks.iter().position(|&rank| rank as i32 == across)?;
-                Some(step.x * width + other as i32 - position as i32)
+                let offset = step.x * width + other as i32 - position as i32;
+                (offset > 0).then_some(offset as usize)
             };
-            let mut offsets: Vec<i32> = self
-                .moves
-                .iter()
-                .filter_map(offset)
-                .filter(|&offset| offset != 0)
-                .collect();
-            offsets.sort_unstable();
-            offsets.dedup();
-            offsets
-        };
-        let mut phases: Vec<Phase> = (0..self.width)
-            .map(|position| {
-                let earlier = offsets(position).into_iter().filter(|&offset| offset < 0);
-                Phase {
-                    rank: ranks[position],
-                    neighbours: earlier.map(|offset| offset.unsigned_abs() as usize).collect(),
-                    finished: Vec::new(),
-                }
-            })
-            .collect();
-        for position in 0..self.width {
-            // The last square of a column stays open to the end of it, in case it is the far corner.
-            let is_corner = ranks[position] + 1 == self.width && self.ends.contains(&End::FarCorner);
-            let least = if is_corner { self.width - position } else { 0 };
-            let last = offsets(position)
-                .last()
-                .map_or(0, |&offset| offset.max(0) as usize)
-                .max(least);
-            if last >= MOST_SLOTS {
-                return Err(too_wide());
+            let mut neighbours: Vec<usize> = self.moves.iter().filter_map(slot_of_neighbour).collect();
+            neighbours.sort_unstable();
+            neighbours.dedup();
+            Phase {
+                rank: ranks[position],
+                neighbours,
             }
-            phases[(position + last) % self.width].finished.push(last);
+        };
+        let phases: Vec<Phase> = (0..self.width).map(phase).collect();
+        if phases
+            .iter()
+            .flat_map(|phase| &phase.neighbours)
+            .any(|&slot| slot >= MOST_SLOTS)
+        {
+            return Err(too_wide());
         }
-        if self.leading_columns() >= WHOLE.into() {
+        if self.leading_columns() >= CORNERED.into() {
             return Err(Unsupported(format!(
                 "a fixed end must be within the first {} columns",
-                WHOLE - 1
+                CORNERED - 1
             )));
         }
         Ok(phases)
     }
 
-    /// Whether the square that is added at a stage is a fixed end.
+    /// If the strip looks the same from its other side: for each slot at the start of a column, the slot of
+    /// its mirror image. A state then has as many ways to finish as its image, and one can stand for both.
+    pub(super) fn mirror(&self) -> Option<Vec<usize>> {
+        let has_image = |step: &Point| self.moves.contains(&Point::new(step.x, -step.y));
+        let ranks = self.ranks();
+        // Each order is its own inverse, so `ranks` also gives the position of a rank.
+        let image = |slot: usize| slot - slot % self.width + ranks[self.width - 1 - ranks[slot % self.width]];
+        let columns_reached = self.moves.iter().map(|step| step.x).max()? as usize;
+        let slots = columns_reached * self.width;
+        (self.ends.is_empty() && self.moves.iter().all(has_image) && slots <= MOST_SLOTS)
+            .then(|| (0..slots).map(image).collect())
+    }
+
+    /// Whether the square that is finished at a stage is a fixed end.
     fn is_fixed_end(&self, stage: u8, rank: usize) -> bool {
         self.ends
             .contains(&End::At(Point::new(stage.into(), rank as i32)))
     }
 
-    /// How many ends a path may still place as it likes, once a phase has added its square.
-    fn free_ends(&self, state: &State, later: &[Phase]) -> usize {
+    /// Whether a path may still place an end as it likes, before these phases of its column.
+    fn has_free_end(&self, state: &State, phases: &[Phase]) -> bool {
         let is_to_come = |end: &&End| match **end {
             End::FarCorner => true,
             End::At(point) => {
                 point.x > i32::from(state.stage)
                     || point.x == i32::from(state.stage)
-                        && later.iter().any(|phase| phase.rank as i32 == point.y)
+                        && phases.iter().any(|phase| phase.rank as i32 == point.y)
             }
         };
-        let anchored = state.slots.iter().filter(|&&code| code == ANCHORED).count();
-        if self.closed {
-            0
-        } else {
-            2_usize.saturating_sub(anchored + self.ends.iter().filter(is_to_come).count())
-        }
+        !self.closed && mates::free_ends(&state.slots) > self.ends.iter().filter(is_to_come).count()
     }
 
     /// Visits each state that the first of `phases`, the rest of a column, makes of this one.
     pub(super) fn moves(&self, phases: &[Phase], old: &State, mut visit: impl FnMut(State)) {
         let phase = &phases[0];
-        if old.stage == WHOLE {
-            if !self.tours {
-                visit(*old);
+        let code = old.slots[0];
+        let may_stay_unused = code == UNUSED && !self.tours;
+        if old.stage >= CORNERED {
+            if old.stage == WHOLE && (code == FULL || may_stay_unused) {
+                visit(old.shifted());
             }
             return;
         }
-        let mut state = *old;
-        for slot in 1..MOST_SLOTS {
-            let code = old.slots[slot - 1];
-            state.slots[slot] = code + u8::from(code >= FIRST_MATE);
+        let is_last_of_column = phases.len() == 1;
+        if is_last_of_column
+            && code == ANCHORED
+            && self.ends.contains(&End::FarCorner)
+            && old.slots[1..].iter().all(|&code| code == UNUSED)
+        {
+            visit(State::CORNERED);
         }
-        // A fixed end comes as a fragment that needs one edge.
+        let mut old = *old;
         let is_fixed_end = self.is_fixed_end(old.stage, phase.rank);
-        state.slots[0] = if is_fixed_end { ANCHORED } else { UNUSED };
-        let mut take = |edges: &[usize]| {
-            if let Some(next) = self.take(phases, state, edges) {
+        let may_end = is_fixed_end || self.has_free_end(&old, phases);
+        if is_last_of_column && usize::from(old.stage) < self.leading_columns() {
+            old.stage += 1;
+        }
+        let lacking_edges = match code {
+            FULL => 0,
+            UNUSED => 2,
+            _ => 1,
+        };
+        let mut consider = |edges: &[usize]| {
+            let is_end = edges.len() + 1 == lacking_edges;
+            let is_allowed = if is_end {
+                may_end
+            } else {
+                !is_fixed_end && (edges.len() == lacking_edges || edges.is_empty() && may_stay_unused)
+            };
+            if is_allowed && let Some(next) = self.finish(old, edges, is_end) {
                 visit(next);
             }
         };
-        take(&[]);
-        let is_free = |&&slot: &&usize| state.slots[slot] != FULL;
-        for (at, &first) in phase
-            .neighbours
-            .iter()
-            .enumerate()
-            .filter(|(_, slot)| is_free(slot))
-        {
-            take(&[first]);
-            for &second in phase.neighbours[at + 1..]
-                .iter()
-                .filter(|slot| !is_fixed_end && is_free(slot))
-            {
-                take(&[first, second]);
+        consider(&[]);
+        if lacking_edges == 0 {
+            return;
+        }
+        let is_free = |slot: usize| old.slots[slot] != FULL;
+        for (at, &first) in phase.neighbours.iter().enumerate() {
+            if !is_free(first) {
+                continue;
+            }
+            consider(&[first]);
+            for &second in &phase.neighbours[at + 1..] {
+                if lacking_edges == 2 && is_free(second) {
+                    consider(&[first, second]);
+                }
             }
         }
     }
 
-    fn take(&self, phases: &[Phase], mut state: State, edges: &[usize]) -> Option<State> {
+    /// Gives the square in slot 0 its last edges, and drops it. None if that spoils the walk.
+    fn finish(&self, mut state: State, edges: &[usize], is_end: bool) -> Option<State> {
+        // Only the last change can complete a walk: before it, slot 0 still ends a fragment.
         let mut outcome = Outcome::Unfinished;
         for &slot in edges {
-            if outcome != Outcome::Unfinished {
-                return None;
-            }
             outcome = mates::link(&mut state.slots, 0, slot);
         }
-        for &slot in &phases[0].finished {
-            match state.slots[slot] {
-                FULL => {}
-                UNUSED if self.tours => return None,
-                UNUSED => state.slots[slot] = FULL,
-                _ if outcome != Outcome::Unfinished || self.free_ends(&state, &phases[1..]) == 0 => {
-                    return None;
-                }
-                _ => outcome = mates::end_at(&mut state.slots, slot),
-            }
+        if is_end {
+            outcome = mates::end_at(&mut state.slots, 0);
         }
         if outcome != Outcome::Unfinished {
-            let is_spoilt = state
-                .slots
-                .iter()
-                .any(|&code| is_open(code) || self.tours && code == UNUSED);
-            return ((outcome == Outcome::Cycle) == self.closed && !is_spoilt).then_some(State::WHOLE);
+            let has_other_fragments = state.slots.iter().any(|&code| is_open(code));
+            if has_other_fragments || (outcome == Outcome::Cycle) != self.closed {
+                return None;
+            }
+            state.stage = WHOLE;
         }
-        if phases.len() == 1 && usize::from(state.stage) < self.leading_columns() {
-            state.stage += 1;
-        }
-        Some(state)
-    }
-
-    /// Whether a state at the end of a column is a whole path or cycle, if the board ends there.
-    pub(super) fn accepts(&self, state: &State) -> bool {
-        if state.stage == WHOLE {
-            return true;
-        }
-        let open: Vec<usize> = (0..MOST_SLOTS)
-            .filter(|&slot| is_open(state.slots[slot]))
-            .collect();
-        let is_one_fragment = match open[..] {
-            [_] => true,
-            [first, _] => state.slots[first] != ANCHORED,
-            _ => false,
-        };
-        let corner = self
-            .ranks()
-            .iter()
-            .rev()
-            .position(|&rank| rank + 1 == self.width)
-            .expect("every rank is there");
-        let fixed = self.ends.iter().filter(|&&end| end != End::FarCorner).count();
-        is_one_fragment
-            && !self.closed
-            && !(self.tours && state.slots.contains(&UNUSED))
-            && fixed + open.len() <= 2
-            && (!self.ends.contains(&End::FarCorner) || open.contains(&corner))
-    }
-
-    /// The paths of one square that the states take for whole ones: a lone fixed end is a fragment.
-    pub(super) fn has_lone_fragment(&self) -> bool {
-        matches!(self.ends[..], [End::At(_)]) && !self.tours
+        Some(state.shifted())
     }
 }
