@@ -18,6 +18,8 @@ const MANY_BOARDS: usize = 12;
 const MEAN_SHARE: f64 = 1.0 / 3.0;
 /// The trials before a guess is acted on. A strip that is taken without a look at the others gets one more.
 const TRIAL_ROUNDS: usize = 4;
+/// A strip may fit though its guessed memory is this many times the limit.
+const MOST_OVERESTIMATE: f64 = 3.0;
 
 impl Planner<'_> {
     /// The strips that pay. The quantities that they give are taken out of `open`.
@@ -107,7 +109,11 @@ impl Planner<'_> {
             }
         }
         loop {
-            priced = self.accept(priced)?;
+            let mut at_best = priced;
+            if priced.price.is_guess {
+                at_best.price.cost.bytes /= MOST_OVERESTIMATE;
+            }
+            self.accept(at_best)?;
             if !has_no_rival && priced.seconds() >= QUICK_SECONDS {
                 let to_beat = priced.seconds() / (MEAN_SHARE * boards as f64).max(1.0);
                 let sweep = if tours {
