@@ -24,7 +24,7 @@ mod walks;
 
 pub(crate) use dispatch::{Engines, Means};
 pub(crate) use doubling::{DoublingModel, batch_bytes};
-pub(crate) use layered::Sampler;
+pub(crate) use layered::{Covers, Sampler};
 pub(crate) use layout::Layout;
 pub(crate) use partial::Partial;
 use prepared::{Cache, Prepared, Thresholds};

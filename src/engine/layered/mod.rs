@@ -10,7 +10,10 @@
 //!
 //! No model predicts how many states will occur, so a job is priced by a trial of its first steps. A
 //! trial that finishes is the count.
+//!
+//! `sampler` and `covers` draw single walks from the steps of `sparse`.
 
+mod covers;
 mod layers;
 mod memo;
 mod sampler;
@@ -29,6 +32,7 @@ use super::{
     frontier,
 };
 use crate::table::{Answer, Job, Method, Question};
+pub(crate) use covers::Covers;
 use layers::{Allowance, Progress, carry};
 use memo::Memo;
 pub(crate) use sampler::Sampler;

@@ -20,15 +20,15 @@ const SECONDS_PER_SLOT: f64 = 6e-9;
 const SECONDS_PER_SEARCHED_MOVE: f64 = 1e-9;
 
 /// The removal of one square. A square keeps one slot of the state for as long as it is on the frontier.
-struct Step {
-    slot: usize,
+pub(super) struct Step {
+    pub slot: usize,
     is_fixed_end: bool,
     /// The slot of each neighbour that remains.
-    neighbours: Vec<usize>,
+    pub neighbours: Vec<usize>,
     /// The square in each slot afterwards.
     frontier: Vec<Option<Square>>,
     /// The slots whose squares have fewer than two neighbours left, each with that number.
-    scarce: Vec<(usize, usize)>,
+    pub scarce: Vec<(usize, usize)>,
     /// The fewest edges between each two slots, over the squares that remain.
     distances: OnceLock<Vec<u16>>,
 }
@@ -38,7 +38,7 @@ pub(super) struct Sweep {
     pub order: Vec<Square>,
     /// The step that removes each square.
     times: Vec<usize>,
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     pub slots: usize,
     fixed_ends: usize,
     closed: bool,

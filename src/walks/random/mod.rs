@@ -1,8 +1,9 @@
-//! Drawing walks exactly uniformly, in the first of three ways that is quick on the instance.
+//! Drawing walks exactly uniformly, in the first of four ways that is quick on the instance.
 //!
 //! 1. Short walks: move blindly, giving every walk the same chance, and start again at any collision.
 //! 2. Narrow graphs: the sparse sweep's [`Sampler`].
-//! 3. Otherwise: choose each next square in proportion to the walks that go on through it, which the
+//! 3. Closed tours: draw [`Covers`] until one is a single cycle.
+//! 4. Otherwise: choose each next square in proportion to the walks that go on through it, which the
 //!    planner counts, until what is left of the graph is narrow.
 
 use std::collections::BTreeMap;
@@ -10,7 +11,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use crate::board::{Board, Problem};
-use crate::engine::{Control, Sampler, Stopped};
+use crate::engine::{Control, Covers, Sampler, Stopped};
 use crate::error::Result;
 use crate::graph::{Instance, Square};
 use crate::math::Random;
@@ -20,6 +21,8 @@ use crate::table::Quantity;
 /// Blind moves are used if a pilot of this many attempts finds so many walks.
 const PILOT_ATTEMPTS: usize = 2_000_000;
 const PILOT_FINDS: usize = 4;
+/// Covers are used if a pilot of this many has as many tours.
+const PILOT_COVERS: usize = 2000;
 /// The most states of a sampler: for all the walks, and for the rest of one.
 const MOST_STATES: u64 = 4_000_000;
 const MOST_STATES_FOR_A_REST: u64 = 150_000;
@@ -27,6 +30,7 @@ const MOST_STATES_FOR_A_REST: u64 = 150_000;
 enum Way {
     Blind,
     Sampler(Box<Sampler>),
+    Covers(Box<Covers>),
     /// The walks, and the counts that have been made of those with some first squares.
     Counting(BigUint, BTreeMap<Vec<Square>, BigUint>),
     NoWalks,
@@ -42,6 +46,7 @@ pub(crate) struct Drawer<'a> {
 }
 
 /// The path or cycle with these edges, from its fixed start, to its fixed end, or else either way at random.
+/// Of several cycles, it gives one.
 fn in_order(edges: &[[Square; 2]], instance: &Instance, random: &mut Random) -> Vec<Square> {
     let mut neighbours: BTreeMap<Square, Vec<Square>> = BTreeMap::new();
     for &[a, b] in edges {
@@ -55,7 +60,10 @@ fn in_order(edges: &[[Square; 2]], instance: &Instance, random: &mut Random) -> 
     let mut walk = vec![*first.0, first.1[0]];
     while walk.len() < neighbours.len() {
         let [before, at] = *walk.last_chunk().expect("there are two squares");
-        walk.extend(neighbours[&at].iter().find(|&&next| next != before));
+        match neighbours[&at].iter().find(|&&next| next != before) {
+            Some(&next) if next != walk[0] => walk.push(next),
+            _ => break,
+        }
     }
     let is_backwards = match (instance.start, instance.end) {
         (Some(start), _) => walk[0] != start,
@@ -98,6 +106,8 @@ impl<'a> Drawer<'a> {
             Way::Blind
         } else if let Some(sampler) = drawer.sampler(instance, drawer.n, MOST_STATES)? {
             Way::Sampler(Box::new(sampler))
+        } else if let Some(covers) = drawer.covers(&mut random)? {
+            Way::Covers(Box::new(covers))
         } else {
             Way::Counting(drawer.count(session.problem(), drawer.n)?, BTreeMap::new())
         };
@@ -114,6 +124,25 @@ impl<'a> Drawer<'a> {
             &Control::new(stop.flag()),
         )
         .map_err(|Stopped| stop.error(false))
+    }
+
+    /// The covers, if the walks are closed tours and a fair share of them.
+    fn covers(&self, random: &mut Random) -> Result<Option<Covers>> {
+        if !self.instance.closed || self.n != self.instance.graph.len() {
+            return Ok(None);
+        }
+        let Session { stop, limits, .. } = self.session;
+        let covers = Covers::new(self.instance, limits.memory, &Control::new(stop.flag()))
+            .map_err(|Stopped| stop.error(false))?;
+        Ok(covers.filter(|covers| {
+            let tours = (0..PILOT_COVERS).filter_map(|_| self.attempt_cover(covers, random));
+            tours.take(PILOT_FINDS).count() == PILOT_FINDS
+        }))
+    }
+
+    fn attempt_cover(&self, covers: &Covers, random: &mut Random) -> Option<Vec<Square>> {
+        let cycle = in_order(&covers.draw(random), self.instance, random);
+        (cycle.len() == self.n).then_some(cycle)
     }
 
     /// The directed walks of `n` squares.
@@ -180,25 +209,52 @@ impl<'a> Drawer<'a> {
         )
     }
 
-    /// The squares of a prefix that `rank` falls on, among the walks that extend a shorter one.
+    /// Prefixes that are images of each other have as many walks, so they are grouped and counted once.
+    fn grouped_by_symmetry(&self, prefixes: Vec<Vec<Square>>) -> BTreeMap<Vec<Square>, Vec<Vec<Square>>> {
+        let instance = self.instance;
+        let symmetries: Vec<Vec<Square>> = instance
+            .automorphisms()
+            .iter()
+            .filter(|automorphism| automorphism.is_centred && !automorphism.reverses)
+            .map(|automorphism| instance.permutation(automorphism))
+            .filter(|images| instance.fixed_ends().all(|end| images[usize::from(end)] == end))
+            .collect();
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for prefix in prefixes {
+            let image =
+                |images: &Vec<Square>| prefix.iter().map(|&square| images[usize::from(square)]).collect();
+            let least_image = symmetries.iter().map(image).fold(prefix.clone(), Vec::min);
+            groups.entry(least_image).or_default().push(prefix);
+        }
+        groups
+    }
+
+    /// The prefix that `rank` falls on, among the walks that have any of these. `rank` becomes one among
+    /// that prefix's walks.
     fn choose(
         &self,
-        mut options: Vec<Vec<Square>>,
+        prefixes: Vec<Vec<Square>>,
         rank: &mut BigUint,
         counts: &mut BTreeMap<Vec<Square>, BigUint>,
     ) -> Result<Vec<Square>> {
-        let last = options.pop().expect("a walk goes on");
-        for option in options {
-            if !counts.contains_key(&option) {
-                let (problem, n) = self.rest(&option);
-                counts.insert(option.clone(), self.count(&problem, n)?);
+        let mut groups = self.grouped_by_symmetry(prefixes);
+        // The last group has the ranks that the others leave, and needs no count.
+        let (_, mut chosen) = groups.pop_last().expect("a walk goes on");
+        for (image, group) in groups {
+            if !counts.contains_key(&image) {
+                let (problem, n) = self.rest(&image);
+                counts.insert(image.clone(), self.count(&problem, n)?);
             }
-            if *rank < counts[&option] {
-                return Ok(option);
+            let walks = &counts[&image] * group.len();
+            if *rank < walks {
+                chosen = group;
+                break;
             }
-            *rank -= &counts[&option];
+            *rank -= walks;
         }
-        Ok(last)
+        let member = usize::try_from(&*rank % chosen.len()).expect("it is below a length");
+        *rank /= chosen.len();
+        Ok(chosen.swap_remove(member))
     }
 
     fn draw_by_counting(
@@ -287,6 +343,9 @@ impl<'a> Drawer<'a> {
             Way::Sampler(sampler) => Ok(sampler
                 .draw(random)
                 .map(|edges| in_order(&edges, self.instance, random))),
+            Way::Covers(covers) => Ok(std::iter::repeat(())
+                .take_while(|()| !stop.is_requested())
+                .find_map(|()| self.attempt_cover(covers, random))),
             Way::Counting(walks, _) if *walks == BigUint::ZERO => Ok(None),
             Way::Counting(walks, counts) => self.draw_by_counting(walks, counts, random).map(Some),
         };
@@ -304,3 +363,6 @@ impl<'a> Drawer<'a> {
         Ok(Some(walk))
     }
 }
+
+#[cfg(test)]
+mod tests;
