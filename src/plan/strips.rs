@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::table::{Method, Quantity, Question, Side};
 
 /// A strip is considered if it is this many times as long as it is wide.
-const LEAST_ASPECT: u64 = 3;
+const LEAST_ASPECT: u64 = 2;
 /// It is taken without a look at the other engines if it is this quick, or serves this many boards.
 const QUICK_SECONDS: f64 = 0.3;
 const MANY_BOARDS: usize = 12;
