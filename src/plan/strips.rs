@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::table::{Method, Quantity, Question, Side};
 
 /// A strip is considered if it is this many times as long as it is wide.
-const LEAST_ASPECT: u64 = 2;
+const LEAST_ASPECT: f64 = 1.5;
 /// It is taken without a look at the other engines if it is this quick, or serves this many boards.
 const QUICK_SECONDS: f64 = 0.3;
 const MANY_BOARDS: usize = 12;
@@ -43,7 +43,9 @@ impl Planner<'_> {
         let is_forced = self.engine == Engine::Transfer;
         let mut strips: Vec<_> = longest
             .into_iter()
-            .filter(|&((width, growing, _), board)| is_forced || growing.of(board) / LEAST_ASPECT >= width)
+            .filter(|&((width, growing, _), board)| {
+                is_forced || growing.of(board) as f64 >= LEAST_ASPECT * width as f64
+            })
             .collect();
         strips.sort_by_key(|&((width, growing, _), board)| {
             (width > growing.of(board), std::cmp::Reverse(growing.of(board)))
