@@ -4,11 +4,11 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::components::{SumOfComponents, components};
+use super::components::{Component, SumOfComponents, components};
 use super::transfer::Listings;
 use super::{
-    Cache, Control, Cost, Layout, Prepared, Price, Split, Strip, Thresholds, Unsupported, Walks, doubling,
-    frontier, layered, prefix,
+    Cache, Control, Layout, Outlook, Prepared, Price, SearchStage, Split, Strip, Thresholds, Unsupported,
+    Walks, doubling, frontier, layered, prefix,
 };
 use crate::board::{Board, Problem};
 use crate::table::{Job, Knowledge, Method, Quantity, Question};
@@ -84,24 +84,28 @@ impl Engines {
         }
     }
 
-    /// A sweep's seconds with a plain order or cut, before the search for a good one, which takes time.
-    pub fn outlook(&self, job: Job) -> Result<f64, Unsupported> {
-        let prepared = self.prepared(job.question)?;
-        match components(&prepared, job.question) {
-            None => frontier::outlook(&prepared, job),
-            Some(components) => components
-                .iter()
-                .map(|component| {
-                    frontier::outlook(
-                        &component.prepared,
-                        Job {
-                            question: component.question,
-                            ..job
-                        },
-                    )
-                })
-                .sum(),
+    /// What a frontier sweep would take with the order that a stage of the search finds.
+    pub fn outlook(&self, job: Job, stage: SearchStage) -> Result<Outlook, Unsupported> {
+        let mut sum = Outlook::default();
+        for (prepared, job) in self.parts(job)? {
+            let outlook = frontier::outlook(&prepared, job, stage)?;
+            sum.cost = sum.cost.then(outlook.cost);
+            sum.search_seconds += outlook.search_seconds;
         }
+        Ok(sum)
+    }
+
+    /// A sweep as the jobs on its components. Passes take the graph whole.
+    fn parts(&self, job: Job) -> Result<Vec<(Arc<Prepared>, Job)>, Unsupported> {
+        let prepared = self.prepared(job.question)?;
+        let Some(components) = components(&prepared, job.question).filter(|_| job.method != Method::Passes)
+        else {
+            return Ok(vec![(prepared, job)]);
+        };
+        let part = |Component {
+                        prepared, question, ..
+                    }| (prepared, Job { question, ..job });
+        Ok(components.into_iter().map(part).collect())
     }
 
     /// What a job will take.
@@ -135,27 +139,14 @@ impl Engines {
             }
             _ => {}
         }
-        let prepared = self.prepared(job.question)?;
-        let Some(components) = components(&prepared, job.question).filter(|_| job.method != Method::Passes)
-        else {
-            return on_graph(&prepared, job);
-        };
         let mut sum = Price {
-            cost: Cost::default(),
-            units: 0,
             parallel: true,
-            is_guess: false,
+            ..Price::default()
         };
-        for component in components {
-            let price = on_graph(
-                &component.prepared,
-                Job {
-                    question: component.question,
-                    ..job
-                },
-            )?;
-            sum.cost.seconds += price.cost.seconds;
-            sum.cost.bytes = sum.cost.bytes.max(price.cost.bytes);
+        for (prepared, job) in self.parts(job)? {
+            let price = on_graph(&prepared, job)?;
+            sum.cost = sum.cost.then(price.cost);
+            sum.parallel &= price.parallel;
             sum.units += price.units;
             sum.is_guess |= price.is_guess;
         }

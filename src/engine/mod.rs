@@ -28,6 +28,8 @@ pub(crate) use layered::{Covers, Sampler};
 pub(crate) use layout::Layout;
 pub(crate) use partial::Partial;
 use prepared::{Cache, Prepared, Thresholds};
-pub(crate) use split::{Checkpoint, Control, Cost, Inconsistent, Price, Split, Stopped, Unit, Unsupported};
+pub(crate) use split::{
+    Checkpoint, Control, Cost, Inconsistent, Outlook, Price, SearchStage, Split, Stopped, Unit, Unsupported,
+};
 pub(crate) use transfer::Strip;
 use walks::{MAX_SPAN, Motion, Walks};

@@ -17,6 +17,16 @@ pub(crate) struct Cost {
     pub bytes: f64,
 }
 
+impl Cost {
+    /// Of this and then another.
+    pub(super) fn then(self, other: Self) -> Self {
+        Self {
+            seconds: self.seconds + other.seconds,
+            bytes: self.bytes.max(other.bytes),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Unit {
     pub id: u32,
@@ -48,6 +58,23 @@ impl Price {
             is_guess: false,
         }
     }
+}
+
+/// A stage at which the search for a sweep's order can pause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SearchStage {
+    /// The best of a few plain orders.
+    Plain,
+    Brief,
+}
+
+/// A sweep's cost with the order that has been found so far. More search can only lower it. The default
+/// is for a sweep that needs no search, and so may as well be priced.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outlook {
+    pub cost: Cost,
+    /// What the next stage of the search takes.
+    pub search_seconds: f64,
 }
 
 pub(crate) trait Split: Send + Sync {

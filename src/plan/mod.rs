@@ -3,6 +3,7 @@
 
 mod checks;
 mod choice;
+mod contest;
 mod extension;
 mod limits;
 mod planner;

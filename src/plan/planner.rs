@@ -3,7 +3,7 @@
 //! A cell can come from its own search, from its whole row, or from a sweep of its board. Sweeps pay on
 //! the smallest boards first, so the planner tries sweeping none, the smallest, the two smallest, and so
 //! on. For the cells that are left, each row takes the cheaper of the other two ways. This file has the
-//! planner's prices and its searches; `sweeps` and `strips` have the rest.
+//! planner's prices and its searches; `sweeps` and `strips` have the other candidates, and `contest` picks one.
 
 use std::collections::{BTreeMap, BTreeSet};
 

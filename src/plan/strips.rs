@@ -3,23 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Engine;
+use super::contest::{Candidate, FIRST_TRIAL_SECONDS};
 use super::planner::{Planner, PricedJob};
-use super::sweeps::{FIRST_TRIAL_SECONDS, TRIAL_GROWTH};
-use crate::board::Board;
+use crate::board::{Board, Wrap};
 use crate::error::{Error, Result};
 use crate::table::{Method, Quantity, Question, Side};
 
-/// A strip is considered if it is this many times as long as it is wide.
-const LEAST_ASPECT: f64 = 1.5;
-/// It is taken without a look at the other engines if it is this quick, or serves this many boards.
-const QUICK_SECONDS: f64 = 0.3;
+/// A strip is taken without a look at the other engines if it serves this many boards.
 const MANY_BOARDS: usize = 12;
 /// Sweeping each of several boards costs about this share of sweeping the longest so many times.
 const MEAN_SHARE: f64 = 1.0 / 3.0;
-/// The trials before a guess is acted on. A strip that is taken without a look at the others gets one more.
-const TRIAL_ROUNDS: usize = 4;
-/// A strip may fit though its guessed memory is this many times the limit.
-const MOST_OVERESTIMATE: f64 = 3.0;
 
 impl Planner<'_> {
     /// The strips that pay. The quantities that they give are taken out of `open`.
@@ -31,7 +24,13 @@ impl Planner<'_> {
             .filter(|&&quantity| self.known.found(quantity).is_none())
         {
             let (board, tours) = match quantity {
-                Quantity::Cell { n, board } if u128::from(n) == board.squares() => (board, true),
+                // What gives the walks of one square less gives the tours as well.
+                Quantity::Cell { n, board }
+                    if u128::from(n) == board.squares()
+                        && !open.contains(&Quantity::Cell { n: n - 1, board }) =>
+                {
+                    (board, true)
+                }
                 Quantity::Total { board } if board.graph_number().is_none() => (board, false),
                 _ => continue,
             };
@@ -41,11 +40,15 @@ impl Planner<'_> {
             }
         }
         let is_forced = self.engine == Engine::Transfer;
+        // A strip runs along the longer side, and a square's along the side whose ends are not joined.
+        let is_along_width = self.engines.problem().wrap == Some(Wrap::Y);
+        let is_lengthwise = |width: u64, growing: Side, board: Board| {
+            growing.of(board) > width
+                || growing.of(board) == width && is_along_width == (growing == Side::Width)
+        };
         let mut strips: Vec<_> = longest
             .into_iter()
-            .filter(|&((width, growing, _), board)| {
-                is_forced || growing.of(board) as f64 >= LEAST_ASPECT * width as f64
-            })
+            .filter(|&((width, growing, _), board)| is_forced || is_lengthwise(width, growing, board))
             .collect();
         strips.sort_by_key(|&((width, growing, _), board)| {
             (width > growing.of(board), std::cmp::Reverse(growing.of(board)))
@@ -101,43 +104,20 @@ impl Planner<'_> {
         else {
             return Ok(None);
         };
-        let has_no_rival = boards >= MANY_BOARDS || board.squares() > Board::MAX_LISTED;
-        let mut seconds = FIRST_TRIAL_SECONDS;
-        let mut priced = self.quote(job, seconds)?;
-        for _ in 1..TRIAL_ROUNDS + usize::from(has_no_rival) {
-            seconds *= TRIAL_GROWTH;
-            if priced.price.is_guess {
-                priced = self.quote(job, seconds)?;
-            }
-        }
-        loop {
-            let mut at_best = priced;
-            if priced.price.is_guess {
-                at_best.price.cost.bytes /= MOST_OVERESTIMATE;
-            }
-            self.accept(at_best)?;
-            if !has_no_rival && priced.seconds() >= QUICK_SECONDS {
-                let to_beat = priced.seconds() / (MEAN_SHARE * boards as f64).max(1.0);
-                let sweep = if tours {
-                    self.column(board, &BTreeSet::from([board.squares() as u64]), to_beat)
-                } else {
-                    self.sweep_total(board, to_beat)
-                };
-                if sweep.is_ok_and(|sweep| sweep.seconds() < to_beat) {
-                    return Ok(None);
-                }
-            }
-            // A transfer cannot make do with less memory, so only a firm price shows that it fits. That
-            // takes listing its matrix, which the job then uses.
-            if priced.price.is_guess && self.trial_memory >= self.memory {
-                (self.report)(question);
-                seconds = TRIAL_GROWTH * seconds.max(priced.seconds());
-                priced = self.quote(job, seconds)?;
-                if priced.price.is_guess {
-                    continue;
-                }
-            }
-            return self.accept(priced).map(Some);
-        }
+        // The other engines are not looked at for a board that a transfer cannot take.
+        self.quote(job, FIRST_TRIAL_SECONDS)?;
+        let rivals = if boards >= MANY_BOARDS || board.squares() > Board::MAX_LISTED {
+            Vec::new()
+        } else if tours {
+            self.column_candidates(board, &BTreeSet::from([board.squares() as u64]))
+                .1
+        } else {
+            self.candidates(|_| Question::Total { board })
+        };
+        let times = (MEAN_SHARE * boards as f64).max(1.0);
+        let mut candidates = vec![Candidate::new(job)];
+        candidates.extend(rivals.into_iter().map(|rival| rival.times(times)));
+        let best = self.contest(question, candidates, f64::INFINITY)?;
+        Ok(Some(best).filter(|best| best.job == job))
     }
 }

@@ -1,15 +1,17 @@
 //! From predicted seconds to seconds on this machine. Prices are for a reference core. The factor between
-//! the two comes from the job's own saved units or else from a small job of the same kind, timed here.
+//! the two comes from the job's own saved units, or else is timed here: on the job's first second if that
+//! is a fair sample of it, and otherwise on a small job of the same kind.
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use cpu_time::ThreadTime;
 
+use super::schedule::{Report, priced_units, run_units};
 use crate::board::{Board, Problem};
-use crate::engine::{self, Control, Engines, Means};
+use crate::engine::{self, Control, Engines, Means, Price};
 use crate::plan::{Limits, PricedJob};
 use crate::store::journal::Saved;
 use crate::table::{Job, Knowledge, Method, Question};
@@ -18,6 +20,11 @@ use crate::table::{Job, Knowledge, Method, Question};
 const TRIAL_SECONDS: f64 = 0.3;
 const TRIAL_BYTES: f64 = 5e8;
 const MOST_TRIAL_THREADS: usize = 8;
+/// A job's own start is timed for so long, if the job is at most this long or is a sweep whose units are.
+const START_SECONDS: f64 = 0.8;
+const SHORT_SECONDS: f64 = 30.0;
+/// A start that does less than this share of a unit is no sample of it.
+const LEAST_START_SHARE: f64 = 0.005;
 /// A trial of a few milliseconds says little, so this much is added to its times.
 const STEADYING_SECONDS: f64 = 0.02;
 /// Saved units give the pace once they have taken this long.
@@ -80,11 +87,26 @@ impl<'a> Paces<'a> {
         long.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
         for priced in long {
             if !self.paces.contains_key(&kind(priced.job)) {
-                let pace = self.measure(priced.job).unwrap_or(1.0);
+                let pace = self
+                    .time_start(priced)
+                    .or_else(|| self.time_small_job(priced.job))
+                    .unwrap_or(1.0);
                 self.paces.insert(kind(priced.job), pace);
             }
         }
         jobs.iter().map(|priced| self.timing(priced, share)).collect()
+    }
+
+    /// How many of a job's units run at once, and how many times quicker than one thread that is.
+    fn workers_and_speed(&self, price: &Price, share: f64) -> (f64, f64) {
+        let threads = self.limits.threads as f64;
+        if price.parallel {
+            return (1.0, 1.0 + SWEEP_EFFICIENCY * (threads - 1.0));
+        }
+        let units = share * price.units.max(1) as f64;
+        let fitting = (self.limits.memory as f64 / price.cost.bytes).floor();
+        let workers = fitting.clamp(1.0, units.ceil().clamp(1.0, threads));
+        (workers, workers)
     }
 
     fn timing(&self, priced: &PricedJob, share: f64) -> Timing {
@@ -93,21 +115,9 @@ impl<'a> Paces<'a> {
             price,
             saved_seconds,
         } = *priced;
-        let threads = self.limits.threads as f64;
         let memory = self.limits.memory as f64;
         let units = price.units.max(1) as f64;
-        let workers = if price.parallel {
-            1.0
-        } else {
-            (memory / price.cost.bytes)
-                .floor()
-                .clamp(1.0, (share * units).ceil().clamp(1.0, threads))
-        };
-        let speed = if price.parallel {
-            1.0 + SWEEP_EFFICIENCY * (threads - 1.0)
-        } else {
-            workers
-        };
+        let (workers, speed) = self.workers_and_speed(&price, share);
         let work = (price.cost.seconds * share.max(1.0 / units) - saved_seconds).max(0.0);
         let useful_bytes = if job.method == Method::Doubling {
             engine::batch_bytes(price.cost.bytes)
@@ -125,8 +135,57 @@ impl<'a> Paces<'a> {
         (self.share_of_cores < IDLE_SHARE).then(|| format!("the machine is busy: the trial got {:.0}% of its cores, so the estimate holds only once it is idle", 100.0 * self.share_of_cores))
     }
 
+    /// Runs the job for a moment, as a run would, and sees how far it gets.
+    fn time_start(&self, priced: &PricedJob) -> Option<f64> {
+        let PricedJob { job, price, .. } = priced;
+        let unit_seconds = price.cost.seconds / price.units.max(1) as f64;
+        let is_short = match job.method {
+            // Their trials have gone further than this would.
+            Method::Sparse | Method::Memo => false,
+            Method::Prefix | Method::Doubling => price.cost.seconds < SHORT_SECONDS,
+            Method::Frontier | Method::Passes | Method::Halves | Method::Transfer => {
+                unit_seconds < SHORT_SECONDS
+            }
+        };
+        if !is_short {
+            return None;
+        }
+        let pool = self.limits.pool().ok()?;
+        let nothing = Knowledge::new(self.engines.problem());
+        let split = pool
+            .install(|| self.engines.split(*job, self.limits.memory, None, &nothing))
+            .ok()?;
+        let units = priced_units(&*split, priced);
+        let stop = AtomicBool::new(false);
+        let started = Instant::now();
+        let mut finished = 0.0;
+        // The most predicted seconds that were seen to be done, and when.
+        let mut done = 0.0;
+        let mut wall = 0.0;
+        let watch = |report| {
+            let seen = match report {
+                Report::Finished(unit, ..) => {
+                    finished += unit.cost.seconds;
+                    finished
+                }
+                Report::Tick(under_way) if !stop.load(Relaxed) => finished + under_way,
+                _ => 0.0,
+            };
+            let now = started.elapsed().as_secs_f64();
+            if seen > done {
+                done = seen;
+                wall = now;
+            }
+            stop.fetch_or(now > START_SECONDS, Relaxed);
+            Ok(())
+        };
+        run_units(&pool, self.limits, &stop, &*split, units, &|_| None, watch).ok()?;
+        let (_, speed) = self.workers_and_speed(price, 1.0);
+        (done > LEAST_START_SHARE * unit_seconds).then(|| speed * wall / done)
+    }
+
     /// Times a smaller job like this one on every thread at once, by the processor time that it takes.
-    fn measure(&mut self, job: Job) -> Option<f64> {
+    fn time_small_job(&mut self, job: Job) -> Option<f64> {
         let knight = Engines::new(&Problem::default(), Arc::default());
         let total_on = |width, height| {
             Job::new(

@@ -10,7 +10,7 @@ use rayon::ThreadPool;
 
 use crate::engine::{Checkpoint, Control, Cost, Partial, Split, Unit};
 use crate::error::Result;
-use crate::plan::Limits;
+use crate::plan::{Limits, PricedJob};
 
 const TICK: Duration = Duration::from_millis(100);
 /// The least time between checkpoints, which keeps a night's journal small. A stop saves the latest at once.
@@ -22,6 +22,16 @@ const BATCHES_EACH: f64 = 16.0;
 
 fn seconds(units: &[Unit]) -> f64 {
     units.iter().map(|unit| unit.cost.seconds).sum()
+}
+
+/// A split's units. If its engine gives them no cost, they share the job's price.
+pub(super) fn priced_units(split: &dyn Split, priced: &PricedJob) -> Vec<Unit> {
+    let mut units = split.units();
+    let seconds = priced.price.cost.seconds / units.len() as f64;
+    if priced.job.method.is_priced_by_trial() {
+        units.iter_mut().for_each(|unit| unit.cost.seconds = seconds);
+    }
+    units
 }
 
 pub(super) enum Report {

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 
 use super::pace::Paces;
-use super::schedule::{Report, run_units};
+use super::schedule::{Report, priced_units, run_units};
 use super::storage::{OpenJob, Splitter, Storage};
 use super::{Event, Session};
-use crate::engine::{Checkpoint, Inconsistent, Split, Unit};
+use crate::engine::{Checkpoint, Inconsistent, Unit};
 use crate::error::{Error, Result};
 use crate::plan::{Assignment, PricedJob, Shard};
 use crate::store::journal::{Begun, Record};
@@ -35,16 +35,6 @@ pub(super) struct Unfinished {
     pub job: Job,
     /// The shards whose units it lacks.
     pub shards: BTreeSet<u32>,
-}
-
-/// A split's units. If its engine gives them no cost, they share the job's price.
-fn units(split: &dyn Split, priced: &PricedJob) -> Vec<Unit> {
-    let mut units = split.units();
-    let seconds = priced.price.cost.seconds / units.len() as f64;
-    if priced.job.method.is_priced_by_trial() {
-        units.iter_mut().for_each(|unit| unit.cost.seconds = seconds);
-    }
-    units
 }
 
 impl Session {
@@ -82,7 +72,10 @@ impl Session {
             if !needed.contains(priced) || storage.ledger().has(job) {
                 // Other shards may lack this job, so it still takes its place in the assignment.
                 if shards > 1 {
-                    assignment.assign(units(&*self.pool.install(|| splitter.split(job, None))?, priced));
+                    assignment.assign(priced_units(
+                        &*self.pool.install(|| splitter.split(job, None))?,
+                        priced,
+                    ));
                 }
                 continue;
             }
@@ -91,7 +84,7 @@ impl Session {
             self.stop.set_position(job, 0);
             self.tell(Event::Started(&job.to_string()));
             let mut open = self.pool.install(|| storage.open(job, &splitter))?;
-            let assigned = assignment.assign(units(&*open.split, priced));
+            let assigned = assignment.assign(priced_units(&*open.split, priced));
             let is_own = |shard: u32| match share {
                 Share::All => true,
                 Share::Shard(own, _) => shard == own.index,

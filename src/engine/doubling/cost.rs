@@ -6,7 +6,7 @@ use super::middle::{Middle, ball, ball_of_end};
 use super::model::{DoublingModel, peak_bytes};
 use super::set::{Listed, Mask, Packed, SquareSet};
 use super::stem::Stem;
-use crate::engine::sample::walks_by_moves;
+use crate::engine::sample::{beginnings_by_moves, walks_by_moves};
 use crate::engine::{Cost, Unsupported, Walks};
 use crate::graph::Square;
 use crate::math::power;
@@ -84,7 +84,10 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_colour: bool) ->
     let symmetries = walks.symmetries().len() as f64;
     let half_walks = match walks.ends() {
         [None, None] => 2.0 * counts[moves + usize::from(even)],
-        [Some(_), Some(_)] => 2.0 * counts[moves + usize::from(even)] / counts[0],
+        [Some(_), Some(_)] => [1, -1]
+            .into_iter()
+            .filter_map(|sign| beginnings_by_moves(walks, sign, moves + usize::from(even))?.pop())
+            .sum(),
         [start, _] => 0.5 * lopsided_lists(walks)(halves[usize::from(start.is_none())]),
     } / symmetries;
     // A fixed end leaves only the middles near it.

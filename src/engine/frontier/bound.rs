@@ -25,3 +25,16 @@ pub(super) fn bound_on_paths(graph: &Graph, fixed_ends: usize) -> BigUint {
     let ends = [graph.len() * (graph.len() - 1) / 2, graph.len(), 1][fixed_ends];
     (rows.product::<BigUint>() * ends) >> (FRACTION_BITS * (graph.len() - 1))
 }
+
+/// The same, for those of any one length up to `most_edges`, if that is given. A path has a first square,
+/// a first move, and then moves that do not go straight back.
+pub(super) fn bound_within(graph: &Graph, most_edges: Option<usize>) -> BigUint {
+    let on_all = bound_on_paths(graph, 0);
+    let Some(most_edges) = most_edges else {
+        return on_all;
+    };
+    let degrees = graph.squares().map(|square| graph.successors[square].len());
+    let onward = degrees.max().unwrap_or(0).max(2) - 1;
+    let later_moves = most_edges.saturating_sub(1) as u32;
+    on_all.min(BigUint::from(onward).pow(later_moves) * graph.moves())
+}

@@ -24,7 +24,7 @@ mod whole;
 
 use num_bigint::BigUint;
 
-use super::{Cache, Layout, Prepared, Split, Unsupported};
+use super::{Cache, Layout, Outlook, Prepared, SearchStage, Split, Unsupported};
 use crate::graph::{Instance, Square};
 use crate::table::{Answer, Job, Method, Order, Question};
 pub(super) use halves::Cut;
@@ -40,9 +40,10 @@ type Purpose = (bool, Option<usize>);
 #[derive(Default)]
 pub(super) struct Searches {
     orders: Cache<Order, Vec<Square>>,
+    paused_orders: Cache<SearchStage, whole::OrderSearch>,
     /// Each cut has the places that its units fix.
     cuts: Cache<Purpose, Vec<(Cut, usize)>>,
-    plain_cuts: Cache<Purpose, Vec<Cut>>,
+    paused_cuts: Cache<(Purpose, SearchStage), Vec<Cut>>,
 }
 
 /// A column or a total, from the undirected paths or cycles of each length from 2 to `longest`.
@@ -81,13 +82,26 @@ pub(super) fn check_sweepable(instance: &Instance, widest: usize) -> Result<(), 
     Ok(())
 }
 
-/// Seconds with a plain order or cut; nothing if a good one is built in.
-pub(super) fn outlook(prepared: &Prepared, job: Job) -> Result<f64, Unsupported> {
-    check_sweepable(&prepared.instance, MAX_POINTS - 1)?;
+/// An error unless a frontier sweep might take the job.
+fn check_job(prepared: &Prepared, job: Job) -> Result<(), Unsupported> {
+    if !matches!(
+        job.question,
+        Question::Column { .. } | Question::Total { .. } | Question::Pass { .. }
+    ) {
+        return Err(Unsupported::new("it counts every length of one board at once"));
+    }
+    if prepared.instance.graph.len() > MOST_SQUARES {
+        return Err(Unsupported(format!("its limit is {MOST_SQUARES} squares")));
+    }
+    check_sweepable(&prepared.instance, MAX_POINTS - 1)
+}
+
+pub(super) fn outlook(prepared: &Prepared, job: Job, stage: SearchStage) -> Result<Outlook, Unsupported> {
+    check_job(prepared, job)?;
     Ok(if job.method == Method::Halves {
-        halves::outlook(prepared, job.question)
+        halves::outlook(prepared, job.question, stage)
     } else {
-        whole::outlook(prepared)
+        whole::outlook(prepared, job, stage)
     })
 }
 
@@ -99,16 +113,7 @@ pub(super) fn split(
     saved: Option<&Layout>,
     total: Option<&BigUint>,
 ) -> Result<Box<dyn Split>, Unsupported> {
-    if !matches!(
-        job.question,
-        Question::Column { .. } | Question::Total { .. } | Question::Pass { .. }
-    ) {
-        return Err(Unsupported::new("it counts every length of one board at once"));
-    }
-    if prepared.instance.graph.len() > MOST_SQUARES {
-        return Err(Unsupported(format!("its limit is {MOST_SQUARES} squares")));
-    }
-    check_sweepable(&prepared.instance, MAX_POINTS - 1)?;
+    check_job(prepared, job)?;
     match (job.method, saved) {
         (Method::Halves, _) => halves::split(prepared, job, memory, saved),
         // The value of a whole sweep or a pass does not depend on the order that it was found in.

@@ -20,11 +20,13 @@ const SHARDS: usize = 64;
 const TASK_STATES: usize = 256;
 /// A batch aims at this many moves.
 const BATCH_MOVES: f64 = 200_000.0;
+/// A batch takes at most this share of a trial's allowance, so that the trial ends near it.
+const BATCH_SHARE: f64 = 0.25;
 /// A step's first batch allows for this many moves from each state, and the others for as many as it had.
 const FIRST_MOVES_PER_STATE: f64 = 64.0;
 /// The time to merge a move, and each word of its weight.
-const MOVE_SECONDS: f64 = 70e-9;
-const WORD_SECONDS: f64 = 4e-9;
+const MOVE_SECONDS: f64 = 120e-9;
+const WORD_SECONDS: f64 = 6e-9;
 /// An entry's hash and index, and the room that a growing table keeps spare.
 const ENTRY_BYTES: usize = 20;
 const SLACK: f64 = 1.5;
@@ -52,16 +54,20 @@ pub(super) trait Rules: Sync {
     /// The states before the first step, and the length that they have.
     fn starts(&self) -> (Vec<Self::State>, usize);
 
-    /// The time that it takes to find one move.
-    fn move_seconds(&self) -> f64;
-
     /// The time that a step takes before its first state.
     fn step_seconds(&self) -> f64 {
         2e-6
     }
 
-    /// Visits the moves of a state, whose least length so far is `shortest`.
-    fn moves(&self, step: usize, state: &Self::State, shortest: usize, visit: impl FnMut(Move<Self::State>));
+    /// Visits the moves of a state, whose least length so far is `shortest`. Returns the time that it
+    /// takes to find them, with those that are dropped.
+    fn moves(
+        &self,
+        step: usize,
+        state: &Self::State,
+        shortest: usize,
+        visit: impl FnMut(Move<Self::State>),
+    ) -> f64;
 }
 
 #[derive(Clone, Copy)]
@@ -153,7 +159,7 @@ struct Expansion<'a, S> {
     by_shard: Vec<Vec<(S, &'a Weight, Change)>>,
     whole_walks: Weight,
     moves: usize,
-    words: usize,
+    seconds: f64,
 }
 
 fn expand<'a, R: Rules>(
@@ -166,12 +172,12 @@ fn expand<'a, R: Rules>(
         by_shard: vec![Vec::new(); shards],
         whole_walks: Weight::ZERO,
         moves: states.len(),
-        words: 0,
+        seconds: 0.0,
     };
     for (state, weight) in states {
-        rules.moves(step, state, weight.shortest.into(), |Move { to, change }| {
+        let earlier_moves = expansion.moves;
+        let finding_seconds = rules.moves(step, state, weight.shortest.into(), |Move { to, change }| {
             expansion.moves += 1;
-            expansion.words += weight.words();
             let Some(to) = to else {
                 return expansion.whole_walks.add(weight, change);
             };
@@ -179,6 +185,8 @@ fn expand<'a, R: Rules>(
             let mixed = FxBuildHasher.hash_one(to).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
             expansion.by_shard[mixed as usize & (shards - 1)].push((to, weight, change));
         });
+        let merging_seconds = MOVE_SECONDS + WORD_SECONDS * weight.words() as f64;
+        expansion.seconds += finding_seconds + merging_seconds * (1 + expansion.moves - earlier_moves) as f64;
     }
     expansion
 }
@@ -202,6 +210,8 @@ struct Carrier<'a, R> {
     whole_walks: Weight,
     progress: Progress,
     spent: f64,
+    /// The work for each state of the last batch.
+    seconds_per_state: f64,
 }
 
 impl<R: Rules> Carrier<'_, R> {
@@ -221,10 +231,10 @@ impl<R: Rules> Carrier<'_, R> {
             if bytes > 0.0 && bytes > free / 2.0 {
                 break;
             }
-            let most_moves = BATCH_MOVES
-                .min(free / 8.0 / entry_bytes as f64)
-                .min(self.allowance.seconds / MOVE_SECONDS / 4.0);
-            let batch = layer.take(((most_moves / moves_per_state) as usize).max(TASK_STATES / 8));
+            let most_moves = BATCH_MOVES.min(free / 8.0 / entry_bytes as f64);
+            let affordable_states = BATCH_SHARE * self.allowance.seconds / self.seconds_per_state;
+            let most_states = (most_moves / moves_per_state).min(affordable_states);
+            let batch = layer.take((most_states as usize).max(TASK_STATES / 8));
             let expansions: Vec<_> = batch
                 .par_chunks(TASK_STATES)
                 .map(|states| expand(self.rules, layer.step, states, shards))
@@ -235,6 +245,7 @@ impl<R: Rules> Carrier<'_, R> {
                 .map(|(shard, table)| merge(table, shard, &expansions))
                 .sum::<usize>();
             let mut moves = 0;
+            let mut batch_seconds = 0.0;
             for expansion in &expansions {
                 self.whole_walks.add(
                     &expansion.whole_walks,
@@ -245,9 +256,10 @@ impl<R: Rules> Carrier<'_, R> {
                     },
                 );
                 moves += expansion.moves;
-                seconds += WORD_SECONDS * expansion.words as f64;
+                batch_seconds += expansion.seconds;
             }
-            seconds += (MOVE_SECONDS + self.rules.move_seconds()) * moves as f64;
+            seconds += batch_seconds;
+            self.seconds_per_state = batch_seconds / batch.len() as f64;
             moves_per_state = moves as f64 / batch.len() as f64;
             self.progress.step_seconds[layer.step] += seconds;
             self.spent += std::mem::take(&mut seconds);
@@ -289,6 +301,7 @@ pub(super) fn carry<R: Rules>(
         whole_walks: Weight::ZERO,
         progress,
         spent: 0.0,
+        seconds_per_state: f64::INFINITY,
     };
     let (starts, length) = rules.starts();
     let first: Vec<_> = starts

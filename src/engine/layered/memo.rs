@@ -17,8 +17,8 @@ use super::weight::Change;
 use crate::graph::{Adjacency, Instance, Square};
 use crate::table::Order;
 
-/// The time to trim a state, for each square and each word of a set.
-const SECONDS_PER_SQUARE_WORD: f64 = 2e-9;
+/// The time to look at one square, in trimming a state or in comparing twins, for each word of a set.
+const SECONDS_PER_SQUARE_WORD: f64 = 4e-9;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Future<const WORDS: usize> {
@@ -138,10 +138,11 @@ impl<const WORDS: usize> Memo<WORDS> {
     }
 
     /// A future with as many walks, in which twins have their roles in order. A square that is not usable
-    /// may take over from its twin.
-    fn sorted(&self, mut future: Future<WORDS>) -> Future<WORDS> {
+    /// may take over from its twin. The pairs that it compares are added to `comparisons`.
+    fn sorted(&self, mut future: Future<WORDS>, comparisons: &mut usize) -> Future<WORDS> {
         for &(square, later) in &self.lookalikes {
             (later & future.ahead_of(square)).for_each(|other| {
+                *comparisons += 1;
                 if future.ahead_of(square).has(other) && self.are_twins(future.usable, square, other) {
                     future.exchange(square, other);
                 }
@@ -245,15 +246,20 @@ impl<const WORDS: usize> Rules for Memo<WORDS> {
         PEAK * steps.min(self.successors.len()) as f64
     }
 
-    fn move_seconds(&self) -> f64 {
-        SECONDS_PER_SQUARE_WORD * ((self.successors.len() + self.lookalikes.len()) * WORDS.div_ceil(2)) as f64
-    }
-
-    fn moves(&self, _: usize, future: &Self::State, length: usize, mut visit: impl FnMut(Move<Self::State>)) {
+    fn moves(
+        &self,
+        _: usize,
+        future: &Self::State,
+        length: usize,
+        mut visit: impl FnMut(Move<Self::State>),
+    ) -> f64 {
+        let mut comparisons = 0;
+        let mut trims = 0;
         // The first of each class of twins, and its size.
         let mut classes: SmallVec<[(usize, u32); 32]> = SmallVec::new();
         future.next.for_each(|square| {
-            let is_like = |first: usize| {
+            let mut is_like = |first: usize| {
+                comparisons += 1;
                 future.last.has(first) == future.last.has(square)
                     && self.are_twins(future.usable, first, square)
             };
@@ -278,14 +284,18 @@ impl<const WORDS: usize> Rules for Memo<WORDS> {
                 next: self.successors[square] & usable,
                 last: future.last & usable,
             };
-            if length < self.longest
-                && let Some(trimmed) = self.trimmed(onward, length)
-            {
+            if length == self.longest {
+                continue;
+            }
+            trims += 1;
+            if let Some(trimmed) = self.trimmed(onward, length) {
                 visit(Move {
-                    to: Some(self.sorted(trimmed)),
+                    to: Some(self.sorted(trimmed, &mut comparisons)),
                     change,
                 });
             }
         }
+        let squares_looked_at = trims * (self.successors.len() + self.lookalikes.len()) + comparisons;
+        SECONDS_PER_SQUARE_WORD * (squares_looked_at * WORDS.div_ceil(2)) as f64
     }
 }

@@ -15,8 +15,9 @@ use crate::engine::mates::{self, ANCHORED, FULL, Outcome, UNUSED, is_open};
 use crate::graph::{Graph, Instance, Square};
 
 pub(super) const MOST_SLOTS: usize = 64;
-const MOVE_SECONDS: f64 = 30e-9;
-const SECONDS_PER_SLOT: f64 = 6e-9;
+/// The time to try one choice of edges, and more for each slot where the length is bounded.
+const TRY_SECONDS: f64 = 40e-9;
+const SECONDS_PER_SLOT: f64 = 8e-9;
 const SECONDS_PER_SEARCHED_MOVE: f64 = 1e-9;
 
 /// The removal of one square. A square keeps one slot of the state for as long as it is on the frontier.
@@ -269,17 +270,19 @@ impl Sweep {
         }
     }
 
+    /// Returns the number of choices of edges that it tried.
     pub fn moves<const SLOTS: usize>(
         &self,
         time: usize,
         slots: &[u8; SLOTS],
         shortest: usize,
         visit: &mut Visit<'_, SLOTS>,
-    ) {
+    ) -> usize {
         let step = &self.steps[time];
+        let mut tries = 1;
         self.take(time, *slots, shortest, &[], visit);
         if slots[step.slot] == FULL {
-            return;
+            return tries;
         }
         let is_free = |&&neighbour: &&usize| slots[neighbour] != FULL;
         for (at, &first) in step
@@ -289,12 +292,15 @@ impl Sweep {
             .filter(|(_, first)| is_free(first))
         {
             self.take(time, *slots, shortest, &[first], visit);
+            tries += 1;
             if slots[step.slot] == UNUSED {
                 for &second in step.neighbours[at + 1..].iter().filter(is_free) {
                     self.take(time, *slots, shortest, &[first, second], visit);
+                    tries += 1;
                 }
             }
         }
+        tries
     }
 
     /// The state before the first step, and its length. A fixed end is a fragment from the start.
@@ -339,14 +345,6 @@ impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
         (vec![state], length)
     }
 
-    fn move_seconds(&self) -> f64 {
-        MOVE_SECONDS
-            + self
-                .0
-                .short_limit()
-                .map_or(0.0, |_| SECONDS_PER_SLOT * self.0.slots as f64)
-    }
-
     fn step_seconds(&self) -> f64 {
         let searched = self
             .0
@@ -361,7 +359,9 @@ impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
         state: &Self::State,
         shortest: usize,
         mut visit: impl FnMut(Move<Self::State>),
-    ) {
-        self.0.moves(step, state, shortest, &mut |found, _| visit(found));
+    ) -> f64 {
+        let tries = self.0.moves(step, state, shortest, &mut |found, _| visit(found));
+        let bounded_slots = self.0.short_limit().map_or(0, |_| self.0.slots);
+        tries as f64 * (TRY_SECONDS + SECONDS_PER_SLOT * bounded_slots as f64)
     }
 }

@@ -14,7 +14,7 @@ mod board;
 mod plane;
 mod tails;
 
-use super::sample::walks_by_moves;
+use super::sample::{beginnings_by_moves, walks_by_moves};
 use super::walks::Space;
 use super::{
     Control, Cost, Inconsistent, Layout, Motion, Partial, Price, Split, Stopped, Unit, Unsupported, Walks,
@@ -42,6 +42,8 @@ const SETUP_SECONDS: f64 = 2e-4;
 const ENDLESS_STEP_SECONDS: f64 = 27e-9;
 const STEP_SECONDS: f64 = 6e-9;
 const MOVE_SECONDS: f64 = 1.3e-9;
+/// With a goal, most moves are tested against it and few are counted in bulk.
+const MOVE_TO_GOAL_SECONDS: f64 = 5e-9;
 
 pub(super) fn price(walks: &Walks) -> Price {
     let symmetries = walks
@@ -49,13 +51,22 @@ pub(super) fn price(walks: &Walks) -> Price {
         .iter()
         .filter(|motion| !motion.symmetry.reverses)
         .count();
-    let counts = walks_by_moves(walks, &starts(walks), 1, walks.n - 1);
+    let (counts, move_seconds) = match beginnings_by_moves(walks, 1, walks.n - 1) {
+        Some(counts) => (counts, MOVE_TO_GOAL_SECONDS),
+        None => (
+            walks_by_moves(walks, &starts(walks), 1, walks.n - 1),
+            MOVE_SECONDS,
+        ),
+    };
     // The last moves are counted in bulk.
     let (bulk, step_seconds) = match &walks.space {
-        Space::Finite(..) => (
-            2,
-            STEP_SECONDS + MOVE_SECONDS * counts.get(1).unwrap_or(&0.0) / counts[0],
-        ),
+        Space::Finite(prepared, _) => {
+            let graph = &prepared.instance.graph;
+            (
+                2,
+                STEP_SECONDS + move_seconds * graph.moves() as f64 / graph.len() as f64,
+            )
+        }
         Space::Endless(piece) => (tails::length(piece, walks.n - 1), ENDLESS_STEP_SECONDS),
     };
     let steps: f64 = counts[..counts.len().saturating_sub(bulk)].iter().sum();

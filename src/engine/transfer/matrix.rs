@@ -14,6 +14,10 @@ const TASK: usize = 1 << 11;
 /// The most moves for one square. With one more batch, they and the states that they reach still have
 /// 32-bit numbers.
 const MOST_MOVES: usize = 1 << 31;
+/// The words of a count at the start.
+const FIRST_WORDS: usize = 2;
+/// Following a move takes as long as adding this many words along it.
+pub(super) const WORDS_PER_MOVE: f64 = 5.0;
 
 pub(in crate::engine) struct Matrix {
     /// For each square of a column, where the moves of the states before it lead. State 0 starts.
@@ -171,11 +175,11 @@ impl Matrix {
             (transposed.iter().collect(), &[0], &self.accepted)
         };
         let mut vector = Counts {
-            words: 2,
-            digits: vec![0; 2 * self.factors[0].len()],
+            words: FIRST_WORDS,
+            digits: vec![0; FIRST_WORDS * self.factors[0].len()],
         };
         for &state in first {
-            vector.digits[2 * state as usize] = 1;
+            vector.digits[FIRST_WORDS * state as usize] = 1;
         }
         let mut spare = Vec::new();
         let mut paths = Vec::new();
@@ -189,10 +193,19 @@ impl Matrix {
                 .map(|&state| BigUint::from_slice(vector.of(state)))
                 .sum();
             paths.push(sum);
-            control.set_fraction(((column + 1) as f64 / length as f64).powi(2));
+            control.set_fraction(fraction_done(column + 1, length, vector.words));
         }
         Ok(paths)
     }
+}
+
+/// The share of the work that is in the first columns, after which the counts have so many words. They
+/// gain words at a steady rate.
+fn fraction_done(columns: usize, length: usize, words: usize) -> f64 {
+    let share = columns as f64 / length as f64;
+    let mean_gain = (words - FIRST_WORDS) as f64 / 2.0;
+    let least = WORDS_PER_MOVE + FIRST_WORDS as f64;
+    share * (least + mean_gain) / (least + mean_gain / share)
 }
 
 /// A count for each state, in so many 32-bit words. The last word of every count is zero.

@@ -22,13 +22,12 @@ use crate::board::{Board, Problem, Wrap};
 use crate::graph::Point;
 use crate::math::power;
 use crate::table::{Answer, Job, Order, Question, Side};
-use matrix::Matrix;
+use matrix::{Matrix, WORDS_PER_MOVE};
 use rules::{End, Rules};
 
 /// The time to list a state with its moves, and to add one word along a move.
 const STATE_SECONDS: f64 = 450e-9;
 const WORD_SECONDS: f64 = 0.8e-9;
-const MOVE_SECONDS: f64 = 4e-9;
 const BASE_BYTES: f64 = 24e6;
 const BYTES_PER_STATE: f64 = 70.0;
 /// The share of the memory that listing may take. Earlier listings are kept in the rest.
@@ -179,7 +178,7 @@ impl Strip {
         // A square adds under a bit for each doubling of its choices.
         let bits_per_square = libm::log2(self.rules.moves.len() as f64 / 3.0).max(0.6);
         let words = 1.0 + bits_per_square * (self.rules.width * self.length) as f64 / 32.0;
-        let column_seconds = moves * (MOVE_SECONDS + WORD_SECONDS * words / 2.0);
+        let column_seconds = moves * WORD_SECONDS * (WORDS_PER_MOVE + words / 2.0);
         let slowing = if states > MOST_CACHED_STATES {
             UNCACHED_SLOWING
         } else {

@@ -8,9 +8,11 @@ use serde::Deserialize;
 
 use super::cut::Cut;
 use super::cycles::Cycles;
-use super::order::{Goal, trials};
+use super::model::expected_runs;
+use super::order::{Goal, trial_seconds, trials};
 use super::separator;
-use crate::engine::{Prepared, Thresholds, Unsupported};
+use crate::engine::frontier::bound::bound_within;
+use crate::engine::{Cost, Outlook, Prepared, SearchStage, Thresholds, Unsupported};
 use crate::graph::Square;
 use crate::math::power;
 use crate::table::Order;
@@ -19,6 +21,10 @@ use crate::table::Order;
 const USUAL_MEMORY: f64 = 12e9;
 /// Lengths that round up to the same multiple of this share a search, since a table asks about many.
 const LIKE_LENGTHS: usize = 8;
+/// The most moves that a brief search tries, in each half of all the cuts together.
+const BRIEF_TRIALS: usize = 600;
+/// Scoring a cut's plain orders takes about as long as so many moves.
+const PLAIN_TRIALS: usize = 40;
 
 /// A cut that the same search found, from many starts.
 #[derive(Deserialize)]
@@ -64,23 +70,58 @@ fn goal(cycles: &Cycles, most_edges: Option<usize>) -> Goal {
     }
 }
 
-fn kept_plain_cuts(prepared: &Prepared, cycles: &Cycles, goal: Goal) -> Vec<Cut> {
-    prepared
-        .searches
-        .plain_cuts
-        .get_or_find((cycles.tours, goal.most_edges), || plain_cuts(cycles, goal))
+/// The cuts after a stage of the search, the best first.
+fn so_far(prepared: &Prepared, cycles: &Cycles, goal: Goal, stage: SearchStage) -> Vec<Cut> {
+    let key = ((cycles.tours, goal.most_edges), stage);
+    prepared.searches.paused_cuts.get_or_find(key, || match stage {
+        SearchStage::Plain => plain_cuts(cycles, goal),
+        SearchStage::Brief => {
+            let cuts = so_far(prepared, cycles, goal, SearchStage::Plain);
+            match trials_after(cycles, &cuts[0], goal, SearchStage::Plain) {
+                Some(trials) => rearranged(cycles, &cuts, goal, trials),
+                None => cuts,
+            }
+        }
+    })
 }
 
-pub(super) fn outlook(prepared: &Prepared, cycles: &Cycles, most_edges: Option<usize>) -> f64 {
+/// The moves that the next stage of the search tries, given the best cut so far. None if it is not worth it.
+fn trials_after(cycles: &Cycles, best: &Cut, goal: Goal, stage: SearchStage) -> Option<usize> {
+    if is_too_wide(best, goal) {
+        return None;
+    }
+    let deserved = deserved_trials(cycles, best, goal);
+    match stage {
+        SearchStage::Plain => Some(deserved.min(BRIEF_TRIALS)),
+        SearchStage::Brief => Some(deserved).filter(|&trials| trials > BRIEF_TRIALS),
+    }
+}
+
+fn deserved_trials(cycles: &Cycles, best: &Cut, goal: Goal) -> usize {
+    trials(cycles, goal.score_of(cycles, best) / 4.0)
+}
+
+pub(super) fn outlook(
+    prepared: &Prepared,
+    cycles: &Cycles,
+    most_edges: Option<usize>,
+    stage: SearchStage,
+) -> Outlook {
     if !known(prepared, cycles, most_edges).is_empty() {
-        return 0.0;
+        return Outlook::default();
     }
     let goal = goal(cycles, most_edges);
-    let cut = &kept_plain_cuts(prepared, cycles, goal)[0];
-    if is_too_wide(cut, goal) {
-        f64::INFINITY
-    } else {
-        goal.seconds(cycles, cut)
+    let cuts = so_far(prepared, cycles, goal, stage);
+    if is_too_wide(&cuts[0], goal) {
+        return Outlook::default();
+    }
+    let bound = bound_within(&prepared.instance.graph, most_edges);
+    let seconds = goal.seconds(cycles, &cuts[0]) * expected_runs(cycles, &cuts[0], most_edges, &bound);
+    let trials =
+        trials_after(cycles, &cuts[0], goal, stage).map_or(0, |trials| trials + PLAIN_TRIALS * cuts.len());
+    Outlook {
+        cost: Cost { seconds, bytes: 0.0 },
+        search_seconds: trials as f64 * trial_seconds(cycles),
     }
 }
 
@@ -105,7 +146,7 @@ pub(super) fn choose(
         return Ok(cut.clone());
     }
     let goal = goal(cycles, most_edges);
-    let searched = || search(cycles, kept_plain_cuts(prepared, cycles, goal), goal);
+    let searched = || finish_search(cycles, so_far(prepared, cycles, goal, SearchStage::Brief), goal);
     cuts.extend(
         prepared
             .searches
@@ -156,19 +197,23 @@ fn best_first(cycles: &Cycles, goal: Goal, mut cuts: Vec<Cut>) -> Vec<Cut> {
     cuts
 }
 
-/// The same cuts with better orders and with their units, the best first.
-fn search(cycles: &Cycles, cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
+/// The same cuts with better orders, the best first. They share the trials.
+fn rearranged(cycles: &Cycles, cuts: &[Cut], goal: Goal, trials: usize) -> Vec<Cut> {
+    let rearranged = cuts
+        .par_iter()
+        .map(|cut| goal.rearrange(cycles, cut, trials / cuts.len()));
+    best_first(cycles, goal, rearranged.collect())
+}
+
+/// The cuts of a brief search, searched for as long as they deserve, and with their units.
+fn finish_search(cycles: &Cycles, mut cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
     if is_too_wide(&cuts[0], goal) {
         return cuts.into_iter().map(|cut| (cut, 0)).collect();
     }
-    let trials = trials(cycles, goal.score_of(cycles, &cuts[0]) / 4.0) / cuts.len();
-    let cuts = best_first(
-        cycles,
-        goal,
-        cuts.par_iter()
-            .map(|cut| goal.rearrange(cycles, cut, trials))
-            .collect(),
-    );
+    if let Some(trials) = trials_after(cycles, &cuts[0], goal, SearchStage::Brief) {
+        cuts = rearranged(cycles, &cuts, goal, trials);
+    }
+    let trials = deserved_trials(cycles, &cuts[0], goal) / cuts.len();
     let Thresholds {
         slice_seconds,
         most_repeated,

@@ -30,14 +30,17 @@ mod unit;
 
 use num_bigint::BigUint;
 
-use super::bound::bound_on_paths;
-use crate::engine::{Control, Inconsistent, Layout, Partial, Prepared, Split, Stopped, Unit, Unsupported};
+use super::bound::bound_within;
+use crate::engine::{
+    Control, Inconsistent, Layout, Outlook, Partial, Prepared, SearchStage, Split, Stopped, Unit, Unsupported,
+};
 use crate::graph::Instance;
 use crate::math::modular::reduce;
 use crate::table::{Answer, Job, Question};
 pub(crate) use cut::Cut;
 use cycles::Cycles;
 use layer::Weights;
+use model::expected_runs;
 use plan::Plan;
 use unit::UnitCount;
 
@@ -53,9 +56,9 @@ fn restate(prepared: &Prepared, question: Question) -> (Cycles, Option<usize>) {
     (Cycles::new(prepared, tours), most_edges)
 }
 
-pub(super) fn outlook(prepared: &Prepared, question: Question) -> f64 {
+pub(super) fn outlook(prepared: &Prepared, question: Question, stage: SearchStage) -> Outlook {
     let (cycles, most_edges) = restate(prepared, question);
-    choice::outlook(prepared, &cycles, most_edges)
+    choice::outlook(prepared, &cycles, most_edges, stage)
 }
 
 pub(super) fn split(
@@ -78,7 +81,7 @@ pub(super) fn split(
     let plan = Plan::new(cycles, cut, places, most_edges, memory as f64)?;
     Ok(Box::new(Slices {
         question: job.question,
-        bound: bound_on_paths(&instance.graph, 0),
+        bound: bound_within(&instance.graph, most_edges),
         instance,
         layout,
         plan,
@@ -107,14 +110,15 @@ impl Slices {
 
 impl Split for Slices {
     fn units(&self) -> Vec<Unit> {
-        // A half has its share of the bits, and the bound has a good many too many.
-        let Plan { cut, cycles, .. } = &self.plan;
-        let larger = cut.orders.iter().map(Vec::len).max().unwrap_or(0) - cut.separator.len() / 2;
-        let is_exact = self.prime().is_none();
-        let runs = if is_exact && self.bound.bits() * larger as u64 > 90 * cycles.len() as u64 {
-            1.0 + self.bound.bits() as f64 / 30.0
-        } else {
-            1.0
+        let Plan {
+            cycles,
+            cut,
+            most_edges,
+            ..
+        } = &self.plan;
+        let runs = match self.prime() {
+            Some(_) => 1.0,
+            None => expected_runs(cycles, cut, *most_edges, &self.bound),
         };
         let mut units = self.plan.units();
         units.iter_mut().for_each(|unit| unit.cost.seconds *= runs);

@@ -13,18 +13,23 @@ use crate::math::power;
 /// The share of a layer's states in the part that a usual state goes to, when it is split at one place.
 const USUAL_SHARE: f64 = 0.42;
 
+/// The time to try one move.
+pub(super) fn trial_seconds(cycles: &Cycles) -> f64 {
+    const TURN_SECONDS: f64 = 1.3e-6;
+    TURN_SECONDS * (cycles.len() + 20) as f64
+}
+
 /// The moves that a search may try in each half: a small share of the seconds that it aims to
 /// shorten, and under two seconds' worth.
 pub(super) fn trials(cycles: &Cycles, seconds: f64) -> usize {
     /// No search rescues a cut that is predicted to take longer than this.
     const HOPELESS_SECONDS: f64 = 1e12;
-    const TURN_SECONDS: f64 = 1.3e-6;
     let affordable = if seconds < HOPELESS_SECONDS {
         (0.03 * seconds).min(1.6)
     } else {
         0.0
     };
-    (affordable / (TURN_SECONDS * (cycles.len() + 20) as f64)) as usize
+    (affordable / trial_seconds(cycles)) as usize
 }
 
 /// What a search for orders aims at.

@@ -17,9 +17,6 @@ use super::schedule::Schedule;
 use super::step::{Pattern, Step};
 use crate::engine::Control;
 
-/// For showing progress: roughly how much of a part's work is behind it when it splits.
-const SHARE_BEFORE_SPLIT: f64 = 0.2;
-
 /// The pins of a slice, and its part of its unit's progress.
 pub(super) type Part = (Vec<Pin>, Range<f64>);
 
@@ -31,6 +28,8 @@ pub(super) struct Slice<'a> {
     schedule: &'a Schedule<'a>,
     steps: [Vec<Step>; 2],
     settling: [Vec<usize>; 2],
+    /// For showing progress: the model's time for each half from each turn on.
+    seconds_from: [Vec<f64>; 2],
     weights: Weights,
     is_possible: bool,
     small: isize,
@@ -44,6 +43,8 @@ pub(super) struct Slice<'a> {
     sums: Vec<u128>,
     /// The share of the unit that is done.
     done: f64,
+    /// What was done when the part in hand began.
+    done_before_part: f64,
     /// The half and the turn in hand.
     pub moment: (usize, usize),
 }
@@ -57,8 +58,18 @@ impl<'a> Slice<'a> {
         memory: f64,
         control: &'a Control<'a>,
     ) -> Self {
+        let seconds_from = |half: usize| {
+            let sizes = schedule.sizes(half, &schedule.cut.orders[half], weights.most_edges);
+            let mut seconds = vec![f64::EPSILON];
+            for size in sizes.iter().rev() {
+                seconds.push(seconds[seconds.len() - 1] + size.seconds);
+            }
+            seconds.reverse();
+            seconds
+        };
         Self {
             schedule,
+            seconds_from: [0, 1].map(seconds_from),
             steps: [0, 1].map(|half| schedule.steps(half, pins)),
             settling: [0, 1].map(|half| schedule.settling(half)),
             weights,
@@ -70,6 +81,7 @@ impl<'a> Slice<'a> {
             waiting: Vec::new(),
             sums: vec![0; weights.most_edges.unwrap_or(0) + 1],
             done: 0.0,
+            done_before_part: 0.0,
             moment: (0, 0),
         }
     }
@@ -78,6 +90,7 @@ impl<'a> Slice<'a> {
     /// `part` of its unit's progress.
     pub fn count(&mut self, part: &Range<f64>) -> Result<Vec<u128>, Halt> {
         self.done = part.start;
+        self.done_before_part = part.start;
         if self.is_possible {
             self.finish(
                 [0, 1].map(|_| layer::start(self.weights)),
@@ -98,7 +111,7 @@ impl<'a> Slice<'a> {
             parts.push((pins, end - share..end));
             end -= share;
         }
-        parts.push((self.pins, self.done..end));
+        parts.push((self.pins, self.done_before_part..end));
         parts.reverse();
         (self.sums, parts)
     }
@@ -109,7 +122,7 @@ impl<'a> Slice<'a> {
         mut layers: [Layer; 2],
         mut turns: [usize; 2],
         place: usize,
-        share: f64,
+        mut share: f64,
     ) -> Result<(), Halt> {
         for half in 0..2 {
             let due = self.settling[half]
@@ -119,6 +132,7 @@ impl<'a> Slice<'a> {
             while turns[half] < due && layers.iter().all(|layer| !layer.is_empty()) {
                 let old = std::mem::take(&mut layers[half]);
                 let step = &self.steps[half][turns[half]];
+                let seconds_before = self.seconds_left(turns);
                 turns[half] += 1;
                 self.moment = (half, turns[half]);
                 layers[half] = layer::advance(
@@ -129,6 +143,9 @@ impl<'a> Slice<'a> {
                     &self.room,
                     self.control,
                 )?;
+                let share_left = share * self.seconds_left(turns) / seconds_before;
+                self.add_progress(share - share_left);
+                share = share_left;
             }
         }
         let bytes = bytes(&layers);
@@ -149,9 +166,17 @@ impl<'a> Slice<'a> {
             return self.split(layers, turns, place, share);
         }
         self.room.fetch_add(bytes, Relaxed);
+        self.add_progress(share);
+        Ok(())
+    }
+
+    fn seconds_left(&self, turns: [usize; 2]) -> f64 {
+        self.seconds_from[0][turns[0]] + self.seconds_from[1][turns[1]]
+    }
+
+    fn add_progress(&mut self, share: f64) {
         self.done += share;
         self.control.set_fraction(self.done);
-        Ok(())
     }
 
     /// Finishes the states with each degree at a settled place, one degree after the other.
@@ -162,9 +187,7 @@ impl<'a> Slice<'a> {
         place: usize,
         share: f64,
     ) -> Result<(), Halt> {
-        self.done += SHARE_BEFORE_SPLIT * share;
-        self.control.set_fraction(self.done);
-        let share_per_byte = (1.0 - SHARE_BEFORE_SPLIT) * share / bytes(&layers) as f64;
+        let share_per_byte = share / bytes(&layers) as f64;
         let site = self.site(place);
         let mut other_pins = self.pins.clone();
         other_pins.retain(|pin| pin.0 != site);
@@ -187,6 +210,7 @@ impl<'a> Slice<'a> {
         while let Some(part) = parts.pop() {
             let (pins, share) = self.waiting.pop().expect("each part waits its turn");
             self.pins = pins;
+            self.done_before_part = self.done;
             self.finish(part, turns, place + 1, share)?;
         }
         Ok(())

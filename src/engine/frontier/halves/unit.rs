@@ -11,7 +11,7 @@ use super::block::MAX_MODULUS;
 use super::cut::{Degree, Pin, Site};
 use super::layer::{Halt, Weights};
 use super::meet::add;
-use super::model::ODD_SHARE;
+use super::model::{ODD_SHARE, expected_runs};
 use super::plan::Plan;
 use super::schedule::Schedule;
 use super::slice::{Part, Slice};
@@ -58,13 +58,17 @@ impl<'a> UnitCount<'a> {
         checkpoint: Option<&str>,
     ) -> Self {
         let pins = plan.pins_of(unit);
+        let runs = match weights.modulus {
+            Some(_) => 1.0,
+            None => expected_runs(&plan.cycles, &plan.cut, plan.most_edges, bound),
+        };
         let restored = checkpoint.and_then(|json| serde_json::from_str(json).ok());
         let progress = restored.unwrap_or_else(|| Progress {
             orders: plan.cut.orders.clone(),
             residues: Vec::new(),
             modulus: weights.modulus,
             sums: vec![0; weights.most_edges.unwrap_or(0) + 1],
-            waiting: vec![(pins.clone(), 0.0..1.0)],
+            waiting: vec![(pins.clone(), 0.0..1.0 / runs)],
         });
         Self {
             plan: plan.with_orders(&progress.orders),

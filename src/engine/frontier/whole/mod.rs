@@ -18,13 +18,16 @@ mod transfer;
 use num_bigint::BigUint;
 
 use super::matching::MAX_POINTS;
-use crate::engine::{Control, Inconsistent, Layout, Partial, Prepared, Split, Stopped, Unit, Unsupported};
+use crate::engine::{
+    Control, Inconsistent, Layout, Outlook, Partial, Prepared, Price, SearchStage, Split, Stopped, Unit,
+    Unsupported,
+};
 use crate::graph::{Instance, Square};
 use crate::table::{Answer, Job, Method, Question};
 use ends::Ends;
 use exact::Exact;
 
-pub(super) use order::outlook;
+pub(super) use order::OrderSearch;
 use passes::Passes;
 use profile::Profile;
 use starts::cheapest;
@@ -43,9 +46,7 @@ impl OrderedBoard {
         self.ends.are_directed() && self.instance.has_free_ends()
     }
 
-    fn new(prepared: &Prepared, job: Job) -> Result<Self, Unsupported> {
-        let instance = &prepared.instance;
-        let order = order::find(prepared, job.order);
+    fn new(instance: &Instance, order: Vec<Square>) -> Result<Self, Unsupported> {
         let ends = Ends::fixed(instance).or_else(|| {
             let started = Ends::by_symmetry(instance, &order, None);
             cheapest(
@@ -85,13 +86,35 @@ impl OrderedBoard {
     }
 }
 
+pub(super) fn outlook(prepared: &Prepared, job: Job, stage: SearchStage) -> Outlook {
+    let so_far = order::so_far(prepared, stage);
+    let search_seconds = so_far.seconds_after(stage);
+    let split = OrderedBoard::new(&prepared.instance, so_far.order.clone())
+        .and_then(|ordered| split_ordered(ordered, job, None, None));
+    let cost = match split {
+        Ok(split) => Price::of(&*split).cost,
+        // More search may yet narrow a frontier that is too wide.
+        Err(_) => Profile::new(&prepared.instance.graph, &so_far.order, &Ends::default()).pass_cost(),
+    };
+    Outlook { cost, search_seconds }
+}
+
 pub(super) fn split(
     prepared: &Prepared,
     job: Job,
     saved: Option<&Layout>,
     total: Option<&BigUint>,
 ) -> Result<Box<dyn Split>, Unsupported> {
-    let ordered = OrderedBoard::new(prepared, job)?;
+    let ordered = OrderedBoard::new(&prepared.instance, order::find(prepared, job.order))?;
+    split_ordered(ordered, job, saved, total)
+}
+
+fn split_ordered(
+    ordered: OrderedBoard,
+    job: Job,
+    saved: Option<&Layout>,
+    total: Option<&BigUint>,
+) -> Result<Box<dyn Split>, Unsupported> {
     Ok(match (job.method, job.question) {
         (Method::Passes, _) => Box::new(Passes::new(ordered, job, saved, total)?),
         (_, Question::Pass { .. }) => return Err(Unsupported::new("it has no residues")),

@@ -2,11 +2,11 @@
 //! the frontier, and the states grow faster than exponentially with their number.
 //!
 //! The search starts from the best of a few plain orders. Its effort is a small share of the sweep's
-//! own predicted time.
+//! own predicted time, and it can pause early to show how it is going.
 
 use super::ends::Ends;
 use super::profile::Profile;
-use crate::engine::Prepared;
+use crate::engine::{Prepared, SearchStage};
 use crate::graph::{Annealing, Graph, Square, plain_orders};
 use crate::table::Order;
 
@@ -44,13 +44,19 @@ const FIRST_TRIALS: usize = 256;
 const SECONDS_PER_SQUARE: f64 = 8e-9;
 const SECONDS_PER_MOVE: f64 = 2.5e-9;
 const SHARE_OF_SWEEP: f64 = 0.3;
+const BRIEF_SECONDS: f64 = 0.04;
 const MOST_SECONDS: f64 = 0.6;
 /// No search rescues an order whose one pass is predicted to take longer than this.
 const HOPELESS_SECONDS: f64 = 1e11;
 
 pub(super) fn find(prepared: &Prepared, which: Order) -> Vec<Square> {
     prepared.searches.orders.get_or_find(which, || match which {
-        Order::First => first_order(prepared),
+        Order::First => {
+            let brief = so_far(prepared, SearchStage::Brief);
+            brief
+                .go_on(&prepared.instance.graph, MOST_SECONDS, |_| true)
+                .order
+        }
         Order::Second => second_order(prepared),
     })
 }
@@ -63,23 +69,29 @@ fn known(prepared: &Prepared) -> Option<Vec<Square>> {
     found.map(|(_, order)| order.to_vec())
 }
 
-/// The best plain order, after its score.
-fn seed(graph: &Graph) -> (f64, Vec<Square>) {
+/// The search for the first order, as far as a stage.
+pub(super) fn so_far(prepared: &Prepared, stage: SearchStage) -> OrderSearch {
+    let graph = &prepared.instance.graph;
+    prepared
+        .searches
+        .paused_orders
+        .get_or_find(stage, || match (known(prepared), stage) {
+            (Some(order), _) => OrderSearch::new(order, 0.0),
+            (None, SearchStage::Plain) => best_plain_order(graph),
+            (None, SearchStage::Brief) => {
+                so_far(prepared, SearchStage::Plain).go_on(graph, BRIEF_SECONDS, |_| true)
+            }
+        })
+}
+
+fn best_plain_order(graph: &Graph) -> OrderSearch {
     let scored = plain_orders(graph, GREEDY_STARTS)
         .into_iter()
         .map(|order| (Profile::new(graph, &order, &Ends::default()).score(), order));
-    scored
+    let (score, order) = scored
         .min_by(|a, b| a.0.total_cmp(&b.0))
-        .expect("there are plain orders")
-}
-
-pub(in crate::engine) fn outlook(prepared: &Prepared) -> f64 {
-    known(prepared).map_or_else(|| seed(&prepared.instance.graph).0, |_| 0.0)
-}
-
-fn first_order(prepared: &Prepared) -> Vec<Square> {
-    let graph = &prepared.instance.graph;
-    known(prepared).unwrap_or_else(|| improve(graph, seed(graph).1, |_| true))
+        .expect("there are plain orders");
+    OrderSearch::new(order, score)
 }
 
 /// Before the end, the removed squares are never those of the first order.
@@ -90,7 +102,7 @@ fn second_order(prepared: &Prepared) -> Vec<Square> {
         first_time[usize::from(square)] = time;
     }
     Order::Second.arrange(&mut order);
-    improve(&prepared.instance.graph, order, |order| {
+    let is_apart = |order: &[Square]| {
         let mut latest = 0;
         order[..order.len() - 1]
             .iter()
@@ -99,30 +111,70 @@ fn second_order(prepared: &Prepared) -> Vec<Square> {
                 latest = first_time[usize::from(square)].max(latest);
                 latest > time
             })
-    })
+    };
+    let graph = &prepared.instance.graph;
+    let score = Profile::new(graph, &order, &Ends::default()).score();
+    OrderSearch::new(order, score)
+        .go_on(graph, MOST_SECONDS, is_apart)
+        .order
 }
 
-/// Searches in rounds of growing length, while the time spent is small beside the best score.
-fn improve(graph: &Graph, mut order: Vec<Square>, is_allowed: impl Fn(&[Square]) -> bool) -> Vec<Square> {
-    let mut profile = Profile::new(graph, &order, &Ends::default());
-    let mut score = |order: &[Square]| {
-        profile.trace(graph, order);
-        if is_allowed(order) {
-            profile.score()
-        } else {
-            f64::INFINITY
+/// A search between two of its rounds.
+#[derive(Clone)]
+pub(in crate::engine::frontier) struct OrderSearch {
+    pub(super) order: Vec<Square>,
+    /// Nothing, for an order that needs no search.
+    score: f64,
+    /// Those of the next round.
+    trials: usize,
+    spent: f64,
+}
+
+impl OrderSearch {
+    fn new(order: Vec<Square>, score: f64) -> Self {
+        Self {
+            order,
+            score,
+            trials: FIRST_TRIALS,
+            spent: 0.0,
         }
-    };
-    let trial_seconds = SECONDS_PER_SQUARE * graph.len() as f64 + SECONDS_PER_MOVE * graph.moves() as f64;
-    let mut trials = FIRST_TRIALS;
-    let mut spent = 0.0;
-    loop {
-        let seconds = score(&order);
-        spent += trials as f64 * trial_seconds;
-        if seconds > HOPELESS_SECONDS || spent > (SHARE_OF_SWEEP * seconds).min(MOST_SECONDS) {
-            return order;
+    }
+
+    /// The time that the search deserves in all, within a limit.
+    fn allowance(&self, most_seconds: f64) -> f64 {
+        if self.score > HOPELESS_SECONDS {
+            return 0.0;
         }
-        order = Annealing { trials }.improve(order, &mut score);
-        trials *= 2;
+        (SHARE_OF_SWEEP * self.score).min(most_seconds)
+    }
+
+    /// The most that the stage after this one takes.
+    pub(super) fn seconds_after(&self, stage: SearchStage) -> f64 {
+        let most_seconds = match stage {
+            SearchStage::Plain => BRIEF_SECONDS,
+            SearchStage::Brief => MOST_SECONDS,
+        };
+        self.allowance(most_seconds) - self.spent.min(self.allowance(most_seconds))
+    }
+
+    /// Searches in rounds of growing length, while the time spent is small beside the best score.
+    fn go_on(mut self, graph: &Graph, most_seconds: f64, is_allowed: impl Fn(&[Square]) -> bool) -> Self {
+        let mut profile = Profile::new(graph, &self.order, &Ends::default());
+        let mut score = |order: &[Square]| {
+            profile.trace(graph, order);
+            if is_allowed(order) {
+                profile.score()
+            } else {
+                f64::INFINITY
+            }
+        };
+        let trial_seconds = SECONDS_PER_SQUARE * graph.len() as f64 + SECONDS_PER_MOVE * graph.moves() as f64;
+        while self.spent + self.trials as f64 * trial_seconds <= self.allowance(most_seconds) {
+            self.order = Annealing { trials: self.trials }.improve(self.order, &mut score);
+            self.score = score(&self.order);
+            self.spent += self.trials as f64 * trial_seconds;
+            self.trials *= 2;
+        }
+        self
     }
 }

@@ -10,14 +10,18 @@ use std::sync::LazyLock;
 use super::ends::Ends;
 use crate::engine::Cost;
 use crate::graph::{Graph, Square};
+use crate::math::power;
 
 /// The bound on a layer.
 #[derive(Clone, Copy, Debug, Default)]
 struct Size {
     states: f64,
     blocks: f64,
+    block_sets: f64,
 }
 
+/// The time to group a block set with others, find its moves and allocate it, whatever its weights are.
+const BLOCK_SET_SECONDS: f64 = 0.5e-6;
 /// Wider frontiers are all equally hopeless.
 const WIDEST: usize = 100;
 
@@ -29,13 +33,15 @@ fn size(a: usize, b: usize) -> Size {
                 .collect()
         };
         let weigh = |poly: Vec<f64>| {
-            let mut size = Size::default();
+            let mut size = Size {
+                // One for each even set of squares with degree one.
+                block_sets: power(2.0, poly.len().saturating_sub(2)),
+                ..Size::default()
+            };
             let mut matchings = 1.0;
             for (j, blocks) in poly.into_iter().enumerate().step_by(2) {
-                size = Size {
-                    states: size.states + blocks * matchings,
-                    blocks: size.blocks + blocks,
-                };
+                size.states += blocks * matchings;
+                size.blocks += blocks;
                 matchings *= (j + 1) as f64;
             }
             size
@@ -65,11 +71,16 @@ impl Layer {
         size(self.shallow, self.deep)
     }
 
-    /// Seconds to make this layer with one residue a state.
-    fn seconds(self) -> f64 {
+    /// Seconds to make this layer with so many residues a state.
+    fn seconds_with(self, residues: f64) -> f64 {
         let size = self.size();
         let links = (self.neighbours * (self.neighbours + 3)) as f64;
-        5e-6 + size.states * (0.45e-9 + 0.07e-9 * links) + size.blocks * (20e-9 + 3e-9 * links)
+        let each = 5e-6 + size.states * (0.45e-9 + 0.07e-9 * links) + size.blocks * (20e-9 + 3e-9 * links);
+        each * residues + BLOCK_SET_SECONDS * size.block_sets
+    }
+
+    fn seconds(self) -> f64 {
+        self.seconds_with(1.0)
     }
 }
 
@@ -187,7 +198,7 @@ impl Profile {
             let size = layer.size();
             let limbs = (0.15 * bytes).max(1.0);
             (
-                layer.seconds() * lengths * limbs,
+                layer.seconds_with(lengths * limbs),
                 lengths * bytes * size.states + (16.0 + 3.0 * lengths) * size.blocks,
             )
         });
