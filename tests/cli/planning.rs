@@ -29,6 +29,32 @@ fn questions_that_one_engine_finds_easy_are_planned_as_easy() {
 }
 
 #[test]
+fn each_question_gets_one_job_by_an_engine_that_suits_it() {
+    let scratch = Scratch::new();
+    for (request, suitable) in [
+        (
+            "--boards 12x12 --totals --piece wazir --closed",
+            &["transfer"][..],
+        ),
+        (
+            "--boards 15x16 --max-n 24 --piece king --start a1 --end opposite",
+            &["sparse", "memo"],
+        ),
+        // Its tours come with its other lengths, so they need no transfer.
+        ("--boards 5x30 --piece king", &["frontier", "frontier halves"]),
+    ] {
+        let plan = scratch.json(&format!("plan {request}"));
+        let [job] = &plan["jobs"].as_array().unwrap()[..] else {
+            panic!("{request}: {plan}");
+        };
+        assert!(
+            suitable.contains(&job["engine"].as_str().unwrap()),
+            "{request}: {job}"
+        );
+    }
+}
+
+#[test]
 fn colours_degrees_and_components_rule_tours_out_with_no_job() {
     let scratch = Scratch::new();
     scratch.write("three-leaves", "x.x.x.x\n.......\n.......\n");

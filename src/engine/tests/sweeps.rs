@@ -79,6 +79,20 @@ fn slices_whose_counts_outgrow_their_words_are_exact() {
     }
 }
 
+/// They take only the primes that their length calls for.
+#[test]
+fn slices_of_short_walks_that_outgrow_their_words_are_exact() {
+    let piece = Piece::named("king").unwrap();
+    let question = Question::Column {
+        board: board(3, 40),
+        first: 1,
+        last: 55,
+    };
+    let expected = answer(&piece, question, (Method::Frontier, Order::First));
+    assert!(counts(&expected).iter().any(|count| count.bits() > 80));
+    assert_eq!(answer(&piece, question, HALVES[0]), expected);
+}
+
 #[test]
 fn layers_that_do_not_fit_in_memory_lose_no_count() {
     let wazir = Problem::from(Piece::named("wazir").unwrap());
