@@ -1,104 +1,137 @@
-//! Estimates by Rosenbluth sampling: grow a walk at random, and weigh it by the product of the
-//! choices it had. The mean weight estimates the number of walks. The generator is seeded and the
-//! arithmetic is IEEE addition, multiplication and division, so every machine gets the same figures.
+//! Estimates of the number of walks, from samples. The generator is seeded and the arithmetic is IEEE
+//! addition, multiplication and division, so every machine gets the same figures.
 
 use rustc_hash::FxHashSet;
 
 use super::Walks;
-use crate::graph::{Graph, Point, Square};
+use crate::graph::{Bitboard, Instance, Point, Square};
 use crate::math::Random;
 
 const SAMPLES: usize = 256;
 /// Each start of a cycle takes a search for the ways back to it, so only so many are sampled.
 const CYCLE_STARTS: usize = 16;
+/// Keeps the estimates finite.
+const MOST_WALKS: f64 = 1e300;
 
-/// Walks to be sampled. They go backwards if `sign` is -1.
-struct Sampler<'a> {
-    walks: &'a Walks,
-    sign: i32,
-    random: Random,
-    /// By the number of moves.
-    counts: Vec<f64>,
-    visited: FxHashSet<Point>,
-}
-
-impl<'a> Sampler<'a> {
-    fn new(walks: &'a Walks, sign: i32, moves: usize) -> Self {
-        Self {
-            walks,
-            sign,
-            random: Random::new(0),
-            counts: vec![0.0; moves + 1],
-            visited: FxHashSet::default(),
-        }
-    }
-
-    /// Grows one walk. `may_land` is asked about a square and the number of the move to it.
-    fn grow(&mut self, mut at: Point, mut weight: f64, may_land: impl Fn(Point, usize) -> bool) {
-        let mut choices = Vec::new();
-        self.visited.clear();
-        for (next_move, count) in (1..).zip(&mut self.counts) {
+/// Roughly how many walks there are of 0, 1, ..., `moves` moves, from any of `starts`. They go
+/// backwards if `sign` is -1. This is Rosenbluth's sampling: each walk is grown alone, and weighs the
+/// product of the choices that it had. It suits short walks, which are seldom trapped.
+pub(super) fn walks_by_moves(walks: &Walks, starts: &[Point], sign: i32, moves: usize) -> Vec<f64> {
+    let mut random = Random::new(0);
+    let mut counts = vec![0.0; moves + 1];
+    let mut visited = FxHashSet::default();
+    let mut choices = Vec::new();
+    for _ in 0..SAMPLES {
+        let mut at = starts[random.below(starts.len())];
+        let mut weight = starts.len() as f64 / SAMPLES as f64;
+        visited.clear();
+        for count in &mut counts {
             *count += weight;
-            self.visited.insert(at);
-            let is_open = |to: &Point| !self.visited.contains(to) && may_land(*to, next_move);
+            visited.insert(at);
             choices.clear();
-            choices.extend(self.walks.neighbours(at, self.sign).filter(is_open));
+            choices.extend(walks.neighbours(at, sign).filter(|to| !visited.contains(to)));
             if choices.is_empty() {
                 break;
             }
             weight *= choices.len() as f64;
-            at = choices[self.random.below(choices.len())];
+            at = choices[random.below(choices.len())];
         }
     }
+    counts
+}
 
-    /// Grows walks from a start that stands for so many, and keeps them near enough to the goal to get there.
-    fn grow_towards(&mut self, graph: &Graph, [start, goal]: [Square; 2], starts: f64, samples: usize) {
-        let ways_back = if self.sign == 1 {
-            &graph.predecessors
-        } else {
-            &graph.successors
+/// A walk of the sample.
+#[derive(Clone)]
+struct Walker<'a> {
+    at: Square,
+    visited: Bitboard,
+    /// The fewest moves from each square to where it must end, if it must.
+    distances: Option<&'a [u16]>,
+}
+
+impl Walker<'_> {
+    fn then(&self, to: Square) -> Self {
+        let mut moved = Self {
+            at: to,
+            ..self.clone()
         };
-        let distances = ways_back.distances(&[goal]);
-        let all_moves = self.walks.n - usize::from(start != goal);
-        let is_in_time = |to: Point, moves: usize| {
-            let square = graph.square_at(to).expect("a move stays on the board");
-            usize::from(distances[usize::from(square)]) + moves <= all_moves
-        };
-        for _ in 0..samples {
-            self.grow(graph.point(start), starts / samples as f64, is_in_time);
-        }
+        moved.visited.toggle(to.into());
+        moved
     }
 }
 
-/// Roughly how many walks there are of 0, 1, ..., `moves` moves, from any of `starts`. They go
-/// backwards if `sign` is -1.
-pub(super) fn walks_by_moves(walks: &Walks, starts: &[Point], sign: i32, moves: usize) -> Vec<f64> {
-    let mut sampler = Sampler::new(walks, sign, moves);
-    for _ in 0..SAMPLES {
-        let start = starts[sampler.random.below(starts.len())];
-        sampler.grow(start, starts.len() as f64 / SAMPLES as f64, |_, _| true);
-    }
-    sampler.counts
+/// Up to `most` items, evenly spread from a random first one.
+fn spread<T: Copy>(items: &[T], most: usize, random: &mut Random) -> Vec<T> {
+    let taken = most.min(items.len());
+    let offset = random.below(items.len().max(1));
+    (0..taken)
+        .map(|at| items[(at * items.len() + offset) / taken])
+        .collect()
 }
 
-/// The same for cycles and for walks with both ends fixed, of which a search follows only the beginnings
-/// that can still get to their goal. None for other walks.
-pub(super) fn beginnings_by_moves(walks: &Walks, sign: i32, moves: usize) -> Option<Vec<f64>> {
-    let instance = walks.instance()?;
+/// Roughly how many beginnings of 0, 1, ..., `moves` moves a search for walks of `n` squares follows: it
+/// drops those that can no longer get to their end, or back to their start. They are read from the end if
+/// `sign` is -1. Each step draws the sample afresh from all its continuations, so trapped walks are replaced.
+pub(super) fn beginnings_by_moves(instance: &Instance, n: usize, sign: i32, moves: usize) -> Vec<f64> {
     let graph = &instance.graph;
-    let mut sampler = Sampler::new(walks, sign, moves);
-    if instance.closed {
-        let starts_each = graph.len() as f64 / CYCLE_STARTS as f64;
-        for _ in 0..CYCLE_STARTS {
-            let start = sampler.random.below(graph.len()) as Square;
-            sampler.grow_towards(graph, [start; 2], starts_each, SAMPLES / CYCLE_STARTS);
-        }
+    let (onward, back, start, end) = match sign {
+        1 => (
+            &graph.successors,
+            &graph.predecessors,
+            instance.start,
+            instance.end,
+        ),
+        _ => (
+            &graph.predecessors,
+            &graph.successors,
+            instance.end,
+            instance.start,
+        ),
+    };
+    let mut random = Random::new(0);
+    let all_starts: Vec<Square> = start.map_or_else(|| graph.squares().collect(), |start| vec![start]);
+    let starts = spread(
+        &all_starts,
+        if instance.closed { CYCLE_STARTS } else { SAMPLES },
+        &mut random,
+    );
+    let goals = if instance.closed {
+        starts.clone()
     } else {
-        let mut ends = [instance.start?, instance.end?];
-        if sign == -1 {
-            ends.reverse();
+        Vec::from_iter(end)
+    };
+    let distances: Vec<Vec<u16>> = goals.iter().map(|&goal| back.distances(&[goal])).collect();
+    let moves_to_goal = n - usize::from(!instance.closed);
+
+    let walker = |(number, &at): (usize, &Square)| {
+        let mut visited = Bitboard::empty(graph.len());
+        visited.toggle(at.into());
+        let own = distances.get(number).or(distances.first());
+        Walker {
+            at,
+            visited,
+            distances: own.map(Vec::as_slice),
         }
-        sampler.grow_towards(graph, ends, 1.0, SAMPLES);
+    };
+    let mut walkers: Vec<Walker<'_>> = starts.iter().enumerate().map(walker).collect();
+    let mut counts = vec![all_starts.len() as f64];
+    for made in 1..=moves {
+        let mut continuations = Vec::new();
+        for walker in &walkers {
+            let is_in_time = |to: usize| {
+                walker
+                    .distances
+                    .is_none_or(|all| made + usize::from(all[to]) <= moves_to_goal)
+            };
+            let is_open = |&&to: &&Square| !walker.visited.contains(to.into()) && is_in_time(to.into());
+            continuations.extend(onward[walker.at].iter().filter(is_open).map(|&to| (walker, to)));
+        }
+        let growth = continuations.len() as f64 / walkers.len().max(1) as f64;
+        counts.push((counts[made - 1] * growth).min(MOST_WALKS));
+        walkers = spread(&continuations, SAMPLES, &mut random)
+            .into_iter()
+            .map(|(walker, to)| walker.then(to))
+            .collect();
     }
-    Some(sampler.counts)
+    counts
 }

@@ -55,6 +55,8 @@ pub(super) struct Candidate {
     times: f64,
     standing: Standing,
     offer: Option<Result<PricedJob>>,
+    /// What the last stage of its search divided its price by. The next may well do so again.
+    gain: f64,
 }
 
 impl Candidate {
@@ -64,6 +66,7 @@ impl Candidate {
             times: 1.0,
             standing: Standing::New,
             offer: None,
+            gain: 1.0,
         }
     }
 
@@ -123,6 +126,9 @@ impl Candidate {
         if let Some(stage) = stage
             && let Ok(outlook) = planner.engines.outlook(job, stage)
         {
+            if let Some(earlier) = self.at_best() {
+                self.gain = (earlier.price.cost.seconds / outlook.cost.seconds).max(1.0);
+            }
             self.standing = Standing::Searched(stage, outlook.search_seconds);
             self.offer = Some(Ok(PricedJob {
                 job,
@@ -212,7 +218,7 @@ impl Contest<'_> {
             Standing::Searched(_, seconds) => seconds,
             Standing::Settled => return None,
         };
-        let behind = (estimate / best).max(1.0);
+        let behind = (estimate / candidate.gain / best).max(1.0);
         let share = match candidate.standing {
             Standing::New => NEWCOMER_SHARE,
             _ if is_leader => LEADER_SHARE,

@@ -49,6 +49,10 @@ fn kind(job: Job) -> Kind {
     (job.method, job.question.board().is_none())
 }
 
+fn unit_seconds(price: &Price) -> f64 {
+    price.cost.seconds / price.units.max(1) as f64
+}
+
 pub(super) struct Paces<'a> {
     engines: &'a Engines,
     limits: Limits,
@@ -87,10 +91,7 @@ impl<'a> Paces<'a> {
         long.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
         for priced in long {
             if !self.paces.contains_key(&kind(priced.job)) {
-                let pace = self
-                    .time_start(priced)
-                    .or_else(|| self.time_small_job(priced.job))
-                    .unwrap_or(1.0);
+                let pace = self.measure(priced).unwrap_or(1.0);
                 self.paces.insert(kind(priced.job), pace);
             }
         }
@@ -135,21 +136,35 @@ impl<'a> Paces<'a> {
         (self.share_of_cores < IDLE_SHARE).then(|| format!("the machine is busy: the trial got {:.0}% of its cores, so the estimate holds only once it is idle", 100.0 * self.share_of_cores))
     }
 
+    fn measure(&mut self, priced: &PricedJob) -> Option<f64> {
+        let PricedJob { job, price, .. } = priced;
+        let is_short = match job.method {
+            Method::Sparse | Method::Memo => return self.time_trial(priced),
+            Method::Prefix | Method::Doubling => price.cost.seconds < SHORT_SECONDS,
+            _ => unit_seconds(price) < SHORT_SECONDS,
+        };
+        let own = is_short.then(|| self.time_start(priced)).flatten();
+        own.or_else(|| self.time_small_job(*job))
+    }
+
+    /// Times a new trial of the job, which does a known amount of work on each component.
+    fn time_trial(&self, priced: &PricedJob) -> Option<f64> {
+        let engines = Engines::new(self.engines.problem(), Arc::default());
+        let means = Means {
+            memory: self.limits.memory,
+            trial_seconds: START_SECONDS / priced.price.units.max(1) as f64,
+            trial_memory: self.limits.memory,
+        };
+        let pool = self.limits.pool().ok()?;
+        let started = Instant::now();
+        let tried = pool.install(|| engines.price(priced.job, means)).ok()?;
+        let (_, speed) = self.workers_and_speed(&priced.price, 1.0);
+        Some(speed * started.elapsed().as_secs_f64() / START_SECONDS.min(tried.cost.seconds))
+    }
+
     /// Runs the job for a moment, as a run would, and sees how far it gets.
     fn time_start(&self, priced: &PricedJob) -> Option<f64> {
         let PricedJob { job, price, .. } = priced;
-        let unit_seconds = price.cost.seconds / price.units.max(1) as f64;
-        let is_short = match job.method {
-            // Their trials have gone further than this would.
-            Method::Sparse | Method::Memo => false,
-            Method::Prefix | Method::Doubling => price.cost.seconds < SHORT_SECONDS,
-            Method::Frontier | Method::Passes | Method::Halves | Method::Transfer => {
-                unit_seconds < SHORT_SECONDS
-            }
-        };
-        if !is_short {
-            return None;
-        }
         let pool = self.limits.pool().ok()?;
         let nothing = Knowledge::new(self.engines.problem());
         let split = pool
@@ -181,7 +196,7 @@ impl<'a> Paces<'a> {
         };
         run_units(&pool, self.limits, &stop, &*split, units, &|_| None, watch).ok()?;
         let (_, speed) = self.workers_and_speed(price, 1.0);
-        (done > LEAST_START_SHARE * unit_seconds).then(|| speed * wall / done)
+        (done > LEAST_START_SHARE * unit_seconds(price)).then(|| speed * wall / done)
     }
 
     /// Times a smaller job like this one on every thread at once, by the processor time that it takes.

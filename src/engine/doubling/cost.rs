@@ -86,7 +86,9 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_colour: bool) ->
         [None, None] => 2.0 * counts[moves + usize::from(even)],
         [Some(_), Some(_)] => [1, -1]
             .into_iter()
-            .filter_map(|sign| beginnings_by_moves(walks, sign, moves + usize::from(even))?.pop())
+            .filter_map(|sign| {
+                beginnings_by_moves(walks.instance()?, walks.n, sign, moves + usize::from(even)).pop()
+            })
             .sum(),
         [start, _] => 0.5 * lopsided_lists(walks)(halves[usize::from(start.is_none())]),
     } / symmetries;

@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
+use super::extrapolation::Outline;
 use super::weight::{Change, Weight};
 use crate::engine::{Control, Cost, Stopped};
 
@@ -30,10 +31,6 @@ const WORD_SECONDS: f64 = 6e-9;
 /// An entry's hash and index, and the room that a growing table keeps spare.
 const ENTRY_BYTES: usize = 20;
 const SLACK: f64 = 1.5;
-/// The layers are taken to grow until this share of the squares is used.
-pub(super) const PEAK: f64 = 0.65;
-/// Growth that is seen to fall is taken to end up to this many times sooner than at the expected peak.
-const MOST_HASTE: f64 = 3.0;
 
 /// Where a move leads. None is a whole walk.
 pub(super) struct Move<S> {
@@ -44,12 +41,8 @@ pub(super) struct Move<S> {
 pub(super) trait Rules: Sync {
     type State: Copy + Eq + Hash + Send + Sync;
 
-    fn steps(&self) -> usize;
-
-    /// The step at which the layers are expected to be largest.
-    fn peak_step(&self) -> f64 {
-        PEAK * self.steps() as f64
-    }
+    /// It has a share for each step.
+    fn outline(&self) -> Outline;
 
     /// The states before the first step, and the length that they have.
     fn starts(&self) -> (Vec<Self::State>, usize);
@@ -86,13 +79,12 @@ pub(super) struct Progress {
     steps_done: usize,
     /// The work of the next step, scaled up from those of its states that were expanded.
     next_step_seconds: Option<f64>,
-    peak_step: f64,
+    outline: Outline,
     peak_bytes: f64,
 }
 
 impl Progress {
-    /// The cost of the whole job. The steps' work is taken to grow at its recent rate, falling evenly
-    /// to nothing at the peak, and then to shrink as it grew.
+    /// The cost of the whole job.
     pub fn extrapolate(&self) -> Cost {
         let mut cost = Cost {
             seconds: self.step_seconds.iter().sum(),
@@ -101,32 +93,12 @@ impl Progress {
         if self.counts.is_some() {
             return cost;
         }
-        let steps = self.step_seconds.len();
         let mut known = self.step_seconds[..self.steps_done].to_vec();
         if let Some(next) = self.next_step_seconds {
             cost.seconds += (next - self.step_seconds[self.steps_done]).max(0.0);
             known.push(next);
         }
-        let done = known.len().max(1);
-        let most_within = |steps: usize| known.iter().take(steps).copied().fold(1e-9, f64::max);
-        let window = done.div_ceil(4);
-        let latest = most_within(done);
-        let growth_until = |step: usize| {
-            let before = step.saturating_sub(window).max(1);
-            libm::log(most_within(step.max(1)) / most_within(before)) / window as f64
-        };
-        let growth = growth_until(done);
-        let fall_per_step = (growth_until(done - window) - growth).max(1e-9) / window as f64;
-        let expected = (self.peak_step - done as f64).max((steps - done) as f64 / 3.0);
-        let steps_to_peak = (growth / fall_per_step).clamp(expected / MOST_HASTE, expected);
-        let mut seconds = latest;
-        for ahead in 0..steps - done {
-            let factor = libm::exp(growth * (1.0 - ahead as f64 / steps_to_peak).max(-1.0));
-            seconds = (seconds * factor).min(1e100);
-            cost.seconds += seconds;
-            cost.bytes = cost.bytes.max(self.peak_bytes * seconds / latest);
-        }
-        cost
+        cost.then(self.outline.rest(&known, self.peak_bytes))
     }
 }
 
@@ -285,13 +257,14 @@ pub(super) fn carry<R: Rules>(
     allowance: Allowance,
     control: &Control<'_>,
 ) -> Result<Progress, Stopped> {
-    let steps = rules.steps();
+    let outline = rules.outline();
+    let steps = outline.shape.len();
     let progress = Progress {
         counts: None,
         step_seconds: vec![0.0; steps],
         steps_done: 0,
         next_step_seconds: None,
-        peak_step: rules.peak_step(),
+        outline,
         peak_bytes: 0.0,
     };
     let mut carrier = Carrier {

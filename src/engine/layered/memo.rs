@@ -11,14 +11,21 @@ use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
-use super::layers::{Move, PEAK, Rules};
+use super::extrapolation::{GrowthEnd, Outline};
+use super::layers::{Move, Rules};
 use super::set::Set;
 use super::weight::Change;
 use crate::graph::{Adjacency, Instance, Square};
+use crate::math::power;
 use crate::table::Order;
 
 /// The time to look at one square, in trimming a state or in comparing twins, for each word of a set.
 const SECONDS_PER_SQUARE_WORD: f64 = 4e-9;
+/// The futures multiply until this share of the squares is used, or at the latest this share of the steps.
+const PEAK_SHARE: f64 = 0.65;
+const LATEST_PEAK_SHARE: f64 = 0.8;
+/// They multiply smoothly, so a short window shows their growth.
+const GROWTH_WINDOWS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Future<const WORDS: usize> {
@@ -228,22 +235,27 @@ fn lookalikes<const WORDS: usize>(successors: &[Set<WORDS>]) -> Vec<(usize, Set<
 impl<const WORDS: usize> Rules for Memo<WORDS> {
     type State = Future<WORDS>;
 
-    fn steps(&self) -> usize {
-        self.longest - self.placed
-    }
-
     fn starts(&self) -> (Vec<Self::State>, usize) {
         (self.starts.clone(), self.placed)
     }
 
-    fn peak_step(&self) -> f64 {
-        // Short walks that may end anywhere are still spreading when they stop.
-        let steps = if self.has_goal {
-            self.steps()
+    fn outline(&self) -> Outline {
+        let steps = self.longest - self.placed;
+        // In the second half, ever fewer squares are usable, and so ever more futures are the same.
+        let share = |step: usize| power((2.0 * (steps - step) as f64 / steps as f64).min(1.0), 2);
+        // Short walks that may end anywhere spread for longer.
+        let squares = if self.has_goal {
+            steps
         } else {
-            2 * self.steps()
+            self.successors.len()
         };
-        PEAK * steps.min(self.successors.len()) as f64
+        Outline {
+            shape: (0..steps).map(share).collect(),
+            windows: GROWTH_WINDOWS,
+            growth_end: GrowthEnd::AtStep(
+                (PEAK_SHARE * squares as f64).min(LATEST_PEAK_SHARE * steps as f64),
+            ),
+        }
     }
 
     fn moves(

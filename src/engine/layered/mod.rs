@@ -14,6 +14,7 @@
 //! `sampler` and `covers` draw single walks from the steps of `sparse`.
 
 mod covers;
+mod extrapolation;
 mod layers;
 mod memo;
 mod sampler;

@@ -8,7 +8,9 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use super::extrapolation::{GrowthEnd, Outline};
 use super::layers::{Move, Rules};
+use super::sweep_order::states_before_steps;
 use super::weight::Change;
 use crate::engine::Unsupported;
 use crate::engine::mates::{self, ANCHORED, FULL, Outcome, UNUSED, is_open};
@@ -19,6 +21,10 @@ pub(super) const MOST_SLOTS: usize = 64;
 const TRY_SECONDS: f64 = 40e-9;
 const SECONDS_PER_SLOT: f64 = 8e-9;
 const SECONDS_PER_SEARCHED_MOVE: f64 = 1e-9;
+/// A frontier whose states are still filling it is taken to be full after this multiple of the steps so far.
+const FILLING: f64 = 1.5;
+/// The states rise and fall along each line of squares, so their growth shows only in a long window.
+const GROWTH_WINDOWS: usize = 5;
 
 /// The removal of one square. A square keeps one slot of the state for as long as it is on the frontier.
 pub(super) struct Step {
@@ -336,8 +342,12 @@ pub(super) struct Sparse<'a, const SLOTS: usize>(pub &'a Sweep);
 impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
     type State = [u8; SLOTS];
 
-    fn steps(&self) -> usize {
-        self.0.steps.len()
+    fn outline(&self) -> Outline {
+        Outline {
+            shape: states_before_steps(&self.0.graph, &self.0.order).collect(),
+            windows: GROWTH_WINDOWS,
+            growth_end: GrowthEnd::Relative(FILLING),
+        }
     }
 
     fn starts(&self) -> (Vec<Self::State>, usize) {

@@ -16,14 +16,14 @@ const STATES_PER_SQUARE: [f64; 2] = [2.4, 3.4];
 /// The orders that were found, by the trials of their search.
 pub(in crate::engine) type SweepOrders = Cache<usize, Vec<Square>>;
 
-/// Roughly the states of all the steps.
-fn score(graph: &Graph, order: &[Square]) -> f64 {
+/// Roughly the states that each step starts from.
+pub(super) fn states_before_steps(graph: &Graph, order: &[Square]) -> impl Iterator<Item = f64> {
     const REMOVED: usize = usize::MAX;
     let factors = [1.0, STATES_PER_SQUARE[0], STATES_PER_SQUARE[1]];
     let mut removed_neighbours = vec![0; graph.len()];
     let mut states = 1.0;
-    let mut sum = 0.0;
-    for &square in order {
+    order.iter().map(move |&square| {
+        let before = states;
         states /= factors[std::mem::replace(&mut removed_neighbours[usize::from(square)], REMOVED)];
         for &other in &graph.successors[square] {
             let removed = &mut removed_neighbours[usize::from(other)];
@@ -32,9 +32,12 @@ fn score(graph: &Graph, order: &[Square]) -> f64 {
                 *removed += 1;
             }
         }
-        sum += states;
-    }
-    sum
+        before
+    })
+}
+
+fn score(graph: &Graph, order: &[Square]) -> f64 {
+    states_before_steps(graph, order).sum()
 }
 
 /// The second order is the first one backwards, so no step of one has the states of a step of the other.

@@ -51,23 +51,29 @@ pub(super) fn price(walks: &Walks) -> Price {
         .iter()
         .filter(|motion| !motion.symmetry.reverses)
         .count();
-    let (counts, move_seconds) = match beginnings_by_moves(walks, 1, walks.n - 1) {
-        Some(counts) => (counts, MOVE_TO_GOAL_SECONDS),
-        None => (
-            walks_by_moves(walks, &starts(walks), 1, walks.n - 1),
-            MOVE_SECONDS,
-        ),
-    };
+    let moves = walks.n - 1;
     // The last moves are counted in bulk.
-    let (bulk, step_seconds) = match &walks.space {
+    let (counts, bulk, step_seconds) = match &walks.space {
         Space::Finite(prepared, _) => {
-            let graph = &prepared.instance.graph;
+            let instance = &prepared.instance;
+            let has_goal = instance.closed || instance.end.is_some();
+            let move_seconds = if has_goal {
+                MOVE_TO_GOAL_SECONDS
+            } else {
+                MOVE_SECONDS
+            };
+            let degree = instance.graph.moves() as f64 / instance.graph.len() as f64;
             (
+                beginnings_by_moves(instance, walks.n, 1, moves),
                 2,
-                STEP_SECONDS + move_seconds * graph.moves() as f64 / graph.len() as f64,
+                STEP_SECONDS + move_seconds * degree,
             )
         }
-        Space::Endless(piece) => (tails::length(piece, walks.n - 1), ENDLESS_STEP_SECONDS),
+        Space::Endless(piece) => (
+            walks_by_moves(walks, &starts(walks), 1, moves),
+            tails::length(piece, moves),
+            ENDLESS_STEP_SECONDS,
+        ),
     };
     let steps: f64 = counts[..counts.len().saturating_sub(bulk)].iter().sum();
     let seconds = SETUP_SECONDS + steps * step_seconds / symmetries as f64;

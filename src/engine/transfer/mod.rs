@@ -39,8 +39,8 @@ const UNCACHED_SLOWING: f64 = 2.0;
 const QUICKENING: f64 = 1.2;
 const LEAST_GROWTH: f64 = 3.0;
 
-/// The matrices that have been listed.
-pub(super) type Listings = Cache<Rules, Arc<Matrix>>;
+/// The matrices that have been listed, and for the others the number of states that they are known to exceed.
+pub(super) type Listings = Cache<Rules, Result<Arc<Matrix>, usize>>;
 
 /// The boards of one width, up to some length.
 pub(crate) struct Strip {
@@ -129,11 +129,14 @@ impl Strip {
         most_states: usize,
         control: &Control<'_>,
     ) -> Result<Option<Arc<Matrix>>, Stopped> {
-        if let Some(matrix) = listings.get(rules) {
-            return Ok(Some(matrix));
+        match listings.get(rules) {
+            Some(Ok(matrix)) => return Ok(Some(matrix)),
+            Some(Err(exceeded)) if exceeded >= most_states => return Ok(None),
+            _ => {}
         }
         let matrix = Matrix::list(rules, most_states, control)?.map(Arc::new);
-        Ok(matrix.inspect(|matrix| listings.insert(rules.clone(), Arc::clone(matrix))))
+        listings.insert(rules.clone(), matrix.clone().ok_or(most_states));
+        Ok(matrix)
     }
 
     /// By listing the matrix, or else those of narrower strips.
