@@ -60,12 +60,12 @@ impl Walker<'_> {
     }
 }
 
-/// Up to `most` items, evenly spread from a random first one.
+/// Up to `most` items, one drawn from each equal stretch. A fixed stride would fall in step with the rows of
+/// a board, or the moves of a square.
 fn spread<T: Copy>(items: &[T], most: usize, random: &mut Random) -> Vec<T> {
     let taken = most.min(items.len());
-    let offset = random.below(items.len().max(1));
     (0..taken)
-        .map(|at| items[(at * items.len() + offset) / taken])
+        .map(|at| items[(at * items.len() + random.below(items.len())) / taken])
         .collect()
 }
 

@@ -32,6 +32,13 @@ const HOPELESS_FACTOR: f64 = 1e4;
 
 /// A guess must be this many times as quick as a firm price.
 const GUESS_HANDICAP: f64 = 3.0;
+/// One that is over this many times its trial may be far too low, so it counts as longer in proportion, up to
+/// a point.
+const NEAR_GUESS_FACTOR: f64 = 8.0;
+const MOST_REMOTENESS: f64 = 12.0;
+/// A leader that loses only for that gets longer trials, within this share of the best price and these seconds.
+const PROOF_SHARE: f64 = 1.0 / 128.0;
+const LONGEST_PROOF_SECONDS: f64 = 70.0;
 /// A job of one unit that takes longer than this must be twice as quick as one that can resume.
 const LONG_UNIT_SECONDS: f64 = 60.0;
 /// A transfer may fit though its guessed memory is this many times the limit.
@@ -101,13 +108,23 @@ impl Candidate {
         })
     }
 
+    /// What its price is multiplied by for being a guess from too small a part of the job.
+    fn remoteness(&self, priced: &PricedJob) -> f64 {
+        match self.standing {
+            Standing::Tried(seconds) => {
+                (priced.expected_seconds() / seconds / NEAR_GUESS_FACTOR).clamp(1.0, MOST_REMOTENESS)
+            }
+            _ => 1.0,
+        }
+    }
+
     /// What the winner is chosen by.
     fn weighed_seconds(&self, priced: &PricedJob) -> f64 {
         let Price { units, is_guess, .. } = priced.price;
         // A trial that finished has done the counting.
         let is_counted = !is_guess && matches!(self.job.method, Method::Memo | Method::Sparse);
         let handicap = match is_guess {
-            true => GUESS_HANDICAP,
+            true => GUESS_HANDICAP * self.remoteness(priced),
             false if units == 1 && priced.seconds() > LONG_UNIT_SECONDS => 2.0,
             false => 1.0,
         };
@@ -200,6 +217,10 @@ impl Contest<'_> {
             usual
         } else if usual == LAST_TRIAL_SECONDS && self.must_be_listed(candidate) {
             (TRIAL_GROWTH * last.max(candidate.at_best()?.seconds())).min(LISTING_SHARE * assured)
+        } else if last >= LAST_TRIAL_SECONDS && self.reliable_seconds(candidate)? > assured {
+            (TRIAL_GROWTH * last)
+                .min(PROOF_SHARE * assured)
+                .min(LONGEST_PROOF_SECONDS)
         } else {
             usual.min(LEADER_SHARE * assured)
         };
@@ -252,11 +273,19 @@ impl Contest<'_> {
     }
 
     /// The best job or, if none will do, why the nearest miss will not.
-    fn outcome(self, question: Question) -> Result<PricedJob> {
+    /// A remote guess does not displace another way that takes `other_seconds`.
+    fn outcome(self, question: Question, other_seconds: f64) -> Result<PricedJob> {
         let memory = self.planner.memory;
+        let is_too_remote = |candidate: &Candidate| {
+            candidate.at_best().is_some_and(|priced| {
+                let remoteness = candidate.remoteness(&priced);
+                remoteness > 1.0 && remoteness * candidate.estimate(memory) > other_seconds
+            })
+        };
         let reliable = self
             .candidates
             .iter()
+            .filter(|candidate| !is_too_remote(candidate))
             .filter_map(|candidate| Some((self.reliable_seconds(candidate)?, candidate)));
         let winner = reliable.min_by(|a, b| a.0.total_cmp(&b.0));
         let chosen = winner.map(|(_, candidate)| candidate).or_else(|| {
@@ -302,6 +331,6 @@ impl Planner<'_> {
             }
             contest.candidates[at].look(self, seconds);
         }
-        contest.outcome(question)
+        contest.outcome(question, to_beat)
     }
 }
