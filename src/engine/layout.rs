@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Unsupported;
 use super::doubling::{Division, DoublingModel};
-use super::frontier::Cut;
+use super::frontier::{Cut, Pin};
 
 /// A variant is one revision of one algorithm. If the meaning of its units changes, it needs a new
 /// variant, and the old one stays for the journals that have it.
@@ -37,6 +37,11 @@ pub(crate) enum Layout {
     Slices {
         cut: Cut,
         places: usize,
+    },
+    /// Unit i has the i-th of these lists of pins.
+    ListedSlices {
+        cut: Cut,
+        units: Vec<Vec<Pin>>,
     },
 }
 

@@ -54,6 +54,8 @@ pub(super) struct Thresholds {
     pub slice_seconds: f64,
     /// unless that multiplies the work by more than this.
     pub most_repeated: f64,
+    /// It cuts a unit or a slice that takes longer than this, even where that repeats much work.
+    pub longest_slice_seconds: f64,
     /// It splits layers down to this size even where memory allows more: small ones are quicker.
     pub small_layer_bytes: f64,
     /// Layers get this much memory, whatever the limit.
@@ -65,6 +67,7 @@ impl Default for Thresholds {
         Self {
             doubling: DoublingModel::CURRENT,
             slice_seconds: 10.0,
+            longest_slice_seconds: 1500.0,
             most_repeated: 1.35,
             small_layer_bytes: 24e6,
             least_room: 4e6,

@@ -40,6 +40,13 @@ fn each_question_gets_one_job_by_an_engine_that_suits_it() {
             "--boards 15x16 --max-n 24 --piece king --start a1 --end opposite",
             &["sparse", "memo"],
         ),
+        // A sample of its starts must not keep to one edge of the board.
+        (
+            "--boards 15x16 --max-n 18 --piece one-way-king-c --closed",
+            &["memo"],
+        ),
+        // The first second of a sparse sweep suggests minutes, and it would take days.
+        ("--tours 9x10 --closed --memory 2GiB", &["frontier halves"]),
         // Its tours come with its other lengths, so they need no transfer.
         ("--boards 5x30 --piece king", &["frontier", "frontier halves"]),
     ] {
@@ -52,6 +59,19 @@ fn each_question_gets_one_job_by_an_engine_that_suits_it() {
             "{request}: {job}"
         );
     }
+}
+
+#[test]
+fn a_long_sweep_has_many_units_and_the_same_in_any_memory() {
+    let scratch = Scratch::new();
+    let [small, large] = ["20GiB", "200GiB"].map(|memory| {
+        let plan = scratch.json(&format!(
+            "plan --tours 10x10 --closed --engine halves --memory {memory}"
+        ));
+        plan["jobs"][0]["units"].as_u64().unwrap()
+    });
+    assert!(small > 100, "{small}");
+    assert_eq!(small, large);
 }
 
 #[test]

@@ -27,7 +27,7 @@ use num_bigint::BigUint;
 use super::{Cache, Layout, Outlook, Prepared, SearchStage, Split, Unsupported};
 use crate::graph::{Instance, Square};
 use crate::table::{Answer, Job, Method, Order, Question};
-pub(super) use halves::Cut;
+pub(super) use halves::{Cut, Pin};
 use matching::MAX_POINTS;
 
 /// Blocks pack their lengths into 13 bits, which holds for this many squares.

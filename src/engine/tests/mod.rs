@@ -45,6 +45,7 @@ fn new_engines(problem: &Problem) -> Engines {
     engines.thresholds = Thresholds {
         doubling,
         slice_seconds: 1e-4,
+        longest_slice_seconds: 4e-3,
         most_repeated: 5.0,
         small_layer_bytes: 2e3,
         least_room: 2e4,

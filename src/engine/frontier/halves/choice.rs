@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::cut::Cut;
 use super::cycles::Cycles;
 use super::model::expected_runs;
-use super::order::{Goal, trial_seconds, trials};
+use super::order::{Goal, trial_seconds, trials, widest_allowed};
 use super::separator;
 use crate::engine::frontier::bound::bound_within;
 use crate::engine::{Cost, Outlook, Prepared, SearchStage, Thresholds, Unsupported};
@@ -169,7 +169,7 @@ fn are_apart(cycles: &Cycles, first: &Cut, second: &Cut) -> bool {
 }
 
 fn is_too_wide(cut: &Cut, goal: Goal) -> bool {
-    cut.separator.len() > goal.widest_allowed() + 2
+    cut.separator.len() > widest_allowed(goal.most_edges) + 2
 }
 
 /// Small separators with the best of a few plain orders, the best first. There are two at least.

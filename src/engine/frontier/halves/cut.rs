@@ -80,11 +80,31 @@ impl Cut {
         }
         Some((self.symmetries.len() as u8 + 1) / fixing)
     }
+
+    /// The same for a slice, as far as all the first places have pins.
+    pub(super) fn orbit_of(&self, pins: &[Pin]) -> Option<u8> {
+        let degrees: Vec<Degree> = self.places().map_while(|site| degree_at(pins, site)).collect();
+        let odd_places = (0..degrees.len()).filter(|&place| degrees[place] == Degree::One);
+        self.orbit_size(odd_places.map(|place| 1 << place).sum(), degrees.len())
+    }
+
+    /// Each place as a site.
+    pub(super) fn places(&self) -> impl Iterator<Item = Site> {
+        self.separator
+            .iter()
+            .map(|&square| Site::in_the_end(square.into()))
+    }
+
+    /// The two slices that tell more of the first place at which the pins allow more than one degree.
+    pub(super) fn at_next_place(&self, pins: &[Pin]) -> Option<[Vec<Pin>; 2]> {
+        let is_open = |&site: &Site| degree_at(pins, site).is_none_or(|degree| degree == Degree::Even);
+        self.places().find(is_open).map(|site| cut_at(pins, site))
+    }
 }
 
 /// Where a degree can be fixed. Its values share the cycles out into slices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Site {
+pub(crate) struct Site {
     pub square: usize,
     /// A half and a number of its turns; or none for the end, when the separator has the same
     /// parities in both halves.
@@ -100,7 +120,7 @@ impl Site {
 /// What a pin allows at its site. In the end it is the first half's degree, and the second has the rest of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Degree {
+pub(crate) enum Degree {
     Zero,
     One,
     Two,
@@ -123,4 +143,18 @@ impl Degree {
     }
 }
 
-pub(super) type Pin = (Site, Degree);
+pub(crate) type Pin = (Site, Degree);
+
+pub(super) fn degree_at(pins: &[Pin], site: Site) -> Option<Degree> {
+    pins.iter().find(|pin| pin.0 == site).map(|pin| pin.1)
+}
+
+/// The two slices that tell more of the degree at a site, the larger first.
+pub(super) fn cut_at(pins: &[Pin], site: Site) -> [Vec<Pin>; 2] {
+    let degrees = match degree_at(pins, site) {
+        None => [Degree::One, Degree::Even],
+        Some(_) => [Degree::Two, Degree::Zero],
+    };
+    let others = pins.iter().copied().filter(|pin| pin.0 != site);
+    degrees.map(|degree| others.clone().chain([(site, degree)]).collect())
+}

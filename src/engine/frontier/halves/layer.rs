@@ -82,9 +82,6 @@ pub(super) fn advance(
     control: &Control<'_>,
 ) -> Result<Layer, Halt> {
     const BLOCKS_AT_ONCE: usize = 512;
-    if step.is_idle() {
-        return Ok(layer);
-    }
     let group = |(pattern, _): &(Pattern, Block)| pattern.without(step.touched()).key();
     layer.par_sort_unstable_by_key(group);
     let mut chunks = Vec::new();

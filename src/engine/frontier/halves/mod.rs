@@ -6,14 +6,16 @@
 //! states out into slices that never mix. Those are the units, and they bound the memory.
 //!
 //! `cycles` states the problem, `separator` and `order` choose a `cut` by the costs of `model`, and
-//! `plan` divides the work. `unit` keeps the list of slices to count. `slice` carries each `layer` across
-//! by the rules of `step`, as a `sum` of `block`s or of `lengths`, and `meet` joins the last two.
+//! `plan` divides the work. `unit` keeps the list of slices to count, and `fit` fits each into memory.
+//! `slice` carries each `layer` across by the rules of `step`, as a `sum` of `block`s or of `lengths`, and `meet` joins the last two.
 
 mod block;
 mod choice;
 mod cut;
 mod cycles;
 mod digit;
+mod drain;
+mod fit;
 mod layer;
 mod lengths;
 mod meet;
@@ -37,11 +39,11 @@ use crate::engine::{
 use crate::graph::Instance;
 use crate::math::modular::reduce;
 use crate::table::{Answer, Job, Question};
-pub(crate) use cut::Cut;
+pub(crate) use cut::{Cut, Pin};
 use cycles::Cycles;
 use layer::Weights;
 use model::expected_runs;
-use plan::Plan;
+use plan::{Plan, shortened, units_by_parity};
 use unit::UnitCount;
 
 /// The question as one about cycles, with the most edges that they may have if lengths are told apart.
@@ -69,23 +71,37 @@ pub(super) fn split(
 ) -> Result<Box<dyn Split>, Unsupported> {
     let instance = prepared.instance.clone();
     let (cycles, most_edges) = restate(prepared, job.question);
-    let (cut, places) = match saved {
-        None => choice::choose(prepared, &cycles, most_edges, job.order)?,
-        Some(Layout::Slices { cut, places }) => (cut.clone(), *places),
-        Some(_) => return Err(Layout::unusable()),
+    let bound = bound_within(&instance.graph, most_edges);
+    let layout = match saved {
+        Some(layout) => layout.clone(),
+        None => {
+            let (cut, places) = choice::choose(prepared, &cycles, most_edges, job.order)?;
+            let runs = runs(job.question, &cycles, &cut, most_edges, &bound);
+            let units = shortened(&cycles, &cut, units_by_parity(&cut, places), most_edges, runs)?;
+            Layout::ListedSlices { cut, units }
+        }
     };
-    let layout = Layout::Slices {
-        cut: cut.clone(),
-        places,
+    let (cut, units) = match &layout {
+        Layout::Slices { cut, places } => (cut, units_by_parity(cut, *places)),
+        Layout::ListedSlices { cut, units } => (cut, (0..).zip(units.clone()).collect()),
+        _ => return Err(Layout::unusable()),
     };
-    let plan = Plan::new(cycles, cut, places, most_edges, memory as f64)?;
+    let plan = Plan::new(cycles, cut.clone(), units, most_edges, memory as f64)?;
     Ok(Box::new(Slices {
         question: job.question,
-        bound: bound_within(&instance.graph, most_edges),
+        bound,
         instance,
         layout,
         plan,
     }))
+}
+
+/// How many times each unit is likely to be counted.
+fn runs(question: Question, cycles: &Cycles, cut: &Cut, most_edges: Option<usize>, bound: &BigUint) -> f64 {
+    match question {
+        Question::Pass { .. } => 1.0,
+        _ => expected_runs(cycles, cut, most_edges, bound),
+    }
 }
 
 struct Slices {
@@ -116,10 +132,7 @@ impl Split for Slices {
             most_edges,
             ..
         } = &self.plan;
-        let runs = match self.prime() {
-            Some(_) => 1.0,
-            None => expected_runs(cycles, cut, *most_edges, &self.bound),
-        };
+        let runs = runs(self.question, cycles, cut, *most_edges, &self.bound);
         let mut units = self.plan.units();
         units.iter_mut().for_each(|unit| unit.cost.seconds *= runs);
         units

@@ -83,6 +83,10 @@ const NS_PER_CHOICE_OF_WORD: f64 = 1.1;
 const NS_PER_CHOICE_OF_BLOCK: f64 = 90.0;
 const SECONDS_PER_JOINED_WORD: f64 = 11e-9;
 const BYTES_PER_BLOCK: f64 = 80.0;
+/// Where the rule gives blocks more states than this, real ones are larger by as much again: they go on
+/// filling, and need wide words. The states also clump in the blocks that have the most odd squares.
+const LARGE_BLOCK: f64 = 100.0;
+const MOST_CLUMPING: f64 = 0.1;
 
 /// What a layer holds.
 #[derive(Clone, Copy, Default)]
@@ -104,10 +108,14 @@ pub(super) struct Size {
     pub settled: usize,
     /// The places that are settled, first or not, as far as they fit a word.
     pub places: u64,
+    /// How far a square's parity draws the shares of the others' towards its own.
+    pub clumping: f64,
 }
 
 /// The share of the states in which a given square has degree one: the larger slice.
 pub(super) const ODD_SHARE: f64 = 0.57;
+/// The share that a pin leaves where it only thins them out.
+pub(super) const THINNED_SHARE: f64 = 0.87;
 
 impl Schedule<'_> {
     fn degrees(&self, half: usize, turns: usize, square: usize) -> Degrees {
@@ -253,8 +261,9 @@ impl Schedule<'_> {
                 states = states.min((1..=most.min(edges).min(64)).fold(1.0, choose));
             }
             let blocks = lesser(states, balanced * patterns);
+            let largeness = (states / blocks / LARGE_BLOCK).max(1.0);
             // Lanes take less room and time than words of their own.
-            let words = (states + blocks) * (1.0 + 0.55 * (planes - 1.0));
+            let words = (largeness * states + blocks) * (1.0 + 0.55 * (planes - 1.0));
 
             places |= (0..)
                 .zip(&last_turns)
@@ -278,6 +287,7 @@ impl Schedule<'_> {
                 width,
                 settled,
                 places,
+                clumping: MOST_CLUMPING * (1.0 - 1.0 / largeness),
             });
             old = new;
         }
@@ -288,22 +298,30 @@ impl Schedule<'_> {
         sizes
     }
 
-    /// The share of a layer's states that remain once one square's parity is fixed at `site`. The pin
-    /// removes most between the last change to that square before the site and the first change after it.
-    pub fn share_left(&self, moment: (usize, usize), site: Site) -> f64 {
+    /// What a pin at `site` does to the layer of a moment.
+    pub fn effect(&self, moment: (usize, usize), site: Site) -> Effect {
         let (half, turns) = moment;
         let Some(due) = self.due(half, site) else {
-            return 1.0;
+            return Effect::None;
         };
         let between = self.timelines[half][site.square]
             .touches()
             .filter(|turn| (due.min(turns)..due.max(turns)).contains(turn));
         match between.count() {
-            0 => ODD_SHARE,
-            1 if self.on_frontier(half, turns, site.square) => 0.87,
-            _ => 1.0,
+            0 => Effect::Fixes,
+            1 if self.on_frontier(half, turns, site.square) => Effect::Thins,
+            _ => Effect::None,
         }
     }
+}
+
+/// A pin fixes its square between the last change to it before the site and the first change after it. One
+/// change further off, it only thins the states out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    Fixes,
+    Thins,
+    None,
 }
 
 /// How many times a unit is counted: once if its weights fit their words, and otherwise again for each prime.

@@ -32,6 +32,15 @@ pub(super) fn trials(cycles: &Cycles, seconds: f64) -> usize {
     (affordable / trial_seconds(cycles)) as usize
 }
 
+/// The most squares that a frontier may have, besides the hub. `most_edges` is given if lengths are told apart.
+pub(super) fn widest_allowed(most_edges: Option<usize>) -> usize {
+    if most_edges.is_some() {
+        MOST_POINTS
+    } else {
+        MAX_POINTS - 1
+    }
+}
+
 /// What a search for orders aims at.
 #[derive(Clone, Copy)]
 pub(super) struct Goal {
@@ -61,7 +70,7 @@ impl Goal {
         let excess = 3.0 * peak / self.memory;
         let too_wide = sizes
             .iter()
-            .filter(|size| size.width > self.widest_allowed())
+            .filter(|size| size.width > widest_allowed(self.most_edges))
             .count();
         (seconds * (1.0 + excess * excess.max(1.0).sqrt().sqrt()) * (1 + 100 * too_wide) as f64).min(1e300)
     }
@@ -75,15 +84,6 @@ impl Goal {
 
     pub fn score_of(self, cycles: &Cycles, cut: &Cut) -> f64 {
         self.score_of_both(cycles, cut, false)
-    }
-
-    /// The most squares that a frontier may have, besides the hub.
-    pub fn widest_allowed(self) -> usize {
-        if self.most_edges.is_some() {
-            MOST_POINTS
-        } else {
-            MAX_POINTS - 1
-        }
     }
 
     /// The time of all the units, given the memory that they like.

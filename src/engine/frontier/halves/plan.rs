@@ -1,109 +1,169 @@
-//! Fitting a job's units into memory, and what that costs. The memory decides the orders, and which
-//! further pins cut each unit down to size. It never changes what a unit counts.
+//! A job's units, and what they cost in the memory that there is. The memory decides how each unit is
+//! fitted, and may choose other orders. It never changes what a unit counts.
 
-use super::cut::{Cut, Degree, Pin, Site};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::cut::{Cut, Degree, Pin};
 use super::cycles::Cycles;
-use super::model::{ODD_SHARE, Size};
-use super::order::{Goal, trials};
+use super::fit::{Fit, Fitter};
+use super::model::Size;
+use super::order::{Goal, trials, widest_allowed};
 use super::schedule::Schedule;
 use crate::engine::{Cost, Unit, Unsupported};
 use crate::graph::Square;
 use crate::math::power;
 
-const MOST_PINS: usize = 40;
 /// The allocator holds this much for each byte that is in use.
 const SLACK: f64 = 1.2;
-/// The model may be this much too high. A pin that is not needed costs far more than one that is added late.
-const DOUBT: f64 = 2.0;
-/// A pin is cheap if it multiplies the time by less than this.
-const CHEAP_PIN: f64 = 1.25;
-/// A layer of each half, and the parts that wait.
-const LAYERS_HELD: f64 = 2.4;
 const PROGRAM_BYTES: f64 = 32e6;
 const MOST_TABLE_SHARE: f64 = 0.2;
+/// Other orders are tried if a lack of memory multiplies the time by more than this.
+const MOST_SLOWDOWN: f64 = 1.5;
+/// Before any slice is measured, its real bytes are taken to be this share of the model's. A cut that is not
+/// needed costs more than one that is made late.
+const FIRST_SCALE: f64 = 0.9;
+/// Long units are cut as if for this much memory, into at most so many, unless a cut multiplies a unit's
+/// time by more than this.
+const UNITS_MEMORY: f64 = 16e9;
+const MOST_UNITS: usize = 1024;
+const MOST_REPEATED: f64 = 1.6;
+
+/// Each unit's pins, by its number.
+pub(super) type Units = BTreeMap<u32, Vec<Pin>>;
+
+/// The units that fix the parities of so many places. Bit i of a number says whether place i is odd.
+pub(super) fn units_by_parity(cut: &Cut, places: usize) -> Units {
+    let degrees = |odd: u32| (0..places).map(move |place| Degree::of_parity(odd >> place & 1 != 0));
+    let all = (0..1 << places).map(|odd| (odd, Vec::from_iter(cut.places().zip(degrees(odd)))));
+    all.filter(|(_, pins)| cut.orbit_of(pins).is_some()).collect()
+}
+
+/// The same units, with the long ones cut further. Each takes `runs` counts.
+pub(super) fn shortened(
+    cycles: &Cycles,
+    cut: &Cut,
+    units: Units,
+    most_edges: Option<usize>,
+    runs: f64,
+) -> Result<Vec<Vec<Pin>>, Unsupported> {
+    let plan = Plan::with_cut(cycles.clone(), cut.clone(), units, most_edges, UNITS_MEMORY)?;
+    let fitter = plan.fitter(plan.room());
+    let parts_of = |pins: &[Pin]| match fitter.fit(pins) {
+        Fit::Cut(parts) => Some(parts),
+        Fit::Count(way) => cut.at_next_place(pins).filter(|[larger, smaller]| {
+            fitter.cost(larger).seconds + fitter.cost(smaller).seconds < MOST_REPEATED * way.seconds
+        }),
+    };
+    let mut units: Vec<_> = plan.units.values().cloned().collect();
+    loop {
+        let mut finer = Vec::new();
+        for (pins, cost) in units.iter().zip(plan.costs(&fitter, &units)) {
+            let is_long = runs * cost.seconds > cycles.thresholds.longest_slice_seconds;
+            match is_long.then(|| parts_of(pins)).flatten() {
+                Some(parts) => finer.extend(parts.into_iter().filter(|part| cut.orbit_of(part).is_some())),
+                None => finer.push(pins.clone()),
+            }
+        }
+        if finer.len() > MOST_UNITS || finer == units {
+            return Ok(units);
+        }
+        units = finer;
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Plan {
     pub cycles: Cycles,
     pub cut: Cut,
     pub most_edges: Option<usize>,
-    /// The sites that the units fix.
-    sliced: Vec<Site>,
-    /// The further sites that it takes to fit the largest slice.
-    pins: Vec<Site>,
-    /// How many of the first of those are the next places of the separator.
-    leading: usize,
+    units: Units,
     memory: f64,
-    /// The memory for the layers.
-    pub room: f64,
     sizes: [Vec<Size>; 2],
+    /// Those of the units, once they are known.
+    costs: OnceLock<Vec<Cost>>,
+    /// The real bytes for each of the model's, as the job's slices have shown so far.
+    pub scale: Arc<Mutex<f64>>,
 }
 
 impl Plan {
+    /// With the cut's own orders, or with others if those do better in this memory.
     pub fn new(
         cycles: Cycles,
         cut: Cut,
-        sliced: usize,
+        units: Units,
         most_edges: Option<usize>,
         memory: f64,
     ) -> Result<Self, Unsupported> {
-        let sites = cut.separator[..sliced]
-            .iter()
-            .map(|&square| Site::in_the_end(square.into()))
-            .collect();
-        let mut plan = Self {
+        let plan = Self::with_cut(cycles, cut, units, most_edges, memory)?;
+        let seconds = plan.total_seconds();
+        let sliced = plan.units.values().map(Vec::len).min().unwrap_or(0);
+        // A pin with a moment refers to the turns as they are.
+        let has_moments = plan.units.values().flatten().any(|pin| pin.0.moment.is_some());
+        if has_moments || seconds <= MOST_SLOWDOWN * plan.ample_seconds() {
+            return Ok(plan);
+        }
+        // One aims at smaller layers, and one at settling early the places that the slices will be cut at.
+        let goals = [(sliced, plan.room()), (sliced + 2, f64::INFINITY)].map(|(sliced, memory)| Goal {
+            most_edges,
+            sliced,
+            memory,
+        });
+        let trials = trials(&plan.cycles, seconds) / 3;
+        let reordered = |goal: Goal| plan.with_orders(&goal.reorder(&plan.cycles, &plan.cut, trials).orders);
+        let others = rayon::join(|| reordered(goals[0]), || reordered(goals[1]));
+        let plans = [plan, others.0, others.1]
+            .into_iter()
+            .filter(|plan| plan.check_width().is_ok());
+        let priced = plans.map(|plan| (plan.total_seconds(), plan));
+        let (_, best) = priced
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .expect("the first is narrow enough");
+        Ok(best)
+    }
+
+    fn with_cut(
+        cycles: Cycles,
+        cut: Cut,
+        units: Units,
+        most_edges: Option<usize>,
+        memory: f64,
+    ) -> Result<Self, Unsupported> {
+        let plan = Self {
+            sizes: sizes(&cycles, &cut, most_edges),
+            costs: OnceLock::new(),
+            scale: Arc::new(Mutex::new(FIRST_SCALE)),
             cycles,
             cut,
             most_edges,
-            sliced: sites,
-            pins: Vec::new(),
-            leading: 0,
+            units,
             memory,
-            room: 0.0,
-            sizes: Default::default(),
         };
-        plan.fit();
-        let goal = Goal {
-            most_edges,
-            sliced,
-            memory: plan.room,
-        };
-        if plan.pins.len() > plan.leading + 1 {
-            // With so little memory, other orders may be better.
-            let seconds = plan.total_seconds();
-            let cut = plan.cut.clone();
-            plan.cut = goal.reorder(&plan.cycles, &cut, trials(&plan.cycles, seconds) / 3);
-            plan.fit();
-            if plan.total_seconds() > seconds {
-                plan.cut = cut;
-                plan.fit();
-            }
-        }
-        match (plan.widest(), goal.widest_allowed()) {
-            (widest, limit) if widest > limit => Err(Unsupported(format!(
-                "the frontier is {widest} squares wide, and the limit is {limit} squares"
-            ))),
-            _ => Ok(plan),
-        }
+        plan.check_width()?;
+        Ok(plan)
     }
 
     /// The same units, with the turns in these orders.
     pub fn with_orders(&self, orders: &[Vec<Square>; 2]) -> Self {
         let mut plan = self.clone();
-        if plan.cut.orders != *orders {
-            plan.cut.orders = orders.clone();
-            plan.fit();
-        }
+        plan.cut.orders = orders.clone();
+        plan.costs = OnceLock::new();
+        plan.sizes = sizes(&plan.cycles, &plan.cut, plan.most_edges);
         plan
     }
 
     fn widest(&self) -> usize {
-        self.sizes
-            .iter()
-            .flatten()
-            .map(|size| size.width)
-            .max()
-            .unwrap_or(0)
+        let widths = self.sizes.iter().flatten().map(|size| size.width);
+        widths.max().unwrap_or(0)
+    }
+
+    fn check_width(&self) -> Result<(), Unsupported> {
+        match (self.widest(), widest_allowed(self.most_edges)) {
+            (widest, limit) if widest > limit => Err(Unsupported(format!(
+                "the frontier is {widest} squares wide, and the limit is {limit} squares"
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// The memory that is not layers: the program, tables of ranks and working sums.
@@ -113,200 +173,71 @@ impl Plan {
         PROGRAM_BYTES + tables.min(MOST_TABLE_SHARE * self.memory)
     }
 
-    /// Adds pins where the memory peaks, until the largest slice fits or no pin is left.
-    fn fit(&mut self) {
-        let schedule = Schedule::new(&self.cycles, &self.cut);
-        self.sizes = [0, 1].map(|half| schedule.sizes(half, &self.cut.orders[half], self.most_edges));
-        self.room = ((self.memory - self.overhead()) / SLACK).max(self.cycles.thresholds.least_room);
-        self.pins.clear();
-        self.leading = 0;
-        while self.pins.len() < MOST_PINS && self.widest() < 24 {
-            let (moment, peak) = self.peak(&schedule, &self.slice(&self.pins, 0));
-            if peak <= self.room {
-                break;
-            }
-            let place = self.next_place(moment);
-            self.leading += usize::from(place.is_some());
-            let Some(site) = place.or_else(|| self.site_for(moment, self.pins.iter().copied())) else {
-                break;
-            };
-            self.pins.push(site);
-        }
+    /// The memory for the layers.
+    pub fn room(&self) -> f64 {
+        ((self.memory - self.overhead()) / SLACK).max(self.cycles.thresholds.least_room)
     }
 
-    /// The next place of the separator, if it is settled by a moment and is cheap to pin. That does little for
-    /// the largest slice, but it sets the others apart, and they need fewer of the dear pins.
-    fn next_place(&self, (half, turns): (usize, usize)) -> Option<Site> {
-        let place = self.sliced.len() + self.leading;
-        if self.pins.len() > self.leading || place >= self.sizes[half][turns - 1].settled {
-            return None;
-        }
-        let site = Site::in_the_end(self.cut.separator[place].into());
-        let with_site = self.seconds(&[&self.pins[..], &[site]].concat());
-        (with_site < CHEAP_PIN * self.seconds(&self.pins)).then_some(site)
+    /// For slices that have so much room, in the model's bytes.
+    pub fn fitter(&self, room: f64) -> Fitter<'_> {
+        // The model shares the time among all the slices, and symmetry leaves it to fewer.
+        let usual_orbit = 1.0 + self.cut.symmetries.len() as f64 / 2.0;
+        let most_seconds = self.cycles.thresholds.longest_slice_seconds / usual_orbit;
+        Fitter::new(
+            Schedule::new(&self.cycles, &self.cut),
+            &self.sizes,
+            room,
+            most_seconds,
+        )
     }
 
-    /// The pins of a slice in which so many of the first places are even, and all other sites are odd.
-    fn slice(&self, sites: &[Site], evens: usize) -> Vec<Pin> {
-        let first_places = self.sliced.len() + self.leading;
-        let is_even =
-            |at: usize| at < first_places && (at + 1) * evens / first_places > at * evens / first_places;
-        let sites = self.sliced.iter().chain(sites).enumerate();
-        sites
-            .map(|(at, &site)| (site, Degree::of_parity(!is_even(at))))
-            .collect()
+    /// How many slices a unit counts for.
+    fn orbit(&self, pins: &[Pin]) -> f64 {
+        self.cut.orbit_of(pins).unwrap_or(0).into()
     }
 
-    /// The next planned site, unless a slice with these pins may well fit without it.
-    pub fn next_pin(&self, pins: &[Pin]) -> Option<Site> {
-        let schedule = Schedule::new(&self.cycles, &self.cut);
-        let is_free = |site: &&Site| pins.iter().all(|pin| pin.0 != **site);
-        let site = *self.pins.iter().find(is_free)?;
-        (self.peak(&schedule, pins).1 > DOUBT * self.room).then_some(site)
-    }
-
-    /// Each layer, after its half and its number of turns.
-    fn layers(&self) -> impl Iterator<Item = ((usize, usize), &Size)> {
-        (0..2).flat_map(|half| {
-            (1..)
-                .zip(&self.sizes[half])
-                .map(move |(turns, size)| ((half, turns), size))
-        })
-    }
-
-    /// When a slice holds the most, and how much.
-    fn peak(&self, schedule: &Schedule<'_>, pins: &[Pin]) -> ((usize, usize), f64) {
-        let held = |(moment, size): ((usize, usize), &Size)| {
-            let (half, turns) = moment;
-            let settled = turns
-                .checked_sub(2)
-                .map_or(0, |before| self.sizes[half][before].settled);
-            let split_at = &self.cut.separator[..settled];
-            let mut share = power(ODD_SHARE, settled);
-            for &(site, degree) in pins {
-                let is_split = site.moment.is_none() && split_at.contains(&(site.square as Square));
-                let odd_share = if is_split {
-                    1.0
-                } else {
-                    schedule.share_left(moment, site)
-                };
-                share *= match degree {
-                    Degree::One => odd_share,
-                    _ if is_split => (1.0 - ODD_SHARE) / 2.0 / ODD_SHARE,
-                    _ if odd_share == ODD_SHARE => 1.0 - ODD_SHARE,
-                    _ => odd_share,
-                };
-            }
-            (moment, LAYERS_HELD * size.bytes * share)
-        };
-        self.layers()
-            .map(held)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .unwrap_or_default()
-    }
-
-    /// The time of all the units, if every slice had these pins.
-    fn seconds(&self, pins: &[Site]) -> f64 {
-        let schedule = Schedule::new(&self.cycles, &self.cut);
-        // The two slices of a pin make one layer between them where it tells most, and two where it does not tell.
-        let both = |moment, site| 1.0 + (schedule.share_left(moment, site) - ODD_SHARE) / (1.0 - ODD_SHARE);
-        let repeats = |moment| {
-            self.sliced
-                .iter()
-                .chain(pins)
-                .map(|&site| both(moment, site))
-                .product::<f64>()
-        };
-        self.layers()
-            .map(|(moment, size)| size.seconds * repeats(moment))
-            .sum()
-    }
-
-    /// The best site, not yet `taken`, to shrink the layer of a moment.
-    pub fn site_for(&self, moment: (usize, usize), taken: impl Iterator<Item = Site>) -> Option<Site> {
-        let schedule = Schedule::new(&self.cycles, &self.cut);
-        let pins: Vec<_> = taken.filter(|site| !self.sliced.contains(site)).collect();
-        let tells = |site: Site| schedule.share_left(moment, site) == ODD_SHARE;
-        let is_fixed = |square| {
-            self.sliced
-                .iter()
-                .chain(&pins)
-                .any(|&site| site.square == square && tells(site))
-        };
-        let open = (0..self.cycles.len())
-            .filter(|&square| schedule.on_frontier(moment.0, moment.1, square) && !is_fixed(square));
-        let sites = open.map(|square| match Site::in_the_end(square) {
-            site if schedule.on_separator[square] && tells(site) => site,
-            _ => Site {
-                square,
-                moment: Some(moment),
-            },
-        });
-        let price = |site| {
-            let sites = [&pins[..], &[site]].concat();
-            self.seconds(&sites) * self.peak(&schedule, &self.slice(&sites, 0)).1
-        };
-        sites
-            .map(|site| (price(site), site))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, site)| site)
-    }
-
-    /// For each number of even places in a unit, the time of all the units if they had the pins that it needs.
-    fn seconds_by_evens(&self) -> Vec<f64> {
-        let schedule = Schedule::new(&self.cycles, &self.cut);
-        let mut needed = self.pins.len();
-        let mut seconds = Vec::new();
-        for evens in 0..=self.sliced.len() + self.leading {
-            let fits =
-                |count: usize| self.peak(&schedule, &self.slice(&self.pins[..count], evens)).1 <= self.room;
-            while needed > self.leading && fits(needed - 1) {
-                needed -= 1;
-            }
-            seconds.push(self.seconds(&self.pins[..needed]));
-        }
-        // Each leading place is odd in some of a unit's slices, and even in the others.
-        for _ in 0..self.leading {
-            let mean = |pair: &[f64]| ODD_SHARE * pair[0] + (1.0 - ODD_SHARE) * pair[1];
-            seconds = seconds.windows(2).map(mean).collect();
-        }
-        seconds
+    pub fn pins_of(&self, unit: u32) -> Vec<Pin> {
+        self.units[&unit].clone()
     }
 
     fn total_seconds(&self) -> f64 {
         self.units().iter().map(|unit| unit.cost.seconds).sum()
     }
 
-    pub fn units(&self) -> Vec<Unit> {
-        let places = self.sliced.len();
-        // A slice that a symmetry maps to a lesser one has nothing to count.
-        let ids: Vec<u32> = (0..1 << places)
-            .filter(|&odd| self.cut.orbit_size(odd, places).is_some())
-            .collect();
-        // A slice that some symmetries keep is still spared part of its work by them.
-        let orbit = |id: u32| f64::from(self.cut.orbit_size(id, places).unwrap_or(0));
-        let weight =
-            |id: u32| (1.0 + orbit(id)) * power(ODD_SHARE / (1.0 - ODD_SHARE), id.count_ones() as usize);
-        let seconds = self.seconds_by_evens();
-        let schedule = Schedule::new(&self.cycles, &self.cut);
-        let weights = ids.iter().map(|&id| weight(id)).sum::<f64>();
-        let bytes = self.overhead() + SLACK * self.peak(&schedule, &self.slice(&self.pins, 0)).1;
-        ids.iter()
-            .map(|&id| Unit {
-                id,
-                cost: Cost {
-                    seconds: seconds[places - id.count_ones() as usize] * weight(id) / weights,
-                    bytes,
-                },
-            })
-            .collect()
+    /// The time of all the units, given the memory that they like.
+    fn ample_seconds(&self) -> f64 {
+        let costs = self.costs(&self.fitter(f64::INFINITY), self.units.values());
+        costs.iter().map(|cost| cost.seconds).sum()
     }
 
-    pub fn pins_of(&self, unit: u32) -> Vec<Pin> {
-        self.sliced
-            .iter()
-            .enumerate()
-            .map(|(place, &site)| (site, Degree::of_parity(unit >> place & 1 != 0)))
-            .collect()
+    pub fn units(&self) -> Vec<Unit> {
+        let costs = self
+            .costs
+            .get_or_init(|| self.costs(&self.fitter(self.room()), self.units.values()));
+        let units = self.units.keys().zip(costs);
+        units.map(|(&id, &cost)| Unit { id, cost }).collect()
     }
+
+    /// The cost of each of some units that make up the job.
+    fn costs<'a>(&self, fitter: &Fitter<'_>, units: impl IntoIterator<Item = &'a Vec<Pin>>) -> Vec<Cost> {
+        let mut costs = Vec::new();
+        let mut seconds = 0.0;
+        for pins in units {
+            let own = fitter.cost(pins);
+            seconds += self.orbit(pins) * own.seconds;
+            // A slice that some symmetries keep is spared only part of its work by them.
+            costs.push(Cost {
+                seconds: (1.0 + self.orbit(pins)) * own.seconds,
+                bytes: self.overhead() + SLACK * own.bytes,
+            });
+        }
+        let scale = seconds / costs.iter().map(|cost| cost.seconds).sum::<f64>();
+        costs.iter_mut().for_each(|cost| cost.seconds *= scale);
+        costs
+    }
+}
+
+fn sizes(cycles: &Cycles, cut: &Cut, most_edges: Option<usize>) -> [Vec<Size>; 2] {
+    let schedule = Schedule::new(cycles, cut);
+    [0, 1].map(|half| schedule.sizes(half, &cut.orders[half], most_edges))
 }

@@ -187,6 +187,11 @@ impl<'a> Schedule<'a> {
         (1 << (self.cut.separator.len() + usize::from(self.cycles.open))) - 1
     }
 
+    /// The hub's place, or none for cycles.
+    pub fn hub(&self) -> Places {
+        Places::from(self.cycles.open) << self.cut.separator.len()
+    }
+
     /// Each square's place in a half. Going back from the end, a square takes the first that is free.
     fn places(&self, half: usize) -> Vec<Places> {
         let mut places = vec![0; self.cycles.len()];
@@ -211,7 +216,7 @@ impl<'a> Schedule<'a> {
 
     pub fn steps(&self, half: usize, pins: &[Pin]) -> Vec<Step> {
         let places = self.places(half);
-        let hub = Places::from(self.cycles.open) << self.cut.separator.len();
+        let hub = self.hub();
         let mut frontier = Vec::<usize>::new();
         let settling = self.settling(half);
         let step = |(turn, &square): (usize, &Square)| {

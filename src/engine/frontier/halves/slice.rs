@@ -3,22 +3,25 @@
 //! The halves go forward side by side. Once a separator square is settled in both, the states in
 //! which it has one degree never again meet those in which it has another. So large layers are split
 //! there, and the three parts are finished one after the other. That repeats no work, and the layers
-//! shrink about as fast as they grow. If they outgrow the memory all the same, the parts that are
-//! finished still count, and the others are handed back as smaller slices.
+//! shrink about as fast as they grow. Where they would not fit before that, each half's first turns
+//! are taken in pieces.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::cut::{Degree, Pin, Site};
+use super::cut::{Degree, Pin, Site, degree_at};
+use super::fit::{Gathering, Way};
 use super::layer::{self, Halt, Layer, Weights};
 use super::meet::{add, join};
 use super::schedule::Schedule;
 use super::step::{Pattern, Step};
 use crate::engine::Control;
 
-/// The pins of a slice, and its part of its unit's progress.
-pub(super) type Part = (Vec<Pin>, Range<f64>);
+/// Equal patterns in a pile of pieces are added up whenever it has grown by this factor.
+const PILE_GROWTH: f64 = 1.15;
+/// And after this many pieces. A sum then has fewer terms than a step may give it, so it fits as those do.
+const MOST_PILED: u64 = 64;
 
 fn bytes(layers: &[Layer; 2]) -> isize {
     layers.iter().map(|layer| layer::bytes(layer)).sum()
@@ -26,34 +29,29 @@ fn bytes(layers: &[Layer; 2]) -> isize {
 
 pub(super) struct Slice<'a> {
     schedule: &'a Schedule<'a>,
+    pins: &'a [Pin],
     steps: [Vec<Step>; 2],
     settling: [Vec<usize>; 2],
     /// For showing progress: the model's time for each half from each turn on.
     seconds_from: [Vec<f64>; 2],
     weights: Weights,
-    is_possible: bool,
     small: isize,
+    memory: isize,
     room: AtomicIsize,
     control: &'a Control<'a>,
-    /// The slice's pins, and those of the part in hand.
-    pins: Vec<Pin>,
-    /// The pins of each part that waits, and its share of the unit.
-    waiting: Vec<(Vec<Pin>, f64)>,
     /// The cycles so far, by their number of edges.
     sums: Vec<u128>,
     /// The share of the unit that is done.
     done: f64,
-    /// What was done when the part in hand began.
-    done_before_part: f64,
-    /// The half and the turn in hand.
-    pub moment: (usize, usize),
+    /// The most that the layers have taken.
+    pub peak_bytes: isize,
 }
 
 impl<'a> Slice<'a> {
     /// The layers may take `memory` bytes.
     pub fn new(
         schedule: &'a Schedule<'a>,
-        pins: &[Pin],
+        pins: &'a [Pin],
         weights: Weights,
         memory: f64,
         control: &'a Control<'a>,
@@ -69,51 +67,84 @@ impl<'a> Slice<'a> {
         };
         Self {
             schedule,
+            pins,
             seconds_from: [0, 1].map(seconds_from),
             steps: [0, 1].map(|half| schedule.steps(half, pins)),
             settling: [0, 1].map(|half| schedule.settling(half)),
             weights,
-            is_possible: schedule.allows(pins) && schedule.cycles.possible,
             small: schedule.cycles.thresholds.small_layer_bytes.min(memory / 16.0) as isize,
+            memory: memory as isize,
             room: AtomicIsize::new(memory as isize),
             control,
-            pins: pins.to_vec(),
-            waiting: Vec::new(),
             sums: vec![0; weights.most_edges.unwrap_or(0) + 1],
             done: 0.0,
-            done_before_part: 0.0,
-            moment: (0, 0),
+            peak_bytes: 0,
         }
     }
 
     /// The cycles by their number of edges, or all in one if lengths are not told apart. The slice is this
     /// `part` of its unit's progress.
-    pub fn count(&mut self, part: &Range<f64>) -> Result<Vec<u128>, Halt> {
+    pub fn count(&mut self, way: &Way, part: &Range<f64>) -> Result<Vec<u128>, Halt> {
         self.done = part.start;
-        self.done_before_part = part.start;
-        if self.is_possible {
-            self.finish(
-                [0, 1].map(|_| layer::start(self.weights)),
-                [0, 0],
-                0,
-                part.end - part.start,
-            )?;
+        if self.schedule.cycles.possible && self.schedule.allows(self.pins) {
+            let mut layers: [Layer; 2] = Default::default();
+            for (half, gathering) in way.gatherings.iter().enumerate() {
+                let share = (part.end - part.start) * gathering.seconds / way.seconds.max(f64::MIN_POSITIVE);
+                layers[half] = self.gather(half, gathering, share)?;
+            }
+            let turns = way.gatherings.each_ref().map(|gathering| gathering.turns);
+            self.finish(layers, turns, 0, part.end - self.done)?;
         }
         Ok(std::mem::take(&mut self.sums))
     }
 
-    /// After a count that ran out of memory: the cycles that it found, and the parts that have the others, each
-    /// with its part of the progress. The first is the one that was in hand.
-    pub fn remains(self, part: &Range<f64>) -> (Vec<u128>, Vec<Part>) {
-        let mut parts = Vec::new();
-        let mut end = part.end;
-        for (pins, share) in self.waiting {
-            parts.push((pins, end - share..end));
-            end -= share;
+    /// A half's layer after its first turns, as the sum of its pieces.
+    fn gather(&mut self, half: usize, gathering: &Gathering, share: f64) -> Result<Layer, Halt> {
+        let pieces = 1_u64 << gathering.sites.len();
+        let mut pile = Layer::new();
+        let mut added_up_bytes = 0;
+        // The odd pieces are the largest, so they come first, while the pile is small.
+        for odd in (0..pieces).rev() {
+            let parity = |(at, &site): (usize, &Site)| (site, Degree::of_parity(odd >> at & 1 != 0));
+            let own_pins = gathering.sites.iter().enumerate().map(parity);
+            let pins: Vec<Pin> = self.pins.iter().copied().chain(own_pins).collect();
+            let steps = self.schedule.steps(half, &pins);
+            let mut piece = layer::start(self.weights);
+            if self.schedule.allows(&pins) {
+                for (turn, step) in steps[..gathering.turns].iter().enumerate() {
+                    piece = self.advance(piece, step)?;
+                    let turn_share =
+                        self.seconds(half, turn..turn + 1) / self.seconds(half, 0..gathering.turns);
+                    self.add_progress(turn_share * share / pieces as f64);
+                }
+                pile.reserve_exact(piece.len());
+                pile.append(&mut piece);
+            }
+            if odd + 1 == pieces {
+                added_up_bytes = layer::bytes(&pile);
+            } else if odd % MOST_PILED == 0
+                || layer::bytes(&pile) as f64 > PILE_GROWTH * added_up_bytes as f64
+            {
+                pile = self.apply(pile, &Step::standing_still(self.schedule.hub()))?;
+                added_up_bytes = layer::bytes(&pile);
+            }
         }
-        parts.push((self.pins, self.done_before_part..end));
-        parts.reverse();
-        (self.sums, parts)
+        Ok(pile)
+    }
+
+    fn advance(&mut self, layer: Layer, step: &Step) -> Result<Layer, Halt> {
+        if step.is_idle() {
+            Ok(layer)
+        } else {
+            self.apply(layer, step)
+        }
+    }
+
+    fn apply(&mut self, layer: Layer, step: &Step) -> Result<Layer, Halt> {
+        let cut = self.schedule.cut;
+        let next = layer::advance(layer, step, cut, self.weights, &self.room, self.control)?;
+        self.peak_bytes = self.peak_bytes.max(self.memory - self.room.load(Relaxed));
+        Ok(next)
     }
 
     /// Goes on from the layers after so many turns, which have been split on the places before `place`.
@@ -131,18 +162,10 @@ impl<'a> Slice<'a> {
                 .unwrap_or(self.steps[half].len());
             while turns[half] < due && layers.iter().all(|layer| !layer.is_empty()) {
                 let old = std::mem::take(&mut layers[half]);
-                let step = &self.steps[half][turns[half]];
+                let step = self.steps[half][turns[half]].clone();
                 let seconds_before = self.seconds_left(turns);
                 turns[half] += 1;
-                self.moment = (half, turns[half]);
-                layers[half] = layer::advance(
-                    old,
-                    step,
-                    self.schedule.cut,
-                    self.weights,
-                    &self.room,
-                    self.control,
-                )?;
+                layers[half] = self.advance(old, &step)?;
                 let share_left = share * self.seconds_left(turns) / seconds_before;
                 self.add_progress(share - share_left);
                 share = share_left;
@@ -170,6 +193,11 @@ impl<'a> Slice<'a> {
         Ok(())
     }
 
+    /// The model's time for some turns of a half. It is never zero.
+    fn seconds(&self, half: usize, turns: Range<usize>) -> f64 {
+        (self.seconds_from[half][turns.start] - self.seconds_from[half][turns.end]).max(f64::EPSILON)
+    }
+
     fn seconds_left(&self, turns: [usize; 2]) -> f64 {
         self.seconds_from[0][turns[0]] + self.seconds_from[1][turns[1]]
     }
@@ -188,29 +216,17 @@ impl<'a> Slice<'a> {
         share: f64,
     ) -> Result<(), Halt> {
         let share_per_byte = share / bytes(&layers) as f64;
-        let site = self.site(place);
-        let mut other_pins = self.pins.clone();
-        other_pins.retain(|pin| pin.0 != site);
-        let mut parts = Vec::new();
         // Degree one has the most states, so it is finished last, when no other part is held.
-        for degree in [Degree::One, Degree::Two, Degree::Zero] {
-            let part: [Layer; 2] = [0, 1].map(|half| {
+        let parts = [Degree::Zero, Degree::Two, Degree::One].map(|degree| {
+            [0, 1].map(|half| {
                 let has_degree =
                     |(pattern, _): &mut (Pattern, _)| degree.allowed(half).contains(&pattern.degree(place));
-                layers[half].extract_if(.., has_degree).collect()
-            });
-            // A degree that has no states may be one that the pins bar, and so no part of this slice.
-            if bytes(&part) > 0 {
-                let pins = [&other_pins[..], &[(site, degree)]].concat();
-                self.waiting.push((pins, share_per_byte * bytes(&part) as f64));
-                parts.push(part);
-            }
-        }
+                layers[half].extract_if(.., has_degree).collect::<Layer>()
+            })
+        });
         drop(layers);
-        while let Some(part) = parts.pop() {
-            let (pins, share) = self.waiting.pop().expect("each part waits its turn");
-            self.pins = pins;
-            self.done_before_part = self.done;
+        for part in parts {
+            let share = share_per_byte * bytes(&part) as f64;
             self.finish(part, turns, place + 1, share)?;
         }
         Ok(())
@@ -218,12 +234,82 @@ impl<'a> Slice<'a> {
 
     /// Whether the pins leave a place one degree.
     fn is_fixed(&self, place: usize) -> bool {
-        self.pins
-            .iter()
-            .any(|&(site, degree)| site == self.site(place) && degree != Degree::Even)
+        let site = Site::in_the_end(self.schedule.cut.separator[place].into());
+        degree_at(self.pins, site).is_some_and(|degree| degree != Degree::Even)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+
+    use super::super::choice::choose;
+    use super::super::cycles::Cycles;
+    use super::*;
+    use crate::board::{Piece, Problem};
+    use crate::engine::{Prepared, Thresholds};
+    use crate::math::Random;
+    use crate::table::Order;
+
+    fn in_pieces(schedule: &Schedule<'_>, half: usize, random: &mut Random) -> Gathering {
+        let turns = 1 + random.below(schedule.turns(half));
+        let site = |_| {
+            let moment = 1 + random.below(turns);
+            let squares = 0..schedule.cycles.len();
+            let frontier =
+                Vec::from_iter(squares.filter(|&square| schedule.on_frontier(half, moment, square)));
+            Some(Site {
+                square: *frontier.get(random.below(frontier.len()))?,
+                moment: Some((half, moment)),
+            })
+        };
+        Gathering {
+            turns,
+            sites: (0..3).filter_map(site).collect(),
+            seconds: 0.0,
+        }
     }
 
-    fn site(&self, place: usize) -> Site {
-        Site::in_the_end(self.schedule.cut.separator[place].into())
+    #[test]
+    fn pieces_at_any_sites_add_up_to_their_slice() {
+        let stop = AtomicBool::new(false);
+        let control = Control::new(&stop);
+        let mut random = Random::new(1);
+        for (piece, board, closed, tours, most_edges) in [
+            ("knight", "6x5", true, true, None),
+            ("knight", "5x5", false, false, None),
+            ("knight", "5x5", false, false, Some(9)),
+            ("king", "4x4", true, false, Some(16)),
+        ] {
+            let problem = Problem {
+                closed,
+                ..Piece::named(piece).unwrap().into()
+            };
+            let instance = problem.instance(board.parse().unwrap()).unwrap();
+            let prepared = Prepared::new(instance, Thresholds::default());
+            let cycles = Cycles::new(&prepared, tours);
+            let (cut, _) = choose(&prepared, &cycles, most_edges, Order::First).unwrap();
+            let schedule = Schedule::new(&cycles, &cut);
+            let weights = Weights {
+                modulus: None,
+                most_edges,
+                y: 1,
+            };
+            let count = |gatherings| {
+                let way = Way {
+                    gatherings,
+                    seconds: 1.0,
+                    bytes: 0.0,
+                };
+                let mut slice = Slice::new(&schedule, &[], weights, 1e9, &control);
+                slice.count(&way, &(0.0..1.0)).unwrap()
+            };
+            let whole = count(Default::default());
+            assert!(whole.iter().any(|&cycles| cycles > 0));
+            for _ in 0..10 {
+                let gatherings = [0, 1].map(|half| in_pieces(&schedule, half, &mut random));
+                assert_eq!(count(gatherings), whole, "{piece} on {board}");
+            }
+        }
     }
 }

@@ -70,6 +70,14 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// A step that changes no pattern, and so only adds up the blocks of equal ones.
+    pub fn standing_still(hub: Places) -> Self {
+        Self {
+            hub,
+            ..Self::default()
+        }
+    }
+
     /// Whether there is nothing to decide.
     pub fn is_idle(&self) -> bool {
         self.neighbours | self.freed == 0 && !self.may_be_unused

@@ -6,6 +6,7 @@
 use multiversion::multiversion;
 
 use super::block::{Block, Overflow, Plane, max_weight, push_plane, rank_bits};
+use super::drain::{BATCH, Packed, drain_all, drain_some, pack};
 use super::ranks::{self, PIECED};
 use crate::engine::frontier::matching::{Rewiring, matchings};
 
@@ -35,8 +36,6 @@ impl<B> Term<B> {
     }
 }
 
-/// States are handled this many at a time, all their loads before their stores.
-const BATCH: usize = 8;
 /// A table of more ranks than this is made only for sums that may fill at least one in so many of them.
 const LARGE_TABLE: usize = matchings(PIECED - 2);
 const SPARSE_SHARE: usize = 32;
@@ -53,9 +52,6 @@ pub(super) struct Adder {
     /// Begins with the states of the new plane.
     words: Vec<u64>,
 }
-
-/// How many states a new plane has, and the bitwise or of their weights.
-type Packed = (usize, u64);
 
 impl Adder {
     /// The sum of terms that all lead to `points` points. Their edges are not counted.
@@ -212,93 +208,6 @@ fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Term<Plane<'_>>, ranks: &[u3
     }
 }
 
-/// Empties a table in which only some ranks were added to. A rank may be listed more than once.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn drain_some(sums: &mut [u64], ranks: &[u32], bits: u32, words: &mut [u64]) -> Packed {
-    let (batches, rest) = ranks.as_chunks::<BATCH>();
-    let mut packed = (0, 0);
-    for &batch in batches {
-        let mut states = [(0, 0); BATCH];
-        for (state, rank) in states.iter_mut().zip(batch) {
-            *state = (rank as usize, std::mem::take(&mut sums[rank as usize]));
-        }
-        pack(states, bits, words, &mut packed);
-    }
-    for &rank in rest {
-        pack(
-            [(rank as usize, std::mem::take(&mut sums[rank as usize]))],
-            bits,
-            words,
-            &mut packed,
-        );
-    }
-    packed
-}
-
-fn drain_all(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("popcnt") {
-        #[allow(unsafe_code)]
-        // SAFETY: the processor has just been found to have the function's features.
-        return unsafe { drain_by_vectors(sums, bits, words) };
-    }
-    drain_by_words(sums, bits, words)
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn drain_by_words(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
-    let mut packed = (0, 0);
-    for (at, batch) in sums.as_chunks_mut::<BATCH>().0.iter_mut().enumerate() {
-        let mut states = [(0, 0); BATCH];
-        for (i, weight) in std::mem::take(batch).into_iter().enumerate() {
-            states[i] = (at * BATCH + i, weight);
-        }
-        pack(states, bits, words, &mut packed);
-    }
-    packed
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,popcnt")]
-fn drain_by_vectors(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
-    use std::arch::x86_64::*;
-    let mut ranks = bytemuck::cast([0_u64, 1, 2, 3, 4, 5, 6, 7]);
-    let shift = _mm512_set1_epi64(bits.into());
-    let mut len = 0;
-    let mut any = _mm512_setzero_si512();
-    for batch in sums.as_chunks_mut::<BATCH>().0 {
-        let weights = bytemuck::cast(std::mem::take(batch));
-        let live = _mm512_test_epi64_mask(weights, weights);
-        let states =
-            _mm512_maskz_compress_epi64(live, _mm512_or_si512(_mm512_sllv_epi64(weights, shift), ranks));
-        words[len..len + BATCH].copy_from_slice(&bytemuck::cast::<_, [u64; BATCH]>(states));
-        len += live.count_ones() as usize;
-        (any, ranks) = (
-            _mm512_or_si512(any, weights),
-            _mm512_add_epi64(ranks, _mm512_set1_epi64(BATCH as i64)),
-        );
-    }
-    (len, _mm512_reduce_or_epi64(any) as u64)
-}
-
-/// Appends the states whose weight is not zero.
-#[inline(always)]
-fn pack<const N: usize>(
-    states: [(usize, u64); N],
-    bits: u32,
-    words: &mut [u64],
-    (len, weights): &mut Packed,
-) {
-    let room = words[*len..].first_chunk_mut::<N>().expect("there is room");
-    let mut kept = 0;
-    for (rank, weight) in states {
-        room[kept % N] = weight << bits | rank as u64;
-        kept += usize::from(weight != 0);
-        *weights |= weight;
-    }
-    *len += kept;
-}
-
 /// Reduces the weights of some states by Barrett's method. The quotient falls short by at most one.
 #[inline(always)]
 fn reduce(words: &mut [u64], bits: u32, modulus: u64) {
@@ -330,24 +239,5 @@ mod tests {
         let sum = adder.plane(&terms, PIECED, None).unwrap();
         assert_eq!(sum, [word(5, 30), word(7, 1), word(2_000_000, 62)]);
         assert!(adder.sums.is_empty());
-    }
-
-    #[test]
-    fn a_table_drains_alike_by_words_and_by_the_widest_vectors() {
-        let table: Vec<u64> = (0..952_u64)
-            .map(|rank| (rank * rank % 7 * (rank % 5)) << (rank % 40))
-            .collect();
-        let live = (0..).zip(&table).filter(|&(_, &weight)| weight != 0);
-        let expected: Vec<_> = live.map(|(rank, weight)| weight << 10 | rank).collect();
-        for drain in [drain_all, drain_by_words] {
-            let mut sums = table.clone();
-            let mut words = vec![0; table.len() + BATCH];
-            let (len, weights) = drain(&mut sums, 10, &mut words);
-            assert_eq!(
-                (&words[..len], weights),
-                (&expected[..], table.iter().fold(0, |any, w| any | w))
-            );
-            assert!(sums.iter().all(|&sum| sum == 0));
-        }
     }
 }

@@ -4,23 +4,36 @@
 //! has to be cut like this can take hours, so the list and the sum so far are offered as a checkpoint
 //! after every step. They are true in any memory, since a slice that does not fit is just cut again.
 
+use std::ops::Range;
+use std::sync::MutexGuard;
+
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::block::MAX_MODULUS;
-use super::cut::{Degree, Pin, Site};
+use super::cut::Pin;
+use super::fit::Fit;
 use super::layer::{Halt, Weights};
 use super::meet::add;
-use super::model::{ODD_SHARE, expected_runs};
+use super::model::expected_runs;
 use super::plan::Plan;
-use super::schedule::Schedule;
-use super::slice::{Part, Slice};
+use super::slice::Slice;
 use crate::engine::{Control, Stopped};
 use crate::graph::Square;
 use crate::math::modular::{chinese_remainder, primes_below};
 
 /// The room of a slice that has no site left to be cut at.
 const UNLIMITED_BYTES: f64 = 1e18;
+/// A slice that takes this share of the room, or was expected to, shows how to scale the model's bytes. The
+/// next ones are allowed a margin, and the scale falls only so fast.
+const TELLING_SHARE: f64 = 1.0 / 3.0;
+const SCALE_MARGIN: f64 = 1.1;
+const MOST_SCALE_FALL: f64 = 0.85;
+/// A slice that outgrew the room is taken to need this many times the room.
+const SCALE_AFTER_FAILURE: f64 = 1.4;
+
+/// The pins of a slice, and its part of its unit's progress.
+type Part = (Vec<Pin>, Range<f64>);
 
 /// How far a unit has come. Journals hold it, so the meaning of its fields must not change.
 #[derive(Serialize, Deserialize)]
@@ -117,39 +130,57 @@ impl<'a> UnitCount<'a> {
         }
     }
 
-    /// Counts a slice or as much of it as fits, and puts the rest back as smaller slices.
+    /// Counts a slice, or puts it back: as two smaller ones, or to be fitted again if it outgrew the memory.
     fn take(&mut self, (pins, share): Part, control: &Control<'_>) -> Result<(), Halt> {
-        if let Some(site) = self.plan.next_pin(&pins) {
-            self.progress.waiting.extend(halve(&(pins, share), site));
+        if self.plan.cut.orbit_of(&pins).is_none() {
+            // Its image counts for it.
             return Ok(());
         }
-        let schedule = Schedule::new(&self.plan.cycles, &self.plan.cut);
+        let room = self.plan.room();
+        let scale = *self.scale();
+        let fitter = self.plan.fitter(room / scale);
+        let way = match fitter.fit(&pins) {
+            Fit::Count(way) => way,
+            Fit::Cut([larger, smaller]) => {
+                let [larger_seconds, smaller_seconds] =
+                    [&larger, &smaller].map(|pins| fitter.cost(pins).seconds);
+                let larger_share = larger_seconds / (larger_seconds + smaller_seconds);
+                let middle = share.end - larger_share * (share.end - share.start);
+                let parts = [(larger, middle..share.end), (smaller, share.start..middle)];
+                self.progress.waiting.extend(parts);
+                return Ok(());
+            }
+        };
         let weights = Weights {
             modulus: self.progress.modulus,
             ..self.weights
         };
-        let mut slice = Slice::new(&schedule, &pins, weights, self.plan.room, control);
-        let sums = match slice.count(&share) {
-            Err(Halt::Full) => {
-                let moment = slice.moment;
-                let (mut sums, parts) = slice.remains(&share);
-                match &parts[..] {
-                    [part] => match self.plan.site_for(moment, part.0.iter().map(|pin| pin.0)) {
-                        Some(site) => self.progress.waiting.extend(halve(part, site)),
-                        None => {
-                            let mut uncut = Slice::new(&schedule, &part.0, weights, UNLIMITED_BYTES, control);
-                            sums = add(sums, uncut.count(&part.1)?)?;
-                        }
-                    },
-                    // A part that had to share the memory may fit by itself.
-                    _ => self.progress.waiting.extend(parts.into_iter().rev()),
-                }
-                sums
-            }
-            outcome => outcome?,
+        let memory = if way.bytes <= fitter.room {
+            room
+        } else {
+            UNLIMITED_BYTES
         };
-        self.progress.sums = add(sums, self.progress.sums.clone())?;
+        let mut slice = Slice::new(&fitter.schedule, &pins, weights, memory, control);
+        let outcome = slice.count(&way, &share);
+        if let Err(Halt::Full) = outcome {
+            // The same way now looks too large, so it is not tried twice.
+            *self.scale() = SCALE_AFTER_FAILURE * room / way.bytes;
+            self.progress.waiting.push((pins, share));
+            return Ok(());
+        }
+        self.progress.sums = add(outcome?, self.progress.sums.clone())?;
+        let real_bytes = slice.peak_bytes as f64;
+        if real_bytes.max(scale * way.bytes) > TELLING_SHARE * room {
+            *self.scale() = (SCALE_MARGIN * real_bytes / way.bytes).max(MOST_SCALE_FALL * scale);
+        }
         Ok(())
+    }
+
+    fn scale(&self) -> MutexGuard<'_, f64> {
+        self.plan
+            .scale
+            .lock()
+            .expect("nothing panics while holding the lock")
     }
 
     /// Starts the unit again modulo another prime, unless the product of those so far exceeds the bound.
@@ -182,22 +213,13 @@ impl<'a> UnitCount<'a> {
     }
 }
 
-/// The odd and the even slice of a site, each with its share of the progress. The even one is counted first.
-fn halve((pins, share): &Part, site: Site) -> [Part; 2] {
-    let middle = share.end - ODD_SHARE * (share.end - share.start);
-    [
-        (Degree::One, middle..share.end),
-        (Degree::Even, share.start..middle),
-    ]
-    .map(|(degree, share)| ([pins, &[(site, degree)][..]].concat(), share))
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::AtomicBool;
 
     use super::super::choice::choose;
     use super::super::cycles::Cycles;
+    use super::super::plan::units_by_parity;
     use super::*;
     use crate::board::{Piece, Problem};
     use crate::engine::frontier::bound::bound_on_paths;
@@ -228,8 +250,9 @@ mod tests {
             let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
             let mut reversed = cut.clone();
             reversed.orders[0].reverse();
-            let plans = [(&cut, 0.0), (&cut, 0.0), (&reversed, 1e9)]
-                .map(|(cut, memory)| Plan::new(cycles.clone(), cut.clone(), 0, None, memory).unwrap());
+            let plans = [(&cut, 0.0), (&cut, 0.0), (&reversed, 1e9)].map(|(cut, memory)| {
+                Plan::new(cycles.clone(), cut.clone(), units_by_parity(cut, 0), None, memory).unwrap()
+            });
             let weights = Weights {
                 modulus: None,
                 most_edges: None,
