@@ -136,7 +136,7 @@ impl<'a> UnitCount<'a> {
             // Its image counts for it.
             return Ok(());
         }
-        let room = self.plan.room();
+        let room = self.plan.room().min(UNLIMITED_BYTES);
         let scale = *self.scale();
         let fitter = self.plan.fitter(room / scale);
         let way = match fitter.fit(&pins) {
