@@ -324,11 +324,8 @@ impl Planner<'_> {
             to_beat: to_beat.min(self.ceiling),
             candidates,
         };
-        let mut is_reported = false;
+        (self.report)(question);
         while let Some((at, seconds)) = contest.next_step() {
-            if seconds > SHORT_STEP_SECONDS && !std::mem::replace(&mut is_reported, true) {
-                (self.report)(question);
-            }
             contest.candidates[at].look(self, seconds);
         }
         contest.outcome(question, to_beat)

@@ -98,7 +98,7 @@ pub(crate) struct Planner<'a> {
     /// A job that would take one core longer than this many seconds is refused.
     pub ceiling: f64,
     pub barred: Option<Barred>,
-    /// Told of each question before the slow part of pricing it.
+    /// Told of each question before its candidates are looked at.
     pub report: &'a (dyn Fn(Question) + Sync),
 }
 

@@ -1,7 +1,7 @@
 //! One call's means: the engines for its problem, a thread pool, limits, a way to be stopped, and
 //! someone to report to.
 
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,8 @@ use crate::error::{Error, Result};
 use crate::plan::{Engine, Limits, Planner, PricedJob, memory_warning, total_seconds, with_checks};
 use crate::table::{Job, Knowledge, Ledger, Quantity, Question};
 use crate::words::describe_seconds;
+
+const PLANNING_REPORT_EVERY: Duration = Duration::from_millis(250);
 
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
 
@@ -94,19 +96,43 @@ impl Session {
         begun: &[(Job, f64)],
         plan: impl FnOnce(Planner<'_>) -> Result<T> + Send,
     ) -> Result<T> {
-        let report = |question: Question| self.tell(Event::Planning(&question.to_string()));
-        let planner = Planner {
-            engine: self.options.engine,
-            begun,
-            report: &report,
-            ..Planner::new(&self.engines, known, self.limits.memory)
-        };
-        let outcome = self.pool.install(|| plan(planner));
+        let (sender, questions) = mpsc::channel();
+        let outcome = std::thread::scope(|scope| {
+            scope.spawn(|| self.tell_of_planning(questions));
+            // The planner's thread hears nothing back, and the other ends when this is dropped.
+            let report = move |question| _ = sender.send(question);
+            let planner = Planner {
+                engine: self.options.engine,
+                begun,
+                report: &report,
+                ..Planner::new(&self.engines, known, self.limits.memory)
+            };
+            self.pool.install(|| plan(planner))
+        });
         // Trials that were stopped leave a plan that is not the best, or none.
         if self.stop.is_requested() {
             Err(self.stop.error(false))
         } else {
             outcome
+        }
+    }
+
+    /// Tells of the latest question at intervals, since one step of planning may take many seconds.
+    fn tell_of_planning(&self, questions: Receiver<Question>) {
+        let mut latest = None;
+        let mut due = Instant::now() + PLANNING_REPORT_EVERY;
+        loop {
+            match questions.recv_timeout(due.saturating_duration_since(Instant::now())) {
+                Ok(question) => latest = Some(question),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            if Instant::now() >= due {
+                due = Instant::now() + PLANNING_REPORT_EVERY;
+                if let Some(question) = latest {
+                    self.tell(Event::Planning(&question.to_string()));
+                }
+            }
         }
     }
 

@@ -11,8 +11,8 @@ use super::parsers::{memory, time_limit};
 use super::progress::Progress;
 use super::stopping::with_watchdog;
 
-/// Commands that save nothing refuse work of more than this.
-const LONGEST_UNSAVED: Duration = Duration::from_secs(24 * 60 * 60);
+/// Commands that save nothing refuse work that may take over a day. A price can be half the true time.
+const LONGEST_UNSAVED: Duration = Duration::from_secs(12 * 60 * 60);
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "The machine")]

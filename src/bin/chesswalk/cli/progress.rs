@@ -25,6 +25,8 @@ pub(super) struct Progress {
 struct Display {
     started: Instant,
     job: String,
+    /// The question whose planning was last shown.
+    planned: String,
     bar: Option<ProgressBar>,
     next_line: Duration,
     /// When the last job ended, or planning was last shown.
@@ -39,6 +41,7 @@ impl Progress {
             display: Mutex::new(Display {
                 started: now,
                 job: String::new(),
+                planned: String::new(),
                 bar: None,
                 next_line: FIRST_LINE_AFTER,
                 idle_since: now,
@@ -54,8 +57,11 @@ impl Progress {
         match event {
             Event::Warning(warning) => display.tell(&format!("warning: {warning}")),
             _ if self.quiet => {}
-            Event::Planning(question) if display.idle_since.elapsed() > PLANNING_LINE_AFTER => {
+            Event::Planning(question)
+                if display.idle_since.elapsed() > PLANNING_LINE_AFTER && question != display.planned =>
+            {
                 display.tell(&format!("planning: {question}"));
+                display.planned = question.into();
                 display.idle_since = Instant::now();
             }
             Event::Planned {
