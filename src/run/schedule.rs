@@ -17,7 +17,7 @@ const TICK: Duration = Duration::from_millis(100);
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
 /// Units that run together are saved together. So a batch is at most this long, and each worker has
 /// many, to end at much the same time.
-const BATCH_SECONDS: f64 = 60.0;
+const BATCH_SECONDS: f64 = 240.0;
 const BATCHES_EACH: f64 = 16.0;
 
 fn seconds(units: &[Unit]) -> f64 {

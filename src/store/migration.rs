@@ -18,7 +18,7 @@ use crate::table::{Finding, Job, Ledger, Method, Order, Question};
 const PLAN_FILE: &str = "agenda.json";
 
 /// A journal of format 1 has only a checksum of its units, so doubling must make them again by the
-/// model of 1.0.0. That release had no long roots and no cut at one colour.
+/// model of 1.0.0. That release had no long roots and no stars.
 const DOUBLING_OF_1_0_0: DoublingModel = DoublingModel {
     half_walk_seconds: [140e-9, 18.5e-9, 42e-9],
     half_walk_growth: [1.35, 1.3],
@@ -33,6 +33,7 @@ const DOUBLING_OF_1_0_0: DoublingModel = DoublingModel {
     board_share: 0.62,
     list_bytes: [220e6, 800e6],
     most_in_one_list: 4e8,
+    long_root_bytes: 0.0,
     units: 1024.0,
     unit_seconds: [0.02, 30.0],
     cluster_seconds: 500.0,

@@ -14,19 +14,19 @@ use crate::math::power;
 /// The share of a root's entries that stay distinct for each square that is dropped, where it has too
 /// many half-walks for one list.
 const LONG_ROOT_SHARE: f64 = 0.5;
-/// What is left of a job's time if its walks are cut at one colour.
-const SHARE_BY_COLOUR: f64 = 0.45;
+/// What is left of a job's time if its walks are cut by stars.
+const SHARE_BY_STARS: f64 = 0.45;
 /// A graph of this many squares fits a word, once the middle is left out.
 const SQUARES_IN_A_WORD: f64 = 66.0;
 /// An entry whose set is a mask, with its part of the list's spare room.
 const MASK_BYTES: f64 = 20.0;
 
 /// The moves in each half.
-pub(super) fn halves(walks: &Walks, by_colour: bool) -> [usize; 2] {
+pub(super) fn halves(walks: &Walks, by_stars: bool) -> [usize; 2] {
     let all = walks.n - 1;
     let fixed = walks.ends().map(|end| end.is_some());
     if fixed[0] == fixed[1] {
-        return [all / 2, all / 2 + usize::from(by_colour)];
+        return [all / 2, all / 2 + usize::from(by_stars)];
     }
     let lists = lopsided_lists(walks);
     let longer = (0..=all).filter(|&longer| longer.max(all - longer) <= Listed::CAPACITY);
@@ -60,7 +60,7 @@ fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
     }
 }
 
-pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_colour: bool) -> Result<Cost, Unsupported> {
+pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_stars: bool) -> Result<Cost, Unsupported> {
     let moves = (walks.n - 1) / 2;
     let leap = walks.leap();
     if walks.is_closed() {
@@ -113,8 +113,8 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_colour: bool) ->
         .min(2.0 * counts[..=moves].iter().sum::<f64>() / counts[0])
         .min(if walks.is_endless() { in_range } else { counts[0] });
     let graphs = middles * squares * (degree + 16.0);
-    let saving = if by_colour {
-        SHARE_BY_COLOUR
+    let saving = if by_stars {
+        SHARE_BY_STARS
     } else if even {
         model.share_at_a_move
     } else {
@@ -128,7 +128,7 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_colour: bool) ->
     } else {
         middles
     };
-    let lists = if by_colour {
+    let lists = if by_stars {
         lists * 2.0 / (degree + 1.0)
     } else {
         lists
@@ -147,6 +147,11 @@ pub(super) fn one_list_will_do(middle: &Middle, half_walks: f64) -> bool {
     half_walks < middle.model.most_in_one_list && (has_goal || middle.graph.len() <= 128 || half_walks < 1e6)
 }
 
+fn may_have_long_root(middle: &Middle) -> bool {
+    let has_bitboards = !middle.endless && middle.graph.len() <= bitboards::SQUARES;
+    has_bitboards && middle.symmetries.len() <= 2 && middle.model.long_root_bytes > 0.0
+}
+
 /// How many orbits the root takes, if not all. A half-walk is listed once for the root and once for
 /// each of its later squares, so a long root saves much listing. `half_walks` gives a sample, each
 /// with its squares and its weight.
@@ -154,7 +159,7 @@ pub(super) fn leading_orbits<'a>(
     middle: &Middle,
     half_walks: impl Iterator<Item = (&'a [Square], f64)> + Clone,
 ) -> usize {
-    if !middle.by_colour || middle.symmetries.len() > 2 || middle.graph.len() > bitboards::SQUARES {
+    if !may_have_long_root(middle) {
         return 1;
     }
     let entries = |leading: usize| {
@@ -199,8 +204,9 @@ impl<'a> Load<'a> {
         } else {
             1
         };
-        let is_long_root =
-            middle.by_colour && stem.required.is_empty() && half_walks >= middle.model.most_in_one_list;
+        let is_long_root = may_have_long_root(middle)
+            && stem.required.is_empty()
+            && half_walks >= middle.model.most_in_one_list;
         let mut load = Self {
             model: &middle.model,
             listing: half_walks * middle.model.listing_seconds / images as f64,

@@ -30,6 +30,36 @@ impl<S: Clone, R: Clone> Children<S, R> {
     }
 }
 
+impl<S: SquareSet, R: Reach> Children<S, R> {
+    /// Gives a long list's children about the room that they will need, which spares copying them as they grow.
+    fn reserve(&mut self, list: &[Entry<S, R>], floor: usize) {
+        const LONG_LIST: usize = 1 << 18;
+        const STRIDE: usize = 251;
+        const SPARE: usize = STRIDE / 8;
+        if list.len() < LONG_LIST {
+            return;
+        }
+        let mut nodes = vec![0; self.by_rank.len()];
+        for pair in list.windows(2).step_by(STRIDE) {
+            let [entry, next] = [pair[0], pair[1]];
+            let next = if next.reach == entry.reach {
+                next.set
+            } else {
+                S::EMPTY
+            };
+            let last_shared = entry.set.common_prefix(next).ranks().next();
+            let completed = entry
+                .set
+                .ranks()
+                .take_while(|&rank| rank >= floor && Some(rank) != last_shared);
+            completed.for_each(|rank| nodes[rank] += 1);
+        }
+        for (child, nodes) in self.by_rank.iter_mut().zip(nodes) {
+            child.reserve_exact(nodes * (STRIDE + SPARE));
+        }
+    }
+}
+
 /// Deals out the children of ranks from `floor` on.
 ///
 /// A child's entries are the nodes of the list's trie that bear its rank, each with the weight of
@@ -41,6 +71,7 @@ pub(super) fn deal<S: SquareSet, R: Reach>(
     floor: usize,
     children: &mut Children<S, R>,
 ) {
+    children.reserve(list, floor);
     let by_rank = &mut children.by_rank[..];
     let pending = &mut children.pending[..by_rank.len()];
     for (i, entry) in list.iter().enumerate() {
@@ -89,6 +120,7 @@ pub(super) fn deal_masks<R: Reach>(
     };
     let mut nodes = [blank; 2 * BATCH];
     let mut len = 0;
+    children.reserve(list, floor);
     let by_rank = children
         .by_rank
         .first_chunk_mut::<64>()

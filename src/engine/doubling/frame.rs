@@ -32,7 +32,7 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
         &mut self,
         lists: Lists<'_, S, R>,
         end: usize,
-        deal: impl Fn(&[Entry<S, R>], &mut Children<S, R>),
+        mut deal: impl FnMut(&[Entry<S, R>], &mut Children<S, R>),
     ) {
         self.children
             .iter_mut()

@@ -76,11 +76,29 @@ impl<S: SquareSet, R: Reach> Entry<S, R> {
 
 /// Merges equal neighbours. Lists are right in any order; sorted ones merge best.
 pub(super) fn merge_runs<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>) {
-    list.dedup_by(|next, kept| {
-        let equal = next.key() == kept.key();
-        kept.weight += if equal { next.weight } else { 0 };
-        equal
-    });
+    cut_and_merge(list, |set| set);
+}
+
+/// Replaces each set by its `cut`, and merges equal neighbours.
+pub(super) fn cut_and_merge<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>, cut: impl Fn(S) -> S) {
+    let Some(&first) = list.first() else { return };
+    let mut run = Entry {
+        set: cut(first.set),
+        ..first
+    };
+    let mut len = 0;
+    // Runs are short and irregular, so each entry overwrites its run instead of branching.
+    for at in 1..list.len() {
+        let Entry { reach, set, weight } = list[at];
+        let set = cut(set);
+        let goes_on = (reach == run.reach) & (set == run.set);
+        list[len] = run;
+        len += usize::from(!goes_on);
+        let weight = weight + std::hint::select_unpredictable(goes_on, run.weight, 0);
+        run = Entry { reach, set, weight };
+    }
+    list[len] = run;
+    list.truncate(len + 1);
 }
 
 /// Something for each half of a walk. `second` is absent when the halves are the same.

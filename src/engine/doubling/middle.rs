@@ -1,13 +1,13 @@
 //! Where walks are cut: at a square for odd n, at a move for even n, so that both halves have the
 //! same number of moves. If just one end is fixed, its half has fewer walks and so gets more moves.
-//! On some boards, a walk of even length is better cut at a square of one `colour`.
+//! On most boards, a walk of even length is better cut at a square, the centre of a `star`.
 //! Half 0 runs backwards from the middle and half 1 forwards. One middle stands for each symmetry
 //! class, and carries the part of the board that its halves can reach.
 
 use rustc_hash::FxHashSet;
 
-use super::colour::Colour;
 use super::model::DoublingModel;
+use super::star::Stars;
 use crate::board::Symmetry;
 use crate::engine::{Motion, Walks};
 use crate::graph::{Adjacency, Graph, Point, Square};
@@ -24,8 +24,6 @@ pub(super) struct Middle {
     pub goals: [Option<(Square, Vec<u16>)>; 2],
     /// Whether the two halves have the same list.
     pub twin: bool,
-    /// Whether this is a square of one colour in a walk of even length.
-    pub by_colour: bool,
     pub endless: bool,
     pub class_size: i64,
     /// The symmetries that fix the middle, as distinct permutations of the squares. The identity
@@ -48,55 +46,58 @@ fn image(walks: &Walks, ends: [Point; 2], g: &Motion, point: Point) -> Point {
 }
 
 impl Middle {
-    /// The halves have these numbers of moves. Their orbits are not yet in order. With a `colour`,
-    /// each walk is counted in one of its two directions.
+    /// The halves have these numbers of moves. Their orbits are not yet in order. With `stars`,
+    /// a walk whose middle move has an owner is counted in one of its two directions.
     pub fn classes(
         walks: &Walks,
         model: DoublingModel,
         moves: [usize; 2],
-        colour: Option<Colour>,
+        stars: Option<&Stars>,
     ) -> Vec<Self> {
-        let mut group = walks.symmetries();
-        let at_a_square = moves[0] + moves[1] + 1 == walks.n;
-        let order = group.len();
-        group.retain(|g| colour.is_none() || !g.symmetry.reverses);
+        let symmetries = walks.symmetries();
         // A fixed end leaves only the middles that are near enough to it.
         let near = [0, 1].map(|half| {
             let ball = ball_of_end(walks, half, moves[half]);
             ball.map(|ball| ball.into_iter().map(|(point, _)| point).collect::<FxHashSet<_>>())
         });
-        let class = |ends: [Point; 2]| {
+        let class = |ends: [Point; 2], moves: [usize; 2], star: Option<&Stars>| {
+            let group = || {
+                symmetries
+                    .iter()
+                    .filter(|g| star.is_none() || !g.symmetry.reverses)
+            };
             let moved = |g: &Motion| {
                 let [u, v] = ends.map(|end| image(walks, ends, g, end));
                 if g.symmetry.reverses { [v, u] } else { [u, v] }
             };
             let is_near =
                 (0..2).all(|half| near[half].as_ref().is_none_or(|near| near.contains(&ends[half])));
-            (is_near && group.iter().all(|g| moved(g) >= ends)).then(|| {
-                let stabiliser: Vec<_> = group.iter().filter(|g| moved(g) == ends).cloned().collect();
-                Self::new(
-                    walks,
-                    model,
-                    ends,
-                    moves,
-                    (order / stabiliser.len()) as i64,
-                    &stabiliser,
-                )
+            (is_near && group().all(|g| moved(g) >= ends)).then(|| {
+                let stabiliser: Vec<_> = group().filter(|g| moved(g) == ends).cloned().collect();
+                let class_size = (symmetries.len() / stabiliser.len()) as i64;
+                Self::new(walks, model, ends, moves, star, class_size, &stabiliser)
             })
         };
-        let seconds = |u| {
-            if at_a_square {
-                vec![u]
-            } else {
-                walks.neighbours(u, 1).collect()
+        let squares = walks.squares();
+        let at_squares = squares.iter().map(|&u| [u, u]);
+        let at_moves = squares
+            .iter()
+            .flat_map(|&u| walks.neighbours(u, 1).map(move |v| [u, v]));
+        match stars {
+            Some(stars) => {
+                let centres = at_squares
+                    .filter(|&[centre, _]| stars.is_centre(centre))
+                    .filter_map(|ends| class(ends, moves, Some(stars)));
+                let ownerless = at_moves
+                    .filter(|&ends| stars.has_no_owner(ends))
+                    .filter_map(|ends| class(ends, [moves[0]; 2], None));
+                centres.chain(ownerless).collect()
             }
-        };
-        let firsts = walks
-            .squares()
-            .into_iter()
-            .filter(|&u| colour.is_none_or(|c| c == Colour::of(u)));
-        let middles = firsts.flat_map(|u| seconds(u).into_iter().map(move |v| [u, v]));
-        middles.filter_map(class).collect()
+            None if moves[0] + moves[1] + 1 == walks.n => {
+                at_squares.filter_map(|ends| class(ends, moves, None)).collect()
+            }
+            None => at_moves.filter_map(|ends| class(ends, moves, None)).collect(),
+        }
     }
 
     fn new(
@@ -104,6 +105,7 @@ impl Middle {
         model: DoublingModel,
         ends: [Point; 2],
         moves: [usize; 2],
+        star: Option<&Stars>,
         class_size: i64,
         stabiliser: &[Motion],
     ) -> Self {
@@ -111,7 +113,17 @@ impl Middle {
         let mut points: Vec<Point> = balls.iter().flatten().map(|&(point, _)| point).collect();
         points.sort_unstable();
         points.dedup();
-        let graph = Graph::new(points, |from, sign| walks.neighbours(from, sign));
+        // The second half of a star leaves its centre only by the moves that the centre owns.
+        let is_kept = |from, to| from != ends[0] || star.is_none_or(|stars| stars.owns(from, to));
+        let graph = Graph::new(points, |at, sign| {
+            walks.neighbours(at, sign).filter(move |&other| {
+                if sign > 0 {
+                    is_kept(at, other)
+                } else {
+                    is_kept(other, at)
+                }
+            })
+        });
         let square = |point| {
             graph
                 .square_at(point)
@@ -154,11 +166,9 @@ impl Middle {
         if symmetries.len() > 8 {
             symmetries.truncate(1);
         }
-        let is_reversible = walks.has_reversals();
         Self {
             model,
-            twin: is_reversible && ends[0] == ends[1] && moves[0] == moves[1],
-            by_colour: is_reversible && moves[0] != moves[1],
+            twin: walks.has_reversals() && ends[0] == ends[1] && moves[0] == moves[1],
             ends: ends.map(square),
             graph,
             moves,

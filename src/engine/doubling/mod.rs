@@ -16,7 +16,6 @@
 
 mod bitboards;
 mod collector;
-mod colour;
 mod cost;
 mod cumulative;
 mod deal;
@@ -28,8 +27,10 @@ mod list;
 mod listing;
 mod middle;
 mod model;
+mod promotion;
 mod recursion;
 mod set;
+mod star;
 mod stem;
 mod tally;
 mod terms;
@@ -38,7 +39,6 @@ use std::ops::Range;
 
 use super::{Control, Cost, Inconsistent, Layout, Partial, Price, Split, Stopped, Unit, Unsupported, Walks};
 use crate::table::{Answer, Order};
-use colour::Colour;
 pub(super) use division::Division;
 use histogram::BoxTally;
 #[cfg(test)]
@@ -48,22 +48,21 @@ use middle::Middle;
 pub(crate) use model::{DoublingModel, batch_bytes};
 use recursion::{Counter, Nested};
 use set::{DoubleMask, Listed, Mask, Packed, SquareSet};
+use star::Stars;
 use tally::{PairTally, Tally};
 use terms::Term;
 
-/// The cut at one colour has longer lists, so it is taken only with memory to spare.
-fn prefers_colour(walks: &Walks, model: &DoublingModel, memory: u64) -> bool {
+/// Stars have longer lists, so they are taken only with memory to spare.
+fn affordable_stars(walks: &Walks, model: &DoublingModel, which: Order, memory: u64) -> Option<Stars> {
     const HEADROOM: f64 = 3.0;
-    colour::suits(walks)
-        && cost::estimate(walks, model, true).is_ok_and(|cost| HEADROOM * cost.bytes <= memory as f64)
+    Stars::of(walks, which).filter(|_| {
+        cost::estimate(walks, model, true).is_ok_and(|cost| HEADROOM * cost.bytes <= memory as f64)
+    })
 }
 
 pub(super) fn price(walks: &Walks, model: DoublingModel, memory: u64) -> Result<Price, Unsupported> {
-    let cost = cost::estimate(
-        walks,
-        &model.within(memory),
-        prefers_colour(walks, &model, memory),
-    )?;
+    let stars = affordable_stars(walks, &model, Order::First, memory);
+    let cost = cost::estimate(walks, &model.within(memory), stars.is_some())?;
     let units = (cost.seconds / model.seconds_per_unit(cost.seconds)).ceil() as usize;
     Ok(Price {
         cost,
@@ -80,20 +79,31 @@ pub(super) fn split(
     memory: u64,
     saved: Option<&Layout>,
 ) -> Result<Box<dyn Split>, Unsupported> {
-    let (division, by_colour, model) = match saved {
-        None => (None, prefers_colour(&walks, &model, memory), model.within(memory)),
+    let (division, stars, model) = match saved {
+        None => (
+            None,
+            affordable_stars(&walks, &model, which, memory),
+            model.within(memory),
+        ),
         Some(Layout::Doubling(division)) => {
-            let by_colour = division.moves[0] != division.moves[1] && colour::suits(&walks);
-            (Some(division), by_colour, model.within(memory))
+            let stars = Stars::of(&walks, which).filter(|_| division.moves[0] != division.moves[1]);
+            (Some(division), stars, model.within(memory))
         }
-        Some(Layout::Checksum { model, .. }) => (None, false, **model),
+        Some(Layout::Checksum { model, .. }) => (None, None, **model),
         Some(_) => return Err(Layout::unusable()),
     };
-    let Cost { seconds, bytes } = cost::estimate(&walks, &model, by_colour)?;
-    let moves = division.map_or_else(|| cost::halves(&walks, by_colour), |division| division.moves);
-    let mut middles = Middle::classes(&walks, model, moves, by_colour.then(|| Colour::for_order(which)));
+    let Cost { seconds, bytes } = cost::estimate(&walks, &model, stars.is_some())?;
+    let moves = division.map_or_else(
+        || cost::halves(&walks, stars.is_some()),
+        |division| division.moves,
+    );
+    let mut middles = Middle::classes(&walks, model, moves, stars.as_ref());
     // With middles of its own, the second count may keep the best order of the squares.
-    let which = if by_colour { Order::First } else { which };
+    let which = if stars.is_some_and(|stars| stars.by_colour) {
+        Order::First
+    } else {
+        which
+    };
     match division {
         None => middles.iter_mut().for_each(|middle| middle.order_orbits(which)),
         Some(division) if division.middles.len() != middles.len() => return Err(Layout::unusable()),

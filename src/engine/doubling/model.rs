@@ -67,7 +67,7 @@ pub(crate) fn batch_bytes(unit_bytes: f64) -> f64 {
 
 impl DoublingModel {
     pub const CURRENT: Self = Self {
-        half_walk_seconds: [140e-9, 18.5e-9, 42e-9],
+        half_walk_seconds: [140e-9, 16e-9, 34e-9],
         half_walk_growth: [1.35, 1.3],
         share_at_a_move: 0.7,
         middle_seconds: 2e-4,

@@ -15,7 +15,8 @@ use std::ops::Range;
 
 use super::deal::{Children, deal, deal_masks};
 use super::frame::Frame;
-use super::list::{Entry, Halves, Lists, Reach, merge_runs};
+use super::list::{Entry, Halves, Lists, Reach, cut_and_merge};
+use super::promotion::Promotion;
 use super::set::{DoubleMask, Listed, Mask, Packed, SquareSet};
 use super::stem::Mirror;
 use super::tally::Tally;
@@ -23,11 +24,15 @@ use crate::engine::{Control, Stopped};
 
 /// Longer lists are dealt in several rounds, so that their children need not be held all at once.
 const ROUNDS: usize = 8;
+/// A promotion pays in lists that are so many times shorter than those.
+const PROMOTED_SOONER: usize = 64;
 
 pub(super) struct Counter<'a, T: Tally> {
     pub tally: T,
     long_list: usize,
     control: &'a Control<'a>,
+    /// Room for a list in its promoted order, while it is dealt.
+    promoted: Vec<Entry<Mask, T::Reach>>,
     mask_frames: Vec<Frame<Mask, T::Reach>>,
     double_frames: Vec<Frame<DoubleMask, T::Reach>>,
     packed_frames: Vec<Frame<Packed, T::Reach>>,
@@ -105,6 +110,7 @@ impl<'a, T: Tally> Counter<'a, T> {
             long_list,
             tally,
             control,
+            promoted: Vec::new(),
             mask_frames: Vec::new(),
             double_frames: Vec::new(),
             packed_frames: Vec::new(),
@@ -148,9 +154,7 @@ impl<'a, T: Tally> Counter<'a, T> {
             // What later rounds do not need is freed before the children take memory of their own.
             for list in lists.iter_mut() {
                 list.truncate(if start > ranks.start { list.len() } else { 0 });
-                list.iter_mut()
-                    .for_each(|entry| entry.set = entry.set.before(start));
-                merge_runs(list);
+                cut_and_merge(list, |set| set.before(start));
                 list.shrink_to_fit();
             }
             for (rank, part) in (start..).zip(&mirror[start..end]) {
@@ -194,7 +198,16 @@ impl<'a, T: Tally> Counter<'a, T> {
         }
         self.tally.all_pairs(lists, factor);
         let mut frame = self.frame::<Mask>();
-        frame.deal(lists, 64, |list, children| deal_masks(list, shared, 0, children));
+        let is_long = lists.iter().map(|list| list.len()).sum::<usize>() > self.long_list / PROMOTED_SOONER;
+        let promotion = is_long.then(|| Promotion::of(lists, shared)).flatten();
+        let shared = promotion.as_ref().map_or(shared, |promotion| promotion.shared);
+        frame.deal(lists, 64, |list, children| {
+            let list = match &promotion {
+                Some(promotion) => promotion.apply(list, &mut self.promoted),
+                None => list,
+            };
+            deal_masks(list, shared, 0, children);
+        });
         for rank in Mask(shared).ranks() {
             self.mask_node(frame.child(rank, lists.second.is_none()), -factor)?;
             frame.clear(rank);

@@ -138,7 +138,7 @@ fn doubling_cut(problem: &Problem, question: Question, memory: u64) -> (String, 
 }
 
 #[test]
-fn walks_are_cut_at_one_colour_only_where_that_loses_no_symmetry() {
+fn even_walks_are_cut_by_stars_where_most_moves_have_an_owner() {
     let wazir = [(0, 1), (1, 0), (0, -1), (-1, 0)];
     let lopsided = [(0, 1), (0, -1), (2, 1), (-2, -1), (3, 0), (-3, 0)];
     let with_ferz = [(0, 1), (0, -1), (1, 1), (-1, -1)];
@@ -148,9 +148,12 @@ fn walks_are_cut_at_one_colour_only_where_that_loses_no_symmetry() {
         (&KNIGHT, 13, 11, "[3,4]"),
         (&wazir, 5, 5, "[3,4]"),
         (&lopsided, 6, 4, "[3,4]"),
-        (&KNIGHT, 6, 6, "[3,3]"),
-        (&KNIGHT, 5, 6, "[3,3]"),
-        (&with_ferz, 5, 5, "[3,3]"),
+        (&KNIGHT, 6, 6, "[3,4]"),
+        (&KNIGHT, 5, 6, "[3,4]"),
+        (&KNIGHT, 3, 3, "[3,4]"),
+        (&wazir, 6, 4, "[3,4]"),
+        (&with_ferz, 5, 5, "[3,4]"),
+        (&wazir, 2, 30, "[3,3]"),
         (&KNIGHT[..5], 5, 5, "[3,3]"),
     ] {
         let piece = Piece::with_moves(moves).unwrap();
@@ -174,7 +177,7 @@ fn walks_are_cut_at_one_colour_only_where_that_loses_no_symmetry() {
 }
 
 #[test]
-fn the_cut_at_one_colour_has_long_roots_and_gives_way_when_memory_is_short() {
+fn stars_have_long_roots_and_give_way_when_memory_is_short() {
     let knight = Problem::default();
     let board = board(9, 9);
     let question = Question::Cell { n: 16, board };
@@ -206,6 +209,27 @@ fn the_cut_at_one_colour_has_long_roots_and_gives_way_when_memory_is_short() {
             .all(|partial| !second.contains(partial) || *partial == Partial::default())
     );
     assert_eq!([&a, &b], [&c, &c]);
+}
+
+#[test]
+fn the_two_orders_of_stars_without_a_colour_share_no_partial() {
+    let job = |order| Job {
+        question: Question::Cell {
+            n: 16,
+            board: board(8, 8),
+        },
+        method: Method::Doubling,
+        order,
+    };
+    let [(first, a), (second, b)] =
+        [Order::First, Order::Second].map(|order| partials(&Problem::default(), job(order), u64::MAX));
+    assert!(first.len() > 10);
+    assert!(
+        first
+            .iter()
+            .all(|partial| !second.contains(partial) || *partial == Partial::default())
+    );
+    assert_eq!(a, b);
 }
 
 #[test]

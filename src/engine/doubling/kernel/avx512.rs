@@ -18,9 +18,13 @@ impl Avx512 {
     }
 
     /// As `nibbles::meeting_weights`.
-    pub fn meeting_weights<const N: usize>(self, tables: &[__m512i], nibbles: &[__m256i; N]) -> [__m256i; 2] {
+    pub fn meeting_weights<'a, const N: usize>(
+        self,
+        blocks: impl Iterator<Item = &'a [__m512i]>,
+        nibbles: &[__m256i; N],
+    ) -> [__m256i; 2] {
         // SAFETY: the function is safe but for its features, which `detect` found.
-        unsafe { meeting_weights(tables, nibbles) }
+        unsafe { meeting_weights(blocks, nibbles) }
     }
 
     pub fn bin_disjoint_pairs(self, first: &Blocks, second: Option<&Blocks>, factor: i32, bins: &mut Bins) {
@@ -31,7 +35,10 @@ impl Avx512 {
 
 /// Each quarter of a vector looks the same 16 entries up in the table of another eight.
 #[target_feature(enable = "avx512f,avx512bw")]
-fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -> [__m256i; 2] {
+fn meeting_weights<'a, const N: usize>(
+    blocks: impl Iterator<Item = &'a [__m512i]>,
+    nibbles: &[__m256i; N],
+) -> [__m256i; 2] {
     let zero = _mm512_setzero_si512();
     let low_nibble = _mm512_set1_epi8(15);
     let mut sixteens = [[zero; 2]; N];
@@ -41,7 +48,7 @@ fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -
     }
     let mut mixed = [zero; 2];
     let mut odd = [zero; 2];
-    for tables in tables.chunks_exact(N + 2) {
+    for tables in blocks {
         let mut meeting = [zero; 2];
         for (&table, sixteens) in tables.iter().zip(&sixteens) {
             for half in 0..2 {

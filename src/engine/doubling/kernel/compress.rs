@@ -7,7 +7,7 @@
 
 const STEPS: usize = u64::BITS.ilog2() as usize;
 
-pub(super) struct Compress {
+pub(in crate::engine::doubling) struct Compress {
     shared: u64,
     /// For each step, the bits that it moves, where they are by then.
     moving: [u64; STEPS],

@@ -18,6 +18,7 @@ mod slots;
 use super::list::{Entry, Lists, Sides};
 use super::set::Mask;
 pub(super) use blocks::Blocks;
+pub(super) use compress::Compress;
 pub(super) use layout::{Bins, Groups};
 #[cfg(target_arch = "x86_64")]
 pub(super) use nibbles::Scratch;
@@ -92,7 +93,7 @@ impl Kernel {
     /// Up to how many tests an entry `colliding_weight` is cheaper than recursing.
     pub fn most_tests_per_entry(self) -> usize {
         if self.avx2 {
-            1000 + 1000 * self.width()
+            2500 + 2000 * self.width()
         } else {
             100
         }

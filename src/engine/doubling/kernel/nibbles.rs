@@ -5,8 +5,12 @@
 //! of the other list; the union over the positions says who collides, and two more lookups turn that
 //! into a weight. So about 30 instructions test 256 pairs. The weights of eight entries must sum
 //! within a byte, so heavier ones are taken one base-32 digit at a time.
+//!
+//! Lists are sorted, so the entries of a block have their first squares in common. Where two blocks have
+//! one such square, all their pairs collide untested. That is over a third of them.
 
 use std::arch::x86_64::*;
+use std::ops::Range;
 
 use bytemuck::cast;
 
@@ -15,6 +19,8 @@ use super::compress::Compress;
 use crate::engine::doubling::list::{Entry, Lists};
 use crate::engine::doubling::set::Mask;
 
+/// The 256 bytes of so many blocks sum within 16 bits, and a word has a bit for each.
+const BLOCKS_AT_ONCE: usize = 64;
 const DIGIT_BITS: u32 = 5;
 const DIGIT: u32 = (1 << DIGIT_BITS) - 1;
 
@@ -37,7 +43,8 @@ impl Column {
     }
 
     fn pad(&mut self) {
-        self.masks.resize(self.masks.len().next_multiple_of(32), 0);
+        // Entries of no weight, which have every square that the rest of their block has in common.
+        self.masks.resize(self.masks.len().next_multiple_of(32), u64::MAX);
         self.weights.resize(self.masks.len(), 0);
     }
 
@@ -65,6 +72,33 @@ pub(in crate::engine::doubling) struct Scratch {
     nibbles: Vec<__m256i>,
     /// For each block, the tables of each position and two of weights, its four eights side by side.
     tables: Vec<__m512i>,
+    /// For each tabulated block, the squares that all its entries have, and the sum of its digits.
+    commons: Vec<u64>,
+    digit_sums: Vec<u64>,
+}
+
+/// Some tabulated blocks.
+#[derive(Clone, Copy)]
+struct Tables<'a, const N: usize> {
+    tables: &'a [__m512i],
+    commons: &'a [u64],
+    digit_sums: &'a [u64],
+}
+
+impl<const N: usize> Tables<'_, N> {
+    #[inline(always)]
+    fn blocks(self, blocks: Range<usize>) -> Self {
+        Self {
+            tables: &self.tables[blocks.start * (N + 2)..blocks.end * (N + 2)],
+            commons: &self.commons[blocks.clone()],
+            digit_sums: &self.digit_sums[blocks],
+        }
+    }
+}
+
+#[inline(always)]
+fn common_squares(masks: &[u64; 32]) -> u64 {
+    masks.iter().fold(u64::MAX, |common, mask| common & mask)
 }
 
 #[target_feature(enable = "avx2,bmi2")]
@@ -103,6 +137,8 @@ fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool, avx512: Option<A
         looked_up,
         nibbles,
         tables,
+        commons,
+        digit_sums,
     } = scratch;
     nibbles.clear();
     for masks in looked_up.masks.as_chunks::<32>().0 {
@@ -115,6 +151,8 @@ fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool, avx512: Option<A
     while !tabulated.masks.is_empty() {
         let triangle = twin && shift == 0;
         tables.clear();
+        commons.clear();
+        digit_sums.clear();
         for (block, (masks, digits)) in tabulated
             .masks
             .as_chunks::<32>()
@@ -132,20 +170,29 @@ fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool, avx512: Option<A
                 digits,
                 tables,
             );
+            commons.push(common_squares(masks));
+            digit_sums.push(digits.iter().map(|weight| weight & DIGIT).sum::<u32>().into());
         }
+        let tables = Tables::<N> {
+            tables,
+            commons,
+            digit_sums,
+        };
         for (block, (nibbles, weights)) in nibbles.iter().zip(weights).enumerate() {
+            let common = common_squares(&looked_up.masks.as_chunks().0[block]);
+            let look_up = |tables, weights: &_| look_up(tables, nibbles, common, weights, avx512);
             // With w = low + high, a list against itself is low * low, of which half will do, plus
             // high * (w + low).
             if triangle {
-                let (earlier, own) = tables[..(block + 1) * (N + 2)].split_at(block * (N + 2));
                 let mut lows = *weights;
                 lows.iter_mut().for_each(|weight| *weight &= DIGIT);
-                total += 2 * look_up(earlier, nibbles, &lows, avx512) + look_up(own, nibbles, &lows, avx512);
+                total += 2 * look_up(tables.blocks(0..block), &lows);
+                total += look_up(tables.blocks(block..block + 1), &lows);
             } else {
                 let mut weights = *weights;
                 let low = if twin { DIGIT } else { 0 };
                 weights.iter_mut().for_each(|weight| *weight += *weight & low);
-                total += look_up(tables, nibbles, &weights, avx512) << shift;
+                total += look_up(tables, &weights) << shift;
             }
         }
         tabulated.shift_weights();
@@ -257,18 +304,32 @@ fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables:
     tables.extend(cast::<_, [__m512i; 2]>(fours));
 }
 
-/// The weight of the colliding pairs between the tabulated entries and one block.
+/// The weight of the colliding pairs between the tabulated entries and one block, whose entries all have
+/// the `common` squares.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn look_up<const N: usize>(
-    tables: &[__m512i],
+    tables: Tables<'_, N>,
     nibbles: &[__m256i; N],
+    common: u64,
     weights: &[u32; 32],
     avx512: Option<Avx512>,
 ) -> u64 {
     let mut total = _mm256_setzero_si256();
-    // The 256 bytes of 64 blocks sum within 16 bits.
-    for tables in tables.chunks(64 * (N + 2)) {
+    let mut untested = 0;
+    let blocks = tables.commons.len();
+    for first in (0..blocks).step_by(BLOCKS_AT_ONCE) {
+        let tables = tables.blocks(first..blocks.min(first + BLOCKS_AT_ONCE));
+        let mut to_test = 0_u64;
+        for (block, (&others, &digit_sum)) in tables.commons.iter().zip(tables.digit_sums).enumerate() {
+            let may_miss = u64::from(others & common == 0);
+            to_test |= may_miss << block;
+            untested += digit_sum & may_miss.wrapping_sub(1);
+        }
+        if to_test == 0 {
+            continue;
+        }
+        let tables = chosen_blocks::<N>(tables.tables, to_test);
         let [mixed, odd] = match avx512 {
             Some(avx512) => avx512.meeting_weights(tables, nibbles),
             None => meeting_weights(tables, nibbles),
@@ -290,19 +351,35 @@ fn look_up<const N: usize>(
             total = _mm256_add_epi64(total, _mm256_add_epi64(products[0], products[1]));
         }
     }
-    cast::<_, [u64; 4]>(total).iter().sum()
+    // A list's weight is at most 2^30, and `weights` at most doubles it.
+    let weight: u32 = weights.iter().sum();
+    untested * u64::from(weight) + cast::<_, [u64; 4]>(total).iter().sum::<u64>()
+}
+
+/// The tables of each block that has its bit in `chosen`.
+#[inline(always)]
+fn chosen_blocks<const N: usize>(tables: &[__m512i], mut chosen: u64) -> impl Iterator<Item = &[__m512i]> {
+    std::iter::from_fn(move || {
+        let block = (chosen != 0).then(|| chosen.trailing_zeros() as usize)?;
+        chosen &= chosen - 1;
+        Some(&tables[block * (N + 2)..][..N + 2])
+    })
 }
 
 /// For each entry of a block, the weight of the tabulated entries that meet it. Two neighbouring
 /// entries share a 16-bit lane: the first vector has `even + 256 * odd`, wrapped, and the second `odd`.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn meeting_weights<const N: usize>(tables: &[__m512i], nibbles: &[__m256i; N]) -> [__m256i; 2] {
+fn meeting_weights<'a, const N: usize>(
+    blocks: impl Iterator<Item = &'a [__m512i]>,
+    nibbles: &[__m256i; N],
+) -> [__m256i; 2] {
     let zero = _mm256_setzero_si256();
     let low_nibble = _mm256_set1_epi8(15);
     let mut mixed = zero;
     let mut odd = zero;
-    for tables in bytemuck::cast_slice::<_, [__m128i; 4]>(tables).chunks_exact(N + 2) {
+    for tables in blocks {
+        let tables = &bytemuck::cast_slice::<_, [__m128i; 4]>(tables)[..N + 2];
         for eight in 0..4 {
             let find = |table: &[__m128i; 4], nibble| {
                 _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table[eight]), nibble)
