@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
@@ -304,7 +304,8 @@ impl<'a> Paces<'a> {
 
 /// The pace of the work in hand.
 pub(super) struct Meter {
-    started: Instant,
+    /// When the first unit began. The planning before that says nothing of the pace.
+    started: Option<Instant>,
     /// In predicted seconds.
     pub done: f64,
     /// Wall seconds for each predicted second, as expected before any are measured.
@@ -314,10 +315,14 @@ pub(super) struct Meter {
 impl Meter {
     pub fn new(threads: usize) -> Self {
         Self {
-            started: Instant::now(),
+            started: None,
             done: 0.0,
             expected_pace: 1.0 / threads as f64,
         }
+    }
+
+    pub fn start(&mut self) {
+        self.started.get_or_insert_with(Instant::now);
     }
 
     /// The share that is done and the wall time left, given the predicted seconds under way and to come.
@@ -326,7 +331,8 @@ impl Meter {
         let whole = done + left + 1e-9;
         // The expected pace counts as a hundredth of the work, so the first units do not swing it.
         let prior = whole / 100.0;
-        let pace = (self.started.elapsed().as_secs_f64() + prior * self.expected_pace) / (done + prior);
+        let elapsed = self.started.map_or(Duration::ZERO, |started| started.elapsed());
+        let pace = (elapsed.as_secs_f64() + prior * self.expected_pace) / (done + prior);
         (done / whole, left * pace)
     }
 }

@@ -191,6 +191,7 @@ impl Session {
         };
         // The meter is for the work of this run.
         let head_start = |unit: &Unit| Some(checkpoint_of(unit)?.fraction * unit.cost.seconds);
+        meter().start();
         meter().done -= units.iter().filter_map(head_start).sum::<f64>();
         run_units(
             &self.pool,

@@ -94,7 +94,13 @@ fn colours_degrees_and_components_rule_tours_out_with_no_job() {
 
 #[test]
 fn work_of_over_a_day_that_would_not_be_saved_is_refused() {
-    Scratch::new().fails(2, "row 31 --threads 2", "`chesswalk run` saves its work");
+    for line in ["row 31", "tours 8 --closed --memory 20GiB"] {
+        Scratch::new().fails(
+            2,
+            &format!("{line} --threads 2"),
+            "`chesswalk run` saves its work",
+        );
+    }
 }
 
 #[test]
