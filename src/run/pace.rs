@@ -336,3 +336,15 @@ impl Meter {
         (done / whole, left * pace)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_before_the_first_unit_does_not_slow_the_pace() {
+        let meter = Meter::new(2);
+        std::thread::sleep(Duration::from_millis(5));
+        assert_eq!(meter.read(0.0, 10.0), (0.0, 5.0));
+    }
+}

@@ -174,3 +174,29 @@ impl Session {
         Ok(ledger)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_is_told_again_and_again_while_the_planner_is_silent() {
+        let (told, heard) = mpsc::channel();
+        let options = Options {
+            observer: Some(Arc::new(move |event| {
+                if let Event::Planning(question) = event {
+                    told.send(question.to_string()).unwrap();
+                }
+            })),
+            ..Options::default()
+        };
+        let session = Session::new(&Problem::default(), &options).unwrap();
+        let heard = Mutex::new(heard);
+        let questions = session.planning(&Knowledge::new(session.problem()), &[], |planner| {
+            (planner.report)(Question::Row { n: 7 });
+            let heard = heard.lock().unwrap();
+            Ok([(); 2].map(|()| heard.recv_timeout(Duration::from_secs(60)).unwrap()))
+        });
+        assert_eq!(questions.unwrap(), ["row 7", "row 7"]);
+    }
+}
