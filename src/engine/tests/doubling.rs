@@ -215,7 +215,7 @@ fn stars_have_long_roots_and_give_way_when_memory_is_short() {
 fn the_two_orders_of_stars_without_a_colour_share_no_partial() {
     let job = |order| Job {
         question: Question::Cell {
-            n: 16,
+            n: 18,
             board: board(8, 8),
         },
         method: Method::Doubling,
