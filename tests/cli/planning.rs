@@ -47,6 +47,11 @@ fn each_question_gets_one_job_by_an_engine_that_suits_it() {
         ),
         // The first second of a sparse sweep suggests minutes, and it would take days.
         ("--tours 9x10 --closed --memory 2GiB", &["frontier halves"]),
+        // A bound on its counts suggests that halves would need primes, and it does not.
+        (
+            "--boards 10x13 --piece wazir --wrap x --closed",
+            &["frontier halves"],
+        ),
         // Its tours come with its other lengths, so they need no transfer.
         ("--boards 5x30 --piece king", &["frontier", "frontier halves"]),
     ] {

@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::cut::Cut;
 use super::cycles::Cycles;
-use super::model::expected_runs;
 use super::order::{Goal, trial_seconds, trials, widest_allowed};
+use super::overflow::expected_runs;
 use super::separator;
 use crate::engine::frontier::bound::bound_within;
 use crate::engine::{Cost, Outlook, Prepared, SearchStage, Thresholds, Unsupported};

@@ -5,7 +5,7 @@
 //! have half the digits, so they fit machine words. The parities of the separator's degrees share the
 //! states out into slices that never mix. Those are the units, and they bound the memory.
 //!
-//! `cycles` states the problem, `separator` and `order` choose a `cut` by the costs of `model`, and
+//! `cycles` states the problem, `separator` and `order` choose a `cut` by the costs of `model` and `overflow`, and
 //! `plan` divides the work. `unit` keeps the list of slices to count, and `fit` fits each into memory.
 //! `slice` carries each `layer` across by the rules of `step`, as a `sum` of `block`s or of `lengths`, and `meet` joins the last two.
 
@@ -21,6 +21,7 @@ mod lengths;
 mod meet;
 mod model;
 mod order;
+mod overflow;
 mod plan;
 mod ranks;
 mod schedule;
@@ -42,7 +43,7 @@ use crate::table::{Answer, Job, Question};
 pub(crate) use cut::{Cut, Pin};
 use cycles::Cycles;
 use layer::Weights;
-use model::expected_runs;
+use overflow::expected_runs;
 use plan::{Plan, shortened, units_by_parity};
 use unit::UnitCount;
 

@@ -10,10 +10,8 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use num_bigint::BigUint;
-
-use super::cut::{Cut, Site};
-use super::cycles::{Cycles, End};
+use super::cut::Site;
+use super::cycles::End;
 use super::schedule::{Life, Schedule};
 use crate::graph::Square;
 use crate::math::power;
@@ -322,30 +320,6 @@ pub(super) enum Effect {
     Fixes,
     Thins,
     None,
-}
-
-/// How many times a unit is counted: once if its weights fit their words, and otherwise again for each prime.
-/// `most_edges` is given if lengths are told apart.
-pub(super) fn expected_runs(cycles: &Cycles, cut: &Cut, most_edges: Option<usize>, bound: &BigUint) -> f64 {
-    /// The bits by a loose bound from which real weights overflow. Tours are far fewer than other walks.
-    const MOST_BITS: f64 = 70.0;
-    const MOST_BITS_OF_TOURS: f64 = 100.0;
-    const BITS_PER_PRIME: f64 = 30.0;
-    let larger = cut.orders.iter().map(Vec::len).max().unwrap_or(0) - cut.separator.len() / 2;
-    let edges = most_edges.unwrap_or(cycles.len()).max(1);
-    // A half has its share of the bits, unless short walks can lie in it whole.
-    let half_bits = bound.bits() as f64 * (larger as f64 / edges as f64).min(1.0);
-    if half_bits
-        > if cycles.tours {
-            MOST_BITS_OF_TOURS
-        } else {
-            MOST_BITS
-        }
-    {
-        1.0 + (bound.bits() as f64 / BITS_PER_PRIME).ceil()
-    } else {
-        1.0
-    }
 }
 
 /// The lesser of two numbers, or a quarter of it where they are equal.

@@ -15,7 +15,7 @@ use super::cut::Pin;
 use super::fit::Fit;
 use super::layer::{Halt, Weights};
 use super::meet::add;
-use super::model::expected_runs;
+use super::overflow::expected_runs;
 use super::plan::Plan;
 use super::slice::Slice;
 use crate::engine::{Control, Stopped};
@@ -268,6 +268,42 @@ mod tests {
             assert!(steps > 3, "{piece} was not cut");
             assert_eq!(count.progress.residues.is_empty(), piece == "knight");
             assert_eq!(expected.values()[0].1, &count.counts()[0] * 2_u8, "{piece}");
+        }
+    }
+
+    #[test]
+    fn overflow_is_expected_just_where_it_happens() {
+        for (piece, board, closed, tours, overflows) in [
+            ("wazir", "3x36", true, false, false),
+            ("wazir", "2x89", false, false, false),
+            ("wazir", "3x71", false, false, true),
+            ("wazir", "5x41", false, true, false),
+            ("king", "3x20", true, true, false),
+            ("king", "3x40", true, true, true),
+        ] {
+            let problem = Problem {
+                closed,
+                ..Piece::named(piece).unwrap().into()
+            };
+            let instance = problem.instance(board.parse().unwrap()).unwrap();
+            let prepared = Prepared::new(instance, Thresholds::default());
+            let cycles = Cycles::new(&prepared, tours);
+            let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
+            let bound = bound_on_paths(&prepared.instance.graph, 0);
+            let is_expected = expected_runs(&cycles, &cut, None, &bound) > 1.0;
+
+            let units = units_by_parity(&cut, 0);
+            let plan = Plan::new(cycles, cut, units, None, 1e9).unwrap();
+            let weights = Weights {
+                modulus: None,
+                most_edges: None,
+                y: 1,
+            };
+            let mut count = UnitCount::new(&plan, 0, weights, &bound, None);
+            let stop = AtomicBool::new(false);
+            while count.step(&Control::new(&stop)).unwrap() {}
+            let has_happened = !count.progress.residues.is_empty();
+            assert_eq!([is_expected, has_happened], [overflows; 2], "{piece} on {board}");
         }
     }
 }
