@@ -25,7 +25,7 @@ const NEWCOMER_SHARE: f64 = 1.0 / 8.0;
 /// A transfer that leads gets less for a long listing, which keeps only one thread busy.
 const LISTING_SHARE: f64 = 1.0 / 4.0;
 /// Early guesses can be far out, so a step up to this long gets this share however far behind it is.
-const SHORT_STEP_SECONDS: f64 = 0.07;
+const SHORT_STEP_SECONDS: f64 = 0.3;
 const SHORT_STEP_SHARE: f64 = 1.0 / 128.0;
 /// A candidate that is this many times dearer than the leader gets no longer step.
 const HOPELESS_FACTOR: f64 = 1e4;

@@ -67,6 +67,22 @@ fn each_question_gets_one_job_by_an_engine_that_suits_it() {
 }
 
 #[test]
+fn a_sparse_sweep_is_not_dismissed_on_its_first_steps() {
+    let scratch = Scratch::new();
+    // Those grow as if the sweep would take years, and it takes a second or two.
+    let rows = "..........x./x......x..../.x.....x..../............/......xxx.../......x....x/\
+                ...x......x./.........x../.x.......x../............/.x...x....../...xx......./\
+                .x.x.....x.x/x..........x/............/......xx..../x.......xx../....x.....x.";
+    scratch.write("holes.txt", rows.replace('/', "\n"));
+    for longest in [23, 27] {
+        let plan = scratch.json(&format!(
+            "plan --map holes.txt --max-n {longest} --piece leaper:1,6 --closed"
+        ));
+        assert_eq!(plan["jobs"][0]["engine"], "sparse", "{plan}");
+    }
+}
+
+#[test]
 fn a_long_sweep_has_many_units_and_the_same_in_any_memory() {
     let scratch = Scratch::new();
     let [small, large] = ["20GiB", "200GiB"].map(|memory| {

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::extrapolation::{GrowthEnd, Outline};
 use super::layers::{Move, Rules};
-use super::sweep_order::states_before_steps;
+use super::sweep_order::{states_before_steps, states_of_short_walks};
 use super::weight::Change;
 use crate::engine::Unsupported;
 use crate::engine::mates::{self, ANCHORED, FULL, Outcome, UNUSED, is_open};
@@ -343,8 +343,11 @@ impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
     type State = [u8; SLOTS];
 
     fn outline(&self) -> Outline {
+        let limit = self.0.short_limit();
+        let shape = states_before_steps(&self.0.graph, &self.0.order)
+            .map(|states| limit.map_or(states, |longest| states_of_short_walks(states, longest)));
         Outline {
-            shape: states_before_steps(&self.0.graph, &self.0.order).collect(),
+            shape: shape.collect(),
             windows: GROWTH_WINDOWS,
             growth_end: GrowthEnd::Relative(FILLING),
         }

@@ -12,6 +12,8 @@ const MOST_SECONDS: f64 = 0.3;
 const SECONDS_PER_MOVE: f64 = 4e-9;
 /// What a square on the frontier multiplies the states by, if it has one removed neighbour and if more.
 const STATES_PER_SQUARE: [f64; 2] = [2.4, 3.4];
+/// A short walk has used about one square of the frontier for so many of its own, at most.
+const LENGTH_PER_USED_SQUARE: usize = 3;
 
 /// The orders that were found, by the trials of their search.
 pub(in crate::engine) type SweepOrders = Cache<usize, Vec<Square>>;
@@ -34,6 +36,21 @@ pub(super) fn states_before_steps(graph: &Graph, order: &[Square]) -> impl Itera
         }
         before
     })
+}
+
+/// Roughly how many of a frontier's `states` a walk of at most `longest` squares can be in. They are those in
+/// which few squares are used, so they grow as a power of the frontier's width and not exponentially.
+pub(super) fn states_of_short_walks(states: f64, longest: usize) -> f64 {
+    let states_per_square = f64::midpoint(STATES_PER_SQUARE[0], STATES_PER_SQUARE[1]);
+    let width = libm::log(states) / libm::log(states_per_square);
+    let mut with_so_many_used = 1.0;
+    let mut total = 1.0;
+    for used in 1..=longest.div_ceil(LENGTH_PER_USED_SQUARE) {
+        let unused = (width + 1.0 - used as f64).max(0.0);
+        with_so_many_used *= (states_per_square - 1.0) * unused / used as f64;
+        total += with_so_many_used;
+    }
+    total.min(states)
 }
 
 fn score(graph: &Graph, order: &[Square]) -> f64 {
