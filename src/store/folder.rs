@@ -211,8 +211,11 @@ impl ResultsFolder {
     pub fn views(&self) -> Vec<View> {
         let mut views = views::all(&self.ledger, &self.cells);
         views.retain(|view| view.is_listed);
-        for view in views.iter_mut().filter(|view| view.file == PROVENANCE) {
-            view.compared = migration::provenance_columns(self.format);
+        for view in &mut views {
+            view.may_lack_zeros = migration::may_lack_zeros(self.format);
+            if view.file == PROVENANCE {
+                view.compared = migration::provenance_columns(self.format);
+            }
         }
         views
     }

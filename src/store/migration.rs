@@ -227,3 +227,9 @@ pub(super) fn remove_plan(dir: &Path) {
 pub(super) fn provenance_columns(format: u32) -> usize {
     if format < 3 { 4 } else { usize::MAX }
 }
+
+/// Earlier releases counted some zeros that are now known without a job, so a run that they left
+/// unfinished has not written those.
+pub(super) fn may_lack_zeros(format: u32) -> bool {
+    format < 3
+}

@@ -27,6 +27,8 @@ pub struct View {
     pub rows: Vec<Vec<String>>,
     /// Whether the folder has this file.
     pub(super) is_listed: bool,
+    /// Whether a file may leave out rows whose count is zero.
+    pub(super) may_lack_zeros: bool,
 }
 
 /// How a file differs from its view.
@@ -99,6 +101,7 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
         rows,
         compared: usize::MAX,
         is_listed: true,
+        may_lack_zeros: false,
     };
     let by_board = |is_listed: bool, forms: [(&'static str, &'static [&'static str]); 2], rows| {
         let (file, columns) = forms[usize::from(has_graphs)];
@@ -290,7 +293,11 @@ impl View {
             }
             Ok(())
         })?;
-        let unseen = expected.iter().filter(|(_, (_, seen))| !seen);
+        let is_optional =
+            |row: &[String]| self.may_lack_zeros && row.last().is_some_and(|count| count == "0");
+        let unseen = expected
+            .iter()
+            .filter(|(_, (row, seen))| !seen && !is_optional(row));
         differences.missing = unseen
             .map(|(key, _)| format!("{} is missing", self.name(key)))
             .collect();

@@ -119,6 +119,17 @@ fn finished_folders_of_format_2_are_read_as_they_are_and_keep_every_value_when_m
 }
 
 #[test]
+fn an_old_folder_need_not_list_a_zero_that_its_release_had_yet_to_count() {
+    let scratch = Scratch::new();
+    scratch.released_1_1("finished");
+    scratch.edit("finished/table.csv", "\n9,1,0\n", "\n");
+    scratch.ok("verify finished --budget 1s");
+    scratch.edit("finished/table.csv", "\n1,1,9\n", "\n");
+    let (report, _) = scratch.exits(1, "verify finished --budget 1s");
+    assert!(report.contains("T(1,1) is missing"), "{report}");
+}
+
+#[test]
 fn the_saved_units_of_format_2_still_count_in_every_engine() {
     let scratch = Scratch::new();
     for (engine, journal, asked) in [
