@@ -7,7 +7,9 @@ use crate::math::power;
 use crate::table::Order;
 
 const GREEDY_STARTS: usize = 6;
-const SHARE_OF_ALLOWANCE: f64 = 0.15;
+/// A trial of a second reaches the most, and so sweeps in the order that the job will. Two orders from
+/// searches of different lengths can differ tenfold in their work.
+const SHARE_OF_ALLOWANCE: f64 = 0.3;
 const MOST_SECONDS: f64 = 0.3;
 const SECONDS_PER_MOVE: f64 = 4e-9;
 /// What a square on the frontier multiplies the states by, if it has one removed neighbour and if more.
