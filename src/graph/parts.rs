@@ -1,5 +1,5 @@
-//! Simplifying an instance before anything is counted: which squares its walks can use, how those fall
-//! into components, and how long a walk can be.
+//! Simplifying an instance before anything is counted: which squares its walks can use, and how those
+//! fall into components.
 
 use super::{Adjacency, Instance, Square, UNREACHABLE};
 
@@ -63,52 +63,5 @@ impl Instance {
             }
         }
         usable
-    }
-
-    /// A proved bound on the squares in a walk. It is at least 1.
-    pub fn longest_walk(&self) -> usize {
-        let components = self.components(usize::MAX);
-        let bound = |component: &Vec<Square>| {
-            if component.len() == self.graph.len() {
-                self.bound_if_connected()
-            } else {
-                self.restricted(component).bound_if_connected()
-            }
-        };
-        components.iter().map(bound).max().unwrap_or(1).max(1)
-    }
-
-    fn bound_if_connected(&self) -> usize {
-        let graph = &self.graph;
-        if !self.is_reversible {
-            return graph.len();
-        }
-        // A square with one neighbour can only be an end.
-        let is_leaf = |&square: &Square| {
-            graph.successors[square].len() == 1 && self.fixed_ends().all(|end| end != square)
-        };
-        let leaves = graph.squares().filter(is_leaf).count();
-        let by_degrees = graph.len() - leaves.saturating_sub(2 - self.fixed_ends().count());
-
-        // Where every move changes the colour, a walk alternates between the two.
-        let Some(colours) = graph.colours() else {
-            return by_degrees;
-        };
-        let starting_on = |colour: bool| {
-            let own = colours.iter().filter(|&&other| other == colour).count();
-            let odd = (2 * own - 1).min(2 * (colours.len() - own) + 1);
-            let even = 2 * own.min(colours.len() - own);
-            match (self.start, self.end) {
-                _ if self.closed => even,
-                (Some(start), Some(end)) if colours[usize::from(start)] == colours[usize::from(end)] => odd,
-                (Some(_), Some(_)) => even,
-                _ => odd.max(even),
-            }
-        };
-        let by_colours = match self.fixed_ends().next() {
-            Some(end) => starting_on(colours[usize::from(end)]),
-            None => starting_on(false).max(starting_on(true)),
-        };
-        by_degrees.min(by_colours)
     }
 }

@@ -72,8 +72,13 @@ fn with_cells_of_totals(
     let mut quantities = Vec::new();
     for &quantity in wanted {
         match quantity {
-            Quantity::Total { board } if !is_direct(quantity) => quantities
-                .extend((2..=ledger.known().longest_walk(board)).map(|n| Quantity::Cell { n, board })),
+            Quantity::Total { board } if !is_direct(quantity) => quantities.extend(
+                ledger
+                    .known()
+                    .possible_lengths(board)
+                    .of_total()
+                    .map(|n| Quantity::Cell { n, board }),
+            ),
             _ => quantities.push(quantity),
         }
     }
@@ -172,7 +177,7 @@ pub(super) fn spot_checks(
         .filter(|_| request.spot_checks > 0)
     {
         let board = ledger.piece().board(k);
-        if last < ledger.known().longest_walk(board) {
+        if last < ledger.known().possible_lengths(board).longest {
             continue;
         }
         for number in 0..request.spot_checks {

@@ -342,7 +342,11 @@ impl<'a> Planner<'a> {
                 && !planned.iter().any(|priced| priced.job.question.settles(cell))
         };
         let most = crate::graph::NamedGraph::MAX_VERTICES as u64 + 1;
-        let lengths: BTreeSet<u64> = (2..=self.known.longest_walk(board).min(most))
+        let lengths: BTreeSet<u64> = self
+            .known
+            .possible_lengths(board)
+            .of_total()
+            .take_while(|&n| n <= most)
             .filter(is_open)
             .collect();
         match (

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use super::{Answer, Boxes, Quadratic, Quantity, Row, column_cells};
 use crate::board::{Board, Problem};
+use crate::graph::PossibleLengths;
 
 /// A board with more moves is not made into a graph just to bound its walks, since that may not fit in memory.
 const MOST_INSPECTED_MOVES: u128 = 1 << 22;
@@ -19,7 +20,7 @@ pub struct Knowledge {
     /// Cells and totals that were counted on their own board.
     counted: BTreeMap<Quantity, BigUint>,
     /// A table asks about each of its boards once for every row.
-    longest_walks: Arc<Mutex<HashMap<Board, u64>>>,
+    possible_lengths: Arc<Mutex<HashMap<Board, PossibleLengths>>>,
 }
 
 impl Knowledge {
@@ -28,14 +29,14 @@ impl Knowledge {
             problem: problem.clone(),
             rows: BTreeMap::new(),
             counted: BTreeMap::new(),
-            longest_walks: Arc::default(),
+            possible_lengths: Arc::default(),
         }
     }
 
     /// What these answers alone give of the same problem.
     pub(crate) fn only<'a>(&self, answers: impl IntoIterator<Item = &'a Answer>) -> Self {
         let mut knowledge = Self {
-            longest_walks: Arc::clone(&self.longest_walks),
+            possible_lengths: Arc::clone(&self.possible_lengths),
             ..Self::new(&self.problem)
         };
         answers.into_iter().for_each(|answer| knowledge.learn(answer));
@@ -109,30 +110,31 @@ impl Knowledge {
         &self.rows
     }
 
-    /// A proved bound on the number of squares in a walk on `board`.
-    pub(crate) fn longest_walk(&self, board: Board) -> u64 {
-        let bound = || {
+    pub(crate) fn possible_lengths(&self, board: Board) -> PossibleLengths {
+        let find = || {
             let is_small = self.problem.most_moves(board) <= MOST_INSPECTED_MOVES;
             match is_small.then(|| self.problem.instance(board)) {
-                Some(Ok(instance)) => instance.longest_walk() as u64,
-                _ => u64::try_from(self.problem.squares(board)).unwrap_or(u64::MAX),
+                Some(Ok(instance)) => instance.possible_lengths(),
+                _ => PossibleLengths::up_to(u64::try_from(self.problem.squares(board)).unwrap_or(u64::MAX)),
             }
         };
         *self
-            .longest_walks
+            .possible_lengths
             .lock()
             .expect("nothing panics while holding the lock")
             .entry(board)
-            .or_insert_with(bound)
+            .or_insert_with(find)
     }
 
     /// Whether a quantity is zero because its board has no room for its walks.
     pub(crate) fn is_ruled_out(&self, quantity: Quantity) -> bool {
         match quantity {
             Quantity::Cell { n, board } => {
-                u128::from(n) > self.problem.squares(board) || n > self.longest_walk(board)
+                u128::from(n) > self.problem.squares(board) || !self.possible_lengths(board).contains(n)
             }
-            Quantity::Total { board } | Quantity::Pass { board, .. } => self.longest_walk(board) < 2,
+            Quantity::Total { board } | Quantity::Pass { board, .. } => {
+                self.possible_lengths(board).longest < 2
+            }
             Quantity::Plane { .. } | Quantity::Boxed { .. } => false,
         }
     }
@@ -167,9 +169,14 @@ impl Knowledge {
     pub(crate) fn over_column(&self, quantity: Quantity) -> Option<BigUint> {
         let board = quantity.board()?;
         // This spares the bound for most boards.
-        self.found(Quantity::Cell { n: 2, board })?;
-        let mut cells =
-            (2..=self.longest_walk(board)).map(|n| Some((n, self.found(Quantity::Cell { n, board })?)));
+        self.found(Quantity::Cell {
+            n: PossibleLengths::ALWAYS_COUNTED,
+            board,
+        })?;
+        let mut cells = self
+            .possible_lengths(board)
+            .of_total()
+            .map(|n| Some((n, self.found(Quantity::Cell { n, board })?)));
         match quantity {
             Quantity::Total { .. } => cells.map(|cell| Some(cell?.1)).sum(),
             Quantity::Pass { prime, y, .. } => cells.try_fold(BigUint::ZERO, |sum, cell| {

@@ -198,7 +198,10 @@ impl Ledger {
         own.len() > 1
             || self.known.is_ruled_out(quantity)
             || match quantity {
-                Quantity::Total { board } => (2..=self.known.longest_walk(board))
+                Quantity::Total { board } => self
+                    .known
+                    .possible_lengths(board)
+                    .of_total()
                     .all(|n| self.routes(Quantity::Cell { n, board }).union(&own).count() > 1),
                 _ => false,
             }

@@ -36,7 +36,7 @@ impl Grower {
             closed: instance.closed,
             is_tour: n == graph.len() as u64 && instance.is_reversible,
             colours: graph.colours().filter(|_| instance.is_reversible),
-            is_possible: n <= instance.longest_walk() as u64 && (!instance.closed || n > 2),
+            is_possible: instance.possible_lengths().contains(n) && (!instance.closed || n > 2),
             graph,
         }
     }
@@ -54,7 +54,6 @@ impl Grower {
             self.n.div_ceil(2) <= own
                 && self.n / 2 <= colours.len() - own
                 && self.ends[1].is_none_or(ends_alike)
-                && !(self.closed && self.n % 2 == 1)
         };
 
         // A cycle starts from its least square.

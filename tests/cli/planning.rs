@@ -114,6 +114,20 @@ fn colours_degrees_and_components_rule_tours_out_with_no_job() {
 }
 
 #[test]
+fn lengths_that_cannot_reach_the_end_are_zero_with_no_job() {
+    let scratch = Scratch::new();
+    // Counting any of these would be refused as too long.
+    for question in [
+        "41 12x12 --closed",
+        "60 14x14 --start a1 --end opposite",
+        "61 14x14 --start a1 --end a2",
+        "301 30x30 --moves 1,0_0,1_-1,-1 --closed",
+    ] {
+        assert_eq!(scratch.ok(&format!("count {question}")), "0\n", "{question}");
+    }
+}
+
+#[test]
 fn work_of_over_a_day_that_would_not_be_saved_is_refused() {
     for line in ["row 31", "tours 8 --closed --memory 20GiB"] {
         Scratch::new().fails(

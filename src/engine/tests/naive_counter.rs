@@ -21,8 +21,8 @@ proptest! {
                 prop_assert_eq!(counts(&answer_to(&problem, Question::Total { board }, way)), vec![expected[1..].iter().sum::<BigUint>()], "{:?}", way);
             }
         }
-        let bound = problem.instance(board).unwrap().longest_walk();
-        prop_assert!(expected.iter().skip(bound).all(|count| *count == BigUint::ZERO), "a walk is longer than {}", bound);
+        let possible = problem.instance(board).unwrap().possible_lengths();
+        prop_assert!((1..).zip(&expected).all(|(n, count)| *count == BigUint::ZERO || possible.contains(n)), "{:?}", possible);
         let searches = [(Method::Prefix, Order::Second)].into_iter().chain(SEARCHES);
         for way in searches.filter(|way| !case.closed || way.0 == Method::Prefix) {
             let cell = |n| counts(&answer_to(&problem, Question::Cell { n, board }, way)).remove(0);
@@ -133,8 +133,8 @@ proptest! {
             prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: 1, last }, way)), &expected, "{:?}", way);
             prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: last, last }, way))[..], &expected[expected.len() - 1..], "{:?}", way);
         }
-        let bound = problem.instance(board).unwrap().longest_walk();
-        prop_assert!(expected.iter().skip(bound).all(|count| *count == BigUint::ZERO), "a walk is longer than {}", bound);
+        let possible = problem.instance(board).unwrap().possible_lengths();
+        prop_assert!((1..).zip(&expected).all(|(n, count)| *count == BigUint::ZERO || possible.contains(n)), "{:?}", possible);
     }
 
     #[test]

@@ -92,7 +92,7 @@ impl<'a> Drawer<'a> {
             most_moves,
             way: Way::NoWalks,
         };
-        if n > instance.longest_walk() as u64
+        if !instance.possible_lengths().contains(n)
             || n < 3 && instance.closed
             || n == 1 && instance.lone_squares() == 0
         {
