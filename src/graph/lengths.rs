@@ -1,4 +1,4 @@
-//! The numbers of squares that a walk may have, as far as the graph shows without counting. Degrees and
+//! The numbers of squares that a walk may have, as far as the graph shows without counting. Blocks and
 //! colours bound them. Between fixed ends, or round a cycle, they may also all leave one remainder: a
 //! knight comes back to its square only after an even number of moves.
 
@@ -100,19 +100,11 @@ impl Instance {
 
     fn bound_if_connected(&self) -> usize {
         let graph = &self.graph;
-        if !self.is_reversible {
-            return graph.len();
-        }
-        // A square with one neighbour can only be an end.
-        let is_leaf = |&square: &Square| {
-            graph.successors[square].len() == 1 && self.fixed_ends().all(|end| end != square)
-        };
-        let leaves = graph.squares().filter(is_leaf).count();
-        let by_degrees = graph.len() - leaves.saturating_sub(2 - self.fixed_ends().count());
+        let by_blocks = self.bound_by_blocks();
 
         // Where every move changes the colour, a walk alternates between the two.
-        let Some(colours) = graph.colours() else {
-            return by_degrees;
+        let Some(colours) = graph.colours().filter(|_| self.is_reversible) else {
+            return by_blocks;
         };
         let starting_on = |colour: bool| {
             let own = colours.iter().filter(|&&other| other == colour).count();
@@ -129,6 +121,6 @@ impl Instance {
             Some(end) => starting_on(colours[usize::from(end)]),
             None => starting_on(false).max(starting_on(true)),
         };
-        by_degrees.min(by_colours)
+        by_blocks.min(by_colours)
     }
 }

@@ -2,6 +2,7 @@
 
 mod adjacency;
 mod bitboard;
+mod blocks;
 mod dimacs;
 mod edge_list;
 mod graph6;

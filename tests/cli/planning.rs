@@ -99,7 +99,16 @@ fn a_long_sweep_has_many_units_and_the_same_in_any_memory() {
 fn colours_degrees_and_components_rule_tours_out_with_no_job() {
     let scratch = Scratch::new();
     scratch.write("three-leaves", "x.x.x.x\n.......\n.......\n");
+    let room = "............x............\n".repeat(12);
+    let door = "xxxxxxxxxxxx.xxxxxxxxxxxx\n";
+    scratch.write("two-rooms", format!("{door}{room}"));
+    scratch.write("four-rooms", format!("{room}{door}{room}"));
     for request in [
+        "--map two-rooms --tours --piece king --closed",
+        "--map two-rooms --tours --piece king --start a1 --end c1",
+        "--map two-rooms --tours --piece king --start m13",
+        "--map two-rooms --tours --moves 1,1_-1,1_1,-1_-1,-1_1,0 --closed",
+        "--map four-rooms --tours --piece king",
         "--tours 31x31 --closed",
         "--tours 30x30 --start a1 --end opposite",
         "--tours 30x30 --piece camel",
