@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about fourteen hours on two cores, in 18 GiB.
+# Makes everything in data/ but the published values: about sixteen hours on two cores, in 18 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
@@ -31,6 +31,7 @@ knight=$data/knight
 "$CHESSWALK" merge --out "$knight" "$data/check"
 rm -r "$data/check"
 "$CHESSWALK" run --out "$knight" --double-check --antidiagonals 32
+"$CHESSWALK" run --out "$knight" --double-check --columns 8 --max-n 26
 # Listing one more cell of row 1 lets the b-file go on into the unfinished antidiagonal.
 "$CHESSWALK" run --out "$knight" --rows 1 --max-k 33
 
