@@ -8,6 +8,7 @@ mod pace;
 mod schedule;
 mod session;
 mod status;
+mod stopwatch;
 mod storage;
 mod sum;
 mod work;

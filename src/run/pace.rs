@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 
 use super::schedule::{Report, priced_units, run_units};
+use super::stopwatch::Stopwatch;
 use crate::board::{Board, Problem};
 use crate::engine::{self, Control, Engines, Means, Price};
 use crate::plan::{Limits, PricedJob};
@@ -304,8 +305,8 @@ impl<'a> Paces<'a> {
 
 /// The pace of the work in hand.
 pub(super) struct Meter {
-    /// When the first unit began. The planning before that says nothing of the pace.
-    started: Option<Instant>,
+    /// It starts with the first unit. The planning before that says nothing of the pace.
+    stopwatch: Option<Stopwatch>,
     /// In predicted seconds.
     pub done: f64,
     /// Wall seconds for each predicted second, as expected before any are measured.
@@ -315,14 +316,14 @@ pub(super) struct Meter {
 impl Meter {
     pub fn new(threads: usize) -> Self {
         Self {
-            started: None,
+            stopwatch: None,
             done: 0.0,
             expected_pace: 1.0 / threads as f64,
         }
     }
 
     pub fn start(&mut self) {
-        self.started.get_or_insert_with(Instant::now);
+        self.stopwatch.get_or_insert_with(Stopwatch::start);
     }
 
     /// The share that is done and the wall time left, given the predicted seconds under way and to come.
@@ -331,7 +332,7 @@ impl Meter {
         let whole = done + left + 1e-9;
         // The expected pace counts as a hundredth of the work, so the first units do not swing it.
         let prior = whole / 100.0;
-        let elapsed = self.started.map_or(Duration::ZERO, |started| started.elapsed());
+        let elapsed = self.stopwatch.as_ref().map_or(Duration::ZERO, Stopwatch::read);
         let pace = (elapsed.as_secs_f64() + prior * self.expected_pace) / (done + prior);
         (done / whole, left * pace)
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
+use super::stopwatch::Stopwatch;
 use crate::engine::{Checkpoint, Control, Cost, Partial, Split, Unit};
 use crate::error::Result;
 use crate::plan::{Limits, PricedJob};
@@ -47,7 +48,8 @@ pub(super) enum Report {
 struct Batch<'a> {
     units: Vec<Unit>,
     control: Control<'a>,
-    started: OnceLock<Instant>,
+    /// What the stopwatch read when it began.
+    started: OnceLock<Duration>,
 }
 
 impl<'a> Batch<'a> {
@@ -65,8 +67,8 @@ impl<'a> Batch<'a> {
     }
 
     /// The checkpoint that its unit has offered since the last one was taken.
-    fn checkpoint(&self, threads: u32) -> Option<Report> {
-        let time = self.started.get()?.elapsed() * threads;
+    fn checkpoint(&self, now: Duration, threads: u32) -> Option<Report> {
+        let time = now.saturating_sub(*self.started.get()?) * threads;
         Some(Report::Begun(
             self.units[0],
             self.control.take_checkpoint()?,
@@ -154,6 +156,7 @@ fn run_together(
         .map(|units| Batch::new(units, stop, checkpoint_of))
         .collect();
     let next = &AtomicUsize::new(0);
+    let stopwatch = &Stopwatch::start();
     let (sender, receiver) = mpsc::channel();
     pool.in_place_scope(|scope| {
         for sender in vec![sender; workers] {
@@ -165,13 +168,13 @@ fn run_together(
                     started,
                 }) = batches.get(next.fetch_add(1, Relaxed))
                 {
-                    let started = started.get_or_init(Instant::now);
+                    let started = *started.get_or_init(|| stopwatch.read());
                     let Ok(partials) = control.check().and_then(|()| split.run_batch(batch, control)) else {
                         break;
                     };
                     control.set_fraction(0.0);
                     control.take_checkpoint();
-                    let time = started.elapsed() * threads_each;
+                    let time = (stopwatch.read() - started) * threads_each;
                     for (unit, partial) in batch.iter().zip(partials) {
                         let share = if batch.len() > 1 {
                             unit.cost.seconds / seconds(batch)
@@ -196,8 +199,12 @@ fn run_together(
                 continue;
             }
             next_tick = Instant::now() + TICK;
+            let now = stopwatch.read();
             if stop.load(Relaxed) || Instant::now() >= next_checkpoint {
-                for begun in batches.iter().filter_map(|batch| batch.checkpoint(threads_each)) {
+                for begun in batches
+                    .iter()
+                    .filter_map(|batch| batch.checkpoint(now, threads_each))
+                {
                     next_checkpoint = Instant::now() + CHECKPOINT_EVERY;
                     report(begun)?;
                 }
