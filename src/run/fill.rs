@@ -13,7 +13,6 @@ use crate::plan::{
 use crate::store::journal::Saved;
 use crate::store::{LockedFolder, ResultsFolder};
 use crate::table::{Job, Ledger};
-use crate::words::plural;
 
 /// How a run ended, if it was not stopped.
 #[non_exhaustive]
@@ -232,15 +231,7 @@ pub fn gains(before: Option<&ResultsFolder>, dir: &Path) -> Result<Vec<String>> 
     let before = before.map_or_else(|| Ledger::new(after.problem()), |folder| folder.ledger.clone());
     let old = terms(before.known(), &[]);
     let new = terms(after.known(), &[]);
-    let mut lines = vec![match new.saturating_sub(old) {
-        0 => format!("no new terms yet: the b-file has {old}"),
-        gained => format!(
-            "{}, {} to {new}: the b-file had {old}; {} of them are confirmed",
-            plural(gained as usize, "new term"),
-            old + 1,
-            confirmed_terms(&after, old, &[])
-        ),
-    }];
+    let mut lines = vec![describe_gain(old, new, confirmed_terms(&after, old, &[]))];
     let mut by_engine: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for finding in after.findings().iter().filter(|finding| !before.has(finding.job)) {
         by_engine
@@ -254,4 +245,44 @@ pub fn gains(before: Option<&ResultsFolder>, dir: &Path) -> Result<Vec<String>> 
             .map(|(engine, jobs)| format!("  by {engine}: {}", jobs.join(", "))),
     );
     Ok(lines)
+}
+
+/// A b-file had `old` terms and has `new`. Of those that it gained, so many are confirmed.
+fn describe_gain(old: u64, new: u64, confirmed: u64) -> String {
+    let gained = new.saturating_sub(old);
+    let confirmation = match (gained, confirmed) {
+        (1, 0) => "it is not confirmed".into(),
+        (1, _) => "it is confirmed".into(),
+        (_, 1) => "1 of them is confirmed".into(),
+        _ => format!("{confirmed} of them are confirmed"),
+    };
+    match gained {
+        0 => format!("no new terms yet: the b-file has {old}"),
+        1 => format!("1 new term, number {new}: the b-file had {old}; {confirmation}"),
+        _ => format!(
+            "{gained} new terms, {} to {new}: the b-file had {old}; {confirmation}",
+            old + 1
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_single_term_is_told_in_the_singular() {
+        assert_eq!(
+            describe_gain(553, 554, 1),
+            "1 new term, number 554: the b-file had 553; it is confirmed"
+        );
+        assert_eq!(
+            describe_gain(553, 554, 0),
+            "1 new term, number 554: the b-file had 553; it is not confirmed"
+        );
+        assert_eq!(
+            describe_gain(553, 586, 1),
+            "33 new terms, 554 to 586: the b-file had 553; 1 of them is confirmed"
+        );
+    }
 }

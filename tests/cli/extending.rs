@@ -30,7 +30,7 @@ fn extending_adds_right_terms_and_says_which_and_how_they_were_confirmed() {
         "{summary}"
     );
     assert!(
-        summary.contains("of them are confirmed") && message.contains("To resume"),
+        summary.contains(" confirmed") && message.contains("To resume"),
         "{summary}{message}"
     );
     let line = format!("bfile A186861 --terms {}", after.min(60));
