@@ -27,6 +27,19 @@ fn seconds(micros: impl Iterator<Item = u64>) -> f64 {
     micros.map(|micros| micros as f64 / 1e6).sum()
 }
 
+/// One message for all the damaged lines of a journal, which may be thousands.
+fn describe_damage(path: &Path, lines: &[usize]) -> Option<String> {
+    let damage = match lines {
+        [] => return None,
+        [only] => format!("line {only} is damaged, and is not used; what it held"),
+        [first, .., last] => format!(
+            "each of {} lines between {first} and {last} is damaged, and is not used; what they held",
+            lines.len()
+        ),
+    };
+    Some(format!("{}: {damage} is counted again", path.display()))
+}
+
 /// What could be read of a journal.
 #[derive(Clone)]
 pub(crate) struct Saved {
@@ -51,6 +64,7 @@ impl Saved {
             problems: Vec::new(),
         };
         let mut context = "";
+        let mut damaged_lines = Vec::new();
         for (number, line) in disk::lines(&text) {
             match disk::unseal(context, line) {
                 Some(payload) if context.is_empty() => {
@@ -69,23 +83,20 @@ impl Saved {
                 payload => match (payload.and_then(Record::decode), payload.and_then(Begun::decode)) {
                     (Some(record), _) => saved.records.push(record),
                     (_, Some(begun)) => saved.begun.extend([(begun.unit, begun)]),
-                    (None, None) => {
-                        let fault = if line.ends_with('\n') {
-                            "is damaged, and is not used"
-                        } else {
-                            "was cut short, and is dropped"
-                        };
-                        saved.problems.push(format!(
-                            "{}: line {number} {fault}; what it held is counted again",
-                            saved.path.display()
-                        ));
-                    }
+                    (None, None) if line.ends_with('\n') => damaged_lines.push(number),
+                    (None, None) => saved.problems.push(format!(
+                        "{}: line {number} was cut short, and is dropped; what it held is counted again",
+                        saved.path.display()
+                    )),
                 },
             }
             if saved.header.is_none() {
                 break;
             }
         }
+        saved
+            .problems
+            .extend(describe_damage(&saved.path, &damaged_lines));
         for record in &saved.records {
             saved.begun.remove(&record.unit);
         }

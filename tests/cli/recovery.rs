@@ -119,6 +119,16 @@ fn a_flipped_byte_is_reported_and_never_summed() {
 }
 
 #[test]
+fn many_damaged_lines_get_one_warning() {
+    let scratch = Scratch::new();
+    let (journal, bytes, table) = journalled(&scratch);
+    let damaged = [bytes, b"damaged\n".repeat(500)].concat();
+    let warnings = resume(&scratch, &journal, &damaged, &table);
+    assert_eq!(warnings.matches("is damaged").count(), 1, "{warnings}");
+    assert!(warnings.contains("each of 500 lines"), "{warnings}");
+}
+
+#[test]
 fn a_journal_of_another_piece_layout_or_version_is_never_mixed_in() {
     let scratch = Scratch::new();
     let (journal, bytes, table) = journalled(&scratch);
