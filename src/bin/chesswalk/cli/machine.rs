@@ -43,7 +43,7 @@ impl MachineArgs {
         work: impl FnOnce(Counter, &Stop) -> Result<T>,
     ) -> Result<T> {
         let stop = Stop::default();
-        let progress = Progress::new(quiet);
+        let progress = Progress::new(quiet, self.time_limit);
         let mut counter = Counter::of(problem.clone())
             .stop(stop.clone())
             .longest_unsaved(LONGEST_UNSAVED)

@@ -19,6 +19,7 @@ const STEPS: u64 = 10_000;
 
 pub(super) struct Progress {
     quiet: bool,
+    time_limit: Option<Duration>,
     display: Mutex<Display>,
 }
 
@@ -34,10 +35,11 @@ struct Display {
 }
 
 impl Progress {
-    pub fn new(quiet: bool) -> Self {
+    pub fn new(quiet: bool, time_limit: Option<Duration>) -> Self {
         let now = Instant::now();
         Self {
             quiet,
+            time_limit,
             display: Mutex::new(Display {
                 started: now,
                 job: String::new(),
@@ -68,12 +70,12 @@ impl Progress {
                 jobs,
                 threads,
                 seconds,
-            } => display.tell(&format!(
-                "{}, about {} on {}",
-                plural(jobs, "job"),
-                describe_seconds(seconds),
-                plural(threads, "thread")
-            )),
+            } => {
+                let seconds_allowed = self
+                    .time_limit
+                    .map(|limit| limit.saturating_sub(display.started.elapsed()).as_secs_f64());
+                display.tell(&describe_plan(jobs, threads, seconds, seconds_allowed));
+            }
             Event::Started(job) => display.job = job.into(),
             Event::Finished(job, took) => {
                 if took > FIRST_LINE_AFTER {
@@ -120,6 +122,23 @@ impl Display {
     }
 }
 
+fn describe_plan(jobs: usize, threads: usize, seconds: f64, seconds_allowed: Option<f64>) -> String {
+    let work = format!(
+        "{}, about {} on {}",
+        plural(jobs, "job"),
+        describe_seconds(seconds),
+        plural(threads, "thread")
+    );
+    match seconds_allowed.filter(|&allowed| allowed < seconds) {
+        Some(allowed) => format!(
+            "{work}; the time limit will stop the run in {}, about {:.0}% of the way",
+            describe_seconds(allowed),
+            100.0 * allowed / seconds
+        ),
+        None => work,
+    }
+}
+
 fn new_bar() -> ProgressBar {
     let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let template = if is_plain {
@@ -134,5 +153,23 @@ fn new_bar() -> ProgressBar {
 impl Drop for Display {
     fn drop(&mut self) {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plan_names_the_time_limit_only_if_that_will_cut_it_short() {
+        let hour = 3600.0;
+        assert_eq!(
+            describe_plan(8, 2, 16.0 * hour, Some(8.0 * hour)),
+            "8 jobs, about 16.0 h on 2 threads; the time limit will stop the run in 8.0 h, about 50% of the way"
+        );
+        assert_eq!(
+            describe_plan(1, 2, 3.0 * hour, Some(8.0 * hour)),
+            "1 job, about 3.0 h on 2 threads"
+        );
     }
 }
