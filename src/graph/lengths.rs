@@ -52,6 +52,9 @@ impl Instance {
             }
         };
         let longest = components.iter().map(bound).max().unwrap_or(1).max(1) as u64;
+        if !self.closed && (self.start.is_none() || self.end.is_none()) {
+            return PossibleLengths::up_to(longest);
+        }
         let (levels, period) = self.levels(&components);
         let level = |square: Square| levels[usize::from(square)];
         let offset = match (self.start.and_then(level), self.end.and_then(level)) {

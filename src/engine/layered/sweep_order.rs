@@ -8,7 +8,7 @@ use crate::table::Order;
 
 const GREEDY_STARTS: usize = 6;
 /// A trial of a second reaches the most, and so sweeps in the order that the job will. Two orders from
-/// searches of different lengths can differ tenfold in their work.
+/// searches of different lengths can differ twofold in their work, and tenfold in their price.
 const SHARE_OF_ALLOWANCE: f64 = 0.3;
 const MOST_SECONDS: f64 = 0.3;
 const SECONDS_PER_MOVE: f64 = 4e-9;
