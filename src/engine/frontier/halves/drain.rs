@@ -43,6 +43,7 @@ pub(super) fn drain_all(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packe
     drain_without_avx512(sums, bits, words)
 }
 
+/// AVX2 takes 4% off the closed tours of 8x8, and 2% off the column of 7x7.
 #[allow(unsafe_code)]
 fn drain_without_avx512(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
     #[cfg(target_arch = "x86_64")]
