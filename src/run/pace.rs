@@ -34,6 +34,10 @@ const ENOUGH_SAVED_SECONDS: f64 = 1.0;
 const SWEEP_EFFICIENCY: f64 = 0.9;
 /// A trial that got less than this share of its cores was competing for them.
 const IDLE_SHARE: f64 = 0.8;
+/// The expected pace weighs as much as this share of a run's work, or at most so many predicted seconds.
+/// After a few minutes a night then goes by its measured pace, as `status` does.
+const EXPECTED_PACE_SHARE: f64 = 0.01;
+const EXPECTED_PACE_MOST_SECONDS: f64 = 120.0;
 
 /// What a job will take here.
 pub(super) struct Timing {
@@ -330,8 +334,8 @@ impl Meter {
     pub fn read(&self, under_way: f64, left: f64) -> (f64, f64) {
         let done = self.done + under_way;
         let whole = done + left + 1e-9;
-        // The expected pace counts as a hundredth of the work, so the first units do not swing it.
-        let prior = whole / 100.0;
+        // The expected pace counts as some work done, so the first units do not swing it.
+        let prior = (EXPECTED_PACE_SHARE * whole).min(EXPECTED_PACE_MOST_SECONDS);
         let elapsed = self.stopwatch.as_ref().map_or(Duration::ZERO, Stopwatch::read);
         let pace = (elapsed.as_secs_f64() + prior * self.expected_pace) / (done + prior);
         (done / whole, left * pace)
@@ -347,5 +351,13 @@ mod tests {
         let meter = Meter::new(2);
         std::thread::sleep(Duration::from_millis(5));
         assert_eq!(meter.read(0.0, 10.0), (0.0, 5.0));
+    }
+
+    #[test]
+    fn the_first_minutes_of_a_night_outweigh_the_expected_pace() {
+        let night = 100_000.0;
+        // Twenty minutes of work have taken no time at all.
+        let (_, seconds_left) = Meter::new(1).read(1200.0, night);
+        assert!(seconds_left < 0.1 * night, "{seconds_left}");
     }
 }
