@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about sixteen hours on two cores, in 18 GiB.
+# Makes everything in data/ but the published values: about eighteen hours on two cores, in 18 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
@@ -30,10 +30,9 @@ knight=$data/knight
 "$CHESSWALK" run --out "$knight" --columns 6 --double-check
 "$CHESSWALK" merge --out "$knight" "$data/check"
 rm -r "$data/check"
-"$CHESSWALK" run --out "$knight" --double-check --antidiagonals 32
-"$CHESSWALK" run --out "$knight" --double-check --columns 8 --max-n 26
+"$CHESSWALK" run --out "$knight" --double-check --antidiagonals 33
 # Listing one more cell of row 1 lets the b-file go on into the unfinished antidiagonal.
-"$CHESSWALK" run --out "$knight" --rows 1 --max-k 33
+"$CHESSWALK" run --out "$knight" --rows 1 --max-k 34
 
 # Each sibling array, to the last antidiagonal that one core counts twice in about a minute.
 while read -r piece antidiagonals; do
