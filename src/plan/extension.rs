@@ -263,25 +263,30 @@ pub(super) fn plan(planner: &Planner<'_>, request: &Request, situation: &Situati
     })
 }
 
-/// The antidiagonal that is next after some jobs, with the further jobs that it takes.
+/// The antidiagonal that is next after some jobs, with the further jobs that it takes. With a double-check,
+/// those include the second counts that `done` still lacks.
 pub(crate) fn following_antidiagonal(
     planner: &Planner<'_>,
     ledger: &Ledger,
     double_check: bool,
     done: &[PricedJob],
 ) -> (u64, Result<Vec<PricedJob>>) {
-    let extension = Extension {
+    let known = ledger.known();
+    let first_counts = Extension {
         planner: *planner,
         ledger,
-        double_check,
-        first_new: terms(ledger.known(), done) + 1,
+        double_check: false,
+        first_new: terms(known, done) + 1,
     };
-    let antidiagonal = antidiagonal_after(extension.first_new - 1);
-    let is_new = |priced: &PricedJob| done.iter().all(|earlier| earlier.job != priced.job);
-    (
-        antidiagonal,
-        extension
-            .jobs(antidiagonal)
-            .map(|jobs| jobs.into_iter().filter(is_new).collect()),
-    )
+    let antidiagonal = antidiagonal_after(first_counts.first_new - 1);
+    let further_jobs = first_counts.jobs(antidiagonal).and_then(|more| {
+        let mut jobs = [done, &more].concat();
+        if double_check {
+            let new = first_counts.cells(terms(known, &[]) + 1..=terms(known, &jobs));
+            jobs = with_checks(planner, ledger, &new, &jobs)?;
+        }
+        jobs.retain(|priced| done.iter().all(|earlier| earlier.job != priced.job));
+        Ok(jobs)
+    });
+    (antidiagonal, further_jobs)
 }

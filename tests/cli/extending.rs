@@ -89,9 +89,9 @@ fn a_night_from_the_shipped_results_goes_to_new_terms_and_counts_nothing_that_a_
     let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/data/knight");
     let scratch = Scratch::new();
     scratch.copy(shipped, "night");
-    let jobs = job_names(
-        &scratch.json("plan --extend --double-check --time-limit 12h --threads 2 --memory 4GiB --out night"),
-    );
+    let plan =
+        scratch.json("plan --extend --double-check --time-limit 12h --threads 2 --memory 4GiB --out night");
+    let jobs = job_names(&plan);
     assert!(
         jobs.len() >= 4 && jobs.iter().all(|job| !job.contains("8x8")),
         "{jobs:?}"
@@ -102,6 +102,14 @@ fn a_night_from_the_shipped_results_goes_to_new_terms_and_counts_nothing_that_a_
             "{jobs:?}"
         );
     }
+    // The night ends within an antidiagonal, and the price of its rest includes the second counts.
+    let in_time = plan["jobs_in_time"].as_u64().unwrap() as usize;
+    let rest = &plan["jobs"].as_array().unwrap()[in_time..];
+    let rest_seconds: f64 = rest.iter().map(|job| job["seconds"].as_f64().unwrap()).sum();
+    assert!(
+        plan["next"]["seconds"].as_f64().unwrap() > 0.99 * rest_seconds,
+        "{plan}"
+    );
 }
 
 #[test]
