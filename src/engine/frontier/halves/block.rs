@@ -1,11 +1,11 @@
 //! The weights of the states that share one pattern of degrees.
 //!
-//! Most matchings cannot occur in half a board, so a block lists only those that do. It is one plane
-//! or, for the join, a plane for each number of edges in rising order. A plane is a word with that
-//! number and its own size, then a word for each state: its weight above its rank. Where all
-//! of those fit 32 bits, as most do, the plane is narrow and has two to a word.
+//! Most matchings cannot occur in half a board, so a block lists only those that do. It is a word with
+//! their number, then a word for each state: its weight above its rank. Where all of those fit 32 bits, as
+//! most do, the block is narrow and has two to a word.
 
 use super::ranks::PIECED;
+use super::spares::Spares;
 use crate::engine::frontier::matching::{MAX_POINTS, matchings};
 
 pub(super) type Block = Box<[u64]>;
@@ -34,17 +34,25 @@ pub(super) fn max_weight(points: usize) -> u64 {
     (1 << WEIGHT_BITS.min(64 - rank_bits(points))) - 1
 }
 
-/// In a plane's first word, between its size and its edges, which are at most 2^12.
-const NARROW: u64 = 1 << 15;
+/// In a block's first word, below the number of its states.
+const NARROW: u64 = 1;
 
-/// The states that have one number of edges.
 #[derive(Clone, Copy)]
-pub(super) enum Plane<'a> {
+pub(super) enum States<'a> {
     Narrow(&'a [u32]),
     Wide(&'a [u64]),
 }
 
-impl Plane<'_> {
+impl<'a> States<'a> {
+    #[inline(always)]
+    pub fn of(block: &'a [u64]) -> Self {
+        let words = &block[1..];
+        match block[0] & NARROW {
+            0 => Self::Wide(words),
+            _ => Self::Narrow(&bytemuck::cast_slice(words)[..(block[0] >> 1) as usize]),
+        }
+    }
+
     #[inline(always)]
     pub fn len(self) -> usize {
         match self {
@@ -65,44 +73,39 @@ impl Plane<'_> {
     }
 }
 
-/// One state, of no edges, in one way.
+/// One state, in one way.
 pub(super) fn start() -> Block {
-    let mut block = Vec::new();
-    push_plane(&mut block, 0, &[1]);
-    block.into()
+    of_states(&[1], &mut Spares::default())
 }
 
-/// Adds a plane to a block, unless it has no states. Room is made for just that.
+/// The block of these states. It has no words if there are none.
 #[inline(always)]
-pub(super) fn push_plane(block: &mut Vec<u64>, edges: usize, states: &[u64]) {
+pub(super) fn of_states(states: &[u64], spares: &mut Spares) -> Block {
     if states.is_empty() {
-        return;
+        return Block::default();
     }
-    let header = (states.len() as u64) << 16 | edges as u64;
+    let header = (states.len() as u64) << 1;
     if states.iter().fold(0, |any, word| any | word) > u32::MAX.into() {
-        block.reserve_exact(1 + states.len());
-        block.push(header);
-        return block.extend_from_slice(states);
+        let mut block = spares.take(1 + states.len());
+        block[0] = header;
+        block[1..].copy_from_slice(states);
+        return block;
     }
-    let (pairs, rest) = states.as_chunks();
-    let word = |[a, b]: [u64; 2]| bytemuck::cast::<_, u64>([a as u32, b as u32]);
-    block.reserve_exact(1 + pairs.len() + rest.len());
-    block.push(header | NARROW);
-    block.extend(pairs.iter().map(|&pair| word(pair)));
-    block.extend(rest.iter().map(|&last| word([last, 0])));
+    let mut block = spares.take(1 + states.len().div_ceil(2));
+    block[0] = header | NARROW;
+    for (word, &state) in bytemuck::cast_slice_mut(&mut block[1..]).iter_mut().zip(states) {
+        *word = state as u32;
+    }
+    block
 }
 
-/// Each plane, after its number of edges.
-#[inline(always)]
-pub(super) fn planes(mut block: &[u64]) -> impl Iterator<Item = (usize, Plane<'_>)> {
-    std::iter::from_fn(move || {
-        let header = *block.split_off_first()?;
-        let edges = (header % NARROW) as usize;
-        let states = (header >> 16) as usize;
-        let plane = match header & NARROW {
-            0 => Plane::Wide(block.split_off(..states)?),
-            _ => Plane::Narrow(&bytemuck::cast_slice(block.split_off(..states.div_ceil(2))?)[..states]),
-        };
-        Some((edges, plane))
-    })
+/// For each partner of the first point, the block of the states that have it, on the other points.
+pub(super) fn by_partner(block: &[u64], points: usize, spares: &mut Spares) -> Vec<Block> {
+    let size = matchings(points - 2);
+    let bits = rank_bits(points - 2);
+    let mut parts = vec![Vec::new(); points - 1];
+    States::of(block).for_each(points, |rank, weight| {
+        parts[rank / size].push(weight << bits | (rank % size) as u64);
+    });
+    parts.iter().map(|states| of_states(states, spares)).collect()
 }

@@ -6,7 +6,7 @@ use multiversion::multiversion;
 /// room for so many more than they hold.
 pub(super) const BATCH: usize = 8;
 
-/// How many states a new plane has, and the bitwise or of their weights.
+/// How many states a new block has, and the bitwise or of their weights.
 pub(super) type Packed = (usize, u64);
 
 /// Empties a table in which only some ranks were added to. A rank may be listed more than once.

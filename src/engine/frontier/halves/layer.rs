@@ -11,9 +11,10 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::block::{self, Block, Overflow, planes};
+use super::block::{self, Block, Overflow, States};
 use super::cut::Cut;
 use super::lengths;
+use super::spares::Spares;
 use super::step::{Pattern, Step};
 use super::sum::{Adder, Term};
 use crate::engine::frontier::matching::Rewiring;
@@ -72,6 +73,31 @@ pub(super) fn bytes(blocks: &[(Pattern, Block)]) -> isize {
         .sum::<usize>() as isize
 }
 
+/// Runs of blocks that are each a short task for a thread. Neighbours of one `group` stay together.
+pub(super) fn chunks(
+    mut blocks: &mut [(Pattern, Block)],
+    group: impl Fn(Pattern) -> u64,
+) -> Vec<&mut [(Pattern, Block)]> {
+    const MOST_BLOCKS: usize = 512;
+    const MOST_WORDS: usize = 1 << 15;
+    let mut chunks = Vec::new();
+    while !blocks.is_empty() {
+        let mut words = 0;
+        let mut len = 0;
+        while len < blocks.len().min(MOST_BLOCKS) && words < MOST_WORDS {
+            words += blocks[len].1.len();
+            len += 1;
+        }
+        let last = group(blocks[len - 1].0);
+        len += blocks[len..]
+            .iter()
+            .take_while(|&&(pattern, _)| group(pattern) == last)
+            .count();
+        chunks.extend(blocks.split_off_mut(..len));
+    }
+    chunks
+}
+
 /// The next layer. `room` is the memory that is free, and is kept up to date.
 pub(super) fn advance(
     mut layer: Layer,
@@ -81,38 +107,48 @@ pub(super) fn advance(
     room: &AtomicIsize,
     control: &Control<'_>,
 ) -> Result<Layer, Halt> {
-    const BLOCKS_AT_ONCE: usize = 512;
-    let group = |(pattern, _): &(Pattern, Block)| pattern.without(step.touched()).key();
-    layer.par_sort_unstable_by_key(group);
-    let mut chunks = Vec::new();
-    let mut rest = &mut layer[..];
-    while !rest.is_empty() {
-        let last = group(&rest[BLOCKS_AT_ONCE.min(rest.len() - 1)]);
-        let len = rest.partition_point(|entry| group(entry) <= last);
-        chunks.extend(rest.split_off_mut(..len));
-    }
-    let advanced = chunks.into_par_iter().with_max_len(4).map(|chunk| {
-        thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-        let mut next = Vec::new();
-        for old in chunk.chunk_by_mut(|a, b| group(a) == group(b)) {
-            control.check()?;
-            let freed = bytes(old);
-            let start = next.len();
-            SCRATCH.with_borrow_mut(|scratch| advance_group(old, step, cut, weights, scratch, &mut next))?;
-            old.iter_mut().for_each(|(_, block)| *block = Block::default());
-            let growth = bytes(&next[start..]) - freed;
-            if room.fetch_sub(growth, Relaxed) < growth {
-                return Err(Halt::Full);
+    /// The threads would wait for each other if each small group changed `room`.
+    const UNRECORDED_BYTES: isize = 1 << 15;
+    let group = |pattern: Pattern| pattern.without(step.touched()).key();
+    layer.par_sort_unstable_by_key(|&(pattern, _)| group(pattern));
+    let advanced = chunks(&mut layer, group)
+        .into_par_iter()
+        .with_max_len(4)
+        .map(|chunk| {
+            thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+            let mut next = Vec::new();
+            // Reading from every block at once overlaps the waits for memory.
+            let read = |any, (_, block): &(Pattern, Block)| any | block[0] | block[block.len() / 2];
+            std::hint::black_box(chunk.iter().fold(0, read));
+            let mut growth = 0;
+            for old in chunk.chunk_by_mut(|a, b| group(a.0) == group(b.0)) {
+                control.check()?;
+                let freed = bytes(old);
+                let start = next.len();
+                SCRATCH
+                    .with_borrow_mut(|scratch| advance_group(old, step, cut, weights, scratch, &mut next))?;
+                growth += bytes(&next[start..]) - freed;
+                if growth.abs() > UNRECORDED_BYTES {
+                    take_room(room, std::mem::take(&mut growth))?;
+                }
             }
-        }
-        next.shrink_to_fit();
-        Ok(next)
-    });
+            take_room(room, growth)?;
+            next.shrink_to_fit();
+            Ok(next)
+        });
     let advanced = advanced.collect::<Result<Vec<_>, Halt>>()?;
     layer.clear();
     layer.reserve_exact(advanced.iter().map(Vec::len).sum());
     advanced.into_iter().for_each(|blocks| layer.extend(blocks));
     Ok(layer)
+}
+
+fn take_room(room: &AtomicIsize, bytes: isize) -> Result<(), Halt> {
+    if room.fetch_sub(bytes, Relaxed) < bytes {
+        Err(Halt::Full)
+    } else {
+        Ok(())
+    }
 }
 
 /// A way from an old block of a group to a new pattern.
@@ -129,12 +165,14 @@ struct Way {
 #[derive(Default)]
 struct Scratch {
     ways: Vec<Way>,
-    /// The last way to each new pattern, counting from 1.
-    last_ways: FxHashMap<Pattern, u32>,
+    /// The last way to each new pattern, counting from 1. Emptying a map takes as long as the most that it has
+    /// held, so there is one for each power of two in the size of a group.
+    last_ways: [FxHashMap<Pattern, u32>; u32::BITS as usize],
     /// The old blocks that become new ones unchanged, each before its new pattern.
     kept: Vec<(u32, Pattern)>,
     adder: Adder,
     lengths_adder: lengths::Adder,
+    spares: Spares,
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -152,15 +190,11 @@ fn advance_group(
         kept,
         adder,
         lengths_adder,
+        spares,
     } = scratch;
+    let last_ways = &mut last_ways[group.len().ilog2() as usize];
     ways.clear();
     kept.clear();
-    // Reading from every block at once overlaps the waits for memory.
-    std::hint::black_box(
-        group
-            .iter()
-            .fold(0, |any, (_, block)| any | block[0] | block[block.len() / 2]),
-    );
     for (old, &(pattern, _)) in (0..).zip(&*group) {
         let mut offer = |new: Option<Pattern>, link, taken: Places, factor| {
             if let Some(new) = new.and_then(|new| step.admit(new)) {
@@ -232,14 +266,10 @@ fn advance_group(
             }
             None => {
                 plain.clear();
-                plain.extend(
-                    terms
-                        .iter()
-                        .filter_map(|term| Some(term.on(planes(term.block).next()?.1))),
-                );
-                adder.sum(&plain, pattern.points(), weights.modulus)?
+                plain.extend(terms.iter().map(|term| term.on(States::of(term.block))));
+                adder.sum(&plain, pattern.points(), weights.modulus, spares)?
             }
-            Some(Some(most)) => lengths_adder.sum(&terms, pattern.points(), most, weights.modulus)?,
+            Some(Some(most)) => lengths_adder.sum(&terms, pattern.points(), most, weights.modulus, spares)?,
             Some(None) => continue,
         };
         if !block.is_empty() {
@@ -250,11 +280,14 @@ fn advance_group(
     kept.sort_unstable_by_key(|&(old, _)| old);
     for same in kept.chunk_by(|a, b| a.0 == b.0) {
         let block = std::mem::take(&mut group[same[0].0 as usize].1);
-        next.extend(
-            same.iter()
-                .map(|&(_, pattern)| pattern)
-                .zip(std::iter::repeat_n(block, same.len())),
-        );
+        let copies = same[1..]
+            .iter()
+            .map(|&(_, pattern)| (pattern, spares.copy_of(&block)));
+        next.extend(copies);
+        next.push((same[0].1, block));
+    }
+    for (_, block) in group {
+        spares.give(std::mem::take(block));
     }
     Ok(())
 }

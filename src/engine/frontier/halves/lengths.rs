@@ -6,28 +6,28 @@
 //! ```
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use multiversion::multiversion;
 
-use super::block::{self, Block, Overflow, max_weight, rank_bits};
+use super::block::{Block, Overflow, max_weight};
 use super::digit::{Digit, digit_bytes, with_digit};
-use super::ranks::{self, PIECED};
+use super::ranks;
+use super::rows::{LANES, add_rows, bitwise_or, move_rows};
+use super::slots::Slots;
+use super::spares::Spares;
 use super::sum::Term;
 use crate::engine::frontier::matching::matchings;
 
-/// Windows are whole vectors of this many lanes.
-const LANES: usize = 4;
 /// The ranks of this many points fit 32 bits.
 pub(super) const MOST_POINTS: usize = 20;
 
 #[derive(Clone, Copy)]
-struct View<'a> {
+pub(super) struct View<'a> {
     /// The fewest edges.
-    first: usize,
-    window: usize,
+    pub first: usize,
+    pub window: usize,
     /// Every weight fits this many.
-    bits: u32,
-    ranks: &'a [u32],
-    digits: &'a [u64],
+    pub bits: u32,
+    pub ranks: &'a [u32],
+    pub digits: &'a [u64],
 }
 
 impl<'a> View<'a> {
@@ -37,7 +37,7 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    fn of(block: &'a [u64]) -> Self {
+    pub fn of(block: &'a [u64]) -> Self {
         let fields = block[0] as u32 as usize;
         let states = (block[0] >> 32) as usize;
         let (ranks, digits) = block[1..].split_at(states.div_ceil(2));
@@ -49,6 +49,23 @@ impl<'a> View<'a> {
             ranks,
             digits,
         }
+    }
+
+    /// A sum over the states has up to this many bits more than its largest term.
+    pub fn bits_of_states(self) -> u32 {
+        self.ranks.len().next_power_of_two().ilog2()
+    }
+
+    /// Writes each state's weights from `first_lane` on to the row of its rank, as far as both go.
+    pub fn copy_lanes<const N: usize>(self, first_lane: usize, rows: &mut [[u64; N]]) {
+        with_digit!(digit_bytes(self.bits), D => {
+            for (&rank, digits) in self.ranks.iter().zip(cast_slice::<_, D>(self.digits).chunks(self.window)) {
+                let vectors = digits[first_lane..].as_chunks::<LANES>().0;
+                for (lanes, vector) in rows[rank as usize].as_chunks_mut::<LANES>().0.iter_mut().zip(vectors) {
+                    *lanes = vector.map(Digit::widen);
+                }
+            }
+        });
     }
 }
 
@@ -62,42 +79,59 @@ pub(super) fn start() -> Block {
     .into()
 }
 
-/// The same weights as a block of planes.
-pub(super) fn to_planes(block: &[u64], points: usize) -> Block {
+/// For each partner of the first point, the block of the states that have it, on the other points.
+pub(super) fn by_partner(block: &[u64], points: usize, spares: &mut Spares) -> Vec<Block> {
     let view = View::of(block);
-    let mut words = Vec::new();
-    let mut plane = vec![0; view.ranks.len()];
-    for lane in 0..view.window {
-        let mut len = 0;
-        with_digit!(digit_bytes(view.bits), D => {
-            for (&rank, digits) in view.ranks.iter().zip(cast_slice::<_, D>(view.digits).chunks(view.window)) {
-                let weight = digits[lane].widen();
-                plane[len] = weight << rank_bits(points) | u64::from(rank);
-                len += usize::from(weight != 0);
-            }
-        });
-        block::push_plane(&mut words, view.first + lane, &plane[..len]);
+    let size = matchings(points - 2) as u32;
+    let row_bytes = view.window * digit_bytes(view.bits);
+    let mut parts = vec![(Vec::new(), Vec::new()); points - 1];
+    for (rank, row) in view
+        .ranks
+        .iter()
+        .zip(cast_slice::<_, u8>(view.digits).chunks(row_bytes))
+    {
+        let (ranks, rows) = &mut parts[(rank / size) as usize];
+        ranks.push(rank % size);
+        rows.extend_from_slice(row);
     }
-    words.into()
+    let block_of = |(ranks, rows): (Vec<u32>, Vec<u8>)| {
+        if ranks.is_empty() {
+            return Block::default();
+        }
+        let mut block = new_block(view.first, view.window, view.bits, &ranks, spares);
+        cast_slice_mut(digits_of(&mut block))[..rows.len()].copy_from_slice(&rows);
+        block
+    };
+    parts.into_iter().map(block_of).collect()
+}
+
+/// A block of these states, whose digits have yet to be written.
+#[inline(always)]
+fn new_block(first: usize, window: usize, bits: u32, ranks: &[u32], spares: &mut Spares) -> Block {
+    let states = ranks.len();
+    let mut block = spares.take(1 + states.div_ceil(2) + (states * window * digit_bytes(bits)).div_ceil(8));
+    block[0] = View::header(first, window, bits, states);
+    cast_slice_mut(&mut block[1..])[..states].copy_from_slice(ranks);
+    block
+}
+
+#[inline(always)]
+fn digits_of(block: &mut [u64]) -> &mut [u64] {
+    let start = block.len() - View::of(block).digits.len();
+    &mut block[start..]
 }
 
 /// Working memory for sums of blocks.
 #[derive(Default)]
 pub(super) struct Adder {
-    /// A row of lanes for each slot, all zero between blocks.
+    slots: Slots,
+    /// A row of lanes for each slot, and one more for the dropped states. All zero between blocks.
     sums: Vec<u64>,
-    /// Whether each slot was added to.
-    seen: Vec<u8>,
-    /// The slot of each old state of each term. It is the new rank, where those are few.
-    slots: Vec<u32>,
-    /// Otherwise the new ranks that occur, by slot.
-    occurring: Vec<u32>,
-    live: Vec<u32>,
     any: Vec<u64>,
 }
 
 impl Adder {
-    /// The sum of terms that all lead to `points` points, without the lengths past `most_edges`.
+    /// The sum of terms that all lead to `points` points. Lengths past `most_edges` may be left out.
     #[inline(always)]
     pub fn sum(
         &mut self,
@@ -105,107 +139,55 @@ impl Adder {
         points: usize,
         most_edges: usize,
         modulus: Option<u64>,
+        spares: &mut Spares,
     ) -> Result<Block, Overflow> {
-        // No sum is larger than `largest`. That fits a word, as the sums of planes do.
+        assert!(
+            points <= MOST_POINTS,
+            "the planner keeps such a frontier narrower"
+        );
+        if let [term] = terms
+            && let Some(block) = relabelled(term, points, most_edges, spares)
+        {
+            return Ok(block);
+        }
+        // No sum is larger than `largest`. That fits a word, as the sums of plain blocks do.
         let mut first = usize::MAX;
         let mut end = 0;
         let mut largest = 0_u64;
         for (view, term) in terms.iter().map(|term| (View::of(term.block), term)) {
             first = first.min(view.first + term.edges);
             end = end.max(view.first + view.window + term.edges);
-            largest += (if term.points > points {
-                points.max(1) as u64
-            } else {
-                1
-            }) << view.bits;
+            let addends = if term.points > points { points.max(1) } else { 1 };
+            largest += (addends as u64) << view.bits;
         }
         if first > most_edges {
             return Ok(Block::default());
         }
-        assert!(
-            points <= MOST_POINTS,
-            "the planner keeps such a frontier narrower"
-        );
-        let dropped = self.find_slots(terms, points);
+        let old_ranks = terms.iter().map(|term| term.on(View::of(term.block).ranks));
+        self.slots.assign(old_ranks, points);
         // A trimmed window is rounded up again, so a row has lanes to spare.
         let rows = Rows {
             first,
             stride: (end - first + LANES - 1).next_multiple_of(2 * LANES),
-            dropped,
+            lengths: (end - first).min(most_edges + 1 - first),
         };
-        let lengths = (end - first).min(most_edges + 1 - first);
         if largest <= u32::MAX.into() {
             self.add::<u32>(terms, rows);
-            self.pack::<u32>(rows, lengths, points, modulus)
+            self.pack::<u32>(rows, points, modulus, spares)
         } else {
             self.add::<u64>(terms, rows);
-            self.pack::<u64>(rows, lengths, points, modulus)
+            self.pack::<u64>(rows, points, modulus, spares)
         }
-    }
-
-    /// Fills `slots` and `live`, and returns the slot of the dropped states, which is the last.
-    #[inline(always)]
-    fn find_slots(&mut self, terms: &[Term<&[u64]>], points: usize) -> usize {
-        self.slots.clear();
-        for &Term {
-            block,
-            points: old_points,
-            rewiring,
-            ..
-        } in terms
-        {
-            let old = View::of(block).ranks;
-            let len = self.slots.len();
-            self.slots.resize(len + old.len(), 0);
-            ranks::rewire(rewiring, old_points, old, !0, &mut self.slots[len..]);
-        }
-        self.occurring.clear();
-        self.live.clear();
-        if matchings(points) > 64 * self.slots.len() || points >= PIECED {
-            self.occurring.extend(
-                self.slots
-                    .iter()
-                    .filter(|&&rank| (rank as usize) < matchings(points)),
-            );
-            self.occurring.sort_unstable();
-            self.occurring.dedup();
-            self.slots
-                .iter_mut()
-                .for_each(|rank| *rank = self.occurring.partition_point(|other| other < rank) as u32);
-            self.live.extend(0..self.occurring.len() as u32);
-            return self.occurring.len();
-        }
-        let dropped = matchings(points);
-        self.seen.resize(self.seen.len().max(dropped + 8), 0);
-        let seen = &mut self.seen[..dropped + 8];
-        let (batches, rest) = self.slots.as_chunks::<8>();
-        batches
-            .iter()
-            .for_each(|&batch| batch.into_iter().for_each(|slot| seen[slot as usize] = 1));
-        rest.iter().for_each(|&slot| seen[slot as usize] = 1);
-        seen[dropped] = 0;
-        self.live.resize(self.slots.len().min(dropped) + 8, 0);
-        let mut len = 0;
-        for (at, flags) in (0..).step_by(8).zip(seen.as_chunks_mut::<8>().0) {
-            let flags = u64::from_le_bytes(std::mem::take(flags));
-            let room = &mut self.live[len..len + 8];
-            // Each byte of the product counts the flags up to its own.
-            let counts = flags.wrapping_mul(0x0101_0101_0101_0101);
-            if flags != 0 {
-                (0..8).for_each(|i| room[(counts << 8 >> (8 * i)) as usize % 8] = at + i);
-            }
-            len += (counts >> 56) as usize;
-        }
-        self.live.truncate(len);
-        dropped
     }
 
     #[inline(always)]
     fn add<S: Digit>(&mut self, terms: &[Term<&[u64]>], rows: Rows) {
-        let words = ((rows.dropped + 1) * rows.stride * size_of::<S>()).div_ceil(8);
+        let stride = rows.stride;
+        let dropped = self.slots.ranks().len();
+        let words = ((dropped + 1) * stride * size_of::<S>()).div_ceil(8);
         self.sums.resize(self.sums.len().max(words), 0);
         let sums = cast_slice_mut::<_, S>(&mut self.sums[..words]);
-        let mut slots = &self.slots[..];
+        let mut slots = self.slots.of_old_states();
         for term in terms {
             let view = View::of(term.block);
             let own = slots
@@ -215,42 +197,41 @@ impl Adder {
             with_digit!(digit_bytes(view.bits), D => {
                 let digits = cast_slice::<_, D>(view.digits);
                 match view.window {
-                    4 => add_rows::<D, S, 4>(digits, 4, own, shifted, rows),
-                    8 => add_rows::<D, S, 8>(digits, 8, own, shifted, rows),
-                    12 => add_rows::<D, S, 12>(digits, 12, own, shifted, rows),
-                    16 => add_rows::<D, S, 16>(digits, 16, own, shifted, rows),
-                    20 => add_rows::<D, S, 20>(digits, 20, own, shifted, rows),
-                    window => add_rows::<D, S, LANES>(digits, window, own, shifted, rows),
+                    4 => add_rows::<D, S, 4>(digits, 4, own, shifted, stride),
+                    8 => add_rows::<D, S, 8>(digits, 8, own, shifted, stride),
+                    12 => add_rows::<D, S, 12>(digits, 12, own, shifted, stride),
+                    16 => add_rows::<D, S, 16>(digits, 16, own, shifted, stride),
+                    20 => add_rows::<D, S, 20>(digits, 20, own, shifted, stride),
+                    window => add_rows::<D, S, LANES>(digits, window, own, shifted, stride),
                 }
             });
-            sums[rows.dropped * rows.stride..][..rows.stride].fill(S::default());
         }
+        sums[dropped * stride..].fill(S::default());
     }
 
-    /// Moves the first `lengths` lanes of the sums to a block, which is as narrow as they allow.
+    /// Moves the sums to a block, which is as narrow as they allow.
     #[inline(always)]
     fn pack<S: Digit>(
         &mut self,
-        rows: Rows,
-        lengths: usize,
+        Rows {
+            first,
+            stride,
+            lengths,
+        }: Rows,
         points: usize,
         modulus: Option<u64>,
+        spares: &mut Spares,
     ) -> Result<Block, Overflow> {
-        let sums = cast_slice_mut::<_, S>(&mut self.sums);
-        let stride = rows.stride;
-        self.any.clear();
-        self.any.resize(stride, 0);
-        let any = &mut cast_slice_mut::<_, S>(&mut self.any)[..stride];
+        let new_ranks = self.slots.ranks();
+        let states = new_ranks.len();
+        let sums = &mut cast_slice_mut::<_, S>(&mut self.sums)[..states * stride];
         if let Some(modulus) = modulus {
-            for &slot in &self.live {
-                sums[slot as usize * stride..][..stride]
-                    .iter_mut()
-                    .for_each(|sum| *sum = S::narrow(sum.widen() % modulus));
-            }
+            sums.iter_mut()
+                .for_each(|sum| *sum = S::narrow(sum.widen() % modulus));
         }
-        for (at, any) in any.as_chunks_mut::<{ 2 * LANES }>().0.iter_mut().enumerate() {
-            *any = bitwise_or(&sums[2 * LANES * at..], &self.live, stride);
-        }
+        self.any.resize(self.any.len().max(stride), 0);
+        let any = &mut cast_slice_mut::<_, S>(&mut self.any)[..stride];
+        bitwise_or(sums, any);
         let is_used = |any: &S| any.widen() != 0;
         let low = any[..lengths].iter().position(is_used).unwrap_or(0);
         let used = any[..lengths]
@@ -261,35 +242,50 @@ impl Adder {
         let largest = any[low..low + used]
             .iter()
             .fold(0, |largest, any| largest | any.widen());
-        let overshoots = any[low + used..low + window].iter().any(is_used);
-        let bits = largest.max(1).ilog2() + 1;
-        let states = self.live.len();
-        let rank_words = self.live.len().div_ceil(2);
-        let mut block = vec![0; 1 + rank_words + (states * window * digit_bytes(bits)).div_ceil(8)];
-        block[0] = View::header(rows.first + low, window, bits.min(63), states);
-        let (ranks, digits) = block[1..].split_at_mut(rank_words);
-        for (rank, &slot) in cast_slice_mut(ranks).iter_mut().zip(&self.live) {
-            *rank = self.occurring.get(slot as usize).copied().unwrap_or(slot);
+        if largest == 0 || largest > max_weight(points) {
+            sums.fill(S::default());
+            return if largest == 0 {
+                Ok(Block::default())
+            } else {
+                Err(Overflow)
+            };
         }
+        let overshoots = any[low + used..low + window].iter().any(is_used);
+        let bits = largest.ilog2() + 1;
+        let mut block = new_block(first + low, window, bits, new_ranks, spares);
         with_digit!(digit_bytes(bits), D => {
-            let digits = cast_slice_mut::<_, D>(digits);
+            let digits = cast_slice_mut::<_, D>(digits_of(&mut block));
             match window {
-                8 => move_rows::<S, D, 8>(sums, &self.live, (stride, low, window), digits),
-                12 => move_rows::<S, D, 12>(sums, &self.live, (stride, low, window), digits),
-                16 => move_rows::<S, D, 16>(sums, &self.live, (stride, low, window), digits),
-                20 => move_rows::<S, D, 20>(sums, &self.live, (stride, low, window), digits),
-                _ => move_rows::<S, D, LANES>(sums, &self.live, (stride, low, window), digits),
+                8 => move_rows::<S, D, 8>(sums, stride, low..low + window, digits),
+                12 => move_rows::<S, D, 12>(sums, stride, low..low + window, digits),
+                16 => move_rows::<S, D, 16>(sums, stride, low..low + window, digits),
+                20 => move_rows::<S, D, 20>(sums, stride, low..low + window, digits),
+                _ => move_rows::<S, D, LANES>(sums, stride, low..low + window, digits),
             }
             if overshoots {
                 digits.chunks_exact_mut(window).for_each(|digits| digits[used..].fill(0));
             }
         });
-        match largest {
-            0 => Ok(Block::default()),
-            _ if largest > max_weight(points) => Err(Overflow),
-            _ => Ok(block.into()),
-        }
+        Ok(block)
     }
+}
+
+/// A lone term's block with its new ranks, if the weights can stay as they are. Only a join can bring two states
+/// together, or drop one.
+#[inline(always)]
+fn relabelled(term: &Term<&[u64]>, points: usize, most_edges: usize, spares: &mut Spares) -> Option<Block> {
+    let view = View::of(term.block);
+    let first = view.first + term.edges;
+    let needs_trimming = first + view.window - LANES > most_edges;
+    if term.points > points || needs_trimming || max_weight(points) >> (view.bits - 1) == 0 {
+        return None;
+    }
+    let states = view.ranks.len();
+    let mut block = spares.copy_of(term.block);
+    block[0] = View::header(first, view.window, view.bits, states);
+    let new_ranks = &mut cast_slice_mut(&mut block[1..])[..states];
+    ranks::rewire(term.rewiring, term.points, view.ranks, !0, new_ranks);
+    Some(block)
 }
 
 /// How the sums are laid out.
@@ -298,95 +294,20 @@ struct Rows {
     /// The edges that the first lane stands for.
     first: usize,
     stride: usize,
-    dropped: usize,
+    /// The lanes that are wanted.
+    lengths: usize,
 }
 
-/// Adds each state's digits to the row of its slot, `N` lanes at a time.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn add_rows<D: Digit, S: Digit, const N: usize>(
-    digits: &[D],
-    window: usize,
-    slots: &[u32],
-    sums: &mut [S],
-    rows: Rows,
-) {
-    let window = if N > LANES { N } else { window };
-    // A load may wait for the addresses of all earlier stores, so four slots are read ahead.
-    let (fours, rest) = slots.as_chunks::<4>();
-    for (&[a, b, c, d], digits) in fours.iter().zip(digits.chunks_exact(4 * window)) {
-        add_row::<D, S, N>(&digits[..window], &mut sums[a as usize * rows.stride..]);
-        add_row::<D, S, N>(&digits[window..2 * window], &mut sums[b as usize * rows.stride..]);
-        add_row::<D, S, N>(
-            &digits[2 * window..3 * window],
-            &mut sums[c as usize * rows.stride..],
-        );
-        add_row::<D, S, N>(&digits[3 * window..], &mut sums[d as usize * rows.stride..]);
-    }
-    for (&slot, digits) in rest
-        .iter()
-        .zip(digits[4 * fours.len() * window..].chunks_exact(window))
-    {
-        add_row::<D, S, N>(digits, &mut sums[slot as usize * rows.stride..]);
-    }
-}
-
-#[inline(always)]
-fn add_row<D: Digit, S: Digit, const N: usize>(digits: &[D], row: &mut [S]) {
-    for (sums, digits) in row[..digits.len()]
-        .as_chunks_mut::<N>()
-        .0
-        .iter_mut()
-        .zip(digits.as_chunks::<N>().0)
-    {
-        let mut new = *sums;
-        let digits = *digits;
-        for lane in 0..N {
-            // Only the sums of the dropped states can wrap.
-            new[lane] = new[lane].plus(S::narrow(digits[lane].widen()));
+/// Every matching, each with these weights.
+#[cfg(test)]
+pub(super) fn full_block(points: usize, first: usize, weights: &[u64]) -> Block {
+    let bits = weights.iter().max().unwrap().ilog2() + 1;
+    let ranks = Vec::from_iter(0..matchings(points) as u32);
+    let mut block = new_block(first, weights.len(), bits, &ranks, &mut Spares::default());
+    with_digit!(digit_bytes(bits), D => {
+        for (digit, &weight) in cast_slice_mut(digits_of(&mut block)).iter_mut().zip(weights.iter().cycle()) {
+            *digit = D::narrow(weight);
         }
-        *sums = new;
-    }
-}
-
-/// Over the rows of some slots, of the first lanes.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn bitwise_or<S: Digit>(sums: &[S], slots: &[u32], stride: usize) -> [S; 2 * LANES] {
-    let mut any = [S::default(); 2 * LANES];
-    for &slot in slots {
-        let row: &[S; 2 * LANES] = sums[slot as usize * stride..]
-            .first_chunk()
-            .expect("rows are whole");
-        for lane in 0..2 * LANES {
-            any[lane] = any[lane] | row[lane];
-        }
-    }
-    any
-}
-
-/// Moves a window of each slot's row to the digits, `N` lanes at a time, and clears the row.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn move_rows<S: Digit, D: Digit, const N: usize>(
-    sums: &mut [S],
-    slots: &[u32],
-    shape: (usize, usize, usize),
-    digits: &mut [D],
-) {
-    let stride = shape.0;
-    let low = shape.1;
-    let window = if N > LANES { N } else { shape.2 };
-    for (at, &slot) in slots.iter().enumerate() {
-        let row = &mut sums[slot as usize * stride..][..stride];
-        let chunks = digits[at * window..][..window].as_chunks_mut::<N>().0;
-        for (digits, &sums) in chunks.iter_mut().zip(row[low..low + window].as_chunks::<N>().0) {
-            let mut narrow = [D::default(); N];
-            for lane in 0..N {
-                narrow[lane] = D::narrow(sums[lane].widen());
-            }
-            *digits = narrow;
-        }
-        // Rows are too short to be worth a call to `memset`, which this would otherwise become.
-        for lanes in row.as_chunks_mut::<{ 2 * LANES }>().0 {
-            *std::hint::black_box(lanes) = [S::default(); 2 * LANES];
-        }
-    }
+    });
+    block
 }

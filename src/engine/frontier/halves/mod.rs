@@ -7,7 +7,8 @@
 //!
 //! `cycles` states the problem, `separator` and `order` choose a `cut` by the costs of `model` and `overflow`, and
 //! `plan` divides the work. `unit` keeps the list of slices to count, and `fit` fits each into memory.
-//! `slice` carries each `layer` across by the rules of `step`, as a `sum` of `block`s or of `lengths`, and `meet` joins the last two.
+//! `slice` carries each `layer` across by the rules of `step`, as a `sum` of `block`s or, with `slots` and `rows`, of
+//! `lengths`. `meet` joins the last two, by a `transform` and inner `products`.
 
 mod block;
 mod choice;
@@ -23,12 +24,17 @@ mod model;
 mod order;
 mod overflow;
 mod plan;
+mod products;
 mod ranks;
+mod rows;
 mod schedule;
 mod separator;
 mod slice;
+mod slots;
+mod spares;
 mod step;
 mod sum;
+mod transform;
 mod unit;
 
 use num_bigint::BigUint;

@@ -188,7 +188,7 @@ impl Schedule<'_> {
             (true, true) => (3.2, 0.32),
             (true, false) => (2.2, 0.16),
         };
-        // Most blocks of one plane are narrow.
+        // Most blocks without lengths are narrow.
         let (word_time, word_bytes) = if most_edges.is_some() {
             (1.4, 9.0)
         } else {
@@ -251,9 +251,9 @@ impl Schedule<'_> {
             let patterns = product.patterns().max(1.0);
             let room = full * (bound * patterns).sqrt();
             let mut states = power(lesser(ways.sqrt(), room.sqrt()), 2).min(bound);
-            let mut planes = 1.0;
+            let mut lengths = 1.0;
             if let Some(most) = most_edges {
-                planes = (0.27 * turn as f64).clamp(1.0, 1.0 + most as f64 / 4.0);
+                lengths = (0.27 * turn as f64).clamp(1.0, 1.0 + most as f64 / 4.0);
                 // Short walks have few states however wide the frontier is.
                 let choose = |subsets: f64, k| subsets * (0.6 * edges as f64 / k as f64).max(1.0);
                 states = states.min((1..=most.min(edges).min(64)).fold(1.0, choose));
@@ -261,7 +261,7 @@ impl Schedule<'_> {
             let blocks = lesser(states, balanced * patterns);
             let largeness = (states / blocks / LARGE_BLOCK).max(1.0);
             // Lanes take less room and time than words of their own.
-            let words = (largeness * states + blocks) * (1.0 + 0.55 * (planes - 1.0));
+            let words = (largeness * states + blocks) * (1.0 + 0.55 * (lengths - 1.0));
 
             places |= (0..)
                 .zip(&last_turns)

@@ -35,21 +35,37 @@ pub(super) fn rewire<W: Copy + Into<u64>>(
         }
     } else if points <= TABULATED {
         let table = table(rewiring, points);
-        for (new, &old) in pairs {
-            *new = dropped.min(table[(old.into() as u32 & mask) as usize]);
-        }
+        in_batches(old, new, dropped, |word| table[(word & mask) as usize]);
     } else if points < PIECED || points == PIECED && !matches!(rewiring, Rewiring::Move(_, 0)) {
         let pieces = pieces(rewiring, points);
-        for (new, &old) in pairs {
+        in_batches(old, new, dropped, |word| {
             // The second mask changes nothing, but lets the compiler divide by one multiplication.
-            let rank = old.into() as u32 & mask & (matchings(PIECED).next_power_of_two() as u32 - 1);
+            let rank = word & mask & (matchings(PIECED).next_power_of_two() as u32 - 1);
             let Piece { shift, ranks } = pieces[(rank / PIECE as u32) as usize];
-            *new = dropped.min(shift + ranks[(rank % PIECE as u32) as usize]);
-        }
+            shift + ranks[(rank % PIECE as u32) as usize]
+        });
     } else {
         for (new, &old) in pairs {
             *new = apply(rewiring, points, (old.into() as u32 & mask) as usize) as u32;
         }
+    }
+}
+
+/// A load may wait for the addresses of all earlier stores, so a batch of ranks is found and then stored.
+#[inline(always)]
+fn in_batches<W: Copy + Into<u64>>(old: &[W], new: &mut [u32], dropped: u32, find: impl Fn(u32) -> u32) {
+    const BATCH: usize = 8;
+    let (old_batches, old_rest) = old.as_chunks::<BATCH>();
+    let (new_batches, new_rest) = new.as_chunks_mut::<BATCH>();
+    for (new, old) in new_batches.iter_mut().zip(old_batches) {
+        let mut ranks = [0; BATCH];
+        for at in 0..BATCH {
+            ranks[at] = find(old[at].into() as u32);
+        }
+        *new = ranks.map(|rank| rank.min(dropped));
+    }
+    for (new, &old) in new_rest.iter_mut().zip(old_rest) {
+        *new = find(old.into() as u32).min(dropped);
     }
 }
 

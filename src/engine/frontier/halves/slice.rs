@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::cut::{Degree, Pin, Site, degree_at};
 use super::fit::{Gathering, Way};
 use super::layer::{self, Halt, Layer, Weights};
-use super::meet::{add, join};
+use super::meet::{add, join, no_cycles};
 use super::schedule::Schedule;
 use super::step::{Pattern, Step};
 use crate::engine::Control;
@@ -76,7 +76,7 @@ impl<'a> Slice<'a> {
             memory: memory as isize,
             room: AtomicIsize::new(memory as isize),
             control,
-            sums: vec![0; weights.most_edges.unwrap_or(0) + 1],
+            sums: no_cycles(weights),
             done: 0.0,
             peak_bytes: 0,
         }

@@ -5,9 +5,10 @@
 
 use multiversion::multiversion;
 
-use super::block::{Block, Overflow, Plane, max_weight, push_plane, rank_bits};
+use super::block::{Block, Overflow, States, max_weight, of_states, rank_bits};
 use super::drain::{BATCH, Packed, drain_all, drain_some, pack};
 use super::ranks::{self, PIECED};
+use super::spares::Spares;
 use crate::engine::frontier::matching::{Rewiring, matchings};
 
 /// An old block, and what happens to it.
@@ -43,13 +44,13 @@ const SPARSE_SHARE: usize = 32;
 /// Working memory for sums of blocks.
 #[derive(Default)]
 pub(super) struct Adder {
-    /// By rank, and all zero between planes. Dropped states go to one more, which is never read.
+    /// By rank, and all zero between blocks. Dropped states go to one more, which is never read.
     sums: Vec<u64>,
     /// The new rank of each old state.
     ranks: Vec<u32>,
     /// In place of those two, where there are too many ranks for a table.
     listed: Vec<(usize, u64)>,
-    /// Begins with the states of the new plane.
+    /// Begins with the states of the new block.
     words: Vec<u64>,
 }
 
@@ -58,20 +59,19 @@ impl Adder {
     #[inline(always)]
     pub fn sum(
         &mut self,
-        terms: &[Term<Plane<'_>>],
+        terms: &[Term<States<'_>>],
         points: usize,
         modulus: Option<u64>,
+        spares: &mut Spares,
     ) -> Result<Block, Overflow> {
-        let mut block = Vec::new();
-        push_plane(&mut block, 0, self.plane(terms, points, modulus)?);
-        Ok(block.into())
+        Ok(of_states(self.states(terms, points, modulus)?, spares))
     }
 
     /// The states of that sum.
     #[inline(always)]
-    pub fn plane(
+    fn states(
         &mut self,
-        terms: &[Term<Plane<'_>>],
+        terms: &[Term<States<'_>>],
         points: usize,
         modulus: Option<u64>,
     ) -> Result<&[u64], Overflow> {
@@ -92,7 +92,7 @@ impl Adder {
     }
 
     #[inline(always)]
-    fn add(&mut self, terms: &[Term<Plane<'_>>], points: usize, old_states: usize) -> Packed {
+    fn add(&mut self, terms: &[Term<States<'_>>], points: usize, old_states: usize) -> Packed {
         let ranks = matchings(points);
         let bits = rank_bits(points);
         self.ranks.resize(self.ranks.len().max(old_states), 0);
@@ -107,8 +107,8 @@ impl Adder {
             let own = rest.split_off_mut(..block.len()).expect("each state has a rank");
             let mask = (1_u64 << rank_bits(points)) - 1;
             match block {
-                Plane::Narrow(words) => ranks::rewire(rewiring, points, words, mask as u32, own),
-                Plane::Wide(words) => ranks::rewire(rewiring, points, words, mask as u32, own),
+                States::Narrow(words) => ranks::rewire(rewiring, points, words, mask as u32, own),
+                States::Wide(words) => ranks::rewire(rewiring, points, words, mask as u32, own),
             }
         }
         if let [term] = terms
@@ -116,8 +116,8 @@ impl Adder {
         {
             // Only a join can bring two states together, or drop one.
             return match term.block {
-                Plane::Narrow(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
-                Plane::Wide(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
+                States::Narrow(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
+                States::Wide(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
             };
         }
         if ranks > LARGE_TABLE && SPARSE_SHARE * old_states < ranks {
@@ -129,8 +129,8 @@ impl Adder {
         for term in terms {
             let own = rest.split_off(..term.block.len()).expect("each state has a rank");
             match term.block {
-                Plane::Narrow(words) => scatter(words, term, own, sums),
-                Plane::Wide(words) => scatter(words, term, own, sums),
+                States::Narrow(words) => scatter(words, term, own, sums),
+                States::Wide(words) => scatter(words, term, own, sums),
             }
         }
         sums[ranks] = 0;
@@ -142,7 +142,7 @@ impl Adder {
     }
 
     /// Adds states whose new ranks have been found, and are too few to be worth a large table.
-    fn add_few(&mut self, terms: &[Term<Plane<'_>>], points: usize) -> Packed {
+    fn add_few(&mut self, terms: &[Term<States<'_>>], points: usize) -> Packed {
         self.listed.clear();
         for term in terms {
             term.block.for_each(term.points, |_, weight| {
@@ -153,7 +153,7 @@ impl Adder {
         self.add_listed(points, None)
     }
 
-    fn add_by_sorting(&mut self, terms: &[Term<Plane<'_>>], points: usize, modulus: Option<u64>) -> Packed {
+    fn add_by_sorting(&mut self, terms: &[Term<States<'_>>], points: usize, modulus: Option<u64>) -> Packed {
         self.listed.clear();
         for term in terms {
             term.block.for_each(term.points, |rank, weight| {
@@ -184,7 +184,7 @@ impl Adder {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn relabel<W: Copy + Into<u64>>(
     old: &[W],
-    term: &Term<Plane<'_>>,
+    term: &Term<States<'_>>,
     ranks: (&[u32], u32),
     words: &mut [u64],
 ) -> Packed {
@@ -199,7 +199,7 @@ fn relabel<W: Copy + Into<u64>>(
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Term<Plane<'_>>, ranks: &[u32], sums: &mut [u64]) {
+fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Term<States<'_>>, ranks: &[u32], sums: &mut [u64]) {
     let bits = rank_bits(term.points);
     let factor = u64::from(term.factor);
     for (&word, &rank) in words.iter().zip(ranks) {
@@ -229,14 +229,14 @@ mod tests {
         let first = [word(7, 1), word(2_000_000, 2)];
         let second = [word(5, 10), word(2_000_000, 20)];
         let terms = [(&first, 1), (&second, 3)].map(|(words, factor)| Term {
-            block: Plane::Wide(words),
+            block: States::Wide(words),
             points: PIECED,
             rewiring: Rewiring::Keep,
             edges: 0,
             factor,
         });
         let mut adder = Adder::default();
-        let sum = adder.plane(&terms, PIECED, None).unwrap();
+        let sum = adder.states(&terms, PIECED, None).unwrap();
         assert_eq!(sum, [word(5, 30), word(7, 1), word(2_000_000, 62)]);
         assert!(adder.sums.is_empty());
     }

@@ -14,7 +14,7 @@ use super::block::MAX_MODULUS;
 use super::cut::Pin;
 use super::fit::Fit;
 use super::layer::{Halt, Weights};
-use super::meet::add;
+use super::meet::{add, no_cycles};
 use super::overflow::expected_runs;
 use super::plan::Plan;
 use super::slice::Slice;
@@ -80,7 +80,7 @@ impl<'a> UnitCount<'a> {
             orders: plan.cut.orders.clone(),
             residues: Vec::new(),
             modulus: weights.modulus,
-            sums: vec![0; weights.most_edges.unwrap_or(0) + 1],
+            sums: no_cycles(weights),
             waiting: vec![(pins.clone(), 0.0..1.0 / runs)],
         });
         Self {
