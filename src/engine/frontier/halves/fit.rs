@@ -3,8 +3,8 @@
 //! A half's layer is at its largest just before a pinned square settles, since only then do the states with
 //! the wrong degree die. So a half that would not fit is carried that far in pieces, one for each choice of
 //! parities at some sites, and the pieces are added up. That repeats little, and nothing of the other half.
-//! If even the sums would not fit, the slice is cut at the next place of the separator, and each of the two
-//! repeats the turns before that place settles.
+//! If even the sums would not fit, or the pieces would take longer, the slice is cut at the next place of the
+//! separator, and each of the two repeats the turns before that place settles.
 
 use std::cell::RefCell;
 
@@ -36,6 +36,8 @@ pub(super) struct Gathering {
 /// How a slice is counted, and what that takes.
 pub(super) struct Way {
     pub gatherings: [Gathering; 2],
+    /// The order in which they are gathered.
+    pub halves: [usize; 2],
     pub seconds: f64,
     /// Over the room only if nothing more can be done about it.
     pub bytes: f64,
@@ -135,24 +137,30 @@ impl<'a> Fitter<'a> {
         let loads = [0, 1].map(|half| self.loads(half, pins));
         let whole = Way {
             gatherings: Default::default(),
+            halves: [0, 1],
             seconds: loads.iter().map(|loads| seconds_of(loads)).sum(),
             bytes: bytes_from(&loads, [0, 0]),
         };
         if whole.bytes <= self.room {
             return Fit::Count(whole);
         }
-        let slices = self.schedule.cut.at_next_place(pins);
-        let is_cheap = |[larger, smaller]: &[Vec<Pin>; 2]| {
-            self.seconds(larger) + self.seconds(smaller) < CHEAP_CUT * whole.seconds
+        let turns = self.gathering_turns(pins, &loads);
+        let Some(slices) = self.schedule.cut.at_next_place(pins) else {
+            let all_turns = loads.each_ref().map(Vec::len);
+            let way = self.in_pieces(pins, &loads, turns.unwrap_or(all_turns));
+            return self.cut_if_long(pins, way);
         };
-        match (slices, self.gathering_turns(pins, &loads)) {
-            (Some(slices), None) => Fit::Cut(slices),
-            (Some(slices), _) if is_cheap(&slices) => Fit::Cut(slices),
-            (_, turns) => {
-                let all_turns = loads.each_ref().map(Vec::len);
-                self.in_pieces(pins, &loads, turns.unwrap_or(all_turns))
-            }
+        let least_cut_seconds: f64 = slices.iter().map(|pins| self.seconds(pins)).sum();
+        let Some(turns) = turns.filter(|_| least_cut_seconds >= CHEAP_CUT * whole.seconds) else {
+            return Fit::Cut(slices);
+        };
+        // Sums that only just fit leave little room, and so many small pieces can cost more than a cut.
+        let way = self.in_pieces(pins, &loads, turns);
+        let cut_seconds = || slices.iter().map(|pins| self.cost(pins).seconds).sum();
+        if way.seconds > least_cut_seconds && way.seconds > cut_seconds() {
+            return Fit::Cut(slices);
         }
+        self.cut_if_long(pins, way)
     }
 
     /// The cost of a slice, with all those that it is cut into.
@@ -228,20 +236,32 @@ impl<'a> Fitter<'a> {
         })
     }
 
-    fn in_pieces(&self, pins: &[Pin], loads: &[Vec<Load>; 2], turns: [usize; 2]) -> Fit {
+    /// The half that is gathered second has less room, so both orders are tried.
+    fn in_pieces(&self, pins: &[Pin], loads: &[Vec<Load>; 2], turns: [usize; 2]) -> Way {
         let gathered = gathered_bytes(loads, turns);
-        let mut way = Way {
-            gatherings: Default::default(),
-            seconds: 0.0,
-            bytes: bytes_from(loads, turns).max(HELD_PER_BYTE * (gathered[0] + gathered[1])),
+        let in_order = |halves: [usize; 2]| {
+            let mut way = Way {
+                gatherings: Default::default(),
+                halves,
+                seconds: 0.0,
+                bytes: bytes_from(loads, turns).max(HELD_PER_BYTE * (gathered[0] + gathered[1])),
+            };
+            let mut held = 0.0;
+            for half in halves {
+                let (early, late) = loads[half].split_at(turns[half]);
+                let (gathering, bytes) = self.gathering(half, pins, early.to_vec(), held, gathered[half]);
+                way.seconds += gathering.seconds + seconds_of(late);
+                way.bytes = way.bytes.max(bytes);
+                way.gatherings[half] = gathering;
+                held += gathered[half];
+            }
+            way
         };
-        for half in 0..2 {
-            let (early, late) = loads[half].split_at(turns[half]);
-            let (gathering, bytes) = self.gathering(half, pins, early.to_vec(), gathered);
-            way.seconds += gathering.seconds + seconds_of(late);
-            way.bytes = way.bytes.max(bytes);
-            way.gatherings[half] = gathering;
-        }
+        let [forward, backward] = [[0, 1], [1, 0]].map(in_order);
+        std::cmp::min_by(forward, backward, |a, b| a.seconds.total_cmp(&b.seconds))
+    }
+
+    fn cut_if_long(&self, pins: &[Pin], way: Way) -> Fit {
         let in_pieces = way.gatherings.iter().filter(|half| !half.sites.is_empty());
         match in_pieces.max_by(|a, b| a.seconds.total_cmp(&b.seconds)) {
             Some(longer) if way.seconds > self.most_seconds && pins.len() < MOST_SITES => {
@@ -251,18 +271,19 @@ impl<'a> Fitter<'a> {
         }
     }
 
-    /// Adds sites where the memory peaks, until a piece fits beside what is `gathered` or no site is left.
-    /// Gives the peak as well.
+    /// Adds sites where the memory peaks, until a piece fits beside the pieces' sum and what is held of the other
+    /// half, or no site is left. Gives the peak as well.
     fn gathering(
         &self,
         half: usize,
         pins: &[Pin],
         mut loads: Vec<Load>,
-        gathered: [f64; 2],
+        other_bytes: f64,
+        sum_bytes: f64,
     ) -> (Gathering, f64) {
         let mut sites = Vec::new();
         loop {
-            let held: f64 = gathered[..half + usize::from(!sites.is_empty())].iter().sum();
+            let held = other_bytes + if sites.is_empty() { 0.0 } else { sum_bytes };
             let (turns, piece_bytes) = peak_of(&loads);
             let bytes = held + HELD_PER_BYTE * piece_bytes;
             let taken = pins.iter().map(|pin| pin.0).chain(sites.iter().copied());

@@ -88,7 +88,8 @@ impl<'a> Slice<'a> {
         self.done = part.start;
         if self.schedule.cycles.possible && self.schedule.allows(self.pins) {
             let mut layers: [Layer; 2] = Default::default();
-            for (half, gathering) in way.gatherings.iter().enumerate() {
+            for half in way.halves {
+                let gathering = &way.gatherings[half];
                 let share = (part.end - part.start) * gathering.seconds / way.seconds.max(f64::MIN_POSITIVE);
                 layers[half] = self.gather(half, gathering, share)?;
             }
@@ -298,6 +299,7 @@ mod tests {
             let count = |gatherings| {
                 let way = Way {
                     gatherings,
+                    halves: [1, 0],
                     seconds: 1.0,
                     bytes: 0.0,
                 };
