@@ -111,11 +111,13 @@ pub(super) fn advance(
     const UNRECORDED_BYTES: isize = 1 << 15;
     let group = |pattern: Pattern| pattern.without(step.touched()).key();
     layer.par_sort_unstable_by_key(|&(pattern, _)| group(pattern));
+    let largest_block = layer.iter().map(|(_, block)| block.len()).max().unwrap_or(0);
     let advanced = chunks(&mut layer, group)
         .into_par_iter()
         .with_max_len(4)
         .map(|chunk| {
             thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+            SCRATCH.with_borrow_mut(|scratch| scratch.suit(largest_block));
             let mut next = Vec::new();
             // Reading from every block at once overlaps the waits for memory.
             let read = |any, (_, block): &(Pattern, Block)| any | block[0] | block[block.len() / 2];
@@ -173,6 +175,21 @@ struct Scratch {
     adder: Adder,
     lengths_adder: lengths::Adder,
     spares: Spares,
+    /// The words of the largest block in the layers that this has served.
+    largest_block: usize,
+}
+
+impl Scratch {
+    /// The adders grow to several times the largest block, and no room is counted for them. So what a
+    /// layer of huge blocks needed is let go when much smaller ones come.
+    fn suit(&mut self, largest_block: usize) {
+        const HUGE_WORDS: usize = 1 << 19;
+        const MUCH_SMALLER: usize = 8;
+        if self.largest_block > HUGE_WORDS.max(MUCH_SMALLER * largest_block) {
+            *self = Self::default();
+        }
+        self.largest_block = self.largest_block.max(largest_block);
+    }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -191,6 +208,7 @@ fn advance_group(
         adder,
         lengths_adder,
         spares,
+        ..
     } = scratch;
     let last_ways = &mut last_ways[group.len().ilog2() as usize];
     ways.clear();

@@ -22,6 +22,9 @@ use crate::engine::Control;
 const PILE_GROWTH: f64 = 1.15;
 /// And after this many pieces. A sum then has fewer terms than a step may give it, so it fits as those do.
 const MOST_PILED: u64 = 64;
+/// A step frees blocks in another order than they were made in, which leaves gaps in the allocator's pages.
+/// This share of the old layer is set aside for them until the step ends.
+const GAP_SHARE: f64 = 0.2;
 
 fn bytes(layers: &[Layer; 2]) -> isize {
     layers.iter().map(|layer| layer::bytes(layer)).sum()
@@ -143,8 +146,11 @@ impl<'a> Slice<'a> {
 
     fn apply(&mut self, layer: Layer, step: &Step) -> Result<Layer, Halt> {
         let cut = self.schedule.cut;
+        let gaps = (GAP_SHARE * layer::bytes(&layer) as f64) as isize;
+        self.room.fetch_sub(gaps, Relaxed);
         let next = layer::advance(layer, step, cut, self.weights, &self.room, self.control)?;
         self.peak_bytes = self.peak_bytes.max(self.memory - self.room.load(Relaxed));
+        self.room.fetch_add(gaps, Relaxed);
         Ok(next)
     }
 

@@ -76,7 +76,8 @@ impl Adder {
         modulus: Option<u64>,
     ) -> Result<&[u64], Overflow> {
         let old_states: usize = terms.iter().map(|term| term.block.len()).sum();
-        self.words.resize(self.words.len().max(old_states + BATCH), 0);
+        let most_words = old_states.min(matchings(points)) + BATCH;
+        self.words.resize(self.words.len().max(most_words), 0);
         let (len, weights) = if points <= PIECED {
             self.add(terms, points, old_states)
         } else {
