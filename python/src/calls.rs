@@ -11,6 +11,7 @@ use chesswalk::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::cli::allocator;
 use crate::cli::picture::walks_svg;
 use crate::options::{Options, Size};
 
@@ -238,9 +239,14 @@ impl Request {
     }
 
     pub fn answer(&self, stop: Stop, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Result<Value> {
-        let options = &self.options;
         let problem = self.problem()?;
-        let counter = options.counter(problem.clone())?.stop(stop).observer(observer);
+        let counter = self.options.counter(problem.clone())?;
+        let counter = counter.stop(stop).observer(observer);
+        allocator::within(counter.limits(), || self.answer_with(counter, problem))
+    }
+
+    fn answer_with(&self, counter: Counter, problem: Problem) -> Result<Value> {
+        let options = &self.options;
         let board = || options.board(&problem);
         Ok(match &self.call {
             Call::Count { n } => hexadecimal(&counter.count(*n, board()?)?),

@@ -57,8 +57,10 @@ impl MachineArgs {
         if let Some(limit) = self.time_limit {
             counter = counter.time_limit(limit);
         }
-        allocator::prepare(counter.limits().memory);
-        match with_watchdog(&stop, || stopped(&stop).map(drop), || work(counter, &stop)) {
+        let limits = counter.limits();
+        allocator::prepare(limits.memory);
+        let work = || allocator::within(limits, || work(counter, &stop));
+        match with_watchdog(&stop, || stopped(&stop).map(drop), work) {
             Err(error) if error.kind() == ErrorKind::Stopped => stopped(&stop),
             outcome => outcome,
         }

@@ -309,3 +309,22 @@ fn advance_group(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Scratch;
+
+    #[test]
+    fn scratch_is_let_go_only_when_huge_blocks_give_way_to_small_ones() {
+        let is_kept = |largest_blocks: [usize; 2]| {
+            let mut scratch = Scratch::default();
+            scratch.suit(largest_blocks[0]);
+            scratch.ways.reserve(1);
+            scratch.suit(largest_blocks[1]);
+            scratch.ways.capacity() > 0
+        };
+        assert!(!is_kept([4_000_000, 1000]));
+        assert!(is_kept([4_000_000, 2_000_000]));
+        assert!(is_kept([100_000, 1]));
+    }
+}

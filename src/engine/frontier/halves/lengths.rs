@@ -71,12 +71,9 @@ impl<'a> View<'a> {
 
 /// One state, of no edges, in one way.
 pub(super) fn start() -> Block {
-    [
-        View::header(0, LANES, 1, 1),
-        0,
-        u64::from_ne_bytes([1, 0, 0, 0, 0, 0, 0, 0]),
-    ]
-    .into()
+    let mut block = new_block(0, LANES, 1, &[0], &mut Spares::default());
+    cast_slice_mut::<_, u8>(digits_of(&mut block))[..LANES].copy_from_slice(&[1, 0, 0, 0]);
+    block
 }
 
 /// For each partner of the first point, the block of the states that have it, on the other points.

@@ -14,7 +14,7 @@ use super::products::add_products;
 use super::spares::Spares;
 use super::step::{CLOSED, Pattern};
 use super::sum::{Adder, Term};
-use super::transform::{DENSE, LANES, Lanes, Transformer};
+use super::transform::{DENSE, Lanes, TRANSFORM_LANES, Transformer};
 use crate::engine::Control;
 use crate::engine::frontier::matching::{Rewiring, matchings};
 use crate::engine::frontier::places::Places;
@@ -117,10 +117,10 @@ impl Joiner {
             return self.split(v, &w, points, times);
         }
         let Batch { weights, partners } = &mut self.batches[points / 2];
-        weights.resize(matchings(points), [0; LANES]);
+        weights.resize(matchings(points), [0; TRANSFORM_LANES]);
         if self.weights.most_edges.is_some() {
             let [v, w] = [v, &w].map(View::of);
-            for first_lane in (0..v.window).step_by(LANES) {
+            for first_lane in (0..v.window).step_by(TRANSFORM_LANES) {
                 v.copy_lanes(first_lane, weights);
                 let transformed = self.transformer.transform(weights, points);
                 let sums = self.sums.get_mut(v.first + first_lane..).unwrap_or_default();
@@ -130,7 +130,7 @@ impl Joiner {
         }
         States::of(v).for_each(points, |rank, weight| weights[rank][partners.len()] = weight);
         partners.push((w, times));
-        if partners.len() == LANES {
+        if partners.len() == TRANSFORM_LANES {
             self.flush(points)?;
         }
         Ok(())

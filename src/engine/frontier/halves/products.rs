@@ -9,7 +9,7 @@ use super::block::Overflow;
 use super::digit::{Digit, digit_bytes, with_digit};
 use super::lengths::View;
 use super::rows;
-use super::transform::{LANES, Lanes};
+use super::transform::{Lanes, TRANSFORM_LANES};
 
 /// Some bits of a factor.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ pub(super) fn add_products(
     let wanted_lanes = w.window.min(sums.len().saturating_sub(w.first));
     for first_lane in (0..wanted_lanes).step_by(rows::LANES) {
         // Each lane's weights add up to less than 2^64, so these fit.
-        let mut products = [[0_u128; LANES]; rows::LANES];
+        let mut products = [[0_u128; TRANSFORM_LANES]; rows::LANES];
         for weight_limb in Limb::all(w.bits, weight_limb_bits) {
             for transformed_limb in Limb::all(transformed_bits, transformed_limb_bits) {
                 let of_limbs = with_digit!(digit_bytes(w.bits), D => {
@@ -88,7 +88,7 @@ fn limb_products<D: Digit>(
 ) -> [Lanes; rows::LANES] {
     let [weight_limb, transformed_limb] = limbs;
     // The compiler keeps these in vectors only if each has its own name.
-    let [mut a, mut b, mut c, mut d] = [[0; LANES]; rows::LANES];
+    let [mut a, mut b, mut c, mut d] = [[0; TRANSFORM_LANES]; rows::LANES];
     for (at, &rank) in ranks.iter().enumerate() {
         let weights = &digits[at * window..][..rows::LANES];
         let mut others = transformed[rank as usize];
@@ -105,7 +105,7 @@ fn limb_products<D: Digit>(
 
 #[inline(always)]
 fn plus_multiple(mut sums: Lanes, weight: u64, others: Lanes) -> Lanes {
-    for lane in 0..LANES {
+    for lane in 0..TRANSFORM_LANES {
         sums[lane] += weight * others[lane];
     }
     sums

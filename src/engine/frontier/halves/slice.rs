@@ -24,7 +24,7 @@ const PILE_GROWTH: f64 = 1.15;
 const MOST_PILED: u64 = 64;
 /// A step frees blocks in another order than they were made in, which leaves gaps in the allocator's pages.
 /// This share of the old layer is set aside for them until the step ends.
-const GAP_SHARE: f64 = 0.2;
+const GAP_SHARE: f64 = 0.1;
 
 fn bytes(layers: &[Layer; 2]) -> isize {
     layers.iter().map(|layer| layer::bytes(layer)).sum()

@@ -6,7 +6,7 @@ use super::sum::Term;
 use crate::engine::frontier::matching::matchings;
 
 /// With more than this many ranks for each old state, sorting is quicker than a table.
-const SPARSE_SHARE: usize = 64;
+const SORTING_SPARSENESS: usize = 64;
 /// The flags in a word.
 const BATCH: usize = 8;
 
@@ -44,7 +44,7 @@ impl Slots {
             ranks::rewire(term.rewiring, term.points, term.block, !0, new_ranks);
         }
         let dropped = matchings(points);
-        if dropped > SPARSE_SHARE * self.of_old_states.len() || points >= PIECED {
+        if dropped > SORTING_SPARSENESS * self.of_old_states.len() || points >= PIECED {
             self.assign_by_sorting(dropped);
         } else {
             self.list_by_table(dropped);
@@ -82,7 +82,10 @@ impl Slots {
             // Each byte of the product counts the flags up to its own.
             let counts = flags.wrapping_mul(0x0101_0101_0101_0101);
             if flags != 0 {
-                (0..8).for_each(|i| room[(counts << 8 >> (8 * i)) as usize % BATCH] = at + i);
+                for flag in 0..BATCH as u32 {
+                    let flags_before = counts << u8::BITS >> (u8::BITS * flag);
+                    room[flags_before as usize % BATCH] = at + flag;
+                }
             }
             len += (counts >> 56) as usize;
         }

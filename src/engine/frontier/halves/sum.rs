@@ -39,7 +39,7 @@ impl<B> Term<B> {
 
 /// A table of more ranks than this is made only for sums that may fill at least one in so many of them.
 const LARGE_TABLE: usize = matchings(PIECED - 2);
-const SPARSE_SHARE: usize = 32;
+const LARGE_TABLE_SPARSENESS: usize = 32;
 
 /// Working memory for sums of blocks.
 #[derive(Default)]
@@ -121,7 +121,7 @@ impl Adder {
                 States::Wide(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
             };
         }
-        if ranks > LARGE_TABLE && SPARSE_SHARE * old_states < ranks {
+        if ranks > LARGE_TABLE && LARGE_TABLE_SPARSENESS * old_states < ranks {
             return self.add_few(terms, points);
         }
         self.sums.resize(self.sums.len().max(ranks + BATCH), 0);

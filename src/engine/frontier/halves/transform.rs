@@ -13,12 +13,12 @@ use super::ranks;
 use crate::engine::frontier::matching::{Rewiring, matchings};
 
 /// So many vectors are transformed at a time.
-pub(super) const LANES: usize = 8;
+pub(super) const TRANSFORM_LANES: usize = 8;
 /// The most points of a vector that has a weight for every matching.
 pub(super) const DENSE: usize = 12;
 
 /// A lane only ever holds a sum of the weights of distinct matchings, and those fit a word together.
-pub(super) type Lanes = [u64; LANES];
+pub(super) type Lanes = [u64; TRANSFORM_LANES];
 const _: () = assert!(rank_bits(DENSE) + WEIGHT_BITS <= u64::BITS);
 
 /// Working memory for transforms.
@@ -32,11 +32,11 @@ impl Transformer {
     /// Mv, by rank. It leaves v all zero.
     pub fn transform(&mut self, v: &mut [Lanes], points: usize) -> &[Lanes] {
         for buffer in [&mut self.transformed, &mut self.scratch] {
-            buffer.resize(buffer.len().max(v.len()), [0; LANES]);
+            buffer.resize(buffer.len().max(v.len()), [0; TRANSFORM_LANES]);
         }
         let transformed = &mut self.transformed[..v.len()];
         transform(v, points, transformed, &mut self.scratch);
-        v.fill([0; LANES]);
+        v.fill([0; TRANSFORM_LANES]);
         transformed
     }
 }
@@ -74,7 +74,7 @@ fn transform(v: &[Lanes], points: usize, out: &mut [Lanes], scratch: &mut [Lanes
         match points {
             4 => gather::<2>(v, sources, out),
             6 => {
-                let mut three = [[0; LANES]; 3];
+                let mut three = [[0; TRANSFORM_LANES]; 3];
                 gather::<4>(v, sources, &mut three);
                 // Of the three matchings of four points, any two that differ form one cycle.
                 let [a, b, c] = three;
@@ -100,7 +100,7 @@ fn plus(a: Lanes, b: Lanes) -> Lanes {
 #[inline(always)]
 fn gather<const N: usize>(v: &[Lanes], sources: &[u16], out: &mut [Lanes]) {
     for (out, sources) in out.iter_mut().zip(sources.as_chunks::<N>().0) {
-        let mut sum = [0; LANES];
+        let mut sum = [0; TRANSFORM_LANES];
         for &rank in sources {
             sum = plus(sum, v[usize::from(rank)]);
         }
