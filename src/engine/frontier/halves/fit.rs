@@ -340,3 +340,45 @@ impl<'a> Fitter<'a> {
 fn gathered_bytes(loads: &[Vec<Load>; 2], turns: [usize; 2]) -> [f64; 2] {
     [0, 1].map(|half| loads[half][..turns[half]].last().map_or(0.0, |load| load.bytes))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::choice::choose;
+    use super::super::cycles::Cycles;
+    use super::*;
+    use crate::board::Problem;
+    use crate::engine::{Prepared, Thresholds};
+    use crate::table::Order;
+
+    #[test]
+    fn a_slice_is_taken_in_pieces_only_where_a_cut_would_be_slower() {
+        let instance = Problem::default()
+            .closed()
+            .instance("9x10".parse().unwrap())
+            .unwrap();
+        let prepared = Prepared::new(instance, Thresholds::default());
+        let cycles = Cycles::new(&prepared, true);
+        let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
+        let schedule = || Schedule::new(&cycles, &cut);
+        let sizes = [0, 1].map(|half| schedule().sizes(half, &cut.orders[half], None));
+        let mut in_pieces = 0;
+        for room in [8e8, 1e9, 1.2e9] {
+            let fitter = Fitter::new(schedule(), &sizes, room, f64::INFINITY);
+            let mut waiting = vec![Vec::new()];
+            while let Some(pins) = waiting.pop() {
+                match (fitter.fit(&pins), cut.at_next_place(&pins)) {
+                    (Fit::Cut(slices), _) => waiting.extend(slices),
+                    (Fit::Count(way), Some(slices))
+                        if way.gatherings.iter().any(|half| !half.sites.is_empty()) =>
+                    {
+                        let cut_seconds: f64 = slices.iter().map(|pins| fitter.cost(pins).seconds).sum();
+                        assert!(way.seconds <= cut_seconds, "{pins:?} in {room} bytes");
+                        in_pieces += 1;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        assert!(in_pieces > 0);
+    }
+}
