@@ -159,29 +159,32 @@ impl<'a> Slice<'a> {
         &mut self,
         mut layers: [Layer; 2],
         mut turns: [usize; 2],
-        place: usize,
+        mut place: usize,
         mut share: f64,
     ) -> Result<(), Halt> {
-        for half in 0..2 {
-            let due = self.settling[half]
-                .get(place)
-                .copied()
-                .unwrap_or(self.steps[half].len());
-            while turns[half] < due && layers.iter().all(|layer| !layer.is_empty()) {
-                let old = std::mem::take(&mut layers[half]);
-                let step = self.steps[half][turns[half]].clone();
-                let seconds_before = self.seconds_left(turns);
-                turns[half] += 1;
-                layers[half] = self.advance(old, &step)?;
-                let share_left = share * self.seconds_left(turns) / seconds_before;
-                self.add_progress(share - share_left);
-                share = share_left;
+        while layers.iter().all(|layer| !layer.is_empty()) {
+            let settled = self.settled(turns);
+            while place < settled && self.is_fixed(place) {
+                place += 1;
             }
+            // Small layers keep their settled places in hand, and are split there once they have grown.
+            if place < settled && bytes(&layers) >= self.small {
+                return self.split(layers, turns, place, share);
+            }
+            let Some(half) = self.next_half(turns) else {
+                break;
+            };
+            let old = std::mem::take(&mut layers[half]);
+            let step = self.steps[half][turns[half]].clone();
+            let seconds_before = self.seconds_left(turns);
+            turns[half] += 1;
+            layers[half] = self.advance(old, &step)?;
+            let share_left = share * self.seconds_left(turns) / seconds_before;
+            self.add_progress(share - share_left);
+            share = share_left;
         }
         let bytes = bytes(&layers);
-        if layers.iter().any(Vec::is_empty) {
-            drop(layers);
-        } else if place == self.settling[0].len() {
+        if layers.iter().all(|layer| !layer.is_empty()) {
             let sums = join(
                 layers,
                 self.schedule.shared_places(),
@@ -190,14 +193,25 @@ impl<'a> Slice<'a> {
                 self.control,
             )?;
             self.sums = add(std::mem::take(&mut self.sums), sums)?;
-        } else if bytes < self.small || self.is_fixed(place) {
-            return self.finish(layers, turns, place + 1, share);
-        } else {
-            return self.split(layers, turns, place, share);
         }
         self.room.fetch_add(bytes, Relaxed);
         self.add_progress(share);
         Ok(())
+    }
+
+    /// How many of the first places are settled in both halves after so many turns.
+    fn settled(&self, turns: [usize; 2]) -> usize {
+        let in_half = |half: usize| self.settling[half].partition_point(|&due| due <= turns[half]);
+        in_half(0).min(in_half(1))
+    }
+
+    /// The half to advance towards settling the next place, or towards its end. None if both are at their ends.
+    fn next_half(&self, turns: [usize; 2]) -> Option<usize> {
+        let place = self.settled(turns);
+        (0..2).find(|&half| {
+            let due = self.settling[half].get(place).copied();
+            turns[half] < due.unwrap_or(self.steps[half].len())
+        })
     }
 
     /// The model's time for some turns of a half. It is never zero.
@@ -258,6 +272,12 @@ mod tests {
     use crate::math::Random;
     use crate::table::Order;
 
+    const PLAIN: Weights = Weights {
+        modulus: None,
+        most_edges: None,
+        y: 1,
+    };
+
     fn in_pieces(schedule: &Schedule<'_>, half: usize, random: &mut Random) -> Gathering {
         let turns = 1 + random.below(schedule.turns(half));
         let site = |_| {
@@ -275,6 +295,43 @@ mod tests {
             sites: (0..3).filter_map(site).collect(),
             seconds: 0.0,
         }
+    }
+
+    #[test]
+    fn layers_that_grow_large_are_split_at_places_that_settled_while_they_were_small() {
+        let stop = AtomicBool::new(false);
+        let control = Control::new(&stop);
+        let instance = Problem::default()
+            .closed()
+            .instance("8x8".parse().unwrap())
+            .unwrap();
+        let prepared = Prepared::new(instance, Thresholds::default());
+        let cycles = Cycles::new(&prepared, true);
+        let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
+        let schedule = Schedule::new(&cycles, &cut);
+        let way = Way {
+            gatherings: Default::default(),
+            halves: [0, 1],
+            seconds: 1.0,
+            bytes: 0.0,
+        };
+        let degrees = [
+            Degree::Zero,
+            Degree::Zero,
+            Degree::Even,
+            Degree::Even,
+            Degree::Even,
+        ];
+        let pins = Vec::from_iter(cut.places().zip(degrees));
+        let count = |small| {
+            let mut slice = Slice::new(&schedule, &pins, PLAIN, 1e9, &control);
+            slice.small = small;
+            (slice.count(&way, &(0.0..1.0)).unwrap(), slice.peak_bytes)
+        };
+        let (whole, whole_peak) = count(isize::MAX);
+        let (split, split_peak) = count(whole_peak / 2);
+        assert_eq!(split, whole);
+        assert!(4 * split_peak < 3 * whole_peak, "{split_peak} of {whole_peak}");
     }
 
     #[test]
@@ -297,11 +354,7 @@ mod tests {
             let cycles = Cycles::new(&prepared, tours);
             let (cut, _) = choose(&prepared, &cycles, most_edges, Order::First).unwrap();
             let schedule = Schedule::new(&cycles, &cut);
-            let weights = Weights {
-                modulus: None,
-                most_edges,
-                y: 1,
-            };
+            let weights = Weights { most_edges, ..PLAIN };
             let count = |gatherings| {
                 let way = Way {
                     gatherings,
