@@ -129,7 +129,7 @@ fn drain_by_avx512(sums: &mut [u64], bits: u32, words: &mut [u64]) -> Packed {
 
 /// Appends the states whose weight is not zero.
 #[inline(always)]
-pub(super) fn pack<const N: usize>(
+fn pack<const N: usize>(
     states: [(usize, u64); N],
     bits: u32,
     words: &mut [u64],

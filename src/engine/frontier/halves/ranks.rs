@@ -1,6 +1,6 @@
 //! What a rewiring does to the rank of one matching. Few points have a table. A few more have shifted
-//! pieces of those tables, which stay in cache where their own would not. Beyond that the matching is
-//! written out.
+//! pieces of those tables, which stay in cache where their own would not. Beyond that, ranks that are in
+//! order fall into runs, each a rewiring of fewer points. Any other matching is written out.
 
 use std::sync::OnceLock;
 
@@ -13,6 +13,11 @@ use crate::engine::frontier::places::Places;
 const TABULATED: usize = 10;
 /// And up to this many, pieces.
 pub(super) const PIECED: usize = 16;
+/// The ranks of up to this many points fit 32 bits.
+pub(super) const SHORT_RANKED: usize = 20;
+const _: () = assert!(matchings(SHORT_RANKED) < DROPPED as usize);
+/// Fewer ranks than this are not worth dividing into runs.
+const FEWEST_IN_RUNS: usize = 1024;
 const PIECE: usize = matchings(TABULATED);
 /// In a table, a matching that is dropped. No shift brings it back among the ranks, or wraps it.
 const DROPPED: u32 = 1 << 30;
@@ -44,11 +49,54 @@ pub(super) fn rewire<W: Copy + Into<u64>>(
             let Piece { shift, ranks } = pieces[(rank / PIECE as u32) as usize];
             shift + ranks[(rank % PIECE as u32) as usize]
         });
+    } else if old.len() >= FEWEST_IN_RUNS
+        && !is_one_run(rewiring, points)
+        && old.is_sorted_by_key(|&word| word.into() as u32 & mask)
+    {
+        in_runs(rewiring, points, old, mask, new);
     } else {
         for (new, &old) in pairs {
             *new = apply(rewiring, points, (old.into() as u32 & mask) as usize) as u32;
         }
     }
+}
+
+/// Whether a rewiring has pieces, or has parts that interleave.
+fn is_one_run(rewiring: Rewiring, points: usize) -> bool {
+    points <= PIECED || matches!(rewiring, Rewiring::Move(_, 0))
+}
+
+/// [`rewire`] for old ranks that are in order, by the parts of the rewiring.
+fn in_runs<W: Copy + Into<u64>>(rewiring: Rewiring, points: usize, old: &[W], mask: u32, new: &mut [u32]) {
+    /// So many ranks at a time stay in cache.
+    const CHUNK: usize = 1024;
+    let rank_of = |&word: &W| word.into() as u32 & mask;
+    let first_from = |rank: usize| old.partition_point(|word| (rank_of(word) as usize) < rank);
+    let dropped = matchings(rewiring.points_after(points)) as u32;
+    // Matchings that are in no part are dropped.
+    new.fill(dropped);
+    let mut within = Vec::with_capacity(CHUNK);
+    rewiring.descend(0, 0, points, &is_one_run, &mut |(
+        source,
+        target,
+        part,
+        points,
+    )| {
+        let run = first_from(source)..first_from(source + matchings(points));
+        let dropped_within = matchings(part.points_after(points)) as u32;
+        for (old, new) in old[run.clone()].chunks(CHUNK).zip(new[run].chunks_mut(CHUNK)) {
+            within.clear();
+            within.extend(old.iter().map(|word| rank_of(word) - source as u32));
+            rewire(part, points, &within, u32::MAX, new);
+            for rank in new {
+                *rank = if *rank == dropped_within {
+                    dropped
+                } else {
+                    *rank + target as u32
+                };
+            }
+        }
+    });
 }
 
 /// A load may wait for the addresses of all earlier stores, so a batch of ranks is found and then stored.
@@ -222,7 +270,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn tables_and_pieces_agree_with_writing_each_matching_out() {
+    fn tables_pieces_and_runs_agree_with_writing_each_matching_out() {
         for (points, stride) in [
             (2, 1),
             (4, 1),
@@ -230,7 +278,8 @@ mod tests {
             (10, 7),
             (14, 1009),
             (16, 10_007),
-            (18, 1_000_003),
+            (18, 30_011),
+            (20, 600_011),
         ] {
             for (p, q) in (0..points).flat_map(|q| (0..q).map(move |p| (p, q))) {
                 let keeping = [Rewiring::Move(p, q), Rewiring::Move(q, p), Rewiring::Join(p, q)];

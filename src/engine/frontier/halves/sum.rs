@@ -6,8 +6,8 @@
 use multiversion::multiversion;
 
 use super::block::{Block, Overflow, States, max_weight, of_states, rank_bits};
-use super::drain::{BATCH, Packed, drain_all, drain_some, pack};
-use super::ranks::{self, PIECED};
+use super::drain::{BATCH, Packed, drain_all, drain_some};
+use super::ranks::{self, PIECED, SHORT_RANKED};
 use super::spares::Spares;
 use crate::engine::frontier::matching::{Rewiring, matchings};
 
@@ -48,8 +48,6 @@ pub(super) struct Adder {
     sums: Vec<u64>,
     /// The new rank of each old state.
     ranks: Vec<u32>,
-    /// In place of those two, where there are too many ranks for a table.
-    listed: Vec<(usize, u64)>,
     /// Begins with the states of the new block.
     words: Vec<u64>,
 }
@@ -75,13 +73,12 @@ impl Adder {
         points: usize,
         modulus: Option<u64>,
     ) -> Result<&[u64], Overflow> {
-        let old_states: usize = terms.iter().map(|term| term.block.len()).sum();
-        let most_words = old_states.min(matchings(points)) + BATCH;
-        self.words.resize(self.words.len().max(most_words), 0);
-        let (len, weights) = if points <= PIECED {
-            self.add(terms, points, old_states)
+        let most_points = terms.iter().map(|term| term.points).fold(points, usize::max);
+        let (len, weights) = if most_points <= SHORT_RANKED {
+            self.add(terms, points, modulus)?
         } else {
-            self.add_by_sorting(terms, points, modulus)
+            let new_rank = |term: &Term<States<'_>>, rank| ranks::apply(term.rewiring, term.points, rank);
+            add_by_sorting(terms, points, modulus, new_rank, &mut self.words)?
         };
         if weights > max_weight(points) {
             return Err(Overflow);
@@ -93,7 +90,13 @@ impl Adder {
     }
 
     #[inline(always)]
-    fn add(&mut self, terms: &[Term<States<'_>>], points: usize, old_states: usize) -> Packed {
+    fn add(
+        &mut self,
+        terms: &[Term<States<'_>>],
+        points: usize,
+        modulus: Option<u64>,
+    ) -> Result<Packed, Overflow> {
+        let old_states: usize = terms.iter().map(|term| term.block.len()).sum();
         let ranks = matchings(points);
         let bits = rank_bits(points);
         self.ranks.resize(self.ranks.len().max(old_states), 0);
@@ -112,17 +115,23 @@ impl Adder {
                 States::Wide(words) => ranks::rewire(rewiring, points, words, mask as u32, own),
             }
         }
-        if let [term] = terms
-            && term.points <= points
-        {
-            // Only a join can bring two states together, or drop one.
-            return match term.block {
+        // Only a join can bring two states together, or drop one.
+        let only_relabels = matches!(terms, [term] if term.points <= points);
+        let is_sparse = ranks > LARGE_TABLE && LARGE_TABLE_SPARSENESS * old_states < ranks;
+        // Blocks that have no pieces are always sorted, so that their ranks are found in runs.
+        if points > PIECED || is_sparse && !only_relabels {
+            let mut found = self.ranks.iter();
+            let new_rank = |_: &Term<States<'_>>, _| *found.next().expect("each state has a rank") as usize;
+            return add_by_sorting(terms, points, modulus, new_rank, &mut self.words);
+        }
+        let most_words = old_states.min(ranks) + BATCH;
+        self.words.resize(self.words.len().max(most_words), 0);
+        if only_relabels {
+            let term = &terms[0];
+            return Ok(match term.block {
                 States::Narrow(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
                 States::Wide(words) => relabel(words, term, (&self.ranks, bits), &mut self.words),
-            };
-        }
-        if ranks > LARGE_TABLE && LARGE_TABLE_SPARSENESS * old_states < ranks {
-            return self.add_few(terms, points);
+            });
         }
         self.sums.resize(self.sums.len().max(ranks + BATCH), 0);
         let sums = &mut self.sums[..ranks + BATCH];
@@ -135,50 +144,63 @@ impl Adder {
             }
         }
         sums[ranks] = 0;
-        if 8 * old_states < ranks {
+        Ok(if 8 * old_states < ranks {
             drain_some(sums, &self.ranks[..old_states], bits, &mut self.words)
         } else {
             drain_all(sums, bits, &mut self.words)
-        }
+        })
     }
+}
 
-    /// Adds states whose new ranks have been found, and are too few to be worth a large table.
-    fn add_few(&mut self, terms: &[Term<States<'_>>], points: usize) -> Packed {
-        self.listed.clear();
-        for term in terms {
-            term.block.for_each(term.points, |_, weight| {
-                let rank = self.ranks[self.listed.len()] as usize;
-                self.listed.push((rank, weight * u64::from(term.factor)));
-            });
-        }
-        self.add_listed(points, None)
+/// Adds without a table. `new_rank` is asked about each state of each term, in order. The sum is in the order of its
+/// ranks, at the start of `words`.
+fn add_by_sorting(
+    terms: &[Term<States<'_>>],
+    points: usize,
+    modulus: Option<u64>,
+    mut new_rank: impl FnMut(&Term<States<'_>>, usize) -> usize,
+    words: &mut Vec<u64>,
+) -> Result<Packed, Overflow> {
+    // A long rank leaves no room for a weight that is not reduced.
+    let reduced = |weight: u64| match modulus {
+        Some(modulus) if weight >= modulus => weight % modulus,
+        _ => weight,
+    };
+    // For sorting, the rank is above the weight.
+    let weight_bits = u64::BITS - rank_bits(points);
+    let mut addends = 0;
+    words.clear();
+    words.reserve_exact(terms.iter().map(|term| term.block.len()).sum());
+    for term in terms {
+        term.block.for_each(term.points, |rank, weight| {
+            let rank = new_rank(term, rank);
+            if rank < matchings(points) {
+                let addend = reduced(weight * u64::from(term.factor));
+                addends |= addend;
+                words.push((rank as u64) << weight_bits | addend);
+            }
+        });
     }
-
-    fn add_by_sorting(&mut self, terms: &[Term<States<'_>>], points: usize, modulus: Option<u64>) -> Packed {
-        self.listed.clear();
-        for term in terms {
-            term.block.for_each(term.points, |rank, weight| {
-                self.listed.push((
-                    ranks::apply(term.rewiring, term.points, rank),
-                    weight * u64::from(term.factor),
-                ));
-            });
-        }
-        // So long a rank leaves no room for a sum that is not reduced.
-        self.add_listed(points, modulus)
+    if addends > max_weight(points) {
+        return Err(Overflow);
     }
-
-    fn add_listed(&mut self, points: usize, modulus: Option<u64>) -> Packed {
-        self.listed.retain(|&(rank, _)| rank < matchings(points));
-        self.listed.sort_unstable_by_key(|&(rank, _)| rank);
-        let mut packed = (0, 0);
-        for run in self.listed.chunk_by(|a, b| a.0 == b.0) {
-            let sum: u64 = run.iter().map(|&(_, weight)| weight).sum();
-            let state = (run[0].0, modulus.map_or(sum, |modulus| sum % modulus));
-            pack([state], rank_bits(points), &mut self.words, &mut packed);
+    words.sort_unstable();
+    let mut len = 0;
+    let mut weights = 0;
+    let mut at = 0;
+    while at < words.len() {
+        let rank = words[at] >> weight_bits;
+        let mut sum = 0;
+        while words.get(at).is_some_and(|word| word >> weight_bits == rank) {
+            sum += words[at] & ((1 << weight_bits) - 1);
+            at += 1;
         }
-        packed
+        let weight = reduced(sum);
+        words[len] = weight << rank_bits(points) | rank;
+        len += usize::from(weight != 0);
+        weights |= weight;
     }
+    Ok((len, weights))
 }
 
 /// Gives the weights of one term their new ranks, which have so many bits.
@@ -222,7 +244,92 @@ fn reduce(words: &mut [u64], bits: u32, modulus: u64) {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
+    use super::super::block::MAX_MODULUS;
     use super::*;
+    use crate::math::Random;
+
+    /// Some states in the order of their ranks, which often meet those of another such block.
+    fn random_states(points: usize, weights: u64, random: &mut Random) -> Vec<u64> {
+        const RANKS: usize = 3000;
+        let ranks = (0..matchings(points)).step_by(matchings(points) / RANKS + 1);
+        let word = |rank: usize| {
+            let weight = random.below(weights as usize) as u64;
+            (weight > 0 && random.below(2) == 0).then_some(weight << rank_bits(points) | rank as u64)
+        };
+        ranks.filter_map(word).collect()
+    }
+
+    #[test]
+    fn sums_of_many_points_agree_with_adding_each_state_to_a_map() {
+        let mut random = Random::new(1);
+        for points in [16, 18, 20, 22] {
+            for (modulus, factor) in [(None, 1), (Some(MAX_MODULUS - 1), 1), (Some(65_521), 65_520)] {
+                let rewirings = [
+                    (Rewiring::Keep, points),
+                    (Rewiring::Keep, points),
+                    (Rewiring::Move(2, 9), points),
+                    (Rewiring::Insert(1, 5), points - 2),
+                    (Rewiring::Join(3, 4), points + 2),
+                ];
+                let rewirings = rewirings.into_iter().filter(|&(_, points)| points <= 22);
+                let blocks: Vec<_> = rewirings
+                    .map(|(rewiring, points)| {
+                        let words = random_states(points, modulus.unwrap_or(1 << 20), &mut random);
+                        (rewiring, points, words)
+                    })
+                    .collect();
+                let terms: Vec<_> = blocks
+                    .iter()
+                    .map(|(rewiring, points, words)| Term {
+                        block: States::Wide(words),
+                        points: *points,
+                        rewiring: *rewiring,
+                        edges: 0,
+                        factor,
+                    })
+                    .collect();
+                let mut expected = BTreeMap::<usize, u64>::new();
+                for term in &terms {
+                    term.block.for_each(term.points, |rank, weight| {
+                        let rank = ranks::apply(term.rewiring, term.points, rank);
+                        let sum = expected.entry(rank).or_default();
+                        *sum = (*sum + weight * u64::from(factor)) % modulus.unwrap_or(u64::MAX);
+                    });
+                }
+                expected.retain(|&rank, &mut weight| rank < matchings(points) && weight > 0);
+                let mut adder = Adder::default();
+                let sum = States::Wide(adder.states(&terms, points, modulus).unwrap());
+                let mut found = Vec::new();
+                sum.for_each(points, |rank, weight| found.push((rank, weight)));
+                assert_eq!(
+                    found,
+                    Vec::from_iter(expected),
+                    "{points} points, modulo {modulus:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_weight_that_does_not_fit_beside_a_longer_rank_is_an_overflow() {
+        let sum = |weights: &[u64]| {
+            let blocks = Vec::from_iter(weights.iter().map(|weight| [weight << rank_bits(16)]));
+            let terms = Vec::from_iter(blocks.iter().map(|words| Term {
+                block: States::Wide(words),
+                points: 16,
+                rewiring: Rewiring::Insert(0, 1),
+                edges: 0,
+                factor: 1,
+            }));
+            Adder::default().states(&terms, 18, None).map(<[u64]>::to_vec)
+        };
+        let most = max_weight(18);
+        assert_eq!(sum(&[most - 1, 1]).unwrap(), [most << rank_bits(18)]);
+        assert!(sum(&[most, 1]).is_err());
+        assert!(sum(&[most + 1]).is_err());
+    }
 
     #[test]
     fn a_few_states_of_many_points_add_up_without_a_table() {
