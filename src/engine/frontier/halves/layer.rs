@@ -109,6 +109,8 @@ pub(super) fn advance(
 ) -> Result<Layer, Halt> {
     /// The threads would wait for each other if each small group changed `room`.
     const UNRECORDED_BYTES: isize = 1 << 15;
+    /// A group in hand needs its new blocks beside its old ones, and its working sums.
+    const WORKING_BYTES_PER_BYTE: isize = 2;
     let group = |pattern: Pattern| pattern.without(step.touched()).key();
     layer.par_sort_unstable_by_key(|&(pattern, _)| group(pattern));
     let largest_block = layer.iter().map(|(_, block)| block.len()).max().unwrap_or(0);
@@ -126,6 +128,11 @@ pub(super) fn advance(
             for old in chunk.chunk_by_mut(|a, b| group(a.0) == group(b.0)) {
                 control.check()?;
                 let freed = bytes(old);
+                let working = WORKING_BYTES_PER_BYTE * freed;
+                if working > UNRECORDED_BYTES {
+                    take_room(room, working)?;
+                    growth -= working;
+                }
                 let start = next.len();
                 SCRATCH
                     .with_borrow_mut(|scratch| advance_group(old, step, cut, weights, scratch, &mut next))?;
