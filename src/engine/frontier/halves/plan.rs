@@ -23,9 +23,9 @@ const MOST_SLOWDOWN: f64 = 1.5;
 /// Before any slice is measured, its real bytes are taken to be this share of the model's. A cut that is not
 /// needed costs more than one that is made late.
 const FIRST_SCALE: f64 = 0.9;
-/// Long units are cut as if for this much memory, into at most so many, unless a cut multiplies a unit's
-/// time by more than this.
-const UNITS_MEMORY: f64 = 16e9;
+/// Long units are cut as if their layers had this much room, into at most so many, unless a cut multiplies
+/// a unit's time by more than this.
+const UNITS_ROOM: f64 = 13.2e9;
 const MOST_UNITS: usize = 1024;
 const MOST_REPEATED: f64 = 1.6;
 
@@ -47,8 +47,8 @@ pub(super) fn shortened(
     most_edges: Option<usize>,
     runs: f64,
 ) -> Result<Vec<Vec<Pin>>, Unsupported> {
-    let plan = Plan::with_cut(cycles.clone(), cut.clone(), units, most_edges, UNITS_MEMORY)?;
-    let fitter = plan.fitter(plan.room());
+    let plan = Plan::with_cut(cycles.clone(), cut.clone(), units, most_edges, f64::INFINITY)?;
+    let fitter = plan.fitter(UNITS_ROOM);
     let parts_of = |pins: &[Pin]| match fitter.fit(pins) {
         Fit::Cut(parts) => Some(parts),
         Fit::Count(way) => cut.at_next_place(pins).filter(|[larger, smaller]| {
@@ -168,7 +168,7 @@ impl Plan {
 
     /// The memory that is not layers: the program, tables of ranks and working sums.
     fn overhead(&self) -> f64 {
-        let tables = 4e6 * power(2.0, self.widest().clamp(11, 16) - 11);
+        let tables = 6.5e6 * power(2.0, self.widest().clamp(11, 16) - 11);
         // The tables for many points are made only for large blocks, and small slices have none.
         PROGRAM_BYTES + tables.min(MOST_TABLE_SHARE * self.memory)
     }
@@ -240,4 +240,30 @@ impl Plan {
 fn sizes(cycles: &Cycles, cut: &Cut, most_edges: Option<usize>) -> [Vec<Size>; 2] {
     let schedule = Schedule::new(cycles, cut);
     [0, 1].map(|half| schedule.sizes(half, &cut.orders[half], most_edges))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::choice::choose;
+    use super::*;
+    use crate::board::Problem;
+    use crate::engine::{Prepared, Thresholds};
+    use crate::table::Order;
+
+    /// The manual gives these figures, and the slice that is odd everywhere only just fits.
+    #[test]
+    fn the_closed_tours_of_10x10_have_152_units_that_fit_20_gib() {
+        let board = "10x10".parse().unwrap();
+        let instance = Problem::default().closed().instance(board).unwrap();
+        let prepared = Prepared::new(instance, Thresholds::default());
+        let cycles = Cycles::new(&prepared, true);
+        let (cut, places) = choose(&prepared, &cycles, None, Order::First).unwrap();
+        let units = shortened(&cycles, &cut, units_by_parity(&cut, places), None, 1.0).unwrap();
+        let memory = (20_u64 << 30) as f64;
+        let plan = Plan::new(cycles, cut, (0..).zip(units).collect(), None, memory).unwrap();
+        let units = plan.units();
+        let peak = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
+        assert!(peak <= memory, "{peak} bytes for {} units", units.len());
+        assert_eq!(units.len(), 152);
+    }
 }

@@ -25,10 +25,10 @@ use crate::math::modular::{chinese_remainder, primes_below};
 /// The room of a slice that has no site left to be cut at.
 const UNLIMITED_BYTES: f64 = 1e18;
 /// A slice that takes this share of the room, or was expected to, shows how to scale the model's bytes. The
-/// next ones are allowed a margin, and the scale falls only so fast.
+/// next ones are allowed a margin, and the scale falls slowly: a failed slice costs more than a spare piece.
 const TELLING_SHARE: f64 = 1.0 / 3.0;
 const SCALE_MARGIN: f64 = 1.1;
-const MOST_SCALE_FALL: f64 = 0.85;
+const MOST_SCALE_FALL: f64 = 0.95;
 /// A slice that outgrew the room is taken to need this many times the room.
 const SCALE_AFTER_FAILURE: f64 = 1.4;
 
