@@ -74,6 +74,8 @@ def test_a_run_stops_at_ctrl_c_and_other_threads_go_on_meanwhile(tmp_path):
             pass
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell starts its background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt_once_saved).start()
     with pytest.raises(KeyboardInterrupt):
         cw.run(tmp_path, rows=14, engine="prefix", threads=1)
