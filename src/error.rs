@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-/// Why something could not be done. Its `Display` form is one line that names the cause.
+/// Why something could not be done. Its `Display` form is one line that names the cause. An option is named
+/// in backquotes, as in `` `time_limit` ``, for each front end to spell in its own way.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {

@@ -43,7 +43,7 @@ pub mod words;
 pub use api::{Counter, Terms};
 pub use board::{Board, Colour, Map, Piece, Place, Problem, Wrap, named_pieces};
 pub use error::{Error, ErrorKind, Result};
-pub use graph::{GraphFormat, NamedGraph, Point};
+pub use graph::{Dropped, GraphFormat, GraphReader, NamedGraph, Point};
 pub use input::read as read_text;
 pub use math::Recurrence;
 pub use num_bigint::{BigInt, BigUint};

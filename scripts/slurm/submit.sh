@@ -54,7 +54,10 @@ if [[ -z $size ]]; then
 fi
 asked="$shards $*"
 earlier=
-[[ ! -f $dir/request ]] || earlier=$(<"$dir/request")
+# A request binds only once Slurm has taken its shards.
+if [[ -f $dir/request ]] && { [[ -f $dir/jobs ]] || compgen -G "$dir/shard-*" >/dev/null; }; then
+  earlier=$(<"$dir/request")
+fi
 if [[ -n $earlier ]]; then
   # The rest must plan as the first shards did, so a larger --mem only gives them more room.
   if [[ $earlier =~ ^"$asked --memory "([0-9]+KiB)$ ]]; then
@@ -70,7 +73,6 @@ fi
 # A mistake in the options, or a job that does not fit, should show here and not in every task.
 "$binary" plan --quiet --shard "0/$shards" "$@" | tail -n 1 | sed 's/^/each shard: /'
 mkdir -p "$dir/logs"
-echo "$shards $*" >"$dir/request"
 if [[ -f $dir/jobs && -n $(squeue --noheader --jobs="$(<"$dir/jobs")" 2>/dev/null) ]]; then
   fail "jobs $(<"$dir/jobs") of $dir are still in the queue"
 fi
@@ -95,6 +97,9 @@ if [[ -n $ranges ]]; then
   array=$(sbatch --parsable --job-name=chesswalk --signal=B:USR1@60 --output="$dir/logs/shard-%a.%A.log" \
     ${sbatch_options[@]+"${sbatch_options[@]}"} --array="$ranges$throttle" "$here/shard.sh" "$binary" "$dir" "$shards" "$@")
   array=${array%%;*}
+  [[ -n $array ]] || fail "Slurm queued nothing"
+  echo "$shards $*" >"$dir/request"
+  echo "$array" >"$dir/jobs"
 fi
 # With afterok, one failed task would leave the merge pending for ever. This way it names that shard.
 merge=$(sbatch --parsable --job-name=chesswalk-merge --output="$dir/logs/merge.%j.log" \

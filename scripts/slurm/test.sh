@@ -115,7 +115,12 @@ grep -qxF "$saved" night/shard-0/journal/*.log || fail "shard 0 did not keep its
 cmp night/results/table.csv direct/table.csv
 # More memory is the natural step after a kill for memory, and the shards keep their first plan.
 echo "2 --rows 5 --memory 921600KiB" >request
-mkdir roomy && mv request roomy/
+mkdir -p roomy/shard-0 && mv request roomy/
 "$ROOT/scripts/slurm/submit.sh" roomy 2 --mem=2G --test-only -- --rows 5 >/dev/null 2>refusal || true
 ! grep -q "use another folder" refusal || fail "a larger --mem was refused"
+# A submission that Slurm rejects does not decide the memory of the next.
+if "$ROOT/scripts/slurm/submit.sh" rejected 2 --mem=512G -- --rows 5 >/dev/null 2>&1; then
+  fail "Slurm took a job for more memory than its node has"
+fi
+[[ ! -e rejected/request ]] || fail "a rejected submission was remembered"
 echo "slurm test: passed"

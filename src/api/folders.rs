@@ -16,14 +16,14 @@ impl Counter {
         // The time limit is the run's, and does not cut the planning short.
         let mut untimed = self.options.clone();
         untimed.time_limit = None;
-        let mut session = Session::new(&self.problem, &untimed)?;
+        let mut session = Session::in_folder(&self.problem, &untimed, dir)?;
         session.options.time_limit = self.options.time_limit;
         session.forecast(request, dir)
     }
 
     /// Fills a folder, saving the work as it goes. After any interruption the same call carries on.
     pub fn run(&self, request: &Request, dir: &Path) -> Result<Outcome> {
-        self.session()?.fill(request, dir)
+        Session::in_folder(&self.problem, &self.options, Some(dir))?.fill(request, dir)
     }
 
     /// Combines shards, or any folders of one problem, into `out`. The problem is theirs, not the counter's.

@@ -134,9 +134,6 @@ impl Counter {
 
     /// Counts any quantities, by the cheapest jobs for all of them together.
     pub fn values(&self, wanted: &[Quantity]) -> Result<Knowledge> {
-        if wanted.iter().any(|quantity| quantity.length() == Some(0)) {
-            return Err(Error::input("a walk has at least one square"));
-        }
         self.session()?.count(wanted)
     }
 

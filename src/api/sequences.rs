@@ -78,14 +78,15 @@ fn bound_on_order(session: &Session, sequence: &Sequence) -> Result<Option<usize
 
 impl Counter {
     /// Counts a sequence, whose problem is its own, and gives `visit` each index and term as it is found.
-    /// Returns the limit that ended it, if no number of terms was given and it was not stopped.
+    /// Returns the limit that ended it, if no number of terms was given and it was not stopped. `visit` may give
+    /// such a limit.
     pub fn sequence(
         &self,
         sequence: &Sequence,
         terms: Terms<'_>,
         mut visit: impl FnMut(u64, BigUint) -> Result<()>,
     ) -> Result<Option<Error>> {
-        let session = Session::new(&sequence.problem, &self.options)?;
+        let session = Session::in_folder(&sequence.problem, &self.options, terms.dir)?;
         let count = terms.count.or(sequence.finite_length());
         sequence.check_terms(count.unwrap_or(1))?;
         let end = sequence.offset + count.unwrap_or(MOST_TERMS);
@@ -99,9 +100,13 @@ impl Counter {
             };
             match count_terms(&session, sequence, next..batch_end, terms.dir) {
                 Ok(values) => {
-                    (next..)
+                    match (next..)
                         .zip(values)
-                        .try_for_each(|(index, value)| visit(index, value))?;
+                        .try_for_each(|(index, value)| visit(index, value))
+                    {
+                        Err(limit) if limit.kind == ErrorKind::Limit => return Ok(Some(limit)),
+                        outcome => outcome?,
+                    }
                     next = batch_end;
                 }
                 // The first few of a batch may be within the limit.
@@ -129,10 +134,10 @@ impl Counter {
     pub fn recurrence(&self, sequence: &Sequence, terms: Terms<'_>) -> Result<Recurrence> {
         if terms.count.is_none() && !sequence.comes_in_batches() && sequence.finite_length().is_none() {
             return Err(Error::input(
-                "the terms of this sequence are counted one by one, so give --terms for its recurrence",
+                "the terms of this sequence are counted one by one, so give `terms` for its recurrence",
             ));
         }
-        let session = Session::new(&sequence.problem, &self.options)?;
+        let session = Session::in_folder(&sequence.problem, &self.options, terms.dir)?;
         let given = terms.count.or(sequence.finite_length());
         sequence.check_terms(given.unwrap_or(1))?;
         let bound = bound_on_order(&session, sequence)?.filter(|&bound| bound <= MOST_PROVABLE_ORDER);
@@ -166,7 +171,7 @@ impl Counter {
                 (Some(fitted), None) if is_convincing || count >= most => return Ok(fitted),
                 (None, _) if count >= most => {
                     return Err(Error::failed(format!(
-                        "no linear recurrence fits the first {count} terms with a term to spare; give more with --terms"
+                        "no linear recurrence fits the first {count} terms with a term to spare; give more with `terms`"
                     )));
                 }
                 _ => most.min(2 * count).max(count + 1),

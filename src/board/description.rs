@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Map, Piece, Problem};
+use crate::graph::{Dropped, NamedGraph};
 use crate::input::excerpt;
 use crate::words::plural;
 
@@ -10,9 +11,7 @@ impl Problem {
     /// The names of the start and the end, where they are fixed.
     pub fn end_names(&self) -> [Option<String>; 2] {
         match self.graphs.first() {
-            Some(graph) => {
-                [graph.start, graph.end].map(|end| end.map(|end| graph.names()[usize::from(end)].clone()))
-            }
+            Some(graph) => [graph.start, graph.end].map(|end| end.map(|end| graph.names()[end].clone())),
             None => [self.start, self.end].map(|place| place.map(|place| place.to_string())),
         }
     }
@@ -65,7 +64,17 @@ impl Problem {
         words.extend(self.has_free_ends().then(|| "any start and end".into()));
         words.extend(self.options());
         words.extend((!self.undirected && !self.has_fixed_end()).then(|| "each direction counted".into()));
-        words.join(", ")
+        let mut line = words.join(", ");
+        let dropped = self
+            .graphs
+            .iter()
+            .map(NamedGraph::dropped)
+            .sum::<Dropped>()
+            .describe(self.closed);
+        if !dropped.is_empty() {
+            line += &format!("; not counted: {}", dropped.join(", "));
+        }
+        line
     }
 
     fn describe_graphs(&self) -> String {
@@ -79,7 +88,7 @@ impl Problem {
                 format!(
                     "graph of {} vertices and {}",
                     graph.names().len(),
-                    plural(graph.edges().len(), edge)
+                    plural(graph.edges().count(), edge)
                 )
             }
             graphs => format!("list of {} graphs", graphs.len()),

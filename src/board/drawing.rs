@@ -53,7 +53,7 @@ impl Alphabet {
             .chars()
             .find(|&mark| alphabet.holes.contains(mark))
         {
-            Some(both) => Err(Error::input(format!("'{both}' is in both --squares and --holes"))),
+            Some(both) => Err(Error::input(format!("'{both}' is in both `squares` and `holes`"))),
             None => Ok(alphabet),
         }
     }
@@ -191,10 +191,10 @@ impl Alphabet {
     fn unknown(&self, character: char) -> Error {
         let shown = excerpt(&character.to_string());
         Error::input(if character.is_ascii_digit() {
-            format!("{shown} may be a square or a hole; say which, as with --squares 0 --holes 1")
+            format!("{shown} may be a square or a hole; say which, as with `squares` 0 `holes` 1")
         } else {
             format!(
-                "{shown} is neither a square, {}, nor a hole, {}; name other marks with --squares and --holes",
+                "{shown} is neither a square, {}, nor a hole, {}; name other marks with `squares` and `holes`",
                 excerpt(&self.squares),
                 excerpt(&self.holes)
             )
@@ -266,7 +266,7 @@ impl Alphabet {
             let is_one_word = whole.contains(char::is_alphanumeric) && !whole.contains(' ');
             if drawn.is_empty() && is_one_word && whole.chars().count() == width && !self.are_holes_named {
                 let cause = format!(
-                    "{} may be a rank or a comment; name its marks with --squares and --holes, or put a space after the '#'",
+                    "{} may be a rank or a comment; name its marks with `squares` and `holes`, or put a space after the '#'",
                     excerpt(whole)
                 );
                 return Err(Error::input(cause).at_line(line));
@@ -289,12 +289,12 @@ fn check_in_line(rank: &Rank, first: &Rank) -> Result<()> {
     if !is_even || rank.marks.is_empty() || rank.places[..shared] != first.places[..shared] {
         let gaps = if rank.is_in_cells { "empty cells" } else { "spaces" };
         return Err(Error::input(format!(
-            "{gaps} put this rank's marks out of line; if they are holes, give --holes ' ', and otherwise remove them"
+            "{gaps} put this rank's marks out of line; if they are holes, give `holes` ' ', and otherwise remove them"
         )));
     }
     if rank.marks.len() != first.marks.len() {
         return Err(Error::input(format!(
-            "the map is ragged: this rank is {} wide, and that on line {} is {}; if the rest is holes, draw them or give --holes ' '",
+            "the map is ragged: this rank is {} wide, and that on line {} is {}; if the rest is holes, draw them or give `holes` ' '",
             rank.marks.len(),
             first.line,
             first.marks.len()

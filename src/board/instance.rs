@@ -81,8 +81,8 @@ impl Problem {
             graph.squares().flat_map(arcs),
             true,
         )?;
-        named.start = instance.start;
-        named.end = instance.end;
+        named.start = instance.start.map(usize::from);
+        named.end = instance.end.map(usize::from);
         Ok(named)
     }
 
@@ -104,8 +104,8 @@ impl Problem {
             let mut graphs = self.graphs.to_vec();
             let graph = &mut graphs[number as usize - 1];
             graph.isolate(used);
-            graph.start = Some(start);
-            graph.end = end;
+            graph.start = Some(start.into());
+            graph.end = end.map(usize::from);
             problem.graphs = graphs.into();
             return problem;
         }

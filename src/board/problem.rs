@@ -52,10 +52,7 @@ impl Problem {
     /// Past this, only plain walks have a way to a board. Narrow boards up to it have a transfer matrix.
     const MAX_SIDE: u64 = 1 << 20;
     /// The walks on some graphs. [`Board::graph`] stands for each, and a square is a vertex.
-    pub fn on_graphs(mut graphs: Vec<NamedGraph>) -> Self {
-        for graph in &mut graphs {
-            graph.max_n = None;
-        }
+    pub fn on_graphs(graphs: Vec<NamedGraph>) -> Self {
         Self {
             graphs: graphs.into(),
             ..Self::default()
@@ -182,16 +179,16 @@ impl Problem {
         let cause = if !self.graphs.is_empty() && has_geometry {
             "a graph has no squares to name, colour or wrap".into()
         } else if self.map.as_ref().is_some_and(|map| map.ends != [None; 2]) {
-            "the map's S or E is on another square than --start or --end".into()
+            "the map's S or E is on another square than `start` or `end`".into()
         } else if self.undirected && !self.graphs.is_empty() && !self.is_reversible() {
-            "the graph has one-way edges, so its walks have no reverse, and --undirected no meaning".into()
+            "the graph has one-way edges, so its walks have no reverse, and `undirected` no meaning".into()
         } else if self.closed && self.has_fixed_end() {
-            "a cycle has no marked start or end, so --closed cannot go with --start or --end".into()
+            "a cycle has no marked start or end, so `closed` cannot go with `start` or `end`".into()
         } else if self.undirected && self.has_fixed_end() {
-            "a fixed end gives a walk its direction, so --undirected cannot go with --start or --end".into()
+            "a fixed end gives a walk its direction, so `undirected` cannot go with `start` or `end`".into()
         } else if self.undirected && !self.piece.is_reversible() {
             format!(
-                "the {} has one-way moves, so its walks have no reverse, and --undirected no meaning",
+                "the {} has one-way moves, so its walks have no reverse, and `undirected` no meaning",
                 self.piece
             )
         } else {
@@ -245,13 +242,52 @@ impl Problem {
         Ok(())
     }
 
-    /// An error unless `other` has the same directed walks as this problem, which `owner` belongs to.
+    /// An error unless a board's tours and totals are within the limits on its size.
+    pub(crate) fn check_whole(&self, board: Board) -> Result<(), Error> {
+        let Board { width, height } = board;
+        if height > 0
+            && (width.max(height) > Self::MAX_SIDE || u128::from(width.min(height)) > Board::MAX_LISTED)
+        {
+            return Err(Error::limit(format!(
+                "{board} is too large: for tours and totals the limit is {} squares, or a narrow board of length {}",
+                Board::MAX_LISTED,
+                Self::MAX_SIDE
+            )));
+        }
+        Ok(())
+    }
+
+    /// An error unless `other` has the same directed walks as this problem, which `owner` belongs to. Their
+    /// graphs may list the vertices in other orders.
     pub fn require(&self, other: &Self, owner: impl fmt::Display) -> Result<(), Error> {
-        if self.directed() == other.directed() {
+        self.directed().require_exactly(&other.directed(), owner)
+    }
+
+    /// The same test, but both must also count a walk and its reverse alike.
+    pub fn require_exactly(&self, other: &Self, owner: impl fmt::Display) -> Result<(), Error> {
+        let difference = |(own, others): (&NamedGraph, &NamedGraph)| {
+            let extra = own
+                .part_missing_from(others)
+                .map(|part| format!(": only the first has {part}"));
+            extra.or_else(|| {
+                Some(format!(
+                    ": only the second has {}",
+                    others.part_missing_from(own)?
+                ))
+            })
+        };
+        let pairs = self.graphs.iter().zip(other.graphs.iter());
+        let difference = pairs.filter(|(own, others)| own != others).find_map(difference);
+        let with_own_graphs = Self {
+            graphs: Arc::clone(&self.graphs),
+            ..other.clone()
+        };
+        if difference.is_none() && self.graphs.len() == other.graphs.len() && *self == with_own_graphs {
             return Ok(());
         }
+        let difference = difference.unwrap_or_default();
         Err(Error::input(format!(
-            "{owner} belongs to the {self}, not the {other}"
+            "{owner} belongs to the {self}, not the {other}{difference}"
         )))
     }
 

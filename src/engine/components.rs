@@ -98,6 +98,16 @@ impl Split for SumOfComponents {
         Layout::Components(self.splits.iter().map(|(split, _)| split.layout()).collect())
     }
 
+    fn fingerprints(&self) -> Option<Vec<u32>> {
+        let parts: Vec<u32> = self
+            .splits
+            .iter()
+            .filter_map(|(split, _)| split.fingerprints())
+            .flatten()
+            .collect();
+        Some(parts).filter(|parts| !parts.is_empty())
+    }
+
     fn units_are_parallel(&self) -> bool {
         true
     }

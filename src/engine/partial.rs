@@ -10,6 +10,9 @@ use super::{Inconsistent, MAX_SPAN, Walks};
 use crate::board::Board;
 use crate::table::{Answer, Boxes};
 
+/// The index of a sweep's failed checks. No length is as large, and it is within a component's share of the indices.
+const FAILED_CHECKS: u32 = (1 << 15) - 1;
+
 /// No component is zero, so equal vectors are equal maps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Partial(BTreeMap<u32, BigInt>);
@@ -61,6 +64,20 @@ impl Partial {
         value
             .try_into()
             .map_err(|_| Inconsistent::new("a count came out negative"))
+    }
+
+    /// Notes the outcome of a check within a unit, for [`Self::require_checks`].
+    pub(super) fn check(&mut self, has_passed: bool) {
+        if !has_passed {
+            self.add(FAILED_CHECKS, 1);
+        }
+    }
+
+    pub(super) fn require_checks(&self, failure: &str) -> Result<(), Inconsistent> {
+        match self.count(FAILED_CHECKS)?.is_zero() {
+            true => Ok(()),
+            false => Err(Inconsistent::new(failure)),
+        }
     }
 
     /// Finishes a count of one length. Engines tally one walk of each symmetry class with the

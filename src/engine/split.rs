@@ -84,6 +84,12 @@ pub(crate) trait Split: Send + Sync {
     /// Partials from different layouts must not mix.
     fn layout(&self) -> Layout;
 
+    /// For each component, a checksum of the choices that decide its partial sums. Two counts by one engine
+    /// confirm each other only if these differ. None if the job's order leaves no choice.
+    fn fingerprints(&self) -> Option<Vec<u32>> {
+        None
+    }
+
     /// Whether one unit spreads over all the threads by itself.
     fn units_are_parallel(&self) -> bool {
         false

@@ -3,9 +3,8 @@
 mod adjacency;
 mod bitboard;
 mod blocks;
-mod dimacs;
-mod edge_list;
-mod graph6;
+mod builder;
+mod formats;
 mod instance;
 mod lengths;
 mod named;
@@ -15,8 +14,10 @@ mod point;
 
 pub(crate) use adjacency::{Adjacency, Graph, Square, UNREACHABLE};
 pub(crate) use bitboard::Bitboard;
+pub use builder::Dropped;
+pub use formats::{GraphFormat, GraphReader};
 pub(crate) use instance::{Automorphism, Instance};
 pub(crate) use lengths::PossibleLengths;
-pub use named::{GraphFormat, NamedGraph};
+pub use named::NamedGraph;
 pub(crate) use order::{Annealing, plain_orders};
 pub use point::Point;

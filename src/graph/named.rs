@@ -1,37 +1,45 @@
 //! A person's own graph, with names for its vertices.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Automorphism, Graph, Instance, Point, Square, dimacs, edge_list, graph6};
+use super::builder::{Builder, Dropped};
+use super::{Automorphism, Graph, Instance, Point, Square};
 use crate::error::{Error, Result};
-use crate::input::{self, excerpt};
+use crate::input::excerpt;
 
 /// A graph to count on in place of a board. A walk is a list of vertices, so loops and doubled edges
 /// are dropped.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct NamedGraph {
-    pub(super) names: Vec<String>,
-    /// An edge is two arcs.
-    pub(super) arcs: BTreeSet<[Square; 2]>,
-    pub(crate) start: Option<Square>,
-    pub(crate) end: Option<Square>,
+    names: Vec<String>,
+    /// In rising order. An edge is two arcs.
+    arcs: Vec<[u32; 2]>,
+    pub(crate) start: Option<usize>,
+    pub(crate) end: Option<usize>,
     #[serde(skip)]
-    pub(crate) max_n: Option<u64>,
+    pub(super) max_n: Option<u64>,
+    #[serde(skip)]
+    pub(super) dropped: Dropped,
+    #[serde(skip)]
+    is_reversible: OnceLock<bool>,
 }
 
-/// A way to write a graph down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum GraphFormat {
-    /// Two names a line.
-    Edges,
-    /// `p edge N M`, then `e U V`.
-    Dimacs,
-    /// One line, as nauty writes it.
-    Graph6,
+/// Graphs are equal if they number the same vertices alike. What else their files said is no part of them.
+impl PartialEq for NamedGraph {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.names, &self.arcs, self.start, self.end) == (&other.names, &other.arcs, other.start, other.end)
+    }
+}
+
+impl Eq for NamedGraph {}
+
+impl std::hash::Hash for NamedGraph {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (&self.names, &self.arcs).hash(state);
+    }
 }
 
 impl NamedGraph {
@@ -47,18 +55,27 @@ impl NamedGraph {
         edges: impl IntoIterator<Item = [usize; 2]>,
         directed: bool,
     ) -> Result<Self> {
-        Self::check_size(names.len())?;
-        let mut graph = Self {
-            names,
-            ..Self::default()
-        };
+        let mut builder = Builder::within(u64::MAX);
+        builder.number_vertices(0, names.len())?;
         for edge in edges {
-            if let Some(unknown) = edge.into_iter().find(|&vertex| vertex >= graph.names.len()) {
+            if let Some(unknown) = edge.into_iter().find(|&vertex| vertex >= names.len()) {
                 return Err(Error::input(format!("an edge has the unknown vertex {unknown}")));
             }
-            graph.join(edge.map(|vertex| vertex as Square), directed);
+            builder.join(edge, directed)?;
         }
-        Ok(graph)
+        Ok(Self {
+            names,
+            ..builder.finish()?
+        })
+    }
+
+    pub(super) fn of_sorted_arcs(names: Vec<String>, arcs: Vec<[u32; 2]>, dropped: Dropped) -> Self {
+        Self {
+            names,
+            arcs,
+            dropped,
+            ..Self::default()
+        }
     }
 
     pub(super) fn check_size(vertices: usize) -> Result<()> {
@@ -72,42 +89,14 @@ impl NamedGraph {
         }
     }
 
-    pub(super) fn join(&mut self, [from, to]: [Square; 2], directed: bool) {
-        if from != to {
-            self.arcs.insert([from, to]);
-            if !directed {
-                self.arcs.insert([to, from]);
-            }
-        }
-    }
-
-    /// The graphs in a text: an edge list, a DIMACS file, or graph6 with a graph a line. `directed`
-    /// makes the edges of an edge list, or the `e` lines of DIMACS, one-way.
-    pub fn parse(text: &str, directed: bool) -> Result<Vec<Self>> {
-        if dimacs::is_dimacs(text) {
-            return Ok(vec![dimacs::parse(text, directed)?]);
-        }
-        match graph6::is_graph6(text) {
-            true if directed => Err(Error::input(
-                "graph6 has no one-way edges, so --directed cannot go with it",
-            )),
-            true => graph6::parse(text),
-            false => Ok(vec![edge_list::parse(text, directed)?]),
-        }
-    }
-
-    /// The same from a file, or from standard input for `-`.
-    pub fn read(path: &Path, directed: bool) -> Result<Vec<Self>> {
-        Self::parse(&input::read_long_lines(path)?, directed).map_err(|error| error.at(path.display()))
-    }
-
-    /// The graph as text.
-    pub fn write(&self, format: GraphFormat) -> Result<String> {
-        match format {
-            GraphFormat::Edges => Ok(edge_list::write(self)),
-            GraphFormat::Dimacs => Ok(dimacs::write(self)),
-            GraphFormat::Graph6 => graph6::write(self),
-        }
+    /// The same graph, with every edge going both ways.
+    pub(super) fn undirected(mut self) -> Self {
+        let reverses: Vec<[u32; 2]> = self.arcs.iter().map(|&[from, to]| [to, from]).collect();
+        self.arcs.extend(reverses);
+        self.arcs.sort_unstable();
+        self.arcs.dedup();
+        self.dropped.two_way_pairs = 0;
+        Self::of_sorted_arcs(self.names, self.arcs, self.dropped)
     }
 
     /// Only walks that begin on this vertex.
@@ -126,7 +115,7 @@ impl NamedGraph {
         })
     }
 
-    fn vertex(&self, name: &str, role: &str) -> Result<Square> {
+    fn vertex(&self, name: &str, role: &str) -> Result<usize> {
         let position = self.names.iter().position(|own| own == name.trim());
         let unknown = || {
             Error::input(format!(
@@ -135,7 +124,7 @@ impl NamedGraph {
                 excerpt(&self.names[0])
             ))
         };
-        position.map(|position| position as Square).ok_or_else(unknown)
+        position.ok_or_else(unknown)
     }
 
     /// The names of the vertices.
@@ -148,35 +137,78 @@ impl NamedGraph {
         self.max_n
     }
 
+    /// What its source had besides.
+    pub fn dropped(&self) -> Dropped {
+        self.dropped
+    }
+
     /// Whether every edge can be taken both ways.
     pub fn is_reversible(&self) -> bool {
-        self.arcs
+        *self.is_reversible.get_or_init(|| self.one_way_arc().is_none())
+    }
+
+    pub(super) fn one_way_arc(&self) -> Option<[usize; 2]> {
+        self.arcs().find(|&[from, to]| !self.has_arc([to, from]))
+    }
+
+    pub(crate) fn has_arc(&self, arc: [usize; 2]) -> bool {
+        self.arcs.binary_search(&arc.map(|vertex| vertex as u32)).is_ok()
+    }
+
+    pub(crate) fn arcs(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.arcs.iter().map(|arc| arc.map(|vertex| vertex as usize))
+    }
+
+    pub(crate) fn successors(&self, from: usize) -> impl Iterator<Item = usize> {
+        let first = self.arcs.partition_point(|arc| (arc[0] as usize) < from);
+        let own = self.arcs[first..]
             .iter()
-            .all(|&[from, to]| self.arcs.contains(&[to, from]))
+            .take_while(move |arc| arc[0] as usize == from);
+        own.map(|arc| arc[1] as usize)
     }
 
     /// Each edge once, or each arc if some are one-way.
-    pub(crate) fn edges(&self) -> Vec<[Square; 2]> {
+    pub(crate) fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
         let is_reversible = self.is_reversible();
-        self.arcs
-            .iter()
-            .copied()
-            .filter(|[from, to]| from < to || !is_reversible)
-            .collect()
+        self.arcs().filter(move |[from, to]| from < to || !is_reversible)
     }
 
     /// Drops the edges of some vertices.
     pub(crate) fn isolate(&mut self, vertices: &[Square]) {
         self.arcs
-            .retain(|arc| !arc.iter().any(|end| vertices.contains(end)));
+            .retain(|arc| !arc.iter().any(|&end| vertices.contains(&(end as Square))));
+        self.is_reversible = OnceLock::new();
     }
 
-    /// An error unless every number in a graph that was read back is one of its vertices.
+    /// A vertex or an edge that it has and `other` lacks, in words. The order of the vertices does not matter.
+    pub(crate) fn part_missing_from(&self, other: &Self) -> Option<String> {
+        let positions: HashMap<&String, usize> = other.names.iter().zip(0..).collect();
+        let name = |vertex: usize| excerpt(&self.names[vertex]);
+        if let Some(vertex) = self.names.iter().position(|name| !positions.contains_key(name)) {
+            return Some(format!("the vertex {}", name(vertex)));
+        }
+        if self.names.iter().collect::<HashSet<_>>().len() < self.names.len() && self != other {
+            return Some("its own vertices of one name".into());
+        }
+        let renumbered = |vertex: usize| positions[&self.names[vertex]];
+        if let Some([from, to]) = self.arcs().find(|arc| !other.has_arc(arc.map(renumbered))) {
+            return Some(format!("an edge from {} to {}", name(from), name(to)));
+        }
+        let ends = [("start", self.start, other.start), ("end", self.end, other.end)];
+        ends.into_iter().find_map(|(role, own, others)| {
+            own.filter(|&own| Some(renumbered(own)) != others)
+                .map(|own| format!("the {role} {}", name(own)))
+        })
+    }
+
+    /// An error unless a graph that was read back has its arcs in order, and only its own vertices.
     pub(crate) fn check(&self) -> Result<()> {
         Self::check_size(self.names.len())?;
-        let mut vertices = self.arcs.iter().flatten().chain(&self.start).chain(&self.end);
-        if vertices.any(|&vertex| usize::from(vertex) >= self.names.len()) {
-            return Err(Error::input("the graph has an unknown vertex"));
+        let mut vertices = self.arcs().flatten().chain(self.start).chain(self.end);
+        if vertices.any(|vertex| vertex >= self.names.len()) || !self.arcs.is_sorted_by(|a, b| a < b) {
+            return Err(Error::input(
+                "the graph has an unknown vertex, or its edges are out of order",
+            ));
         }
         Ok(())
     }
@@ -185,9 +217,9 @@ impl NamedGraph {
     pub(crate) fn instance(&self) -> Instance {
         let mut successors = vec![Vec::new(); self.names.len()];
         let mut predecessors = successors.clone();
-        for &[from, to] in &self.arcs {
-            successors[usize::from(from)].push(usize::from(to));
-            predecessors[usize::from(to)].push(usize::from(from));
+        for [from, to] in self.arcs() {
+            successors[from].push(to);
+            predecessors[to].push(from);
         }
         let labelled = |points: &[Point]| {
             let numbers: HashMap<Point, usize> = points.iter().copied().zip(0..).collect();
@@ -197,7 +229,8 @@ impl NamedGraph {
             })
         };
         let in_a_line: Vec<Point> = (0..self.names.len() as i32).map(|x| Point::new(x, 0)).collect();
-        let graph = labelled(&coordinates(&labelled(&in_a_line), self.start));
+        let [start, end] = [self.start, self.end].map(|end| end.map(|vertex| vertex as Square));
+        let graph = labelled(&coordinates(&labelled(&in_a_line), start));
         let is_reversible = self.is_reversible();
         let reversals = usize::from(is_reversible && self.start == self.end);
         let mut instance = Instance::new(graph, is_reversible, move || {
@@ -206,8 +239,8 @@ impl NamedGraph {
                 .map(|&reverses| Automorphism::identity(reverses))
                 .collect()
         });
-        instance.start = self.start;
-        instance.end = self.end;
+        instance.start = start;
+        instance.end = end;
         instance
     }
 }

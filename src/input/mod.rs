@@ -8,7 +8,7 @@ mod text;
 pub(crate) use number::{count, index, integer, looks_rounded, reject_three_decimals};
 pub(crate) use sheet::Sheet;
 pub use text::read;
-pub(crate) use text::{content_lines, excerpt, is_spreadsheet_error, read_long_lines};
+pub(crate) use text::{content_lines, excerpt, is_spreadsheet_error, read_within};
 
 #[cfg(test)]
 pub(crate) use text::decode;

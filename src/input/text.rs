@@ -8,6 +8,8 @@ use crate::error::{Error, Result};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_LINE_BYTES: usize = 64 << 10;
+/// A byte that is not UTF-8 is held beside a copy of up to three.
+const BYTES_TO_TRANSCODE: u64 = 4;
 
 /// What a spreadsheet shows in a cell that it could not work out. These are damage, not comments.
 const SPREADSHEET_ERRORS: [&str; 9] = [
@@ -17,7 +19,7 @@ const SPREADSHEET_ERRORS: [&str; 9] = [
 /// The text of a file, or of standard input for `-`, with every line ended by LF. It is UTF-8, or
 /// whatever its byte-order mark says.
 pub fn read(path: &Path) -> Result<String> {
-    let text = read_long_lines(path)?;
+    let text = read_within(path, u64::MAX)?;
     match text.lines().position(|line| line.len() > MAX_LINE_BYTES) {
         Some(at) => Err(Error::input("longer than the limit of 64 KiB")
             .at_line(at + 1)
@@ -26,50 +28,69 @@ pub fn read(path: &Path) -> Result<String> {
     }
 }
 
-/// The same, for formats that put everything on one line.
-pub(crate) fn read_long_lines(path: &Path) -> Result<String> {
-    let too_large = || Error::input(format!("{} is larger than the limit of 32 MiB", path.display()));
-    let source: Box<dyn Read> = if path == Path::new("-") {
-        Box::new(std::io::stdin())
+/// The text of a file whose lines may have any length, within so many bytes of memory.
+pub(crate) fn read_within(path: &Path, memory: u64) -> Result<String> {
+    let too_large = |bytes: u64| match bytes > MAX_FILE_BYTES {
+        true => Error::input(format!("{} is larger than the limit of 32 MiB", path.display())),
+        false => Error::limit(format!(
+            "{} does not fit in memory; give more `memory`",
+            path.display()
+        )),
+    };
+    let most_bytes = memory.min(MAX_FILE_BYTES);
+    let (source, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
+        (Box::new(std::io::stdin()), 0)
     } else {
         let file = File::open(path).map_err(Error::reading(path))?;
-        if file
-            .metadata()
-            .is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES)
-        {
-            return Err(too_large());
-        }
-        Box::new(file)
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        (Box::new(file), size)
     };
-    let mut bytes = Vec::new();
+    if size > most_bytes {
+        return Err(too_large(size));
+    }
+    // Memory that is only reserved costs nothing, and a buffer that grows is held twice.
+    let mut bytes = Vec::with_capacity(if size > 0 { size } else { most_bytes } as usize + 1);
     source
-        .take(MAX_FILE_BYTES + 1)
+        .take(most_bytes + 1)
         .read_to_end(&mut bytes)
         .map_err(Error::reading(path))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(too_large());
+    let copies = if std::str::from_utf8(&bytes).is_ok() {
+        1
+    } else {
+        BYTES_TO_TRANSCODE
+    };
+    if bytes.len() as u64 > most_bytes || copies * bytes.len() as u64 > memory {
+        return Err(too_large(bytes.len() as u64));
     }
-    decode(&bytes).map_err(|error| error.at(path.display()))
+    decode(bytes).map_err(|error| error.at(path.display()))
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(Error::input(
             "this is a workbook or an archive, not text; save it as CSV",
         ));
     }
-    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
-    // Marks also turn up inside files that were joined together, and DOS tools end with Ctrl-Z.
-    let text = text
-        .trim_end_matches('\x1A')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\u{FEFF}', "");
-    match text.lines().position(|line| line.contains('\0')) {
+    if bytes.starts_with(b"\x1F\x8B") {
+        return Err(Error::input("this is compressed; unpack it with gunzip"));
+    }
+    let mut text =
+        String::from_utf8(bytes).unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into());
+    // DOS tools end with Ctrl-Z, and marks also turn up inside files that were joined together.
+    text.truncate(text.trim_end_matches('\x1A').len());
+    let mut previous = '\n';
+    text.retain(|c| (std::mem::replace(&mut previous, c), c) != ('\r', '\n') && c != '\u{FEFF}');
+    let mut bytes = text.into_bytes();
+    bytes
+        .iter_mut()
+        .filter(|byte| **byte == b'\r')
+        .for_each(|byte| *byte = b'\n');
+    let text = String::from_utf8(bytes).expect("only ASCII has changed");
+    match text.find('\0') {
         Some(at) => Err(Error::input(
             "holds a zero byte, so the file is damaged or not text; save it as UTF-8",
         )
-        .at_line(at + 1)),
+        .at_line(text[..at].matches('\n').count() + 1)),
         None => Ok(text),
     }
 }

@@ -1,13 +1,16 @@
 //! The entries, from `data/published/entries.csv`: what each term counts, and its published value.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use num_bigint::BigUint;
 use serde::Deserialize;
 
 use super::{Sequence, Shape};
 use crate::board::{Piece, Problem};
 use crate::error::{Error, Result};
 use crate::input::excerpt;
+use crate::table::Quantity;
 
 #[derive(Deserialize)]
 struct Line {
@@ -94,7 +97,7 @@ impl Sequence {
             let hint = entries().iter().find(is_slip).map_or_else(String::new, |entry| format!("; did you mean '{}', {}?", entry.id, entry.description()));
             Error::input(format!(
                 "unknown entry {}{hint} (`chesswalk pieces` lists them; for any other row or column, give \
-                 --row N or --column K with --piece; `chesswalk sequence` counts and compares any other family)",
+                 `row` N or `column` K with `piece`; `chesswalk sequence` counts and compares any other family)",
                 excerpt(id)
             ))
         })
@@ -115,4 +118,16 @@ pub fn entries_of(problem: &Problem) -> impl Iterator<Item = &'static Sequence> 
     entries()
         .iter()
         .filter(move |entry| entry.problem.directed() == problem)
+}
+
+/// The published values of a problem, each with an entry that has it.
+pub(crate) fn published_values(problem: &Problem) -> HashMap<Quantity, (BigUint, &'static str)> {
+    let values = |entry: &'static Sequence| {
+        entry
+            .published()
+            .map(|(quantity, value)| (quantity, (value, entry.id.as_str())))
+    };
+    // Of two entries with one value, the earlier is named.
+    let all: Vec<_> = entries_of(problem).flat_map(values).collect();
+    all.into_iter().rev().collect()
 }

@@ -154,12 +154,12 @@ impl KnownTerms {
             (
                 2,
                 1,
-                Some("the file's terms are half of these, as with --undirected"),
+                Some("the file's terms are half of these, as with `undirected`"),
             ),
             (
                 1,
                 2,
-                Some("the file's terms are twice these, as without --undirected"),
+                Some("the file's terms are twice these, as without `undirected`"),
             ),
         ];
         let shifts = (0..=MOST_SHIFT).flat_map(|shift| [shift, -shift]);

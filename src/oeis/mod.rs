@@ -8,6 +8,7 @@ mod origin;
 mod sequence;
 
 pub(crate) use bfile::BFile;
+pub(crate) use catalogue::published_values;
 pub use catalogue::{entries, entries_of};
 pub use comparison::KnownTerms;
 pub use family::{Family, Measure};

@@ -59,7 +59,7 @@ impl Given {
     pub(crate) fn sequence(&self, name: &str, text: &str) -> Result<(Sequence, String)> {
         let comments = || text.lines().filter_map(|line| Some(line.split_once('#')?.1));
         let mentions = [
-            (self.entry.map(|entry| entry.id.as_str()), "--entry"),
+            (self.entry.map(|entry| entry.id.as_str()), "`entry`"),
             (
                 content_lines(text).find_map(|(_, line)| first_id(line)),
                 "the file's own lines",
@@ -75,9 +75,9 @@ impl Given {
             .find_map(|(entry, source)| Some((entry.ok()?, source)));
         if let Some(shape) = self.line {
             let option = if matches!(shape, Shape::Row(_)) {
-                "--row"
+                "`row`"
             } else {
-                "--column"
+                "`column`"
             };
             let (problem, source) = match (&self.problem, known) {
                 (Some(problem), _) => (problem.clone(), "the options"),
@@ -91,7 +91,7 @@ impl Given {
         }
         let Some((first, _)) = mentions.next() else {
             return Err(Error::input(
-                "neither the file's name nor a comment says which entry it is; give --entry, --row or --column",
+                "neither the file's name nor a comment says which entry it is; give `entry`, `row` or `column`",
             ));
         };
         let line = comments().find_map(line_in);
@@ -99,7 +99,7 @@ impl Given {
             (Some((entry, "a comment")), Some(line)) if entry.shape == Shape::Array => {
                 let unclear = || {
                     Error::input(format!(
-                        "a comment speaks of a row or column of {}; give --row N or --column K",
+                        "a comment speaks of a row or column of {}; give `row` N or `column` K",
                         entry.id
                     ))
                 };

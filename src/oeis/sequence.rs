@@ -7,7 +7,7 @@ use num_integer::Integer;
 use super::family::{Family, Measure};
 use crate::board::{Board, Problem};
 use crate::error::{Error, Result};
-use crate::store::ResultsFolder;
+use crate::graph::NamedGraph;
 use crate::table::{Knowledge, Quantity, Question, Selection, Side, antidiagonal_cell};
 
 /// What the term of index n counts.
@@ -157,7 +157,10 @@ impl Sequence {
         };
         let measured = |measure, board| match measure {
             Measure::Tours => Quantity::tours(&self.problem, board),
-            Measure::Total => Quantity::Total { board },
+            Measure::Total => {
+                let max_n = self.problem.graph_for(board).and_then(NamedGraph::max_n);
+                Quantity::total(&self.problem, board, max_n)
+            }
             Measure::Length(n) => Quantity::Cell { n, board },
         };
         match self.shape {
@@ -193,7 +196,7 @@ impl Sequence {
     pub fn check_terms(&self, terms: u64) -> Result<()> {
         if terms > Self::MAX_TERMS {
             return Err(Error::limit(format!(
-                "{} has {terms} terms, and the limit is {}; give --terms",
+                "{} has {terms} terms, and the limit is {}; give `terms`",
                 self.name(),
                 Self::MAX_TERMS
             )));
@@ -209,7 +212,7 @@ impl Sequence {
                 first.map_err(|cause| {
                     Error::new(
                         cause.kind,
-                        format!("at n = {}, {cause}; start later with --first", self.offset),
+                        format!("at n = {}, {cause}; start later with `first`", self.offset),
                     )
                 })
             }
@@ -244,41 +247,21 @@ impl Sequence {
         }
     }
 
-    /// How many terms a folder gives without a gap, up to a limit.
-    pub fn terms_within(&self, folder: &ResultsFolder, limit: u64) -> u64 {
-        self.quantities(limit.min(Self::MAX_TERMS))
-            .take_while(|&term| folder.has(term))
-            .count() as u64
+    /// How many terms the values give without a gap, up to a limit.
+    pub fn terms_within(&self, known: &Knowledge, limit: u64) -> u64 {
+        let terms = self.quantities(limit.min(Self::MAX_TERMS));
+        terms.take_while(|&term| known.has(term)).count() as u64
     }
 
-    /// How many terms a b-file from a folder has by default. A whole row gives terms without end, so those
-    /// past what `table.csv` lists of it are left out.
-    pub fn terms_in(&self, folder: &ResultsFolder) -> u64 {
-        let given = |limit| self.terms_within(folder, limit);
+    /// The most terms that a b-file of it has by default, from a folder that was asked for a selection. A whole
+    /// row gives terms without end, so those past what `table.csv` lists of it are left out.
+    pub(crate) fn most_terms(&self, selection: &Selection) -> u64 {
         match self.shape {
-            Shape::Array => {
-                let given = given(Self::MAX_TERMS);
-                let (n, k) = antidiagonal_cell(given + 1);
-                if folder.cells.contains_key(&(1, n + k - 1)) {
-                    given
-                } else {
-                    given + 1 - n
-                }
-            }
-            Shape::Row(n) => given(
-                self.terms.max(
-                    folder
-                        .ledger
-                        .selection
-                        .rows
-                        .get(&n)
-                        .map_or(0, |last| last + 1 - self.offset),
-                ),
-            ),
-            Shape::Column(k) => {
-                given(self.problem.piece.board(k).squares().min(Self::MAX_TERMS.into()) as u64)
-            }
-            _ => given(Self::MAX_TERMS),
+            Shape::Row(n) => self
+                .terms
+                .max(selection.rows.get(&n).map_or(0, |last| last + 1 - self.offset)),
+            Shape::Column(k) => self.problem.piece.board(k).squares().min(Self::MAX_TERMS.into()) as u64,
+            _ => Self::MAX_TERMS,
         }
     }
 

@@ -108,7 +108,7 @@ pub(crate) fn with_checks(
     let unconfirmed: Vec<Quantity> = wanted
         .iter()
         .copied()
-        .filter(|&quantity| !ledger.is_confirmed(quantity))
+        .filter(|&quantity| !ledger.is_double_checked(quantity))
         .collect();
     let mut to_check: BTreeMap<usize, Vec<Quantity>> = BTreeMap::new();
     for quantity in with_cells_of_totals(ledger, &unconfirmed, |total| counted_by(total).next().is_some()) {

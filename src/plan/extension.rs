@@ -19,11 +19,11 @@ const LEAST_SECONDS: f64 = 10.0;
 /// Below this antidiagonal the look-ahead takes growing steps.
 const CHEAP_ANTIDIAGONALS: u64 = 20;
 
-fn term(known: &Knowledge, index: u64) -> Quantity {
+pub(crate) fn term(problem: &crate::board::Problem, index: u64) -> Quantity {
     let (n, k) = antidiagonal_cell(index);
     Quantity::Cell {
         n,
-        board: known.problem().piece.board(k),
+        board: problem.piece.board(k),
     }
 }
 
@@ -38,14 +38,14 @@ pub(crate) fn terms(known: &Knowledge, jobs: &[PricedJob]) -> u64 {
     }
     let is_there = |cell| jobs.iter().any(|priced| priced.job.question.settles(cell)) || known.has(cell);
     (1..=last_term_of(MOST_ANTIDIAGONALS))
-        .take_while(|&index| is_there(term(known, index)))
+        .take_while(|&index| is_there(term(known.problem(), index)))
         .count() as u64
 }
 
 /// How many of the terms after the first `old` will be there and confirmed, if these jobs are done too.
 pub(crate) fn confirmed_terms(ledger: &Ledger, old: u64, jobs: &[PricedJob]) -> u64 {
-    let is_confirmed = |&index: &u64| {
-        let cell = term(ledger.known(), index);
+    let is_double_checked = |&index: &u64| {
+        let cell = term(ledger.problem(), index);
         let all = ledger
             .findings()
             .iter()
@@ -55,10 +55,10 @@ pub(crate) fn confirmed_terms(ledger: &Ledger, old: u64, jobs: &[PricedJob]) -> 
             .filter(|job| job.question.settles(cell))
             .map(Job::route)
             .collect();
-        routes.iter().any(|route| *route != routes[0]) || ledger.is_confirmed(cell)
+        routes.iter().any(|route| *route != routes[0]) || ledger.is_double_checked(cell)
     };
     (old + 1..=terms(ledger.known(), jobs))
-        .filter(is_confirmed)
+        .filter(is_double_checked)
         .count() as u64
 }
 
@@ -79,7 +79,7 @@ pub(super) fn sort_by_first_term(jobs: &mut [PricedJob], ledger: &Ledger, wanted
     };
     let mut open: Vec<_> = wanted
         .iter()
-        .filter(|&&quantity| !ledger.is_confirmed(quantity))
+        .filter(|&&quantity| !ledger.is_double_checked(quantity))
         .filter_map(indexed)
         .collect();
     open.sort_unstable();
@@ -100,7 +100,7 @@ struct Extension<'a> {
 
 impl Extension<'_> {
     fn cells(&self, indices: std::ops::RangeInclusive<u64>) -> Vec<Quantity> {
-        indices.map(|index| term(self.ledger.known(), index)).collect()
+        indices.map(|index| term(self.ledger.problem(), index)).collect()
     }
 
     /// The jobs that give the new terms up to the end of an antidiagonal.
@@ -169,7 +169,7 @@ impl Extension<'_> {
         let old: Vec<Quantity> = self
             .cells(1..=self.first_new - 1)
             .into_iter()
-            .filter(|&cell| !self.ledger.is_confirmed(cell))
+            .filter(|&cell| !self.ledger.is_double_checked(cell))
             .collect();
         let mut checks: Vec<PricedJob> = Vec::new();
         for finding in self.ledger.findings() {
@@ -197,14 +197,14 @@ fn first_new_term(situation: &Situation<'_>) -> u64 {
         .map(|earlier| &earlier.jobs[..])
         .unwrap_or_default();
     let awaits_check = |&index: &u64| {
-        let cell = term(known, index);
+        let cell = term(known.problem(), index);
         let is_counted = |done: bool| {
             unfinished
                 .iter()
                 .any(|priced| situation.ledger.has(priced.job) == done && priced.job.question.settles(cell))
         };
         is_counted(false)
-            && !situation.ledger.is_confirmed(cell)
+            && !situation.ledger.is_double_checked(cell)
             && (is_counted(true) || unfinished[0].job.question.settles(cell))
     };
     (1..=have).find(awaits_check).unwrap_or(have + 1)

@@ -14,7 +14,7 @@ mod sweeps;
 
 pub(crate) use checks::{second_count, spot_check, with_checks};
 pub use choice::Engine;
-pub(crate) use extension::{confirmed_terms, following_antidiagonal, terms};
+pub(crate) use extension::{confirmed_terms, following_antidiagonal, term, terms};
 pub use limits::Limits;
 pub(crate) use planner::{Planner, PricedJob, total_seconds};
 pub use request::Request;

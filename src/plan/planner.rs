@@ -121,8 +121,7 @@ impl<'a> Planner<'a> {
     pub fn jobs(&self, wanted: &[Quantity]) -> Result<Vec<PricedJob>> {
         let problem = self.engines.problem();
         problem.check()?;
-        let boards: BTreeSet<Board> = wanted.iter().filter_map(|quantity| quantity.board()).collect();
-        boards.into_iter().try_for_each(|board| problem.check_on(board))?;
+        wanted.iter().try_for_each(|quantity| quantity.check(problem))?;
 
         let is_row = |quantity: &&Quantity| quantity.board().is_none();
         let whole_rows: BTreeSet<u64> = wanted
@@ -168,6 +167,7 @@ impl<'a> Planner<'a> {
                     .or_default()
                     .extend([n]),
                 Quantity::Total { board } => totals.extend([board]),
+                Quantity::TotalUpTo { .. } => {}
                 Quantity::Pass { board, prime, y } => {
                     jobs.push(self.pass(Question::Pass { board, prime, y }, Order::First)?)
                 }

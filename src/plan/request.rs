@@ -58,8 +58,9 @@ impl Request {
             .copied()
             .filter(|&quantity| job.question.settles(quantity))
             .peekable();
-        let is_open =
-            |quantity| !ledger.known().has(quantity) || self.double_check && !ledger.is_confirmed(quantity);
+        let is_open = |quantity| {
+            !ledger.known().has(quantity) || self.double_check && !ledger.is_double_checked(quantity)
+        };
         !ledger.has(job) && (settled.peek().is_none() || settled.any(is_open))
     }
 }

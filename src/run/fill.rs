@@ -7,9 +7,7 @@ use super::Session;
 use super::storage::Journalled;
 use super::work::Share;
 use crate::error::{ErrorKind, Result};
-use crate::plan::{
-    self, Plan, Planner, PricedJob, Request, Situation, confirmed_terms, memory_warning, terms,
-};
+use crate::plan::{self, Plan, Planner, PricedJob, Request, Situation, memory_warning, term, terms};
 use crate::store::journal::Saved;
 use crate::store::{LockedFolder, ResultsFolder};
 use crate::table::{Job, Ledger};
@@ -227,11 +225,13 @@ impl Session {
 /// Which terms of the table's b-file a folder has gained since it was `before`, and by which engines. It
 /// may be called while a run still holds the folder.
 pub fn gains(before: Option<&ResultsFolder>, dir: &Path) -> Result<Vec<String>> {
-    let after = ResultsFolder::read(dir)?.ledger;
+    let folder = ResultsFolder::read(dir)?;
+    let after = &folder.ledger;
     let before = before.map_or_else(|| Ledger::new(after.problem()), |folder| folder.ledger.clone());
     let old = terms(before.known(), &[]);
     let new = terms(after.known(), &[]);
-    let mut lines = vec![describe_gain(old, new, confirmed_terms(&after, old, &[]))];
+    let confirmed = (old + 1..=new).filter(|&index| folder.is_confirmed(term(after.problem(), index)));
+    let mut lines = vec![describe_gain(old, new, confirmed.count() as u64)];
     let mut by_engine: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for finding in after.findings().iter().filter(|finding| !before.has(finding.job)) {
         by_engine

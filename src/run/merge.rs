@@ -35,13 +35,10 @@ impl Options {
                 ))
             })?
             .problem();
-        if let Some(other) = sources.iter().find(|source| source.problem() != problem) {
-            return Err(Error::input(format!(
-                "{} belongs to the {}, not the {problem}",
-                other.dir.display(),
-                other.problem()
-            )));
+        for source in &sources {
+            source.problem().require_exactly(problem, source.dir.display())?;
         }
+        let problem = &ResultsFolder::numbered_as_in(out, problem)?;
         let session = Session::new(problem, self)?;
         let (mut storage, plans) = pool(&session, out, &sources)?;
         let gaps = finish_plans(&session, &mut storage, &plans)?;
@@ -87,7 +84,15 @@ fn pool(session: &Session, out: &Path, sources: &[ResultsFolder]) -> Result<(Jou
             })
         };
         plans.extend(source.plan()?.filter(is_new));
-        journals.extend(source.journals()?.into_iter().filter(|saved| !saved.is_in(out)));
+        let own = source.journals()?;
+        if source.problem() == session.problem() {
+            journals.extend(own.into_iter().filter(|saved| !saved.is_in(out)));
+        } else if !own.is_empty() {
+            let dir = source.dir.display();
+            session.warn(&format!(
+                "the unfinished work of {dir} is not used: its graph's lines were in another order"
+            ));
+        }
     }
     locked.record(
         sources

@@ -41,8 +41,8 @@ pub enum Event<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
     requested: Arc<AtomicBool>,
-    /// The job in hand, and how many of its units are on the disk.
-    position: Arc<Mutex<Option<(Job, usize)>>>,
+    /// The job in hand, how many of its units are on the disk, and whether part of another is.
+    position: Arc<Mutex<Option<(Job, usize, bool)>>>,
 }
 
 impl Stop {
@@ -61,11 +61,11 @@ impl Stop {
         &self.requested
     }
 
-    pub(super) fn set_position(&self, job: Job, saved: usize) {
+    pub(super) fn set_position(&self, job: Job, saved: usize, has_checkpoint: bool) {
         *self
             .position
             .lock()
-            .expect("nothing panics while holding the lock") = Some((job, saved));
+            .expect("nothing panics while holding the lock") = Some((job, saved, has_checkpoint));
     }
 
     /// The error that says what stopping now leaves, of work that goes to a folder or does not.
@@ -76,11 +76,14 @@ impl Stop {
             .expect("nothing panics while holding the lock")
         {
             None => "stopped before any counting".into(),
-            Some((job, _)) if !has_folder => format!("stopped during {job}"),
-            Some((job, 0)) => format!(
+            Some((job, ..)) if !has_folder => format!("stopped during {job}"),
+            Some((job, 0, true)) => {
+                format!("stopped during {job}; the work is saved, with a checkpoint inside a unit")
+            }
+            Some((job, 0, false)) => format!(
                 "stopped during {job}; none of its units had finished, so it will start afresh, but earlier jobs are kept"
             ),
-            Some((job, saved)) => {
+            Some((job, saved, _)) => {
                 format!("stopped during {job}; the work is saved, with {saved} of its units")
             }
         };

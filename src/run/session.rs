@@ -1,6 +1,7 @@
 //! One call's means: the engines for its problem, a thread pool, limits, a way to be stopped, and
 //! someone to report to.
 
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -14,6 +15,7 @@ use crate::board::Problem;
 use crate::engine::Engines;
 use crate::error::{Error, Result};
 use crate::plan::{Engine, Limits, Planner, PricedJob, memory_warning, total_seconds, with_checks};
+use crate::store::ResultsFolder;
 use crate::table::{Job, Knowledge, Ledger, Quantity, Question};
 use crate::words::describe_seconds;
 
@@ -73,6 +75,14 @@ impl Session {
             stop,
             _timer: timer,
         })
+    }
+
+    /// For work that may go to a folder.
+    pub fn in_folder(problem: &Problem, options: &Options, dir: Option<&Path>) -> Result<Self> {
+        match dir {
+            Some(dir) => Self::new(&ResultsFolder::numbered_as_in(dir, problem)?, options),
+            None => Self::new(problem, options),
+        }
     }
 
     pub fn problem(&self) -> &Problem {
@@ -138,6 +148,10 @@ impl Session {
 
     /// Counts the wanted quantities from nothing, and saves nothing.
     pub fn count(&self, wanted: &[Quantity]) -> Result<Knowledge> {
+        wanted
+            .iter()
+            .try_for_each(|quantity| quantity.check(self.problem()))?;
+        let wanted = &Vec::from_iter(wanted.iter().flat_map(|quantity| quantity.parts()));
         let nothing = Ledger::new(self.problem());
         let jobs = self.planning(nothing.known(), &[], |planner| {
             let jobs = planner.jobs(wanted)?;
@@ -159,13 +173,17 @@ impl Session {
                 .max_by(|a, b| a.seconds().total_cmp(&b.seconds()))
                 .expect("there is work");
             return Err(Error::limit(format!(
-                "{} would take about {}, and the limit for work that is not saved is {}; `chesswalk run` saves its work, and takes it",
+                "{} would take about {}, and the limit for work that is not saved is {}; a run into a folder saves its work, and takes it",
                 dearest.job,
                 describe_seconds(seconds),
                 describe_seconds(longest.as_secs_f64())
             )));
         }
-        Ok(self.count_jobs(nothing, &jobs)?.known().clone())
+        let ledger = self.count_jobs(nothing, &jobs)?;
+        if self.options.double_check {
+            ledger.require_two_counts(wanted)?;
+        }
+        Ok(ledger.known().clone())
     }
 
     /// Runs jobs, and adds their findings to a ledger that is not saved.

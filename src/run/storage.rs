@@ -218,19 +218,12 @@ impl Storage for Journalled {
         }
         let sum = gather(splitter.session, job, &used, dir)?;
         let begun = furthest_checkpoints(&used);
-        self.locked.confirm_lock()?;
         let header = Header {
             job,
             units: Some(split.units().len()),
             layout: split.layout(),
         };
-        let journal = Journal::create(
-            dir,
-            self.locked.folder.problem(),
-            &header,
-            sum.records(),
-            begun.values(),
-        )?;
+        let journal = Journal::create(&self.locked, &header, sum.records(), begun.values())?;
         let replaced = used
             .iter()
             .filter(|saved| saved.is_in(dir) && saved.path != journal.path);
@@ -247,7 +240,6 @@ impl Storage for Journalled {
 
     /// A job's journals go only once the ledger has its answer.
     fn record(&mut self, open: OpenJob, finding: Finding) -> Result<()> {
-        self.locked.confirm_lock()?;
         let outcome = self.locked.record([finding]);
         if outcome.is_ok() || !self.locked.folder.ledger.disputes().is_empty() {
             let spent = self

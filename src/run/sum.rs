@@ -43,6 +43,7 @@ impl UnitSum {
                 .fold(0, |sum: u64, record| sum.saturating_add(record.micros))
                 / 1000,
             answer: split.finish(&Partial::of(records.iter().flat_map(|record| &record.partial)))?,
+            layout: split.fingerprints(),
             later: Default::default(),
         })
     }

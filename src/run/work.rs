@@ -81,7 +81,14 @@ impl Session {
             }
             later -= fraction * priced.expected_seconds();
             let started = Instant::now();
-            self.stop.set_position(job, 0);
+            self.stop.set_position(
+                job,
+                0,
+                storage
+                    .journals()
+                    .iter()
+                    .any(|saved| saved.bears_on(job) && saved.has_work()),
+            );
             self.tell(Event::Started(&job.to_string()));
             let mut open = self.pool.install(|| storage.open(job, &splitter))?;
             let assigned = assignment.assign(priced_units(&*open.split, priced));
@@ -175,7 +182,7 @@ impl Session {
         let mut left: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
         let mut unfinished = units.len();
         let mut saved = sum.records().count();
-        self.stop.set_position(*job, saved);
+        self.stop.set_position(*job, saved, !begun.is_empty());
         let meter = || self.meter.lock().expect("nothing panics while holding the lock");
         // A unit that is counted again, because it is in doubt, must not start from a checkpoint.
         let begun = std::mem::take(begun);
@@ -216,7 +223,7 @@ impl Session {
                     unfinished -= 1;
                     saved += 1;
                     meter().done += unit.cost.seconds;
-                    self.stop.set_position(*job, saved);
+                    self.stop.set_position(*job, saved, false);
                     Ok(())
                 }
                 Report::Begun(unit, checkpoint, took) => {
@@ -226,6 +233,7 @@ impl Session {
                         micros: micros(unit, took),
                         state: checkpoint.state,
                     };
+                    self.stop.set_position(*job, saved, true);
                     journal
                         .as_mut()
                         .map_or(Ok(()), |journal| journal.append_checkpoint(&begun))

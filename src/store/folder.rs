@@ -1,16 +1,17 @@
 //! A results folder, opened to read.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
 use super::views::{self, Cells, PROVENANCE};
-use super::{View, disk, journal, ledger, lock, manifest, migration, resume_command, saved_plan};
+use super::{View, disk, journal, ledger, lock, manifest, migration, provenance, resume_command, saved_plan};
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::input;
+use crate::oeis::{Sequence, published_values};
 use crate::plan::Plan;
 use crate::table::{Knowledge, Ledger, Quantity};
 use crate::words::plural;
@@ -24,6 +25,7 @@ pub struct ResultsFolder {
     /// The cells of `table.csv`, by (n, k).
     pub(crate) cells: Cells,
     pub(super) format: u32,
+    published: HashMap<Quantity, (BigUint, &'static str)>,
 }
 
 impl std::ops::Deref for ResultsFolder {
@@ -44,6 +46,13 @@ impl ResultsFolder {
         })
     }
 
+    /// The problem with its graphs' vertices in the order that the folder has them, if it is the folder's.
+    /// Saved units depend on that order.
+    pub(crate) fn numbered_as_in(dir: &Path, problem: &Problem) -> Result<Problem> {
+        let own = Self::problem_in(dir)?.filter(|own| own.require_exactly(problem, "").is_ok());
+        Ok(own.unwrap_or_else(|| problem.clone()))
+    }
+
     /// Reads a folder, even one whose values disagree.
     pub(crate) fn read(dir: &Path) -> Result<Self> {
         fs::read_dir(dir).map_err(Error::reading(dir))?;
@@ -60,6 +69,7 @@ impl ResultsFolder {
             ledger: ledger::read(dir, &problem)?,
             cells: Cells::new(),
             format,
+            published: published_values(&problem),
         };
         folder.update_cells();
         Ok(folder)
@@ -81,9 +91,21 @@ impl ResultsFolder {
         &self.cells
     }
 
-    /// Whether two counts by different routes agree on a quantity, or its board has no room for its walks.
+    /// The one meaning of "confirmed": two counts that share no partial sum agree on a quantity, or its count is
+    /// a published one, or its board has no room for its walks.
     pub fn is_confirmed(&self, quantity: Quantity) -> bool {
-        self.ledger.is_confirmed(quantity)
+        self.ledger.is_double_checked(quantity) || self.entry_that_agrees(quantity).is_some()
+    }
+
+    /// The entry whose published value a quantity's count is equal to.
+    pub(super) fn entry_that_agrees(&self, quantity: Quantity) -> Option<&'static str> {
+        let (value, entry) = self.published.get(&quantity)?;
+        (self.get(quantity)? == *value).then_some(entry)
+    }
+
+    /// How many terms of a sequence it gives without a gap.
+    pub fn terms_of(&self, sequence: &Sequence) -> u64 {
+        sequence.terms_within(self, sequence.most_terms(&self.ledger.selection))
     }
 
     /// The stored values, shown as `problem` asks.
@@ -102,7 +124,7 @@ impl ResultsFolder {
             .iter()
             .filter_map(|quantity| quantity.board())
             .try_for_each(|board| problem.check_on(board))?;
-        if self.problem().directed() != problem.directed() {
+        if self.problem().require(problem, &dir).is_err() {
             return Err(Error::failed(format!(
                 "{dir} lacks the counts for the {problem}: it holds those for the {}",
                 self.problem()
@@ -115,7 +137,7 @@ impl ResultsFolder {
             must_be_confirmed && !self.is_confirmed(quantity)
         }) {
             return Err(Error::failed(format!(
-                "{dir} cannot meet --double-check: it has no second count of {names}"
+                "{dir} cannot meet `double_check`: it has no second count of {names}"
             )));
         }
         Ok(self.shown_as(problem))
@@ -158,11 +180,20 @@ impl ResultsFolder {
             .iter()
             .map(|&k| self.problem().piece.board(k))
             .chain(selection.rectangle_totals.iter().copied());
+        let limited = selection
+            .limited_totals
+            .iter()
+            .map(|&(board, max_n)| Quantity::TotalUpTo { board, max_n });
         let counts = [
             (self.cells.len() + held(on_boards.collect()), "cell"),
             (held(tours.collect()), "tour count"),
             (
-                held(totals.map(|board| Quantity::Total { board }).collect()),
+                held(
+                    totals
+                        .map(|board| Quantity::Total { board })
+                        .chain(limited)
+                        .collect(),
+                ),
                 "total",
             ),
             (self.rows().len(), "whole row"),
@@ -209,7 +240,7 @@ impl ResultsFolder {
 
     /// What each of its CSV files should hold.
     pub fn views(&self) -> Vec<View> {
-        let mut views = views::all(&self.ledger, &self.cells);
+        let mut views = views::all(&self.ledger, &self.cells, provenance::rows(self));
         views.retain(|view| view.is_listed);
         for view in &mut views {
             view.may_lack_zeros = migration::may_lack_zeros(self.format);

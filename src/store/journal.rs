@@ -11,8 +11,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::lock::Claim;
 pub(crate) use super::records::{Begun, Header, Record};
-use super::{FORMAT, JOURNAL_DIR, disk, manifest, migration, spelling};
+use super::{FORMAT, JOURNAL_DIR, LockedFolder, disk, manifest, migration, spelling};
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::table::Job;
@@ -168,6 +169,7 @@ pub(crate) struct Journal {
     pub path: PathBuf,
     header: String,
     file: File,
+    claim: Claim,
     /// When the oldest record that is not on the disk yet was written.
     unsynced: Option<Instant>,
 }
@@ -175,12 +177,14 @@ pub(crate) struct Journal {
 impl Journal {
     /// Writes a journal with these records and checkpoints. A file of its name that could not be read is set aside.
     pub fn create<'a>(
-        dir: &Path,
-        problem: &Problem,
+        locked: &LockedFolder,
         header: &Header,
         records: impl Iterator<Item = &'a Record>,
         begun: impl Iterator<Item = &'a Begun>,
     ) -> Result<Self> {
+        let (dir, problem) = (&locked.folder.dir, locked.folder.problem());
+        let claim = locked.claim().clone();
+        claim.confirm()?;
         let layout = crc32fast::hash(&serde_json::to_vec(&header.layout).expect("a layout is plain data"));
         disk::create_dir(&dir.join(JOURNAL_DIR))?;
         let path = dir
@@ -199,6 +203,7 @@ impl Journal {
             )?,
             path,
             header,
+            claim,
             unsynced: None,
         })
     }
@@ -215,6 +220,7 @@ impl Journal {
 
     /// Replaces its records.
     pub fn rewrite<'a>(&mut self, records: impl Iterator<Item = &'a Record>) -> Result<()> {
+        self.claim.confirm()?;
         Self::write(&self.path, &self.header, records.map(Record::encode)).map(|file| self.file = file)
     }
 

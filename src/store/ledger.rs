@@ -55,7 +55,10 @@ pub(super) fn read(dir: &Path, problem: &Problem) -> Result<Ledger> {
                 ledger.selection.widen(&selection);
                 has_selection = true;
             }
-            Some(Some(Line::Finding(finding))) => ledger.add(finding),
+            Some(Some(Line::Finding(mut finding))) => {
+                migration::mark_unknown_layout(&mut finding);
+                ledger.add(finding);
+            }
             Some(None) => {
                 return Err(located(Error::input(format!(
                     "{start} is intact, but from a newer chesswalk; use that version or a later one"

@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 
 use super::disk::is_unsupported;
 use crate::error::{Error, Result};
+use crate::input::excerpt;
 
 const LOCK_FILE: &str = ".lock";
 const OWNER_FILE: &str = ".owner";
@@ -59,9 +60,16 @@ pub(super) fn is_held(dir: &Path) -> bool {
     is_locked || is_fresh && fs::read_to_string(path).is_ok_and(|owner| !has_ended(&owner))
 }
 
+/// Names the owner, as far as `.owner` does.
 fn in_use(dir: &Path) -> Error {
+    let owner = fs::read_to_string(dir.join(OWNER_FILE)).unwrap_or_default();
+    let holder = match owner.split(' ').collect::<Vec<_>>()[..] {
+        [_, process, _, host, _] => format!("chesswalk process {process} on {}", excerpt(host)),
+        [_, process, ..] => format!("chesswalk process {process}"),
+        _ => "another chesswalk process".into(),
+    };
     Error::failed(format!(
-        "{} is in use by another chesswalk process",
+        "{} is in use by {holder}; wait for it or stop it, or choose another folder",
         dir.display()
     ))
 }
@@ -110,11 +118,34 @@ fn remove_if_abandoned(dir: &Path, lease: Duration) -> Result<()> {
     Ok(())
 }
 
-/// The claim on `.owner`.
-struct Ownership {
+/// What a writer needs to see whether it still owns a folder.
+#[derive(Clone)]
+pub(super) struct Claim {
     dir: PathBuf,
-    /// What the file starts with while it is this claim's.
+    /// What `.owner` starts with while it is this claim's.
     identity: String,
+}
+
+impl Claim {
+    fn holds(&self) -> bool {
+        fs::read_to_string(self.dir.join(OWNER_FILE)).is_ok_and(|owner| owner.starts_with(&self.identity))
+    }
+
+    /// An error if another process has taken the folder over.
+    pub fn confirm(&self) -> Result<()> {
+        if self.holds() {
+            return Ok(());
+        }
+        Err(Error::failed(format!(
+            "{} was taken over by another chesswalk process while this one stood still; the same command resumes",
+            self.dir.display()
+        )))
+    }
+}
+
+/// A claim that is kept alive.
+struct Ownership {
+    claim: Claim,
     /// Dropping the sender ends the thread that rewrites the file.
     heartbeat: Option<(Sender<()>, JoinHandle<()>)>,
 }
@@ -129,13 +160,17 @@ impl Ownership {
         };
         let nonce = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), dir);
         let identity = format!(
-            "{} {} {nonce:x} ",
+            "{} {} {nonce:x} {} ",
             process_space().unwrap_or_else(|| "-".into()),
-            std::process::id()
+            std::process::id(),
+            sysinfo::System::host_name().unwrap_or_default().replace(' ', "-")
         );
-        let mut ownership = Self {
+        let claim = Claim {
             dir: dir.into(),
             identity: identity.clone(),
+        };
+        let mut ownership = Self {
+            claim: claim.clone(),
             heartbeat: None,
         };
         if let Err(cause) = file.write_all(identity.as_bytes()) {
@@ -149,7 +184,7 @@ impl Ownership {
                 (0_u64..).take_while(|_| receiver.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout))
             {
                 // Closing the file is what shows a change to other nodes. A missed beat is made up by the next.
-                if fs::read_to_string(&path).is_ok_and(|owner| owner.starts_with(&identity)) {
+                if claim.holds() {
                     let _ = File::options()
                         .write(true)
                         .open(&path)
@@ -160,10 +195,6 @@ impl Ownership {
         ownership.heartbeat = Some((sender, std::thread::spawn(beat)));
         Ok(ownership)
     }
-
-    fn is_ours(&self) -> bool {
-        fs::read_to_string(self.dir.join(OWNER_FILE)).is_ok_and(|owner| owner.starts_with(&self.identity))
-    }
 }
 
 impl Drop for Ownership {
@@ -172,8 +203,8 @@ impl Drop for Ownership {
             drop(sender);
             let _ = thread.join();
         }
-        if self.is_ours() {
-            let _ = fs::remove_file(self.dir.join(OWNER_FILE));
+        if self.claim.holds() {
+            let _ = fs::remove_file(self.claim.dir.join(OWNER_FILE));
         }
     }
 }
@@ -192,15 +223,8 @@ impl Lock {
         })
     }
 
-    /// An error if another process has taken the folder over.
-    pub fn confirm(&self) -> Result<()> {
-        if self.ownership.is_ours() {
-            return Ok(());
-        }
-        Err(Error::failed(format!(
-            "{} was taken over by another chesswalk process while this one stood still; the same command resumes",
-            self.ownership.dir.display()
-        )))
+    pub fn claim(&self) -> &Claim {
+        &self.ownership.claim
     }
 }
 
@@ -221,7 +245,7 @@ mod tests {
                 .to_string()
                 .contains("in use")
         );
-        assert!(first.is_ours());
+        assert!(first.claim.holds());
         drop(first);
         assert!(!is_held(dir.path()) && Ownership::take(dir.path(), Duration::MAX).is_ok());
     }
@@ -231,8 +255,8 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let first = Ownership::take(dir.path(), LEASE).unwrap();
         let second = Ownership::take(dir.path(), Duration::ZERO).unwrap();
-        assert!(!first.is_ours());
+        assert!(!first.claim.holds());
         drop(first);
-        assert!(second.is_ours());
+        assert!(second.claim.holds());
     }
 }

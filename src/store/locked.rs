@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::lock::Lock;
+use super::lock::{Claim, Lock};
 use super::views::{self, Cells};
 use super::{FORMAT, ResultsFolder, disk, ledger, manifest, saved_plan};
 use crate::board::Problem;
@@ -23,7 +23,7 @@ impl LockedFolder {
         disk::create_dir(dir)?;
         let lock = Lock::take(dir)?;
         if manifest::read(dir)?.is_none() {
-            let views = views::all(&Ledger::new(problem), &Cells::new());
+            let views = views::all(&Ledger::new(problem), &Cells::new(), Vec::new());
             if let Some(file) = views
                 .iter()
                 .map(|view| view.file)
@@ -39,13 +39,8 @@ impl LockedFolder {
             manifest::write(dir, problem)?;
         }
         let mut folder = ResultsFolder::read(dir)?;
-        if folder.problem() != problem {
-            return Err(Error::input(format!(
-                "{} belongs to the {}, not the {problem}",
-                dir.display(),
-                folder.problem()
-            )));
-        }
+        folder.problem().require_exactly(problem, dir.display())?;
+        let problem = &folder.problem().clone();
         folder.require_agreement()?;
         for (path, reason) in folder.altered_views()? {
             // It may hold a person's own columns, or the only copy of a value.
@@ -69,9 +64,8 @@ impl LockedFolder {
         locked.save().map(|()| locked)
     }
 
-    /// An error if another process has taken the folder over.
-    pub fn confirm_lock(&self) -> Result<()> {
-        self.lock.confirm()
+    pub(super) fn claim(&self) -> &Claim {
+        self.lock.claim()
     }
 
     /// Widens what is asked for.
@@ -93,7 +87,7 @@ impl LockedFolder {
     fn save(&mut self) -> Result<()> {
         self.folder.update_cells();
         let dir = &self.folder.dir;
-        self.confirm_lock()?;
+        self.claim().confirm()?;
         ledger::write(dir, &self.folder.ledger)?;
         for view in self.folder.views() {
             let path = dir.join(view.file);
@@ -106,7 +100,7 @@ impl LockedFolder {
     }
 
     pub fn save_plan(&self, plan: &Plan) -> Result<()> {
-        self.confirm_lock()?;
+        self.claim().confirm()?;
         saved_plan::write(&self.folder.dir, self.folder.problem(), plan)
     }
 

@@ -1,4 +1,4 @@
-//! Everything about the formats of earlier releases: 1, from 1.0.0, and 2, from 1.1.0. Each function
+//! Everything about the formats of earlier releases: 1, from 1.0.0; 2, from 1.1.0; and 3, from 2.0.0. Each function
 //! reads an old form into the present one, and a writer then saves it in that.
 
 use std::path::Path;
@@ -8,13 +8,13 @@ use serde_json::Value;
 
 use super::records::Header;
 use super::{JOURNAL_DIR, disk, manifest, spelling};
-use crate::board::Problem;
+use crate::board::{Board, Problem};
 use crate::engine::{Cost, DoublingModel, Layout, Price};
 use crate::error::Result;
 use crate::plan::{Plan, PricedJob, Request};
 use crate::table::{Finding, Job, Ledger, Method, Order, Question};
 
-/// Both formats keep their plan in this file, with no checksum.
+/// Formats 1 and 2 keep their plan in this file, with no checksum.
 const PLAN_FILE: &str = "agenda.json";
 
 /// A journal of format 1 has only a checksum of its units, so doubling must make them again by the
@@ -89,6 +89,15 @@ pub(super) fn finding(mut fields: serde_json::Map<String, Value>) -> Option<Find
     serde_json::from_value(fields.into()).ok()
 }
 
+/// These releases did not record a finding's layout. Each engine's second order had another one, but for the
+/// halves: 1.1.0 never compared the two separators, and 2.0.0 did not for the built-in pair of 9x9.
+pub(super) fn mark_unknown_layout(finding: &mut Finding) {
+    let is_untested = finding.version == "1.1.0" || finding.job.question.board() == Some(Board::square(9));
+    if finding.job.method == Method::Halves && finding.layout.is_none() && is_untested {
+        finding.layout = Some(Vec::new());
+    }
+}
+
 pub(super) fn journal_header(payload: &str, problem: &Problem) -> Option<Header> {
     let after_context = |format| {
         payload.strip_prefix(&format!(
@@ -96,6 +105,9 @@ pub(super) fn journal_header(payload: &str, problem: &Problem) -> Option<Header>
             manifest::context(problem, format)
         ))
     };
+    if let Some(json) = after_context(3) {
+        return serde_json::from_str(json).ok();
+    }
     let header = match after_context(2) {
         Some(json) => serde_json::from_str(json).ok()?,
         None => header_of_format_1(after_context(1)?, problem)?,
@@ -225,7 +237,7 @@ pub(super) fn remove_plan(dir: &Path) {
 /// How many columns of `provenance.csv` a folder of this format must have as they are written now.
 /// Earlier releases had other rules for the last, which says how a job is confirmed.
 pub(super) fn provenance_columns(format: u32) -> usize {
-    if format < 3 { 4 } else { usize::MAX }
+    if format < 4 { 4 } else { usize::MAX }
 }
 
 /// Earlier releases counted some zeros that are now known without a job, so a run that they left

@@ -9,6 +9,7 @@ mod lock;
 mod locked;
 mod manifest;
 mod migration;
+mod provenance;
 mod records;
 mod saved_plan;
 mod spelling;
@@ -20,14 +21,11 @@ pub(crate) use locked::LockedFolder;
 pub use views::View;
 
 /// The version of the folder's format.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 /// The folder within it that holds unfinished work.
 const JOURNAL_DIR: &str = "journal";
 
-/// The command that finishes a folder's work and writes its files again, for a message.
+/// The run that finishes a folder's work and writes its files again, for a message.
 pub(crate) fn resume_command(dir: &std::path::Path) -> String {
-    format!(
-        "`chesswalk run --resume --out {}`",
-        crate::words::shell_word(&dir.to_string_lossy())
-    )
+    format!("a run with `resume` and `out` {}", dir.display())
 }

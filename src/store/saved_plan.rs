@@ -15,7 +15,8 @@ pub(super) fn read(dir: &Path, ledger: &Ledger) -> Result<Option<Plan>> {
     let Some(text) = disk::text_if_present(&dir.join(JOURNAL_DIR).join(FILE))? else {
         return migration::plan(dir, ledger);
     };
-    let payload = disk::unseal(&manifest::context(ledger.problem(), FORMAT), &text);
+    let payload =
+        (1..=FORMAT).find_map(|format| disk::unseal(&manifest::context(ledger.problem(), format), &text));
     Ok(payload.and_then(|json| serde_json::from_str(json).ok()))
 }
 

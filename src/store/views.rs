@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::spelling;
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::input::{self, Sheet};
-use crate::table::{Ledger, Quadratic, Quantity, Question};
+use crate::table::{Ledger, Quadratic, Quantity};
 
 /// The cells of the table that are asked for and known, by (n, k).
 pub(super) type Cells = BTreeMap<(u64, u64), BigUint>;
@@ -21,8 +20,6 @@ pub struct View {
     pub columns: &'static [&'static str],
     /// How many leading columns a file must have as they are here.
     pub(super) compared: usize,
-    /// How many leading columns say which row it is.
-    keys: usize,
     /// Its fields, with counts in plain digits.
     pub rows: Vec<Vec<String>>,
     /// Whether the folder has this file.
@@ -44,11 +41,14 @@ pub(crate) struct Differences {
 
 pub(super) const PROVENANCE: &str = "provenance.csv";
 
+/// The columns that say which row it is.
+const KEYS: [&str; 8] = ["n", "k", "width", "height", "graph", "max_n", "job", "engine"];
+
 macro_rules! row {
     ($($field:expr),*) => { vec![$($field.to_string()),*] };
 }
 
-pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
+pub(super) fn all(ledger: &Ledger, cells: &Cells, provenance: Vec<Vec<String>>) -> Vec<View> {
     let piece = ledger.piece();
     let known = ledger.known();
     // Boxes and quadratics are of directed walks, so an undirected folder leaves them to its ledger.
@@ -94,10 +94,27 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
         .rectangle_totals
         .iter()
         .filter_map(|&board| on_board(None, board, Quantity::Total { board }));
-    let view = |file, columns, keys, rows| View {
+    let mut totals: Vec<Vec<String>> = totals.collect();
+    // A graph's file may limit the length. Then every total says how far it goes.
+    let has_limits = !selection.limited_totals.is_empty();
+    if has_limits {
+        let whole = selection
+            .rectangle_totals
+            .iter()
+            .map(|&board| (board, ledger.problem().squares(board) as u64));
+        let row = |(board, max_n)| {
+            let total = Quantity::total(ledger.problem(), board, Some(max_n));
+            Some([on_board(None, board, total)?, row![max_n]].concat())
+        };
+        totals = whole
+            .chain(selection.limited_totals.iter().copied())
+            .filter_map(row)
+            .collect();
+    }
+    let limit_column = usize::from(has_limits);
+    let view = |file, columns, rows| View {
         file,
         columns,
-        keys,
         rows,
         compared: usize::MAX,
         is_listed: true,
@@ -107,34 +124,26 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
         let (file, columns) = forms[usize::from(has_graphs)];
         View {
             is_listed,
-            ..view(file, columns, columns.len() - 1, rows)
+            ..view(file, columns, rows)
         }
     };
     vec![
         view(
             "table.csv",
             &["n", "k", "count"],
-            2,
             cells.iter().map(|((n, k), count)| row![n, k, count]).collect(),
         ),
         view(
             "polynomials.csv",
             &["n", "a", "b", "c", "from_k"],
-            1,
             quadratics
                 .map(|(n, q)| row![n, q.a, q.b, q.c, q.from_k])
                 .collect(),
         ),
-        view(
-            "boxes.csv",
-            &["n", "width", "height", "walks"],
-            3,
-            boxes.collect(),
-        ),
+        view("boxes.csv", &["n", "width", "height", "walks"], boxes.collect()),
         view(
             "totals.csv",
             &["k", "total"],
-            1,
             ledger.selection.totals.iter().filter_map(total).collect(),
         ),
         by_board(
@@ -154,79 +163,25 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells) -> Vec<View> {
             tours.collect(),
         ),
         by_board(
-            !selection.rectangle_totals.is_empty(),
+            !selection.rectangle_totals.is_empty() || has_limits,
             [
-                ("rectangle-totals.csv", &["width", "height", "total"]),
-                ("graph-totals.csv", &["graph", "total"]),
+                (
+                    "rectangle-totals.csv",
+                    &["width", "height", "total", "max_n"][..3 + limit_column],
+                ),
+                (
+                    "graph-totals.csv",
+                    &["graph", "total", "max_n"][..2 + limit_column],
+                ),
             ],
-            totals.collect(),
+            totals,
         ),
         view(
             PROVENANCE,
             &["job", "engine", "version", "seconds", "confirmation"],
-            2,
-            provenance(ledger),
+            provenance,
         ),
     ]
-}
-
-fn provenance(ledger: &Ledger) -> Vec<Vec<String>> {
-    let mut findings: Vec<_> = ledger.findings().iter().enumerate().collect();
-    findings.sort_by_key(|(_, finding)| finding.job.question);
-    let rows = findings.into_iter().map(|(at, finding)| {
-        let seconds = format!(
-            "{}.{:03}",
-            finding.milliseconds / 1000,
-            finding.milliseconds % 1000
-        );
-        row![
-            spelling::question(finding.job.question),
-            spelling::engine(finding.job),
-            finding.version,
-            seconds,
-            confirmation(ledger, at)
-        ]
-    });
-    rows.collect()
-}
-
-/// How a finding is confirmed, and what else agrees with it.
-fn confirmation(ledger: &Ledger, at: usize) -> String {
-    let finding = &ledger.findings()[at];
-    if let Some(dispute) = ledger.dispute_over(at) {
-        return format!("MISMATCH: {}", dispute.description);
-    }
-    let mut ways = Vec::new();
-    if let Some(witnesses) = ledger.witnesses(finding) {
-        let engines: std::collections::BTreeSet<String> =
-            witnesses.into_iter().map(spelling::engine).collect();
-        ways.push(format!(
-            "double-checked by {}",
-            Vec::from_iter(engines).join(" and ")
-        ));
-    }
-    ways.extend(finding.job.own_check().map(|check| format!("checked by {check}")));
-    match finding.job.question {
-        Question::Column { board, .. } => {
-            let sums = ledger.sums_over(board, finding.job.route());
-            ways.extend(sums.map(|sum| {
-                format!(
-                    "agrees with the {} by {}",
-                    spelling::question(sum.question),
-                    spelling::engine(sum)
-                )
-            }));
-        }
-        Question::Pass { board, .. } if ledger.known().over_column(Quantity::Total { board }).is_some() => {
-            ways.push("agrees with the column".into())
-        }
-        _ => {}
-    }
-    if ways.is_empty() {
-        "not confirmed".into()
-    } else {
-        ways.join("; ")
-    }
 }
 
 impl View {
@@ -246,16 +201,20 @@ impl View {
     pub(crate) fn compare(&self, text: &str) -> Result<Differences> {
         let no_header = || Error::input(format!("no header with the columns {}", self.columns.join(",")));
         let sheet = Sheet::find(text, self.columns)?.ok_or_else(no_header)?;
-        let mut expected: BTreeMap<&[String], (&[String], bool)> = self
+        let keys: Vec<usize> = (0..self.columns.len())
+            .filter(|&at| KEYS.contains(&self.columns[at]))
+            .collect();
+        let key_of = |row: &[String]| Vec::from_iter(keys.iter().map(|&at| row[at].clone()));
+        let mut expected: BTreeMap<Vec<String>, (&[String], bool)> = self
             .rows
             .iter()
-            .map(|row| (&row[..self.keys], (&row[..], false)))
+            .map(|row| (key_of(row), (&row[..], false)))
             .collect();
         let mut differences = Differences::default();
         sheet.for_each_row(|line, fields| {
-            let key = fields[..self.keys]
+            let key = keys
                 .iter()
-                .map(|field| self.normalise(field))
+                .map(|&at| self.normalise(fields[at]))
                 .collect::<Result<Vec<_>>>()?;
             let name = self.name(&key);
             let Some((row, seen)) = expected.get_mut(&key[..]) else {
@@ -270,7 +229,7 @@ impl View {
                 .zip(self.columns)
                 .zip(*row)
                 .take(self.compared)
-                .skip(self.keys)
+                .filter(|((_, column), _)| !KEYS.contains(column))
             {
                 let found = self.normalise(field).map_err(|error| error.at(&name))?;
                 if found != self.normalise(wanted)? {
@@ -320,6 +279,7 @@ impl View {
             ["job", ..] => input::excerpt(&key.join(" by ")),
             columns => columns
                 .iter()
+                .filter(|column| KEYS.contains(column))
                 .zip(key)
                 .map(|(column, value)| format!("{column}={value}"))
                 .collect::<Vec<_>>()

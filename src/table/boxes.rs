@@ -38,7 +38,7 @@ impl Boxes {
             Quantity::Cell { board, .. } => Some(self.on(board)),
             Quantity::Plane { .. } => Some(self.plane()),
             Quantity::Boxed { span, .. } => Some(self.0.get(&span).cloned().unwrap_or_default()),
-            Quantity::Total { .. } | Quantity::Pass { .. } => None,
+            Quantity::Total { .. } | Quantity::TotalUpTo { .. } | Quantity::Pass { .. } => None,
         }
     }
 }

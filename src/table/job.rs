@@ -87,6 +87,10 @@ impl Job {
         }
     }
 
+    pub fn shares_code_with(self, other: Self) -> bool {
+        self.route().method == other.route().method
+    }
+
     /// The engine, as messages name it.
     pub fn engine_name(self) -> String {
         let method = match self.method {

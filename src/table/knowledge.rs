@@ -62,6 +62,7 @@ impl Knowledge {
             .board()
             .map_or(Ok(()), |board| self.problem.check_on(board))
             .ok()?;
+        // A ledger takes no count that this would leave a remainder of.
         Some(self.get(quantity)? / self.problem.divisor(quantity.length()))
     }
 
@@ -135,12 +136,15 @@ impl Knowledge {
             Quantity::Total { board } | Quantity::Pass { board, .. } => {
                 self.possible_lengths(board).longest < 2
             }
-            Quantity::Plane { .. } | Quantity::Boxed { .. } => false,
+            Quantity::Plane { .. } | Quantity::Boxed { .. } | Quantity::TotalUpTo { .. } => false,
         }
     }
 
     /// The directed walks of a quantity, if the answers give them or there are plainly none.
     pub(crate) fn get(&self, quantity: Quantity) -> Option<BigUint> {
+        if let Quantity::TotalUpTo { .. } = quantity {
+            return quantity.parts().map(|cell| self.get(cell)).sum();
+        }
         self.found(quantity)
             .or_else(|| self.is_ruled_out(quantity).then_some(BigUint::ZERO))
             .or_else(|| self.over_column(quantity))

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Job, Knowledge, Quantity, Question, Route, Selection};
@@ -16,11 +17,34 @@ pub(crate) struct Finding {
     pub version: String,
     /// The time that its units took, summed over the threads.
     pub milliseconds: u64,
+    /// For each component, a checksum of the way that it was divided or ordered, if its engine has a choice of
+    /// those. The list is empty if that is not known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Vec<u32>>,
     #[serde(with = "super::decimal")]
     pub answer: Answer,
     /// Fields that a later release has added, which are kept as they are.
     #[serde(flatten)]
     pub later: BTreeMap<String, serde_json::Value>,
+}
+
+impl Finding {
+    /// Whether the two share no partial sum: they are by other code, on other boards, or in other layouts.
+    pub fn is_apart_from(&self, other: &Self) -> bool {
+        let [own_route, other_route] = [self.job.route(), other.job.route()];
+        if own_route.method != other_route.method || own_route.is_endless != other_route.is_endless {
+            return true;
+        }
+        let layouts_differ = match (&self.layout, &other.layout) {
+            (Some(own), Some(others)) => own.iter().all(|part| !others.contains(part)),
+            _ => true,
+        };
+        own_route != other_route && layouts_differ && self.has_known_layout() && other.has_known_layout()
+    }
+
+    pub fn has_known_layout(&self) -> bool {
+        self.layout.as_ref().is_none_or(|parts| !parts.is_empty())
+    }
 }
 
 /// Two values for one quantity.
@@ -70,14 +94,20 @@ impl Ledger {
         &self.disputes
     }
 
+    /// Whether a job is done. One whose layout is not known may have to be done again, to be a second count.
     pub fn has(&self, job: Job) -> bool {
-        self.findings.iter().any(|finding| finding.job == job)
+        self.findings
+            .iter()
+            .any(|finding| finding.job == job && finding.has_known_layout())
     }
 
-    /// Adds a finding, unless the same job already gave the same answer.
+    /// Adds a finding, unless the same job already gave the same answer with a known layout.
     pub fn add(&mut self, finding: Finding) {
-        let repeats = |old: &Finding| old.job == finding.job && old.answer == finding.answer;
-        if self.findings.iter().any(repeats) {
+        let repeats = |old: &&mut Finding| old.job == finding.job && old.answer == finding.answer;
+        if let Some(old) = self.findings.iter_mut().find(repeats) {
+            if !old.has_known_layout() {
+                *old = finding;
+            }
             return;
         }
         self.known.learn(&finding.answer);
@@ -86,6 +116,7 @@ impl Ledger {
         let disputes: Vec<_> = (0..new)
             .filter_map(|old| self.compare(old, new))
             .chain(self.compare_sums())
+            .chain(self.check_halving(new))
             .collect();
         if !disputes.is_empty() {
             self.disputes.extend(disputes);
@@ -118,6 +149,25 @@ impl Ledger {
                 findings: vec![old, new],
                 description,
             })
+        })
+    }
+
+    /// Where a walk and its reverse count once, each count is halved, and so must be even.
+    fn check_halving(&self, at: usize) -> Option<Dispute> {
+        let finding = &self.findings[at];
+        let is_odd = |(quantity, value): &(Quantity, BigUint)| {
+            !matches!(quantity, Quantity::Pass { .. })
+                && self.problem().divisor(quantity.length()) == 2
+                && value.bit(0)
+        };
+        let (quantity, value) = finding.answer.values().into_iter().find(is_odd)?;
+        let name = quantity.name(self.piece());
+        Some(Dispute {
+            findings: vec![at],
+            description: format!(
+                "{name} is {value} from {}, but walks and their reverses make an even number",
+                finding.job
+            ),
         })
     }
 
@@ -167,44 +217,59 @@ impl Ledger {
         })
     }
 
-    /// The jobs by other routes that, between them, counted everything in `finding` again.
+    /// The jobs that, between them, counted everything in `finding` again. Other code is the better witness.
     pub fn witnesses(&self, finding: &Finding) -> Option<BTreeSet<Job>> {
-        let witness = |quantity| {
-            let mut jobs = self.findings.iter().map(|other| other.job);
-            jobs.rfind(|other| other.route() != finding.job.route() && other.question.settles(quantity))
-        };
-        // A sweep may count lengths that the board has no room for, which need no witness.
-        let quantities = finding.job.question.quantities().into_iter();
-        let witnesses = quantities
-            .map(|quantity| (witness(quantity), quantity))
-            .filter(|&(witness, quantity)| witness.is_some() || !self.known.is_ruled_out(quantity));
-        witnesses
-            .map(|(witness, _)| witness)
-            .collect::<Option<BTreeSet<_>>>()
-            .filter(|jobs| !jobs.is_empty())
+        let mut jobs = BTreeSet::new();
+        for quantity in finding.job.question.quantities() {
+            let others = self
+                .counts_of(quantity)
+                .filter(|other| other.is_apart_from(finding));
+            match others.max_by_key(|other| !other.job.shares_code_with(finding.job)) {
+                Some(witness) => jobs.extend([witness.job]),
+                // A sweep may count lengths that the board has no room for.
+                None if self.known.is_ruled_out(quantity) => {}
+                None => return None,
+            }
+        }
+        Some(jobs).filter(|jobs| !jobs.is_empty())
     }
 
-    fn routes(&self, quantity: Quantity) -> BTreeSet<Route> {
-        let jobs = self.findings.iter().map(|finding| finding.job);
-        jobs.filter(|job| job.question.settles(quantity))
-            .map(Job::route)
-            .collect()
+    pub fn counts_of(&self, quantity: Quantity) -> impl Iterator<Item = &Finding> + Clone {
+        self.findings
+            .iter()
+            .filter(move |finding| finding.job.question.settles(quantity))
     }
 
-    /// The one meaning of "confirmed": two counts by different routes agree, or the board has no room for
-    /// the walks. For a total, its column may be one of the counts. A spot check is not a count.
-    pub fn is_confirmed(&self, quantity: Quantity) -> bool {
-        let own = self.routes(quantity);
-        own.len() > 1
+    /// Whether two counts that share no partial sum agree, or the board has no room for the walks. For a total,
+    /// its column may be one of the counts. A spot check is not a count.
+    pub fn is_double_checked(&self, quantity: Quantity) -> bool {
+        let own = self.counts_of(quantity);
+        has_two_apart(own.clone())
             || self.known.is_ruled_out(quantity)
             || match quantity {
-                Quantity::Total { board } => self
-                    .known
-                    .possible_lengths(board)
-                    .of_total()
-                    .all(|n| self.routes(Quantity::Cell { n, board }).union(&own).count() > 1),
+                Quantity::Total { board } => {
+                    let mut lengths = self.known.possible_lengths(board).of_total();
+                    lengths.all(|n| {
+                        has_two_apart(self.counts_of(Quantity::Cell { n, board }).chain(own.clone()))
+                    })
+                }
+                Quantity::TotalUpTo { .. } => quantity.parts().all(|cell| self.is_double_checked(cell)),
                 _ => false,
             }
+    }
+
+    /// An error unless the second counts that were planned for these quantities have turned out to be apart.
+    pub fn require_two_counts(&self, quantities: &[Quantity]) -> Result<()> {
+        match quantities
+            .iter()
+            .find(|&&quantity| !self.is_double_checked(quantity))
+        {
+            None => Ok(()),
+            Some(quantity) => Err(Error::failed(format!(
+                "{} is not confirmed: its counts had the same layout; count it with another `engine`",
+                quantity.name(self.piece())
+            ))),
+        }
     }
 
     /// The totals and passes that agree with a board's whole column, and took another route than this.
@@ -222,10 +287,15 @@ impl Ledger {
             return false;
         };
         let is_pass = |job: Job| matches!(job.question, Question::Pass { .. });
-        self.routes(quantity)
-            .into_iter()
-            .any(|route| self.sums_over(board, route).any(is_pass))
+        self.counts_of(quantity)
+            .any(|finding| self.sums_over(board, finding.job.route()).any(is_pass))
     }
+}
+
+fn has_two_apart<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> bool {
+    findings
+        .clone()
+        .any(|one| findings.clone().any(|other| one.is_apart_from(other)))
 }
 
 /// Whether its values are sums over columns.

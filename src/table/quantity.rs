@@ -1,5 +1,7 @@
 //! The single numbers that can be asked for, published or checked.
 
+use rayon::iter::Either;
+
 use crate::board::{Board, Piece, Problem};
 use crate::error::{Error, Result};
 
@@ -16,7 +18,9 @@ pub enum Quantity {
     Boxed { n: u64, span: Board },
     /// Directed walks of two or more squares on a board.
     Total { board: Board },
-    /// The sum over those walks of y^(unused squares), modulo a prime.
+    /// Directed walks of 2 to `max_n` squares on a board that has more. It is the sum of its cells.
+    TotalUpTo { board: Board, max_n: u64 },
+    /// The sum over a total's walks of y^(unused squares), modulo a prime.
     Pass { board: Board, prime: u32, y: u32 },
 }
 
@@ -25,14 +29,17 @@ impl Quantity {
     pub fn length(self) -> Option<u64> {
         match self {
             Self::Cell { n, .. } | Self::Plane { n } | Self::Boxed { n, .. } => Some(n),
-            Self::Total { .. } | Self::Pass { .. } => None,
+            Self::Total { .. } | Self::TotalUpTo { .. } | Self::Pass { .. } => None,
         }
     }
 
     /// Its board, unless that is the endless one.
     pub fn board(self) -> Option<Board> {
         match self {
-            Self::Cell { board, .. } | Self::Total { board } | Self::Pass { board, .. } => Some(board),
+            Self::Cell { board, .. }
+            | Self::Total { board }
+            | Self::TotalUpTo { board, .. }
+            | Self::Pass { board, .. } => Some(board),
             Self::Plane { .. } | Self::Boxed { .. } => None,
         }
     }
@@ -42,6 +49,38 @@ impl Quantity {
         Self::Cell {
             n: u64::try_from(problem.squares(board)).unwrap_or(u64::MAX),
             board,
+        }
+    }
+
+    /// The walks of two or more squares, and at most `max_n`.
+    pub fn total(problem: &Problem, board: Board, max_n: Option<u64>) -> Self {
+        match max_n.filter(|&max_n| u128::from(max_n) < problem.squares(board)) {
+            Some(max_n) => Self::TotalUpTo { board, max_n },
+            None => Self::Total { board },
+        }
+    }
+
+    /// What has to be counted for it: the cells of a total up to a length, and otherwise itself.
+    pub(crate) fn parts(self) -> impl Iterator<Item = Self> {
+        match self {
+            Self::TotalUpTo { board, max_n } => {
+                Either::Left((2..=max_n).map(move |n| Self::Cell { n, board }))
+            }
+            _ => Either::Right(std::iter::once(self)),
+        }
+    }
+
+    /// An error if it cannot be asked of the problem, or its board is past a limit on size.
+    pub(crate) fn check(self, problem: &Problem) -> Result<()> {
+        if self.length() == Some(0) {
+            return Err(Error::input("a walk has at least one square"));
+        }
+        let Some(board) = self.board() else { return Ok(()) };
+        problem.check_on(board)?;
+        match self {
+            Self::TotalUpTo { max_n, .. } => column_cells(problem, board, Some(max_n)).map(drop),
+            Self::Cell { .. } if self != Self::tours(problem, board) => Ok(()),
+            _ => problem.check_whole(board),
         }
     }
 
@@ -55,6 +94,7 @@ impl Quantity {
             Self::Plane { n } => format!("n={n} on the endless board"),
             Self::Boxed { n, span } => format!("n={n} in a {span} box"),
             Self::Total { board } => format!("the total on {board}"),
+            Self::TotalUpTo { board, max_n } => format!("the total to n={max_n} on {board}"),
             Self::Pass { board, prime, y } => format!("the pass at {y} modulo {prime} on {board}"),
         }
     }

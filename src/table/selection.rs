@@ -30,6 +30,9 @@ pub struct Selection {
     /// The boards whose totals are wanted, besides the columns.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub rectangle_totals: BTreeSet<Board>,
+    /// The boards whose totals are wanted only up to some length, each with that length.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub limited_totals: BTreeSet<(Board, u64)>,
 }
 
 impl Selection {
@@ -52,6 +55,7 @@ impl Selection {
         self.rectangles.extend(&other.rectangles);
         self.tours.extend(&other.tours);
         self.rectangle_totals.extend(&other.rectangle_totals);
+        self.limited_totals.extend(&other.limited_totals);
     }
 
     /// (n, k) for each cell, sorted.
@@ -122,6 +126,10 @@ impl Selection {
                 Some(k) => self.totals.extend([k]),
                 None => self.rectangle_totals.extend([board]),
             },
+            Quantity::TotalUpTo { board, max_n } => {
+                self.limited_totals.insert((board, max_n));
+                self.rectangles.insert((board, 1, max_n));
+            }
             Quantity::Pass { .. } => {}
         }
     }

@@ -40,9 +40,10 @@ enum Form {
     GraphLengths,
     GraphTours,
     GraphTotals,
+    LimitedGraphTotals,
 }
 
-const FORMS: [(Form, &[&str]); 10] = [
+const FORMS: [(Form, &[&str]); 11] = [
     (Form::Table, &["n", "k", "count"]),
     (Form::Rectangles, &["n", "width", "height", "count"]),
     (Form::Boxes, &["n", "width", "height", "walks"]),
@@ -52,6 +53,7 @@ const FORMS: [(Form, &[&str]); 10] = [
     (Form::RectangleTotals, &["width", "height", "total"]),
     (Form::GraphLengths, &["n", "graph", "count"]),
     (Form::GraphTours, &["graph", "tours"]),
+    (Form::LimitedGraphTotals, &["graph", "max_n", "total"]),
     (Form::GraphTotals, &["graph", "total"]),
 ];
 
@@ -103,8 +105,7 @@ impl Claims {
         claims
             .values
             .keys()
-            .filter_map(|quantity| quantity.board())
-            .try_for_each(|board| claims.problem.check_on(board))?;
+            .try_for_each(|quantity| quantity.check(&claims.problem))?;
         if claims.values.is_empty() {
             Err(Error::input("the file holds no data"))
         } else {
@@ -205,6 +206,9 @@ impl Claims {
                 Form::GraphTotals => Quantity::Total {
                     board: Board::graph(positive(0)?),
                 },
+                Form::LimitedGraphTotals => {
+                    Quantity::total(problem, Board::graph(positive(0)?), Some(positive(1)?))
+                }
                 Form::Tours => {
                     let board = Board::new(positive(0)?, positive(1)?)?;
                     problem.check_on(board)?;
@@ -306,7 +310,7 @@ mod tests {
         #[test]
         fn no_text_makes_the_readers_panic(start in 0..12_usize, scraps in proptest::collection::vec(SCRAPS, 0..30)) {
             let header = FORMS.get(start).map_or("# A186851\n1 9".into(), |(_, columns)| columns.join(","));
-            let text = input::decode(format!("{header}\n{}", scraps.concat()).as_bytes()).unwrap();
+            let text = input::decode(format!("{header}\n{}", scraps.concat()).into_bytes()).unwrap();
             match Claims::of_text(&text, "file", &Problem::default(), &Given::default()) {
                 // Each claim points to a line that has a number on it.
                 Ok(claims) => for claim in claims.values.values() {
@@ -319,7 +323,7 @@ mod tests {
 
         #[test]
         fn no_bytes_make_the_readers_panic(bytes in proptest::collection::vec(any::<u8>(), 0..200)) {
-            let read = input::decode(&bytes).and_then(|text| Claims::of_text(&text, "b186851.txt", &Problem::default(), &Given::default()));
+            let read = input::decode(bytes.clone()).and_then(|text| Claims::of_text(&text, "b186851.txt", &Problem::default(), &Given::default()));
             if let Err(error) = read {
                 prop_assert_eq!(error.to_string().lines().count(), 1);
             }

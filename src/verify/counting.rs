@@ -91,7 +91,7 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64)
             ));
         }
         let slope = &b - &a;
-        let bend = &c - &b * 2 + &a;
+        let bend: BigInt = &c - &b * 2 + &a;
         for &k in row.range(first..).map(|(k, _)| k) {
             let t = BigInt::from(k - first);
             let expected = &a + &slope * &t + &bend * &t * (&t - 1) / 2;
@@ -104,6 +104,11 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64)
                 expected,
                 "finite boards give",
             );
+        }
+        if bend.bit(0) {
+            check.fail(format!(
+                "the finite boards of row {n} have an odd second difference"
+            ));
         }
         check.compare(claims, Quantity::Plane { n }, bend / 2, "finite boards give");
         tested.push(n);
@@ -192,7 +197,9 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session, mut budget: f64
         if let Some(n) = quantity.length() {
             by_length.entry(n).or_default().push(quantity);
         }
-        if let Quantity::Cell { board, .. } | Quantity::Total { board } = quantity {
+        if let Quantity::Cell { board, .. } | Quantity::Total { board } | Quantity::TotalUpTo { board, .. } =
+            quantity
+        {
             by_board
                 .entry((board.squares(), board))
                 .or_default()
@@ -202,6 +209,7 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session, mut budget: f64
     let mut ledger = Ledger::new(&claims.problem);
     let mut all_jobs = Vec::new();
     let mut try_group = |ledger: &mut Ledger, group: &[Quantity], share: f64| -> Result<()> {
+        let group = &Vec::from_iter(group.iter().flat_map(|quantity| quantity.parts()));
         let twice = |planner: Planner<'_>| with_checks(&planner, ledger, group, &planner.jobs(group)?);
         if let Some(jobs) =
             affordable(session, ledger.known(), budget * share, twice)?.filter(|jobs| !jobs.is_empty())
@@ -230,7 +238,7 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session, mut budget: f64
     let left: Vec<_> = by_board
         .values()
         .flatten()
-        .filter(|&&quantity| !ledger.is_confirmed(quantity))
+        .filter(|&&quantity| !ledger.is_double_checked(quantity))
         .take(MOST_PRICED)
         .collect();
     left.into_iter()
@@ -239,7 +247,7 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session, mut budget: f64
     for &quantity in claims
         .values
         .keys()
-        .filter(|&&quantity| ledger.is_confirmed(quantity) && !ledger.known().is_ruled_out(quantity))
+        .filter(|&&quantity| ledger.is_double_checked(quantity) && !ledger.known().is_ruled_out(quantity))
     {
         ledger
             .known()

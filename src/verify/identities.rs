@@ -132,7 +132,7 @@ pub(super) fn double_checks(claims: &Claims, folder: &ResultsFolder) -> Check {
         .values
         .keys()
         .filter(|&&quantity| {
-            folder.is_confirmed(quantity)
+            folder.ledger.is_double_checked(quantity)
                 && folder
                     .found(quantity)
                     .or_else(|| folder.over_column(quantity))

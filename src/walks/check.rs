@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Walk;
+use super::lines::joined;
 use super::matrix::Matrix;
 use super::notation::{self, route_lines};
 use crate::board::{Board, Place, Problem};
 use crate::error::{Error, Result};
 use crate::graph::{Instance, Point, Square};
-use crate::input::{content_lines, excerpt};
+use crate::input::excerpt;
 
 /// One walk of a file.
 #[derive(Clone, Debug)]
@@ -77,7 +78,7 @@ impl<'a> Checker<'a> {
             }
             if let Some(earlier) = visited.insert(square, at) {
                 let hint = if earlier == 0 && at + 1 == walk.len() {
-                    "; for a cycle, give --closed"
+                    "; for a cycle, give `closed`"
                 } else {
                     ""
                 };
@@ -162,9 +163,9 @@ impl<'a> Checker<'a> {
 
     fn check_squares(&self, text: &str) -> Result<Vec<Checked>> {
         let lines = route_lines(text);
-        let each: Result<Vec<_>> = lines
-            .clone()
-            .map(|line| notation::read(std::iter::once(line)))
+        let each: Result<Vec<_>> = joined(lines.clone())
+            .into_iter()
+            .map(|lines| notation::read(lines.into_iter()))
             .collect();
         // Coordinates count from 1, unless the file has one that is 0.
         let origin = |stops: &mut dyn Iterator<Item = &notation::Stop>| {
@@ -199,7 +200,8 @@ impl<'a> Checker<'a> {
     /// A walk a line, as names with spaces or commas between them.
     fn check_vertices(&self, text: &str, names: &[String]) -> Result<Vec<Checked>> {
         let numbers: HashMap<&str, Square> = names.iter().map(String::as_str).zip(0..).collect();
-        let check_line = |(line, content): (usize, &str)| {
+        let check_lines = |lines: Vec<(usize, &str)>| {
+            let content = Vec::from_iter(lines.iter().map(|&(_, content)| content)).join(" ");
             let mut reader = csv::ReaderBuilder::new()
                 .delimiter(b' ')
                 .has_headers(false)
@@ -217,9 +219,14 @@ impl<'a> Checker<'a> {
                 .filter(|word| !["", "-", "->"].contains(word))
                 .map(|word| (excerpt(word), numbers.get(word).copied()))
                 .collect();
-            (!written.is_empty()).then(|| self.check(line, written))
+            (!written.is_empty()).then(|| self.check(lines[0].0, written))
         };
-        let checked: Vec<Checked> = content_lines(text).filter_map(check_line).collect();
+        // A name may have a # in it, so only one that stands apart starts a comment.
+        let lines = (1..)
+            .zip(text.lines())
+            .map(|(line, content)| (line, content.split(" # ").next().unwrap_or("").trim()));
+        let lines = lines.filter(|(_, content)| !content.is_empty() && !content.starts_with('#'));
+        let checked: Vec<Checked> = joined(lines).into_iter().filter_map(check_lines).collect();
         if checked.is_empty() {
             Err(Error::input("the file holds no walk"))
         } else {

@@ -38,9 +38,54 @@ fn cells(line: &str) -> Option<Vec<Option<u32>>> {
         .collect()
 }
 
+/// A line's cells, after its number.
+type Row = (usize, Vec<Option<u32>>);
+
+/// Whether cells count up or down by ones from the edge of a board, as its labels do.
+fn are_labels(cells: &[Option<u32>]) -> bool {
+    let counts_from = |first: u32| {
+        let labels = (first..first + cells.len() as u32).map(Some);
+        labels.clone().eq(cells.iter().copied()) || labels.rev().eq(cells.iter().copied())
+    };
+    counts_from(0) || counts_from(1)
+}
+
+/// The rows without the numbers of the files above or below them, and of the ranks on either side.
+fn without_labels(mut rows: &[Row]) -> Vec<Row> {
+    let is_heading = |(_, cells): &Row| are_labels(cells);
+    if rows.len() > 2 && rows.first().is_some_and(is_heading) {
+        rows = &rows[1..];
+    }
+    if rows.len() > 2 && rows.last().is_some_and(is_heading) {
+        rows = &rows[..rows.len() - 1];
+    }
+    let mut rows = rows.to_vec();
+    // The first turn looks at the right side, and the second at the left.
+    for _ in 0..2 {
+        let is_labelled = are_labels(&Vec::from_iter(
+            rows.iter().map(|(_, cells)| cells.last().copied().flatten()),
+        ));
+        for (_, cells) in &mut rows {
+            cells.truncate(cells.len() - usize::from(is_labelled));
+            cells.reverse();
+        }
+    }
+    rows
+}
+
 impl Matrix {
+    /// Labels repeat numbers of the walk, so a matrix that repeats none has none.
+    fn of(rows: &[Row]) -> Option<Self> {
+        let is_walk = |matrix: &Self| matrix.walk().is_ok();
+        let whole = Self::of_cells(rows);
+        if whole.as_ref().is_some_and(is_walk) {
+            return whole;
+        }
+        Self::of_cells(&without_labels(rows)).or(whole)
+    }
+
     /// A list of coordinates repeats its numbers, and a matrix hardly does.
-    fn of(rows: &[(usize, Vec<Option<u32>>)]) -> Option<Self> {
+    fn of_cells(rows: &[Row]) -> Option<Self> {
         let width = rows.first()?.1.len();
         if rows.len() < 2 || width < 3 || rows.iter().any(|(_, cells)| cells.len() != width) {
             return None;
@@ -69,7 +114,7 @@ impl Matrix {
 
     /// The matrices in a text, between its titles and blank lines; or none if it holds other numbers.
     pub fn find_all(text: &str) -> Option<Vec<Self>> {
-        let mut blocks: Vec<Vec<(usize, Vec<Option<u32>>)>> = vec![Vec::new()];
+        let mut blocks: Vec<Vec<Row>> = vec![Vec::new()];
         let is_double_spaced = text.split("\n\n").all(|block| {
             block
                 .lines()
@@ -78,7 +123,19 @@ impl Matrix {
                 < 2
         });
         for (line, content) in (1..).zip(text.lines()) {
-            match cells(content.split('#').next().unwrap_or("")) {
+            // Nested lists may have all their rows on one line, perhaps after a name.
+            let code = content.split('#').next().unwrap_or("");
+            let code = code
+                .find(['[', '{'])
+                .filter(|&at| !code[..at].contains(char::is_numeric))
+                .map_or(code, |at| &code[at..]);
+            let rows: Option<Vec<_>> = code.split([']', '}', ')']).map(cells).collect();
+            let is_nested = rows.iter().flatten().filter(|cells| cells.len() > 2).count() > 1;
+            match cells(code) {
+                Some(_) if is_nested => {
+                    let rows = rows.into_iter().flatten().filter(|cells| !cells.is_empty());
+                    blocks.last_mut()?.extend(rows.map(|cells| (line, cells)));
+                }
                 Some(cells) if !cells.is_empty() => blocks.last_mut()?.push((line, cells)),
                 Some(_) if is_double_spaced || !content.trim().is_empty() => {}
                 _ => blocks.push(Vec::new()),

@@ -4,6 +4,7 @@
 mod check;
 mod estimate;
 mod grower;
+mod lines;
 mod list;
 mod matrix;
 pub(crate) mod notation;

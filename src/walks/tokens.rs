@@ -18,9 +18,9 @@ pub(super) enum Token {
     Bracket,
 }
 
-const LINKS: &str = "-‐‑‒–—―−>→⇒⟶➔=×";
+pub(super) const LINKS: &str = "-‐‑‒–—―−>→⇒⟶➔=×";
 const BRACKETS: &str = "()[]{}";
-const IGNORED: &str = ",;:|.…'\"`‘’“”+!?*•♗♝♘♞♔♚♕♛♖♜\u{FE0E}\u{FE0F}";
+const IGNORED: &str = ",;:|\\.…'\"`‘’“”+!?*•♗♝♘♞♔♚♕♛♖♜\u{FE0E}\u{FE0F}";
 
 /// The number that a text starts with, and its length in bytes.
 fn number(text: &str) -> Option<(i32, usize)> {

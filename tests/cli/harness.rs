@@ -70,6 +70,17 @@ impl Scratch {
         self.exits(0, &format!("{line} --quiet")).1
     }
 
+    /// Copies a folder that release 2.0.0 wrote.
+    pub fn released_2_0(&self, name: &str) {
+        self.copy(
+            &format!(
+                "{}/tests/fixtures/release-2.0.0/{name}",
+                env!("CARGO_MANIFEST_DIR")
+            ),
+            name,
+        );
+    }
+
     /// Copies a folder that release 1.1.0 wrote.
     pub fn released_1_1(&self, name: &str) {
         self.copy(
@@ -159,7 +170,7 @@ pub fn seal(context: &str, payload: &str) -> String {
 }
 
 /// What the checksums of the knight's ledger take in.
-pub const KNIGHT_CONTEXT: &str = "format=3 moves=-2,-1;-2,1;-1,-2;-1,2;1,-2;1,2;2,-1;2,1 slides=false";
+pub const KNIGHT_CONTEXT: &str = "format=4 moves=-2,-1;-2,1;-1,-2;-1,2;1,-2;1,2;2,-1;2,1 slides=false";
 
 /// Changes a ledger as a faulty engine would have: with a good checksum.
 pub fn forge(scratch: &Scratch, dir: &str, from: &str, to: &str) {

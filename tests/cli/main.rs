@@ -5,9 +5,11 @@ mod bad_input;
 mod bishop;
 #[cfg(unix)]
 mod checkpoints;
+mod confirming;
 mod counting;
 mod extending;
 mod folders;
+mod graph_files;
 mod graphs;
 mod harness;
 mod ledgers;

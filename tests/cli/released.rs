@@ -23,8 +23,7 @@ fn a_finished_folder_is_read_as_it_is_and_migrated_by_a_writer() {
     let scratch = Scratch::new();
     scratch.released("finished");
     let files = || {
-        ["table", "polynomials", "boxes", "totals", "provenance"]
-            .map(|view| scratch.read(&format!("finished/{view}.csv")))
+        ["table", "polynomials", "boxes", "totals"].map(|view| scratch.read(&format!("finished/{view}.csv")))
     };
     let before = files();
     scratch.ok("verify finished --budget 1s");
@@ -35,7 +34,7 @@ fn a_finished_folder_is_read_as_it_is_and_migrated_by_a_writer() {
             .ok("run --resume --out finished")
             .starts_with("0 jobs done")
     );
-    assert!(scratch.read("finished/manifest.json").contains("\"format\": 3"));
+    assert!(scratch.read("finished/manifest.json").contains("\"format\": 4"));
     assert_eq!(files(), before);
 }
 
@@ -112,7 +111,7 @@ fn finished_folders_of_format_2_are_read_as_they_are_and_keep_every_value_when_m
         assert!(
             scratch
                 .read(&format!("{dir}/manifest.json"))
-                .contains("\"format\": 3")
+                .contains("\"format\": 4")
         );
         assert_eq!((files(), scratch.ok(&format!("status {dir}"))), (before, status));
     }
@@ -218,4 +217,123 @@ fn shards_of_format_2_merge_and_a_damaged_plan_does_no_harm() {
             )
         );
     }
+}
+
+#[test]
+fn finished_folders_of_format_3_are_read_as_they_are_and_keep_every_value_when_migrated() {
+    let scratch = Scratch::new();
+    for (dir, views) in [
+        (
+            "finished",
+            &["table", "boxes", "tours", "rectangles", "rectangle-totals"][..],
+        ),
+        ("finished-graph", &["lengths"]),
+    ] {
+        scratch.released_2_0(dir);
+        let files = || {
+            Vec::from_iter(
+                views
+                    .iter()
+                    .map(|view| scratch.read(&format!("{dir}/{view}.csv"))),
+            )
+        };
+        let before = files();
+        scratch.ok(&format!("verify {dir} --strict --budget 1s"));
+        assert!(
+            scratch
+                .read(&format!("{dir}/manifest.json"))
+                .contains("\"format\": 3")
+        );
+        let outcome = scratch.ok(&format!("run --resume --double-check --out {dir}"));
+        assert!(outcome.starts_with("0 jobs done"), "{outcome}");
+        assert_eq!(files(), before);
+        scratch.ok(&format!("verify {dir} --strict --budget 1s"));
+    }
+}
+
+/// A merge counts nothing, so it can finish only if it uses every saved unit.
+#[test]
+fn shards_of_format_3_merge_for_every_engine() {
+    let scratch = Scratch::new();
+    ["shard-0", "shard-1", "finished"]
+        .into_iter()
+        .for_each(|dir| scratch.released_2_0(dir));
+    scratch.ok("merge --out merged shard-0 shard-1");
+    for view in ["table", "tours", "rectangles", "rectangle-totals"] {
+        assert_eq!(
+            scratch.read(&format!("merged/{view}.csv")),
+            scratch.read(&format!("finished/{view}.csv"))
+        );
+    }
+}
+
+#[test]
+fn interrupted_folders_of_format_3_resume_by_their_own_engines() {
+    let scratch = Scratch::new();
+    for (name, engine, asked) in [
+        ("prefix", "prefix", "row 12 --max-k 3"),
+        ("doubling", "doubling", "row 16 --max-k 3"),
+        ("frontier", "frontier", "column 4"),
+        ("passes", "frontier passes", "column 4"),
+        ("halves", "frontier halves", "column 5 --total"),
+        ("primes", "frontier halves", "column 6x20 --total --piece king"),
+        ("sparse", "sparse", "tours 6x7"),
+        ("transfer", "transfer", "tours 5x20"),
+    ] {
+        let dir = format!("interrupted-{name}");
+        scratch.released_2_0(&dir);
+        assert_eq!(scratch.warnings(&format!("run --resume --out {dir}")), "");
+        assert!(
+            scratch
+                .read(&format!("{dir}/provenance.csv"))
+                .contains(&format!(",{engine},")),
+            "{name}"
+        );
+        assert_eq!(scratch.ok(&format!("{asked} --from {dir}")), scratch.ok(asked));
+    }
+    scratch.released_2_0("interrupted-memo");
+    assert!(scratch.ok("status interrupted-memo").contains("6x6 by memo"));
+}
+
+/// Had the work been counted again, a change to its record would not show.
+#[test]
+fn the_saved_units_and_checkpoints_of_format_3_still_count() {
+    let scratch = Scratch::new();
+    scratch.released_2_0("interrupted-doubling");
+    scratch.forge_record(&scratch.journal("interrupted-doubling", "row").unwrap(), " 0:2");
+    scratch.ok("run --resume --out interrupted-doubling");
+    assert_ne!(
+        scratch.read("interrupted-doubling/table.csv"),
+        scratch.ok("row 16 --max-k 3")
+    );
+
+    // Each change is to the unit's last checkpoint: a sum so far, and a residue.
+    let resume_changed = |dir: &str, field: &str| {
+        scratch.released_2_0(dir);
+        let name = scratch.journal(dir, "").unwrap();
+        let text = scratch.read(&name);
+        let last = text.lines().last().unwrap();
+        assert!(last.contains(field));
+        let changed = last[9..].replacen(field, &format!("{field}1"), 1);
+        scratch.edit(
+            &name,
+            last,
+            &crate::harness::seal(&text.lines().next().unwrap()[9..], &changed),
+        );
+        scratch.warnings(&format!("run --resume --out {dir}"))
+    };
+    let right = format!("width,height,tours\n8,8,{}\n", 2 * 13_267_364_410_532_u64);
+    resume_changed("interrupted-checkpoint", "\\\"sums\\\":[");
+    assert_ne!(scratch.read("interrupted-checkpoint/tours.csv"), right);
+    scratch.released_2_0("interrupted-checkpoint");
+    scratch.ok("run --resume --out interrupted-checkpoint");
+    assert_eq!(scratch.read("interrupted-checkpoint/tours.csv"), right);
+    assert!(
+        resume_changed("interrupted-primes", "\\\"residues\\\":[[[").contains("the spare prime disagrees")
+    );
+    let total = "column 6x20 --total --piece king";
+    assert_eq!(
+        scratch.ok(&format!("{total} --from interrupted-primes")),
+        scratch.ok(total)
+    );
 }

@@ -8,7 +8,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ._options import Board, Graph, Options, Vertices, call, whole
+from ._graphs import Graph, Vertices
+from ._options import Board, Options, call, whole
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -13,10 +13,9 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypedDict
 
 from . import _native
+from ._graphs import Graph, Vertices
 
 Board = int | tuple[int, int] | str
-Graph = Any
-"""A networkx graph, or a list of edges."""
 
 PROGRESS_AFTER_SECONDS = 1
 
@@ -57,32 +56,6 @@ def whole(number: Any) -> int:
     if not 0 < value <= 10**18:
         raise ValueError("expected a whole number, 1 or more" if value < 1 else f"the limit is {10**18}")
     return value
-
-
-class Vertices:
-    """A graph as names and numbered edges. `by_name` leads back to the caller's own vertices."""
-
-    def __init__(self, graph: Graph, options: Mapping[str, Any]) -> None:
-        is_networkx = hasattr(graph, "is_directed")
-        edges = [tuple(edge)[:2] for edge in (graph.edges() if is_networkx else graph)]
-        if any(len(edge) < 2 for edge in edges):
-            raise ValueError("an edge is a pair of vertices")
-        vertices = list(dict.fromkeys(graph.nodes if is_networkx else (end for edge in edges for end in edge)))
-        numbers = {vertex: number for number, vertex in enumerate(vertices)}
-        names = [str(vertex).strip() for vertex in vertices]
-        if len(set(names)) < len(names):
-            names = [str(number) for number in numbers.values()]
-        self.by_name = dict(zip(names, vertices, strict=True))
-        self.json: dict[str, Any] = {
-            "names": names,
-            "edges": [[numbers[end] for end in edge] for edge in edges],
-            "directed": bool(options.get("directed")) or (is_networkx and graph.is_directed()),
-        }
-        for role in ["start", "end"]:
-            if options.get(role) is not None:
-                if options[role] not in numbers:
-                    raise ValueError(f"the {role} {options[role]!r} is not a vertex of the graph")
-                self.json[role] = names[numbers[options[role]]]
 
 
 def encode(board: Board | None, options: Mapping[str, Any], graphs: list[Vertices]) -> dict[str, Any]:

@@ -178,6 +178,12 @@ impl Split for Doubling {
         Layout::Doubling(Division::of(self.moves, &self.middles, &self.terms, &self.units))
     }
 
+    fn fingerprints(&self) -> Option<Vec<u32>> {
+        let orbits = self.middles.iter().map(|middle| format!("{:?}", middle.orbits));
+        let terms = self.terms.iter().map(|term| term.describe(&self.middles));
+        Some(vec![Layout::checksum(orbits.chain(terms))])
+    }
+
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
         Ok(self
             .run_batch(

@@ -118,8 +118,8 @@ proptest! {
     fn every_engine_equals_the_naive_counter_on_any_graph(case in naive::graphs()) {
         let names = (0..case.vertices).map(|vertex| vertex.to_string()).collect();
         let mut graph = NamedGraph::new(names, case.arcs.iter().copied(), true).unwrap();
-        graph.start = case.start.map(|start| start as u16);
-        graph.end = case.end.map(|end| end as u16);
+        graph.start = case.start;
+        graph.end = case.end;
         let problem = Problem { closed: case.closed, ..Problem::on_graphs(vec![graph]) };
         let expected: Vec<BigUint> = case.walks().into_iter().map(Into::into).collect();
         let board = Board::graph(1);

@@ -164,7 +164,7 @@ impl Bfile {
             .collect();
         if !unconfirmed.is_empty() {
             tell(&format!(
-                "warning: only one count, so not confirmed: {} ({}); `run --resume --double-check` confirms them",
+                "warning: only one count and no published value, so not confirmed: {} ({}); `run --resume --double-check` confirms them",
                 plural(unconfirmed.len(), "term"),
                 ranges(&unconfirmed)
             ));
@@ -178,7 +178,7 @@ impl Bfile {
         let terms = self.terms.unwrap_or_else(|| {
             folder
                 .as_ref()
-                .map_or(sequence.usual_terms(), |folder| sequence.terms_in(folder).max(1))
+                .map_or(sequence.usual_terms(), |folder| folder.terms_of(&sequence).max(1))
         });
         sequence.check_terms(terms)?;
         let values = match folder.as_ref().zip(self.source.dir()) {

@@ -1,6 +1,5 @@
 //! `chesswalk column`
 
-use num_bigint::BigUint;
 use serde_json::json;
 
 use super::console::Output;
@@ -42,54 +41,35 @@ impl Column {
         let Asked { problem, max_n } = self.problem.read(quiet, self.source.dir())?;
         let max_n = self.max_n.or(max_n);
         let board = self.board.board(quiet, &problem)?;
-        if self.total && max_n.is_none_or(|max_n| u128::from(max_n) >= problem.squares(board)) {
-            return print_one(
-                Quantity::Total { board },
-                quiet,
-                &problem,
-                &self.source,
-                &self.format,
-                out,
-            );
+        if self.total {
+            let total = Quantity::total(&problem, board, max_n);
+            return print_one(total, quiet, &problem, &self.source, &self.format, out);
         }
         let cells = column_cells(&problem, board, max_n)?;
         let known = self.source.values(quiet, &problem, &cells)?;
         let counts = cells.iter().map(|&cell| value(&known, cell));
-        match (self.total, self.format.is_json()) {
-            (true, false) => out.line(counts.skip(1).sum::<BigUint>()),
-            (true, true) => {
-                let count = counts.skip(1).sum::<BigUint>().to_string();
-                out.json(&about(
-                    &problem,
-                    Some(board),
-                    json!({"max_n": max_n, "count": count}),
-                ))
-            }
-            (false, true) => {
-                let counts: Vec<_> = (1..)
-                    .zip(counts)
-                    .map(|(n, count)| json!({"n": n, "count": count.to_string()}))
-                    .collect();
-                out.json(&about(
-                    &problem,
-                    Some(board),
-                    json!({"k": self.board.k(), "counts": counts}),
-                ))
-            }
-            (false, false) => {
-                let (header, place) = match self.board.k() {
-                    Some(k) => ("n,k,count", k.to_string()),
-                    None if !problem.graphs().is_empty() => ("n,graph,count", "1".into()),
-                    None => (
-                        "n,width,height,count",
-                        format!("{},{}", board.width(), board.height()),
-                    ),
-                };
-                out.line(header)?;
-                (1..)
-                    .zip(counts)
-                    .try_for_each(|(n, count)| out.line(format_args!("{n},{place},{count}")))
-            }
+        if self.format.is_json() {
+            let counts: Vec<_> = (1..)
+                .zip(counts)
+                .map(|(n, count)| json!({"n": n, "count": count.to_string()}))
+                .collect();
+            return out.json(&about(
+                &problem,
+                Some(board),
+                json!({"k": self.board.k(), "counts": counts}),
+            ));
         }
+        let (header, place) = match self.board.k() {
+            Some(k) => ("n,k,count", k.to_string()),
+            None if !problem.graphs().is_empty() => ("n,graph,count", "1".into()),
+            None => (
+                "n,width,height,count",
+                format!("{},{}", board.width(), board.height()),
+            ),
+        };
+        out.line(header)?;
+        (1..)
+            .zip(counts)
+            .try_for_each(|(n, count)| out.line(format_args!("{n},{place},{count}")))
     }
 }

@@ -70,7 +70,21 @@ impl Output {
 
 /// A message that cannot be shown is no reason to stop a night's work.
 pub(super) fn tell(message: &str) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", with_flags(message));
+}
+
+/// The library's message, with each option that it names in backquotes spelled as a flag.
+pub(super) fn with_flags(message: &str) -> String {
+    if !message.contains('`') {
+        return message.into();
+    }
+    let command = super::definition();
+    let arguments = command.get_subcommands().flat_map(clap::Command::get_arguments);
+    arguments
+        .filter_map(clap::Arg::get_long)
+        .fold(message.into(), |message: String, flag| {
+            message.replace(&format!("`{}`", flag.replace('-', "_")), &format!("--{flag}"))
+        })
 }
 
 /// Tells of an error, and returns the exit code.

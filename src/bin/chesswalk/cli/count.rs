@@ -101,5 +101,8 @@ pub(super) fn print_one(
     if quantity.board().is_none() {
         value["board"] = "endless".into();
     }
+    if let Quantity::TotalUpTo { max_n, .. } = quantity {
+        value["max_n"] = max_n.into();
+    }
     out.json(&value)
 }

@@ -2,7 +2,7 @@
 
 use chesswalk::{GraphFormat, Result};
 
-use super::console::{Output, tell};
+use super::console::Output;
 use super::problem::{BoardArgs, ProblemArgs};
 
 /// Write the graph of a piece's moves on a board, for other tools
@@ -25,10 +25,6 @@ impl Graph {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let problem = self.problem.problem(quiet, None)?;
         let graph = problem.to_graph(self.board.board(true, &problem)?)?;
-        let text = graph.write(self.format)?;
-        if self.format == GraphFormat::Edges && !graph.is_reversible() && !quiet {
-            tell("note: the edges are one-way, so read them with --directed");
-        }
-        out.bytes(text.as_bytes())
+        out.bytes(graph.write(self.format)?.as_bytes())
     }
 }

@@ -59,7 +59,10 @@ Examples:
   chesswalk bfile A186851
   chesswalk count 12 8x8
 
-Exit codes: 0 done; 1 a check or the work failed; 2 bad usage or input; 3 stopped with the work saved."
+Exit codes: 0 done; 1 a check or the work failed; 2 bad usage or input; 3 stopped with the work saved.
+
+The code is under the MIT licence. The built-in values from the OEIS (https://oeis.org) are under
+CC BY-SA 4.0 (https://creativecommons.org/licenses/by-sa/4.0/)."
 )]
 struct Cli {
     #[command(subcommand)]

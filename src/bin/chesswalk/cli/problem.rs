@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use chesswalk::oeis::Sequence;
-use chesswalk::{Board, Colour, Error, Map, NamedGraph, Piece, Problem, Result, ResultsFolder, Wrap};
+use chesswalk::{
+    Board, Colour, Error, GraphFormat, GraphReader, Map, NamedGraph, Piece, Problem, Result, ResultsFolder,
+    Wrap,
+};
 
 use super::console::tell;
 use super::parsers::{Size, size};
@@ -112,9 +115,12 @@ pub(super) struct ProblemArgs {
         value_name = "x|y|xy"
     )]
     wrap: Option<Wrap>,
-    /// A graph in place of the piece and the board: an edge list, DIMACS or graph6; - is standard input
+    /// A graph in place of the piece and the board: a file of edges, or see --graph-format; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["piece", "moves", "map", "colour", "wrap"])]
     graph: Option<PathBuf>,
+    /// What the graph's file is [default: what its signature or extension says, or else an edge list]
+    #[arg(long, value_enum, ignore_case = true, value_name = "FORMAT")]
+    graph_format: Option<GraphFormat>,
     /// The graph's edges are one-way
     #[arg(long)]
     directed: bool,
@@ -140,7 +146,14 @@ impl ProblemArgs {
     }
 
     pub fn problem(&self, quiet: bool, dir: Option<&Path>) -> Result<Problem> {
-        Ok(self.read(quiet, dir)?.problem)
+        let Asked { problem, max_n } = self.read(quiet, dir)?;
+        if let Some(max_n) = max_n.filter(|_| !quiet) {
+            tell(&format!(
+                "note: the file's 'l {}' limits only columns and totals",
+                max_n - 1
+            ));
+        }
+        Ok(problem)
     }
 
     /// Only the piece may come from a folder, so that one command never means two questions.
@@ -154,6 +167,9 @@ impl ProblemArgs {
                     path.display()
                 ))),
             };
+        }
+        if self.graph_format.is_some() {
+            return Err(Error::input("--graph-format is for a graph; give --graph FILE"));
         }
         if self.directed {
             return Err(Error::input(
@@ -198,10 +214,15 @@ impl ProblemArgs {
             }
             Ok(graph)
         };
-        let graphs = NamedGraph::read(path, self.directed)?
-            .into_iter()
-            .map(with_ends)
-            .collect::<Result<Vec<_>>>()?;
+        let graphs = GraphReader {
+            format: self.graph_format,
+            directed: self.directed,
+            memory: None,
+        }
+        .read(path)?
+        .into_iter()
+        .map(with_ends)
+        .collect::<Result<Vec<_>>>()?;
         let max_n = graphs[0].max_n();
         Ok(Asked {
             problem: self.with_kind(Problem::on_graphs(graphs))?,

@@ -18,6 +18,9 @@ use super::parsers::{MAX_TERMS, up_to};
 use super::problem::{ProblemArgs, say_what_is_counted};
 use super::stopping::{stop_on_signals, stopped_with_work_saved};
 
+/// The OEIS wants no longer lines in a b-file.
+const BFILE_LINE_CHARACTERS: usize = 1000;
+
 /// Count a family of boards or graphs term by term, and find its recurrence
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -40,7 +43,7 @@ pub(super) struct Sequence {
     /// The first n [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_TERMS), requires = "family", allow_negative_numbers = true)]
     first: Option<u64>,
-    /// How many terms [default: until the time limit, or a term that is out of reach]
+    /// How many terms [default: until the time limit, or a term that is out of reach or too long for a b-file]
     #[arg(long, value_name = "T", value_parser = up_to::<MAX_TERMS>, allow_negative_numbers = true)]
     terms: Option<u64>,
     /// `data` gives the terms for an entry's DATA field
@@ -178,7 +181,13 @@ impl Counting<'_> {
         if !options.recurrence || count.is_some() {
             let limit = counter.sequence(sequence, terms, |index, term| {
                 if options.format == Format::Bfile {
-                    out.line(format_args!("{index} {term}"))?;
+                    let line = format!("{index} {term}");
+                    if line.len() > BFILE_LINE_CHARACTERS && count.is_none() {
+                        return Err(Error::limit(format!(
+                            "the OEIS takes lines of about {BFILE_LINE_CHARACTERS} characters, and term {index} is longer; --terms goes on"
+                        )));
+                    }
+                    out.line(line)?;
                     out.flush()?;
                 }
                 self.found().push((index, term));

@@ -7,7 +7,7 @@ use chesswalk::walks::{self, Walk};
 use chesswalk::words::plural;
 use chesswalk::{Board, Error, Problem, Result};
 
-use super::console::{Output, tell};
+use super::console::{Output, tell, with_flags};
 use super::machine::MachineArgs;
 use super::parsers::positive;
 use super::picture;
@@ -108,8 +108,10 @@ impl Walks {
         let printed = checked.iter().try_for_each(|one| match &one.verdict {
             Ok(kind) => out.line(format_args!("line {}: valid on {}: {kind}", one.line, one.board)),
             Err(fault) => out.line(format_args!(
-                "line {}: invalid on {}: {fault}",
-                one.line, one.board
+                "line {}: invalid on {}: {}",
+                one.line,
+                one.board,
+                with_flags(fault)
             )),
         });
         let board = checked[0].board;

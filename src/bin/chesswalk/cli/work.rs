@@ -139,11 +139,10 @@ impl WorkArgs {
             Some((own, _)) if (self.extend || self.resume) && !self.problem.has_kind() => {
                 Ok(Asked { problem: own, max_n })
             }
-            Some((own, dir)) if own != problem => Err(Error::input(format!(
-                "{} belongs to the {own}, not the {problem}",
-                dir.display()
-            ))),
-            _ => Ok(Asked { problem, max_n }),
+            Some((own, dir)) => own
+                .require_exactly(&problem, dir.display())
+                .map(|()| Asked { problem, max_n }),
+            None => Ok(Asked { problem, max_n }),
         }
     }
 
@@ -179,14 +178,8 @@ impl WorkArgs {
         };
         selection.tours.extend(chosen(&self.tours, "--tours")?);
         for board in chosen(&self.totals, "--totals")? {
-            // A graph's file may limit the length, and the total is then that of its lengths.
-            if max_n.is_some_and(|max_n| u128::from(max_n) < problem.squares(board))
-                && self.problem.has_graph()
-            {
-                selection.rectangles.insert((board, 1, last_n(board)?));
-            } else {
-                selection.add(problem, Quantity::Total { board });
-            }
+            let max_n = max_n.filter(|_| self.problem.has_graph());
+            selection.add(problem, Quantity::total(problem, board, max_n));
         }
         if !matches!(self.tours, Some(None)) && !matches!(self.totals, Some(None)) {
             for board in boards {

@@ -1,6 +1,5 @@
 //! Choosing a job's cut and its units. They depend on the problem alone, never on the machine.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
@@ -141,9 +140,8 @@ pub(super) fn choose(
             .cloned(),
     };
     let mut cuts = known(prepared, cycles, most_edges);
-    // A built-in second cut has been seen to share no slice with the first.
-    if let Some(cut) = cuts.get(usize::from(which == Order::Second)) {
-        return Ok(cut.clone());
+    if let Some(cut) = pick(&cuts) {
+        return Ok(cut);
     }
     let goal = goal(cycles, most_edges);
     let searched = || finish_search(cycles, so_far(prepared, cycles, goal, SearchStage::Brief), goal);
@@ -157,15 +155,7 @@ pub(super) fn choose(
 }
 
 fn are_apart(cycles: &Cycles, first: &Cut, second: &Cut) -> bool {
-    let separator: BTreeSet<Square> = second.separator.iter().copied().collect();
-    let image = |images: &Vec<Square>| {
-        first
-            .separator
-            .iter()
-            .map(|&square| images[usize::from(square)])
-            .collect::<BTreeSet<_>>()
-    };
-    cycles.symmetries.iter().all(|images| image(images) != separator)
+    cycles.least_image(&first.separator) != cycles.least_image(&second.separator)
 }
 
 fn is_too_wide(cut: &Cut, goal: Goal) -> bool {
@@ -286,13 +276,24 @@ mod tests {
     }
 
     #[test]
-    fn the_two_counts_of_the_tours_of_9x7_have_different_separators() {
-        let prepared = prepared(&Problem::default(), Board::new(9, 7).unwrap());
-        let cycles = Cycles::new(&prepared, true);
-        let [first, second] = [Order::First, Order::Second].map(|order| {
-            let (cut, _) = choose(&prepared, &cycles, None, order).unwrap();
-            BTreeSet::from_iter(cut.separator)
-        });
-        assert_ne!(first, second);
+    fn the_two_counts_of_a_board_have_separators_that_no_symmetry_exchanges() {
+        for (piece, board, tours) in [
+            ("knight", "9x7", true),
+            ("knight", "7x7", false),
+            ("fiveleaper", "8x8", false),
+        ] {
+            let prepared = prepared(&Piece::named(piece).unwrap().into(), board.parse().unwrap());
+            let cycles = Cycles::new(&prepared, tours);
+            let [first, second] = [Order::First, Order::Second].map(|order| {
+                let (mut cut, _) = choose(&prepared, &cycles, None, order).unwrap();
+                cut.separator.sort_unstable();
+                cut.separator
+            });
+            for images in &cycles.symmetries {
+                let mut image = Vec::from_iter(first.iter().map(|&square| images[usize::from(square)]));
+                image.sort_unstable();
+                assert_ne!(image, second, "{piece} on {board}");
+            }
+        }
     }
 }

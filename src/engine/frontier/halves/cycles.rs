@@ -98,6 +98,21 @@ impl Cycles {
             .map(|&other| usize::from(other))
     }
 
+    /// The least image of a set of squares, which is the same for all the sets that symmetries exchange.
+    pub fn least_image(&self, squares: &[Square]) -> BTreeSet<Square> {
+        let image = |images: &Vec<Square>| {
+            squares
+                .iter()
+                .map(|&square| images[usize::from(square)])
+                .collect()
+        };
+        self.symmetries
+            .iter()
+            .map(image)
+            .min()
+            .expect("the identity is a symmetry")
+    }
+
     /// Whether the square may be left out.
     pub fn is_optional(&self, square: usize) -> bool {
         !self.tours && self.ends[square] != End::Always

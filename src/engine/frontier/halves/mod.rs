@@ -149,6 +149,15 @@ impl Split for Slices {
         self.layout.clone()
     }
 
+    fn fingerprints(&self) -> Option<Vec<u32>> {
+        let Plan { cycles, cut, .. } = &self.plan;
+        let points = cycles
+            .least_image(&cut.separator)
+            .into_iter()
+            .map(|square| format!("{:?}", cycles.points[usize::from(square)]));
+        Some(vec![Layout::checksum(points)])
+    }
+
     fn units_are_parallel(&self) -> bool {
         true
     }
@@ -165,6 +174,8 @@ impl Split for Slices {
         let counts =
             UnitCount::new(&self.plan, id, weights, &self.bound, control.restored()).finish(control)?;
         let mut partial = Partial::default();
+        // The spare prime makes a wrong residue lift to a number far above the bound.
+        partial.check(self.prime().is_some() || counts.iter().all(|count| *count <= self.bound));
         (0..)
             .zip(counts)
             .for_each(|(edges, cycles)| partial.add(edges, cycles));
@@ -172,6 +183,7 @@ impl Split for Slices {
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
+        sum.require_checks("a count is above its bound, so the spare prime disagrees")?;
         let most_edges = self.plan.most_edges;
         let counts = (0..=most_edges.unwrap_or(0) as u32)
             .map(|edges| sum.count(edges))

@@ -27,7 +27,8 @@ pub(super) fn expected_runs(cycles: &Cycles, cut: &Cut, most_edges: Option<usize
     let bits_of_bound = bound.bits() as f64 * (larger as f64 / edges as f64).min(1.0);
     let is_too_heavy = |order: &Vec<Square>| bits_of_half(cycles, cut, order) > WEIGHT_BITS.into();
     if bits_of_bound > LEAST_BITS_OF_BOUND && cut.orders.iter().any(is_too_heavy) {
-        1.0 + (bound.bits() as f64 / BITS_PER_PRIME).ceil()
+        // The first try, and the spare prime.
+        2.0 + (bound.bits() as f64 / BITS_PER_PRIME).ceil()
     } else {
         1.0
     }

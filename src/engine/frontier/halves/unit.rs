@@ -183,16 +183,20 @@ impl<'a> UnitCount<'a> {
             .expect("nothing panics while holding the lock")
     }
 
-    /// Starts the unit again modulo another prime, unless the product of those so far exceeds the bound.
+    /// Starts the unit again modulo another prime, unless those so far exceed the bound with one to spare.
     fn start_next_prime(&mut self) -> bool {
         let residues = &self.progress.residues;
         let product: BigUint = residues.iter().map(|&(_, prime)| BigUint::from(prime)).product();
-        if !residues.is_empty() && product > *self.bound {
+        if residues
+            .last()
+            .is_some_and(|&(_, spare)| &product / spare > *self.bound)
+        {
             return false;
         }
         let below = residues.last().map_or(MAX_MODULUS, |&(_, prime)| prime);
         let prime = primes_below(below).next().expect("there are primes enough");
-        let share = |product: &BigUint| (product.bits() as f64 / self.bound.bits() as f64).min(1.0);
+        let share =
+            |product: &BigUint| (product.bits() as f64 / (self.bound * MAX_MODULUS).bits() as f64).min(1.0);
         self.progress.modulus = Some(prime);
         self.progress.sums.fill(0);
         self.progress.waiting = vec![(self.pins.clone(), share(&product)..share(&(&product * prime)))];

@@ -46,6 +46,14 @@ impl OrderedBoard {
         self.ends.are_directed() && self.instance.has_free_ends()
     }
 
+    fn fingerprints(&self) -> Option<Vec<u32>> {
+        let points = self
+            .order
+            .iter()
+            .map(|&square| self.instance.graph.point(square).to_string());
+        Some(vec![Layout::checksum(points)])
+    }
+
     fn new(instance: &Instance, order: Vec<Square>) -> Result<Self, Unsupported> {
         let ends = Ends::fixed(instance).or_else(|| {
             let started = Ends::by_symmetry(instance, &order, None);
@@ -149,6 +157,10 @@ impl Split for OneSweep {
         Layout::Sweep
     }
 
+    fn fingerprints(&self) -> Option<Vec<u32>> {
+        self.ordered.fingerprints()
+    }
+
     fn units_are_parallel(&self) -> bool {
         true
     }
@@ -162,14 +174,16 @@ impl Split for OneSweep {
             control,
         )?;
         let mut partial = Partial::default();
-        (0..)
-            .zip(paths)
-            .skip(2)
-            .for_each(|(n, paths)| partial.add(n, paths >> u8::from(self.ordered.is_doubled())));
+        let is_doubled = self.ordered.is_doubled();
+        for (n, paths) in (0..).zip(paths).skip(2) {
+            partial.check(!is_doubled || !paths.bit(0));
+            partial.add(n, paths >> u8::from(is_doubled));
+        }
         Ok(partial)
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
+        sum.require_checks("a count of both directions is odd")?;
         let paths = (0..=self.longest() as u32)
             .map(|n| sum.count(n))
             .collect::<Result<Vec<_>, _>>()?;

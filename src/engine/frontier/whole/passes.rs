@@ -168,6 +168,10 @@ impl Split for Passes {
         self.layout.clone()
     }
 
+    fn fingerprints(&self) -> Option<Vec<u32>> {
+        self.ordered.fingerprints()
+    }
+
     fn units_are_parallel(&self) -> bool {
         // Small passes do better side by side.
         self.ordered.profile.pass_cost().seconds > 0.5

@@ -19,6 +19,8 @@ const MOST_NUMBERED: usize = 40;
 /// A slider's move is an arc that bulges by this share of its length, in so many straight pieces.
 const BULGE: f64 = 0.12;
 const ARC_PIECES: i32 = 12;
+/// Each corner's distance back from the end of a move and to its side, in squares.
+const ARROWHEAD: [(f64, f64); 3] = [(0.3, 0.0), (0.58, 0.12), (0.58, -0.12)];
 
 /// Where a board is drawn.
 #[derive(Clone, Copy)]
@@ -127,10 +129,28 @@ impl Frame {
         };
         let steps = (1..=range).flat_map(|times| piece.moves().iter().map(move |&step| step * times));
         match steps.filter(lands).min_by_key(|&step| from + step != to) {
-            Some(step) if from + step != to => vec![self.ray(from, step), self.ray(to, -step)],
+            Some(step) if from + step != to => vec![
+                self.ray(from, step),
+                self.ray(to, -step).into_iter().rev().collect(),
+            ],
             _ if piece.slides() => vec![self.arc(from, to)],
             _ => vec![vec![self.centre(from), self.centre(to)]],
         }
+    }
+
+    /// The triangle that shows which way a line goes. It stops short of the disc at the line's end.
+    fn arrowhead(self, line: &[(i32, i32)]) -> Vec<(i32, i32)> {
+        let (x, y) = line[line.len() - 1];
+        let (earlier_x, earlier_y) = line[line.len() - 2];
+        let angle = f64::from(y - earlier_y).atan2(f64::from(x - earlier_x));
+        let corner = |(back, aside): (f64, f64)| {
+            let side = f64::from(self.side);
+            (
+                x - (side * (back * angle.cos() + aside * angle.sin())).round() as i32,
+                y - (side * (back * angle.sin() - aside * angle.cos())).round() as i32,
+            )
+        };
+        ARROWHEAD.map(corner).into()
     }
 
     fn walk(self, canvas: &Canvas<'_>, problem: &Problem, board: Board, walk: &[Point]) -> Drawn {
@@ -144,6 +164,7 @@ impl Frame {
             .windows(2)
             .flat_map(|pair| self.lines(problem, board, pair[0], pair[1]))
         {
+            canvas.draw(&Polygon::new(self.arrowhead(&line), LINE.filled()))?;
             canvas.draw(&PathElement::new(line, LINE.stroke_width(2)))?;
         }
         let is_marked = |&(number, _): &(usize, &Point)| {
