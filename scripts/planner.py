@@ -18,13 +18,31 @@ SLIDERS = ["rook", "bishop", "queen"]
 ONE_WAY = ["one-way-king-a", "one-way-king-c", "asymmetric-rook"]
 ENGINES = ["memo", "sparse", "transfer", "doubling", "frontier", "halves", "prefix"]
 MEMORIES = [64 << 20, 128 << 20, 256 << 20, 1 << 30]
+SHARE_OF_GRAPHS = 0.15
 SLACK_SECONDS = 0.3
 LEAST_SECONDS = 0.05
 LONG_SECONDS = 2
 
 
+def draw_graph(generator: random.Random, scratch: Path) -> int:
+    """Writes a graph with one-way edges, and returns its size. Some have sources, sinks or a dense core."""
+    vertices = generator.randint(12, 60)
+    chance = generator.uniform(2, 6) / vertices
+    core = generator.choice([0, 0, generator.randint(8, 18)])
+    sources = generator.choice([0, 0, 1, 3])
+    pairs = [(a, b) for a in range(vertices) for b in range(sources, vertices) if a != b]
+    arcs = [(a, b) for a, b in pairs if max(a, b) < core or b == a + 1 or generator.random() < chance]
+    scratch.write_text("".join(f"{a} {b}\n" for a, b in [*arcs, *((a, sources) for a in range(sources))]))
+    return vertices
+
+
 def draw(generator: random.Random, scratch: Path) -> tuple[list[str], list[str]]:
     """A counting command, and the `plan` of the same question."""
+    if generator.random() < SHARE_OF_GRAPHS:
+        board = planned = [f"--graph={scratch}", "--directed"]
+        vertices = draw_graph(generator, scratch)
+        ends = [[], [], ["--closed"], ["--start=0"], ["--end=0"], ["--start=0", f"--end={vertices - 1}"]]
+        return ask(generator, board, planned, generator.choice(ends))
     width = generator.choice([2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15])
     height = generator.randint(max(width, -(-40 // width)), 240 // width)
     options = ["--piece", generator.choice(LEAPERS + UNIONS + SLIDERS + ONE_WAY)]
@@ -39,6 +57,10 @@ def draw(generator: random.Random, scratch: Path) -> tuple[list[str], list[str]]
     if generator.random() < 0.2:
         options += ["--wrap", generator.choice(["x", "y", "xy"])]
     options += generator.choice([[], [], ["--closed"], ["--start=a1"], ["--start=a1", "--end=opposite"]])
+    return ask(generator, board, planned, options)
+
+
+def ask(generator: random.Random, board: list[str], planned: list[str], options: list[str]) -> tuple[list[str], list[str]]:
     length = ["--max-n", str(generator.randint(5, 30))]
     command, asked = generator.choice(
         [
@@ -95,7 +117,7 @@ def main() -> None:
                 faults.append(f"took {tight.peak_bytes >> 20} MiB of {memory >> 20}")
             if faults:
                 print(f"{kept}: {' '.join(count)}: {'; '.join(faults)}", flush=True)
-                if any(word.startswith("--map") for word in count):
+                if any(word.startswith(("--map", "--graph")) for word in count):
                     print((Path(scratch) / "map").read_text().replace("\n", "/"))
     print(f"{slow} of {kept} took over twice the best engine plus {SLACK_SECONDS} s, and {very_slow} over ten times")
     print(f"{priced} of the {long} over {LONG_SECONDS} s were priced within a factor of 2")

@@ -17,16 +17,24 @@
 //! A [`Problem`] says which walks are counted, and a [`Counter`] does everything that counts: single
 //! values, [sequences](Counter::sequence), and [runs](Counter::run) that fill a [`ResultsFolder`]. The
 //! library prints nothing. It reports [`Event`]s to an observer, and can be [stopped](Stop).
-//! `examples/resume.rs` shows both. The `chesswalk` command uses only what is public here; leave out the
-//! default feature `cli` to build the library alone.
+//! `examples/resume.rs` shows both. Leave out the default feature `cli`, which has the
+//! command, to build the library alone.
+
+// The command names the library as any other client does.
+#[cfg(feature = "cli")]
+extern crate self as chesswalk;
 
 mod api;
 pub mod bishop;
 mod board;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod engine;
 mod error;
 mod graph;
 mod input;
+mod ledger;
 mod math;
 #[cfg(test)]
 #[path = "../tests/support/naive.rs"]
@@ -38,16 +46,16 @@ mod store;
 mod table;
 pub mod verify;
 pub mod walks;
-pub mod words;
+mod words;
 
 pub use api::{Counter, Terms};
 pub use board::{Board, Colour, Map, Piece, Place, Problem, Wrap, named_pieces};
+pub use engine::EngineChoice as Engine;
 pub use error::{Error, ErrorKind, Result};
 pub use graph::{Dropped, GraphFormat, GraphReader, NamedGraph, Point};
-pub use input::read as read_text;
 pub use math::Recurrence;
 pub use num_bigint::{BigInt, BigUint};
-pub use plan::{Engine, Limits, Request, Shard};
+pub use plan::{Limits, Request, Shard};
 pub use run::{Event, Forecast, JobForecast, JobStatus, NextAntidiagonal, Outcome, Status, Stop, gains};
-pub use store::{ResultsFolder, View, save_file};
+pub use store::{ResultsFolder, View};
 pub use table::{Formula, Growth, Knowledge, Quadratic, Quantity, Row, Selection, column_cells};

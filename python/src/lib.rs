@@ -1,17 +1,13 @@
-//! The native half of the Python package. It takes a call as JSON, does it on a thread of its own through
-//! the library's public API, and gives the result as JSON.
-
-mod calls;
-/// The command's own source, so that the wheel has the command too.
-#[path = "../../src/bin/chesswalk/cli/mod.rs"]
-mod cli;
-mod options;
+//! The native half of the Python package. It takes a call as the command's options, does it on a thread of its
+//! own, and gives the result as JSON.
 
 use std::ffi::OsString;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use chesswalk::{Error, ErrorKind, Event, Limits, Stop};
+use chesswalk::cli::call::{Held, answer, describe_seconds};
+use chesswalk::cli::{self, allocator};
+use chesswalk::{Error, ErrorKind, Event, Limits, NamedGraph, Stop};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -34,10 +30,34 @@ const GRACE: Duration = Duration::from_millis(600);
 /// Listing recurses once for each square of a walk.
 const STACK_BYTES: usize = 32 << 20;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A graph as `_graphs.Vertices` holds it.
+#[derive(FromPyObject)]
+struct Graph {
+    names: Vec<String>,
+    edges: Vec<[usize; 2]>,
+    directed: bool,
+    start: Option<String>,
+    end: Option<String>,
+}
+
+impl Graph {
+    fn named(self) -> chesswalk::Result<NamedGraph> {
+        let graph = NamedGraph::new(self.names, self.edges, self.directed)?;
+        let graph = self
+            .start
+            .iter()
+            .try_fold(graph, |graph, start| graph.start(start))?;
+        self.end.iter().try_fold(graph, |graph, end| graph.end(end))
+    }
+}
+
 enum Message {
     Progress(f64, f64),
     Warning(String),
-    Done(chesswalk::Result<serde_json::Value>),
+    Done(chesswalk::Result<String>),
 }
 
 fn exception(error: &Error) -> PyErr {
@@ -61,12 +81,10 @@ fn attend(
         let receiver = &mut *messages;
         match python.detach(move || receiver.recv_timeout(POLL)) {
             Ok(Message::Done(outcome)) => {
-                return outcome
-                    .map(|value| value.to_string())
-                    .map_err(|error| exception(&error));
+                return outcome.map_err(|error| exception(&error));
             }
             Ok(Message::Progress(fraction, seconds_left)) => {
-                drop(progress.call1((fraction, chesswalk::words::describe_seconds(seconds_left)))?)
+                drop(progress.call1((fraction, describe_seconds(seconds_left)))?)
             }
             Ok(Message::Warning(warning)) => drop(warn.call1((warning,))?),
             Err(RecvTimeoutError::Timeout) => {}
@@ -81,12 +99,12 @@ fn attend(
 #[pyfunction]
 fn call(
     python: Python<'_>,
-    request: &str,
+    arguments: Vec<String>,
+    graphs: Vec<Graph>,
+    drawing: Option<String>,
     progress: &Bound<'_, PyAny>,
     warn: &Bound<'_, PyAny>,
 ) -> PyResult<String> {
-    let request: calls::Request =
-        serde_json::from_str(request).map_err(|cause| PyValueError::new_err(cause.to_string()))?;
     let stop = Stop::default();
     let (sender, mut messages) = mpsc::channel();
     let reporter = sender.clone();
@@ -100,9 +118,20 @@ fn call(
         _ => {}
     };
     let own_stop = stop.clone();
+    let work = move || {
+        let graphs = graphs
+            .into_iter()
+            .map(Graph::named)
+            .collect::<chesswalk::Result<_>>()?;
+        Ok(answer(&arguments, Held { graphs, drawing }, own_stop, observer)?.to_string())
+    };
     std::thread::Builder::new()
         .stack_size(STACK_BYTES)
-        .spawn(move || drop(sender.send(Message::Done(request.answer(own_stop, observer)))))?;
+        .spawn(move || {
+            let outcome = work();
+            allocator::hand_back();
+            drop(sender.send(Message::Done(outcome)));
+        })?;
     attend(python, &mut messages, progress, warn).inspect_err(|_| {
         stop.request();
         let deadline = std::time::Instant::now() + GRACE;
@@ -122,7 +151,7 @@ fn command(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    cli::allocator::prepare(Limits::new(None, None).memory);
+    allocator::prepare(Limits::new(None, None).memory);
     module.add("LimitError", module.py().get_type::<LimitError>())?;
     module.add("Stopped", module.py().get_type::<Stopped>())?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;

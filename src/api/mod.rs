@@ -12,9 +12,10 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use crate::board::{Board, Piece, Place, Problem};
+use crate::engine::EngineChoice as Engine;
 use crate::error::{Error, Result};
 use crate::graph::Point;
-use crate::plan::{Engine, Limits};
+use crate::plan::Limits;
 use crate::run::{Event, Options, Session, Stop};
 use crate::table::{Knowledge, Quantity, Row, column_cells};
 pub use sequences::Terms;
@@ -92,8 +93,12 @@ impl Counter {
 
     /// Stops the work this long from now.
     #[must_use]
-    pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.options.time_limit = Some((limit, Instant::now()));
+    pub fn time_limit(self, limit: Duration) -> Self {
+        self.time_limit_since(limit, Instant::now())
+    }
+
+    pub(crate) fn time_limit_since(mut self, limit: Duration, started: Instant) -> Self {
+        self.options.time_limit = Some((limit, started));
         self
     }
 

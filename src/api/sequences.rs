@@ -6,22 +6,20 @@ use std::path::Path;
 use num_bigint::BigUint;
 
 use super::Counter;
-use crate::engine::{Control, Stopped, Strip};
+use crate::engine::{Job, Look, Method, Stopped};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Recurrence;
 use crate::oeis::Sequence;
 use crate::plan::Request;
-use crate::run::Session;
-use crate::table::{Job, Method, Quantity, Selection};
+use crate::run::{Session, Start};
 
 /// With no number of terms given, a sequence ends after this many.
 const MOST_TERMS: u64 = 10_000;
 /// Terms that one job gives together come in batches of so many, each this many times the last.
 const FIRST_BATCH: u64 = 16;
 const BATCH_GROWTH: u64 = 4;
-/// A proof is tried if the bound on the order is at most this, and is found among so many states.
+/// A proof is tried if the bound on the order is at most this.
 const MOST_PROVABLE_ORDER: usize = 3000;
-const MOST_LISTED_STATES: usize = 500_000;
 /// A recurrence is first looked for in this many terms, and without a proof in at most this many.
 const FIRST_FITTED_TERMS: usize = 32;
 const MOST_FITTED_TERMS: usize = 512;
@@ -37,43 +35,76 @@ pub struct Terms<'a> {
     pub dir: Option<&'a Path>,
 }
 
-fn count_terms(
-    session: &Session,
-    sequence: &Sequence,
-    indices: Range<u64>,
-    dir: Option<&Path>,
-) -> Result<Vec<BigUint>> {
-    let wanted: Vec<Quantity> = indices.clone().map(|index| sequence.quantity(index)).collect();
-    let known = match dir {
-        None => session.count(&wanted)?,
-        Some(dir) => {
-            let mut selection = Selection::default();
-            for &quantity in &wanted {
-                selection.add(&sequence.problem, quantity);
-            }
-            session
-                .fill(&Request::new(selection), dir)?
-                .folder
-                .ledger
-                .known()
-                .clone()
-        }
-    };
-    indices.map(|index| sequence.term(&known, index)).collect()
+/// A sequence that is being counted. What has been found is kept from one batch of terms to the next.
+struct Counting<'a> {
+    session: Session,
+    start: Start,
+    sequence: &'a Sequence,
+    dir: Option<&'a Path>,
 }
 
-/// An order that some linear recurrence of the sequence is known not to exceed, if one is in reach.
-fn bound_on_order(session: &Session, sequence: &Sequence) -> Result<Option<usize>> {
-    let Some(question) = sequence.strip() else {
-        return Ok(sequence.bound_on_order_of_one_length());
-    };
-    let Ok(strip) = Strip::new(&sequence.problem, Job::new(question, Method::Transfer)) else {
-        return Ok(None);
-    };
-    let bound = session
-        .pool
-        .install(|| strip.bound_on_order(MOST_LISTED_STATES, &Control::new(session.stop.flag())));
-    bound.map_err(|Stopped| session.stop.error(false))
+impl<'a> Counting<'a> {
+    fn new(counter: &Counter, sequence: &'a Sequence, dir: Option<&'a Path>) -> Result<Self> {
+        let session = Session::in_folder(&sequence.problem, &counter.options, dir)?;
+        let start = Start::new(&session, &Request::default(), None)?;
+        Ok(Self {
+            session,
+            start,
+            sequence,
+            dir,
+        })
+    }
+
+    fn terms(&mut self, indices: Range<u64>) -> Result<Vec<BigUint>> {
+        let sequence = self.sequence;
+        let wanted = Vec::from_iter(indices.clone().map(|index| sequence.quantity(index)));
+        match self.dir {
+            None => self.session.count_more(&mut self.start, &wanted)?,
+            Some(dir) => {
+                self.start.ledger = self
+                    .session
+                    .fill(&Request::for_quantities(&sequence.problem, wanted), dir)?
+                    .folder
+                    .ledger
+            }
+        }
+        indices
+            .map(|index| sequence.term(self.start.ledger.known(), index))
+            .collect()
+    }
+
+    /// Whether one job gives many terms: one along a strip, or a row.
+    fn comes_in_batches(&self) -> bool {
+        let counts_it = |strip, method: &Method| {
+            let question = method.engine().restate(self.session.problem(), strip);
+            question.is_some_and(|question| {
+                self.session
+                    .context
+                    .quote(Job::new(question, *method), u64::MAX, Look::FIRST)
+                    .is_ok()
+            })
+        };
+        self.sequence
+            .strip()
+            .is_some_and(|strip| Method::ALL.iter().any(|method| counts_it(strip, method)))
+            || self.sequence.bound_on_order_of_one_length().is_some()
+    }
+
+    /// An order that some linear recurrence of the sequence is known not to exceed, if one is in reach.
+    fn bound_on_order(&self) -> Result<Option<usize>> {
+        let Some(strip) = self.sequence.strip() else {
+            return Ok(self.sequence.bound_on_order_of_one_length());
+        };
+        let Session {
+            pool, context, stop, ..
+        } = &self.session;
+        let bound = pool.install(|| {
+            Method::ALL
+                .iter()
+                .find_map(|method| method.engine().bound_on_order(context, strip).transpose())
+        });
+        bound.transpose().map_err(|Stopped| stop.error(false))
+    }
 }
 
 impl Counter {
@@ -86,11 +117,11 @@ impl Counter {
         terms: Terms<'_>,
         mut visit: impl FnMut(u64, BigUint) -> Result<()>,
     ) -> Result<Option<Error>> {
-        let session = Session::in_folder(&sequence.problem, &self.options, terms.dir)?;
+        let mut counting = Counting::new(self, sequence, terms.dir)?;
         let count = terms.count.or(sequence.finite_length());
         sequence.check_terms(count.unwrap_or(1))?;
         let end = sequence.offset + count.unwrap_or(MOST_TERMS);
-        let mut is_in_batches = sequence.comes_in_batches();
+        let mut is_in_batches = counting.comes_in_batches();
         let mut next = sequence.offset;
         while next < end {
             let batch_end = match count {
@@ -98,7 +129,13 @@ impl Counter {
                 Some(_) if self.options.time_limit.is_none() => end,
                 _ => end.min(sequence.offset + FIRST_BATCH.max(BATCH_GROWTH * (next - sequence.offset))),
             };
-            match count_terms(&session, sequence, next..batch_end, terms.dir) {
+            // A row serves every later batch, so those can be short enough to take little memory.
+            let batch_end = if sequence.strip().is_none() && terms.dir.is_none() {
+                batch_end.min(next + MOST_TERMS)
+            } else {
+                batch_end
+            };
+            match counting.terms(next..batch_end) {
                 Ok(values) => {
                     match (next..)
                         .zip(values)
@@ -132,26 +169,23 @@ impl Counter {
     /// transfer matrix has N states. Then so has the error of any other, and one that holds for N terms in
     /// a row holds for ever. Only then is it called proved.
     pub fn recurrence(&self, sequence: &Sequence, terms: Terms<'_>) -> Result<Recurrence> {
-        if terms.count.is_none() && !sequence.comes_in_batches() && sequence.finite_length().is_none() {
+        let mut counting = Counting::new(self, sequence, terms.dir)?;
+        let given = terms.count.or(sequence.finite_length());
+        sequence.check_terms(given.unwrap_or(1))?;
+        if given.is_none() && !counting.comes_in_batches() {
             return Err(Error::input(
                 "the terms of this sequence are counted one by one, so give `terms` for its recurrence",
             ));
         }
-        let session = Session::in_folder(&sequence.problem, &self.options, terms.dir)?;
-        let given = terms.count.or(sequence.finite_length());
-        sequence.check_terms(given.unwrap_or(1))?;
-        let bound = bound_on_order(&session, sequence)?.filter(|&bound| bound <= MOST_PROVABLE_ORDER);
+        let bound = counting
+            .bound_on_order()?
+            .filter(|&bound| bound <= MOST_PROVABLE_ORDER);
         let most = bound.map_or(given.map_or(MOST_FITTED_TERMS, |given| given as usize), |bound| {
             2 * bound + 1
         });
         let mut count = given.map_or(FIRST_FITTED_TERMS, |given| given as usize);
         loop {
-            let values = count_terms(
-                &session,
-                sequence,
-                sequence.offset..sequence.offset + count as u64,
-                terms.dir,
-            )?;
+            let values = counting.terms(sequence.offset..sequence.offset + count as u64)?;
             let fitted = Recurrence::fit(&values, sequence.offset);
             let is_convincing = fitted
                 .as_ref()

@@ -34,7 +34,11 @@ impl Problem {
 
     /// A bound on the moves that making a board into a graph will list, from all its squares together.
     pub(crate) fn most_moves(&self, board: Board) -> u128 {
-        if board.graph_number().is_some() || board.squares() > Board::MAX_LISTED {
+        if let Some(graph) = self.graph_for(board) {
+            // Its own list is held too.
+            return 2 * graph.arcs().len() as u128;
+        }
+        if board.squares() > Board::MAX_LISTED {
             return 0;
         }
         let squares = board.squares();

@@ -151,6 +151,11 @@ impl Problem {
         &self.graphs
     }
 
+    /// The most squares in the walks of a column or a total, if its graph's file gives a limit.
+    pub fn max_n(&self) -> Option<u64> {
+        self.graphs.first()?.max_n()
+    }
+
     pub(crate) fn graph_for(&self, board: Board) -> Option<&NamedGraph> {
         self.graphs.get(board.graph_number()?.checked_sub(1)? as usize)
     }

@@ -1,34 +1,105 @@
 //! A job on a graph that falls apart, or has squares that no walk can use, as the sum of the same job
 //! on each component. Components that a symmetry exchanges are counted once.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Control, Inconsistent, Layout, Partial, Prepared, Split, Stopped, Unit};
+use super::{
+    Context, Control, Inconsistent, Job, Layout, Partial, Prepared, Price, Quote, Split, Stopped, Unit,
+    Unsupported,
+};
 use crate::graph::Square;
 use crate::table::{Answer, Question};
 
 /// A component's partial has an index for each length, so this many keep the components apart.
 const INDICES_EACH: u32 = 1 << 15;
 
-pub(super) struct Component {
-    pub prepared: Arc<Prepared>,
+struct Component {
+    prepared: Arc<Prepared>,
     /// The job's question, less the lengths that do not fit the component.
-    pub question: Question,
+    question: Question,
     /// How many components it stands for.
-    pub copies: usize,
+    copies: usize,
 }
 
-/// None if there is nothing to simplify.
-pub(super) fn components(prepared: &Prepared, question: Question) -> Option<Vec<Component>> {
+/// The sum of what `quote` gives for each component.
+pub(super) fn quote(
+    context: &Context,
+    job: Job,
+    quote: impl Fn(&Prepared, Job) -> Result<Quote, Unsupported>,
+) -> Result<Quote, Unsupported> {
+    let prepared = context.prepared(job.question)?;
+    let Some(components) = components(&prepared, job.question) else {
+        return quote(&prepared, job);
+    };
+    let nothing = Quote::firm(Price {
+        parallel: true,
+        ..Price::default()
+    });
+    components.iter().try_fold(
+        nothing,
+        |sum,
+         Component {
+             prepared, question, ..
+         }| {
+            Ok(sum.then(quote(
+                prepared,
+                Job {
+                    question: *question,
+                    ..job
+                },
+            )?))
+        },
+    )
+}
+
+/// The units that `split` gives for each component, with the component's own saved layout.
+pub(super) fn split(
+    context: &Context,
+    job: Job,
+    saved: Option<&Layout>,
+    split: impl Fn(&Arc<Prepared>, Job, Option<&Layout>) -> Result<Box<dyn Split>, Unsupported>,
+) -> Result<Box<dyn Split>, Unsupported> {
+    let prepared = context.prepared(job.question)?;
+    let (components, layouts) = match (components(&prepared, job.question), saved) {
+        (Some(components), None) => (components, &[][..]),
+        (Some(components), Some(Layout::Components(layouts))) if layouts.len() == components.len() => {
+            (components, &layouts[..])
+        }
+        _ => return split(&prepared, job, saved),
+    };
+    let mut sum = SumOfComponents {
+        question: job.question,
+        lone_squares: prepared.instance.lone_squares(),
+        splits: Vec::new(),
+        units: Vec::new(),
+    };
+    for (
+        at,
+        Component {
+            prepared,
+            question,
+            copies,
+        },
+    ) in components.into_iter().enumerate()
+    {
+        let own = split(&prepared, Job { question, ..job }, layouts.get(at))?;
+        sum.units.extend(own.units().into_iter().map(|unit| (at, unit)));
+        sum.splits.push((own, copies));
+    }
+    Ok(Box::new(sum))
+}
+
+/// None if there is nothing to simplify. A pass weighs the unused squares, so it takes the graph whole.
+fn components(prepared: &Prepared, question: Question) -> Option<Vec<Component>> {
+    if let Question::Pass { .. } = question {
+        return None;
+    }
     let instance = &prepared.instance;
     let graph = &instance.graph;
-    let (first, last) = match question {
-        Question::Column { first, last, .. } => (first as usize, last as usize),
-        Question::Total { .. } => (2, graph.len()),
-        _ => return None,
-    };
+    let (first, last) = question.wanted(graph.len()).lengths(graph.len()).into_inner();
     let mut left = instance.components(last);
     if left.first().is_some_and(|squares| squares.len() == graph.len()) {
         return None;
@@ -62,28 +133,13 @@ pub(super) fn components(prepared: &Prepared, question: Question) -> Option<Vec<
     Some(components)
 }
 
-pub(super) struct SumOfComponents {
+struct SumOfComponents {
     question: Question,
     lone_squares: usize,
     /// Each with its number of copies.
     splits: Vec<(Box<dyn Split>, usize)>,
     /// For each unit, its component and what it is there.
     units: Vec<(usize, Unit)>,
-}
-
-impl SumOfComponents {
-    pub fn new(prepared: &Prepared, question: Question, splits: Vec<(Box<dyn Split>, usize)>) -> Self {
-        let mut units = Vec::new();
-        for (component, (split, _)) in splits.iter().enumerate() {
-            units.extend(split.units().into_iter().map(|unit| (component, unit)));
-        }
-        Self {
-            question,
-            lone_squares: prepared.instance.lone_squares(),
-            splits,
-            units,
-        }
-    }
 }
 
 impl Split for SumOfComponents {
@@ -122,15 +178,16 @@ impl Split for SumOfComponents {
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
-        let mut by_length = vec![BigUint::ZERO; INDICES_EACH as usize];
+        let mut counts: HashMap<Option<u64>, BigUint> = [(Some(1), self.lone_squares.into())].into();
         for (component, (split, copies)) in (0..).zip(&self.splits) {
             let own = sum.range(component * INDICES_EACH, INDICES_EACH);
             for (quantity, count) in split.finish(&own)?.values() {
-                // A total has all its lengths in one count, which stands in as the length 2.
-                by_length[quantity.length().unwrap_or(2) as usize] += count * copies;
+                if quantity.length() != Some(1) {
+                    *counts.entry(quantity.length()).or_default() += count * copies;
+                }
             }
         }
-        by_length[1] = self.lone_squares.into();
-        Ok(Answer::of_lengths(self.question, 2, |n| by_length[n].clone()))
+        let count = |n: Option<usize>| counts.get(&n.map(|n| n as u64)).cloned().unwrap_or_default();
+        Ok(Answer::of_sweep(self.question, count))
     }
 }

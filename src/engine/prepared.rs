@@ -4,13 +4,14 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
+use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::doubling::DoublingModel;
 use super::frontier::Searches;
-use super::layered::{SweepOrders, Trial};
+use super::layered::SweepOrders;
+use crate::engine::Job;
 use crate::graph::{Instance, Square};
-use crate::table::Job;
 
 /// Values that are slow to find, by key. Two threads may find the same one at once.
 pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
@@ -80,7 +81,8 @@ pub(super) struct Prepared {
     pub thresholds: Thresholds,
     pub searches: Searches,
     pub sweep_orders: SweepOrders,
-    pub trials: Cache<Job, Trial>,
+    /// The walks of each length, for the jobs whose trials finished.
+    pub finished_trials: Cache<Job, Vec<BigUint>>,
     components: Cache<Vec<Square>, Arc<Self>>,
 }
 
@@ -91,7 +93,7 @@ impl Prepared {
             thresholds,
             searches: Searches::default(),
             sweep_orders: Cache::default(),
-            trials: Cache::default(),
+            finished_trials: Cache::default(),
             components: Cache::default(),
         }
     }

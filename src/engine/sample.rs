@@ -37,6 +37,21 @@ pub(super) fn walks_by_moves(walks: &Walks, starts: &[Point], sign: i32, moves: 
             at = choices[random.below(choices.len())];
         }
     }
+    match walks.instance() {
+        Some(instance) => outliving_the_sample(counts, instance),
+        None => counts,
+    }
+}
+
+/// A sample that finds no walk of some length shows only that they are rare among its choices. So the counts
+/// from there on are taken to grow as if nothing stood in the way.
+fn outliving_the_sample(mut counts: Vec<f64>, instance: &Instance) -> Vec<f64> {
+    let degree = instance.graph.moves() as f64 / instance.graph.len() as f64;
+    for moves in 1..counts.len() {
+        if counts[moves] == 0.0 {
+            counts[moves] = (counts[moves - 1] * (degree - 1.0).max(1.0)).min(MOST_WALKS);
+        }
+    }
     counts
 }
 
@@ -115,6 +130,7 @@ pub(super) fn beginnings_by_moves(instance: &Instance, n: usize, sign: i32, move
     };
     let mut walkers: Vec<Walker<'_>> = starts.iter().enumerate().map(walker).collect();
     let mut counts = vec![all_starts.len() as f64];
+    let mut is_exhaustive = starts.len() == all_starts.len();
     for made in 1..=moves {
         let mut continuations = Vec::new();
         for walker in &walkers {
@@ -128,10 +144,15 @@ pub(super) fn beginnings_by_moves(instance: &Instance, n: usize, sign: i32, move
         }
         let growth = continuations.len() as f64 / walkers.len().max(1) as f64;
         counts.push((counts[made - 1] * growth).min(MOST_WALKS));
+        is_exhaustive &= continuations.len() <= SAMPLES;
         walkers = spread(&continuations, SAMPLES, &mut random)
             .into_iter()
             .map(|(walker, to)| walker.then(to))
             .collect();
     }
-    counts
+    if is_exhaustive {
+        counts
+    } else {
+        outliving_the_sample(counts, instance)
+    }
 }

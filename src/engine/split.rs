@@ -40,8 +40,6 @@ pub(crate) struct Price {
     pub units: usize,
     /// Whether one unit spreads over all the threads by itself.
     pub parallel: bool,
-    /// Whether it is extrapolated from a trial that did not finish, so that a longer one may change it.
-    pub is_guess: bool,
 }
 
 impl Price {
@@ -55,34 +53,23 @@ impl Price {
             cost,
             units: units.len(),
             parallel: split.units_are_parallel(),
-            is_guess: false,
         }
     }
 }
 
-/// A stage at which the search for a sweep's order can pause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum SearchStage {
-    /// The best of a few plain orders.
-    Plain,
-    Brief,
-}
-
-/// A sweep's cost with the order that has been found so far. More search can only lower it. The default
-/// is for a sweep that needs no search, and so may as well be priced.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outlook {
-    pub cost: Cost,
-    /// What the next stage of the search takes.
-    pub search_seconds: f64,
-}
-
 pub(crate) trait Split: Send + Sync {
-    /// An engine that is priced by trials leaves their costs at zero.
-    fn units(&self) -> Vec<Unit>;
+    /// By default the whole job is one unit. Units with no cost share the price of their job.
+    fn units(&self) -> Vec<Unit> {
+        vec![Unit {
+            id: 0,
+            cost: Cost::default(),
+        }]
+    }
 
     /// Partials from different layouts must not mix.
-    fn layout(&self) -> Layout;
+    fn layout(&self) -> Layout {
+        Layout::Sweep
+    }
 
     /// For each component, a checksum of the choices that decide its partial sums. Two counts by one engine
     /// confirm each other only if these differ. None if the job's order leaves no choice.
@@ -200,6 +187,11 @@ pub(crate) struct Unsupported(pub String);
 impl Unsupported {
     pub(super) fn new(reason: &str) -> Self {
         Self(reason.into())
+    }
+
+    /// For a job that the engine's own `restate` would not have made.
+    pub(super) fn question() -> Self {
+        Self::new("it counts no such thing")
     }
 }
 

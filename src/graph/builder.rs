@@ -136,12 +136,13 @@ impl Builder {
         let is_half_of_a_pair =
             |&&[from, to]: &&[u32; 2]| from < to && arcs.binary_search(&[to, from]).is_ok();
         dropped.two_way_pairs = arcs.iter().filter(is_half_of_a_pair).count();
+        let is_undirected = arcs.len() == 2 * dropped.two_way_pairs;
         arcs.reserve_exact(2 * edges.len());
         arcs.extend(edges.into_iter().flat_map(|[from, to]| [[from, to], [to, from]]));
         dropped.doubled += remove_repeats(&mut arcs);
         self.bytes += size_of_val(&arcs[..]) as u64;
         let names = std::mem::take(&mut self.names).into_iter().collect();
-        Ok(NamedGraph::of_sorted_arcs(names, arcs, dropped))
+        Ok(NamedGraph::of_sorted_arcs(names, arcs, dropped, is_undirected))
     }
 }
 

@@ -69,11 +69,21 @@ impl NamedGraph {
         })
     }
 
-    pub(super) fn of_sorted_arcs(names: Vec<String>, arcs: Vec<[u32; 2]>, dropped: Dropped) -> Self {
+    pub(super) fn of_sorted_arcs(
+        names: Vec<String>,
+        arcs: Vec<[u32; 2]>,
+        dropped: Dropped,
+        is_undirected: bool,
+    ) -> Self {
         Self {
             names,
             arcs,
             dropped,
+            is_reversible: if is_undirected {
+                true.into()
+            } else {
+                OnceLock::new()
+            },
             ..Self::default()
         }
     }
@@ -96,7 +106,7 @@ impl NamedGraph {
         self.arcs.sort_unstable();
         self.arcs.dedup();
         self.dropped.two_way_pairs = 0;
-        Self::of_sorted_arcs(self.names, self.arcs, self.dropped)
+        Self::of_sorted_arcs(self.names, self.arcs, self.dropped, true)
     }
 
     /// Only walks that begin on this vertex.
@@ -155,7 +165,7 @@ impl NamedGraph {
         self.arcs.binary_search(&arc.map(|vertex| vertex as u32)).is_ok()
     }
 
-    pub(crate) fn arcs(&self) -> impl Iterator<Item = [usize; 2]> {
+    pub(crate) fn arcs(&self) -> impl ExactSizeIterator<Item = [usize; 2]> {
         self.arcs.iter().map(|arc| arc.map(|vertex| vertex as usize))
     }
 
@@ -218,14 +228,14 @@ impl NamedGraph {
         let mut successors = vec![Vec::new(); self.names.len()];
         let mut predecessors = successors.clone();
         for [from, to] in self.arcs() {
-            successors[from].push(to);
-            predecessors[to].push(from);
+            successors[from].push(to as Square);
+            predecessors[to].push(from as Square);
         }
         let labelled = |points: &[Point]| {
             let numbers: HashMap<Point, usize> = points.iter().copied().zip(0..).collect();
             Graph::new(points.to_vec(), |from, sign| {
                 let lists = if sign < 0 { &predecessors } else { &successors };
-                lists[numbers[&from]].iter().map(|&to| points[to])
+                lists[numbers[&from]].iter().map(|&to| points[usize::from(to)])
             })
         };
         let in_a_line: Vec<Point> = (0..self.names.len() as i32).map(|x| Point::new(x, 0)).collect();

@@ -295,18 +295,6 @@ impl Sequence {
         })
     }
 
-    /// Whether one job gives many terms: a transfer along a strip, or a row.
-    pub(crate) fn comes_in_batches(&self) -> bool {
-        let has_transfer = |question| {
-            crate::engine::Strip::new(
-                &self.problem,
-                crate::table::Job::new(question, crate::table::Method::Transfer),
-            )
-            .is_ok()
-        };
-        self.strip().is_some_and(has_transfer) || self.bound_on_order_of_one_length().is_some()
-    }
-
     /// A leaper's walks of one length span only so many squares. Once the board's growing sides are past that
     /// and past the fixed ends, the count is a polynomial in n of degree at most 2. That gives a recurrence
     /// whose order is the number of earlier terms, plus 3.

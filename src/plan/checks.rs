@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::planner::{Barred, Planner, PricedJob, total_seconds};
-use super::{Engine, Request};
+use super::Request;
+use super::planner::{Barred, Planner, PricedJob, QUICK_LOOK_SECONDS, total_seconds};
 use crate::board::Board;
+use crate::engine::{EngineChoice, Job, Order};
 use crate::error::Result;
+use crate::ledger::Ledger;
 use crate::math::Random;
 use crate::math::modular::primes;
-use crate::table::{Job, Ledger, Method, Order, Quantity, Question};
+use crate::table::{Quantity, Question};
 
 /// Another method may cost this many times the cheapest second count, and a moment more.
 const AFFORDABLE_FACTOR: f64 = 3.0;
@@ -28,32 +30,35 @@ pub(crate) fn second_count(
 ) -> Result<Vec<PricedJob>> {
     let nothing = planner.known.only([]);
     let route = first.route();
+    let is_search = matches!(first.question, Question::Row { .. } | Question::Cell { .. });
     let planner = Planner {
         known: &nothing,
-        engine: Engine::Auto,
+        engine: EngineChoice::Auto,
         barred: Some(Barred::Route(route)),
+        // The sweeps lost to a search once, so they get only a quick look now.
+        longest_look_seconds: if is_search {
+            QUICK_LOOK_SECONDS
+        } else {
+            planner.longest_look_seconds
+        },
         ..*planner
     };
     let cheapest = planner
         .jobs(quantities)
         .map_err(|reason| reason.at(format_args!("cannot double-check {}", first.question)))?;
-    if cheapest
-        .iter()
-        .all(|priced| priced.job.route().method != route.method)
-    {
+    if !cheapest.iter().any(|priced| priced.job.shares_code_with(first)) {
         return Ok(cheapest);
     }
     let seconds = total_seconds(&cheapest);
-    let ceiling = AFFORDABLE_SECONDS
-        + seconds
-            * if seconds > LONG_SECONDS {
-                LONG_FACTOR
-            } else {
-                AFFORDABLE_FACTOR
-            };
+    let factor = if seconds > LONG_SECONDS {
+        LONG_FACTOR
+    } else {
+        AFFORDABLE_FACTOR
+    };
+    let ceiling = planner.ceiling.min(AFFORDABLE_SECONDS + factor * seconds);
     let other = Planner {
-        barred: Some(Barred::Method(route)),
-        ceiling: ceiling.min(planner.ceiling),
+        barred: Some(Barred::Engine(route)),
+        ceiling,
         ..planner
     }
     .jobs(quantities);
@@ -61,28 +66,6 @@ pub(crate) fn second_count(
         .ok()
         .filter(|jobs| total_seconds(jobs) <= ceiling)
         .unwrap_or(cheapest))
-}
-
-/// The quantities that bear on those that are wanted: themselves, and the cells of each total.
-fn with_cells_of_totals(
-    ledger: &Ledger,
-    wanted: &[Quantity],
-    is_direct: impl Fn(Quantity) -> bool,
-) -> Vec<Quantity> {
-    let mut quantities = Vec::new();
-    for &quantity in wanted {
-        match quantity {
-            Quantity::Total { board } if !is_direct(quantity) => quantities.extend(
-                ledger
-                    .known()
-                    .possible_lengths(board)
-                    .of_total()
-                    .map(|n| Quantity::Cell { n, board }),
-            ),
-            _ => quantities.push(quantity),
-        }
-    }
-    quantities
 }
 
 /// The planned jobs, and the second counts that confirm every wanted quantity. Those of earlier findings
@@ -93,53 +76,60 @@ pub(crate) fn with_checks(
     wanted: &[Quantity],
     planned: &[PricedJob],
 ) -> Result<Vec<PricedJob>> {
-    let firsts: Vec<Job> = ledger
-        .findings()
-        .iter()
-        .map(|finding| finding.job)
-        .chain(planned.iter().map(|priced| priced.job))
-        .collect();
-    let counted_by = |quantity: Quantity| {
-        firsts
-            .iter()
-            .enumerate()
-            .filter(move |(_, job)| job.question.settles(quantity))
+    let found = ledger.findings().len();
+    let earlier = ledger.findings().iter().map(|finding| finding.job);
+    let counts: Vec<Job> = earlier.chain(planned.iter().map(|priced| priced.job)).collect();
+    let counts_of = |quantity: Quantity| {
+        Vec::from_iter((0..counts.len()).filter(|&at| counts[at].question.settles(quantity)))
     };
-    let unconfirmed: Vec<Quantity> = wanted
+    let has_known_layout = |at: usize| at >= found || ledger.has(counts[at]);
+    let are_apart = |a: usize, b: usize| {
+        !counts[a].shares_code_with(counts[b])
+            || counts[a].route() != counts[b].route() && has_known_layout(a) && has_known_layout(b)
+    };
+    // A total that was not counted as such is checked through its cells.
+    let parts = |quantity: Quantity| match quantity {
+        Quantity::Total { board } if counts_of(quantity).is_empty() => ledger
+            .known()
+            .possible_lengths(board)
+            .of_total()
+            .map(|n| Quantity::Cell { n, board })
+            .collect(),
+        _ => vec![quantity],
+    };
+    let mut to_check: BTreeMap<usize, Vec<Quantity>> = BTreeMap::new();
+    for quantity in wanted
         .iter()
         .copied()
         .filter(|&quantity| !ledger.is_double_checked(quantity))
-        .collect();
-    let mut to_check: BTreeMap<usize, Vec<Quantity>> = BTreeMap::new();
-    for quantity in with_cells_of_totals(ledger, &unconfirmed, |total| counted_by(total).next().is_some()) {
-        let Some((position, first)) = counted_by(quantity).next() else {
-            continue;
-        };
-        if counted_by(quantity).all(|(_, other)| other.route() == first.route()) {
-            to_check.entry(position).or_default().push(quantity);
+        .flat_map(parts)
+    {
+        let own = counts_of(quantity);
+        let first = own.iter().find(|&&at| has_known_layout(at)).or(own.first());
+        if let Some(&first) = first.filter(|_| !own.iter().any(|&a| own.iter().any(|&b| are_apart(a, b)))) {
+            let quantities = to_check.entry(first).or_default();
+            match counts[first].question {
+                // A new row is checked whole, since later runs will take more cells from it.
+                Question::Row { n } if first >= found => *quantities = vec![Quantity::Plane { n }],
+                _ => quantities.push(quantity),
+            }
         }
     }
-    for (&position, quantities) in &mut to_check {
-        // A new row is checked whole, since later runs will take more cells from it.
-        if let Question::Row { n } = firsts[position].question
-            && position >= ledger.findings().len()
-        {
-            *quantities = vec![Quantity::Plane { n }];
+    let check = |(&at, quantities): (&usize, &Vec<Quantity>)| {
+        let first = counts[at];
+        let mut jobs = second_count(planner, first, quantities)?;
+        if !has_known_layout(at) && jobs.iter().any(|priced| priced.job.shares_code_with(first)) {
+            jobs.push(planner.choose_among(first.question, [(first, 1.0)].into_iter(), f64::INFINITY)?);
         }
-    }
+        Ok((at, jobs))
+    };
     // A check may have to search for an order, so they are planned side by side.
-    let checks = to_check
-        .par_iter()
-        .map(|(&position, quantities)| Ok((position, second_count(planner, firsts[position], quantities)?)));
-    let mut checks: BTreeMap<usize, Vec<PricedJob>> = checks.collect::<Result<_>>()?;
+    let mut checks: BTreeMap<usize, Vec<PricedJob>> =
+        to_check.par_iter().map(check).collect::<Result<_>>()?;
     let mut jobs = Vec::new();
-    for position in 0..firsts.len() {
-        jobs.extend(
-            position
-                .checked_sub(ledger.findings().len())
-                .map(|at| planned[at]),
-        );
-        jobs.extend(checks.remove(&position).unwrap_or_default());
+    for at in 0..counts.len() {
+        jobs.extend(at.checked_sub(found).map(|at| planned[at]));
+        jobs.extend(checks.remove(&at).unwrap_or_default());
     }
     let mut seen = HashSet::new();
     jobs.retain(|priced| !ledger.has(priced.job) && seen.insert(priced.job));
@@ -153,14 +143,30 @@ pub(crate) fn spot_check(planner: &Planner<'_>, board: Board, seed: u64) -> Resu
     let unused: Vec<u32> = primes().skip(64).collect();
     let mut random = Random::new(seed);
     let prime = unused[random.below(unused.len())];
-    planner.pass(
-        Question::Pass {
-            board,
-            prime,
-            y: 2 + random.below(prime as usize - 3) as u32,
-        },
-        Order::Second,
-    )
+    let pass = Question::Pass {
+        board,
+        prime,
+        y: 2 + random.below(prime as usize - 3) as u32,
+    };
+    let jobs = Planner {
+        engine: EngineChoice::Auto,
+        ..*planner
+    }
+    .jobs_for(pass)
+    .into_iter();
+    Ok(planner.choose_among(
+        pass,
+        jobs.map(|job| {
+            (
+                Job {
+                    order: Order::Second,
+                    ..job
+                },
+                1.0,
+            )
+        }),
+        f64::INFINITY,
+    )?)
 }
 
 /// The spot checks that the request's whole columns lack. They are seeded, so that shards agree.
@@ -184,11 +190,11 @@ pub(super) fn spot_checks(
             checks.push(spot_check(planner, board, board.width << 32 | number)?);
         }
     }
-    // The memory decides how a pass is done, so either way will do.
     checks.retain(|check| {
-        ![Method::Passes, Method::Halves]
-            .into_iter()
-            .any(|method| ledger.has(Job { method, ..check.job }))
+        ledger
+            .findings()
+            .iter()
+            .all(|finding| finding.job.question != check.job.question)
     });
     Ok(checks)
 }

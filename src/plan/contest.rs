@@ -1,333 +1,312 @@
-//! The choice among jobs whose prices take time to find: by trials of the job itself, or by a search for
-//! a good order. So each candidate is looked at in steps of growing effort. A step is worth taking if its
-//! effort is a small share of the best price so far, and the share is the smaller the further behind the
-//! candidate is. The step that is most worth it comes first, and the contest ends when none is.
+//! The choice among jobs whose prices take work to find: by trials of the job itself, or by a search for a good
+//! order. Each is looked at with growing effort, and the least risk-adjusted price wins.
+//!
+//! One rule says how long to look: a look may take a quarter of the best price so far, divided by the square
+//! root of how far behind its candidate is. One penalty prices a guess: it is multiplied by how many times
+//! longer it is than the trial that it rests on.
 
-use super::planner::{Planner, PricedJob};
-use crate::engine::{Price, SearchStage};
-use crate::error::{Error, Result};
-use crate::table::{Job, Method, Question};
+use bytesize::ByteSize;
 
-/// The allowance of a first trial, what each further one multiplies it by, and the most.
-pub(super) const FIRST_TRIAL_SECONDS: f64 = 0.004;
-const TRIAL_GROWTH: f64 = 4.0;
-const LAST_TRIAL_SECONDS: f64 = 1.024;
-/// A trial that is not this many times as long as the one before it shows little more.
-const LEAST_TRIAL_GROWTH: f64 = 2.0;
-/// The first look at the halves, which has to find separators.
-const PLAIN_CUT_SECONDS: f64 = 0.02;
+use super::PricedJob;
+use crate::engine::{Job, Look, Quote, Unsupported};
+use crate::error::Error;
+use crate::words::describe_seconds;
 
-/// The most that a step may take of the best price: for the leader, for a candidate that is just behind it,
-/// and for one that has not been looked at.
-const LEADER_SHARE: f64 = 1.0 / 2.0;
-const RIVAL_SHARE: f64 = 1.0 / 4.0;
-const NEWCOMER_SHARE: f64 = 1.0 / 8.0;
-/// A transfer that leads gets less for a long listing, which keeps only one thread busy.
-const LISTING_SHARE: f64 = 1.0 / 4.0;
-/// Early guesses can be far out, so a step up to this long gets this share however far behind it is.
-const SHORT_STEP_SECONDS: f64 = 0.3;
-const SHORT_STEP_SHARE: f64 = 1.0 / 128.0;
-/// A candidate that is this many times dearer than the leader gets no longer step.
-const HOPELESS_FACTOR: f64 = 1e4;
-
-/// A guess must be this many times as quick as a firm price.
-const GUESS_HANDICAP: f64 = 3.0;
-/// One that is over this many times its trial may be far too low, so it counts as longer in proportion, up to
-/// a point.
-const NEAR_GUESS_FACTOR: f64 = 8.0;
-const MOST_REMOTENESS: f64 = 12.0;
-/// A leader that loses only for that gets longer trials, within this share of the best price and these seconds.
-const PROOF_SHARE: f64 = 1.0 / 128.0;
-const LONGEST_PROOF_SECONDS: f64 = 70.0;
+const LOOKING_SHARE: f64 = 1.0 / 4.0;
+/// Early guesses can be far out, so no candidate counts as further behind than this.
+const FURTHEST_BEHIND: f64 = 1024.0;
+/// A longer job gets no longer looks than one of so many seconds.
+const LONGEST_STAKE_SECONDS: f64 = 64.0;
+/// A job that overruns its price about this many times is chosen again, so a wrong guess costs no more.
+const MOST_PENALTY: f64 = 16.0;
 /// A job of one unit that takes longer than this must be twice as quick as one that can resume.
 const LONG_UNIT_SECONDS: f64 = 60.0;
-/// A transfer may fit though its guessed memory is this many times the limit.
-const MOST_OVERESTIMATE: f64 = 3.0;
 
-/// How far a candidate has been looked at.
-#[derive(Clone, Copy)]
-enum Standing {
-    New,
-    /// Its price is a guess, from a trial of so many seconds.
-    Tried(f64),
-    /// Its price is that of the order from this stage, and the next stage takes so many seconds.
-    Searched(SearchStage, f64),
-    /// Its price is firm, or it is not possible.
-    Settled,
+/// Why there is no job for a question.
+#[derive(Clone, Debug)]
+pub(super) struct Refusal {
+    /// How far off the nearest miss was. Of two refusals, the nearer is the one to give.
+    pub distance: f64,
+    pub reason: String,
+}
+
+impl Refusal {
+    pub fn nearer(self, other: Self) -> Self {
+        if other.distance < self.distance {
+            other
+        } else {
+            self
+        }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::limit(refusal.reason)
+    }
 }
 
 pub(super) struct Candidate {
     job: Job,
     /// How many jobs like this one it would take.
     times: f64,
-    standing: Standing,
-    offer: Option<Result<PricedJob>>,
-    /// What the last stage of its search divided its price by. The next may well do so again.
-    gain: f64,
+    /// The part of its price that journals hold.
+    saved_seconds: f64,
+    next_look: Look,
+    quote: Option<Result<Quote, Unsupported>>,
 }
 
 impl Candidate {
-    pub fn new(job: Job) -> Self {
+    pub fn new(job: Job, times: f64, saved_seconds: f64) -> Self {
+        // Saved work may leave less than an early price shows.
+        let next_look = if saved_seconds > 0.0 {
+            Look::LAST
+        } else {
+            Look::FIRST
+        };
         Self {
             job,
-            times: 1.0,
-            standing: Standing::New,
-            offer: None,
-            gain: 1.0,
+            times,
+            saved_seconds,
+            next_look,
+            quote: None,
         }
     }
 
-    /// For a job that stands for several.
-    pub fn times(self, times: f64) -> Self {
-        Self { times, ..self }
-    }
-
-    /// For a job that must be priced whatever that takes, since it has saved work.
-    pub fn begun(planner: &Planner<'_>, job: Job) -> Self {
-        Self {
-            standing: Standing::Settled,
-            offer: Some(planner.quote(job, 0.0)),
-            ..Self::new(job)
-        }
-    }
-
-    /// Its offer, with as little memory as it may turn out to need.
-    fn at_best(&self) -> Option<PricedJob> {
-        let mut priced = *self.offer.as_ref()?.as_ref().ok()?;
-        if priced.price.is_guess && self.job.method == Method::Transfer {
-            priced.price.cost.bytes /= MOST_OVERESTIMATE;
-        }
-        Some(priced)
-    }
-
-    /// Its seconds, and more if it needs too much memory.
-    fn estimate(&self, memory: u64) -> f64 {
-        self.at_best().map_or(f64::INFINITY, |priced| {
-            let excess = (priced.price.cost.bytes / memory as f64).max(1.0);
-            self.times * priced.seconds() * excess * excess
-        })
-    }
-
-    /// What its price is multiplied by for being a guess from too small a part of the job.
-    fn remoteness(&self, priced: &PricedJob) -> f64 {
-        match self.standing {
-            Standing::Tried(seconds) => {
-                (priced.expected_seconds() / seconds / NEAR_GUESS_FACTOR).clamp(1.0, MOST_REMOTENESS)
-            }
-            _ => 1.0,
-        }
-    }
-
-    /// What the winner is chosen by.
-    fn weighed_seconds(&self, priced: &PricedJob) -> f64 {
-        let Price { units, is_guess, .. } = priced.price;
-        // A trial that finished has done the counting.
-        let is_counted = !is_guess && matches!(self.job.method, Method::Memo | Method::Sparse);
-        let handicap = match is_guess {
-            true => GUESS_HANDICAP * self.remoteness(priced),
-            false if units == 1 && priced.seconds() > LONG_UNIT_SECONDS => 2.0,
-            false => 1.0,
+    fn offer(&self) -> Option<(Quote, PricedJob)> {
+        let quote = *self.quote.as_ref()?.as_ref().ok()?;
+        let is_counted = !quote.is_guess && quote.tried_seconds > 0.0;
+        let saved_seconds = if is_counted {
+            quote.tried_seconds
+        } else {
+            self.saved_seconds
         };
-        (self.times - f64::from(is_counted)) * priced.seconds() * handicap
-    }
-
-    /// Takes the next step, which may last so long if it is a trial.
-    fn look(&mut self, planner: &Planner<'_>, seconds: f64) {
-        let job = self.job;
-        let stage = match self.standing {
-            Standing::New if !job.method.is_priced_by_trial() => Some(SearchStage::Plain),
-            Standing::Searched(SearchStage::Plain, _) => Some(SearchStage::Brief),
-            _ => None,
-        };
-        // The price gives the reason, if there is no outlook.
-        if let Some(stage) = stage
-            && let Ok(outlook) = planner.engines.outlook(job, stage)
-        {
-            if let Some(earlier) = self.at_best() {
-                self.gain = (earlier.price.cost.seconds / outlook.cost.seconds).max(1.0);
-            }
-            self.standing = Standing::Searched(stage, outlook.search_seconds);
-            self.offer = Some(Ok(PricedJob {
-                job,
-                price: Price {
-                    cost: outlook.cost,
-                    ..Price::default()
-                },
-                saved_seconds: 0.0,
-            }));
-            return;
-        }
-        let offer = planner.quote(job, seconds);
-        self.standing = match offer {
-            Ok(priced) if priced.price.is_guess => Standing::Tried(seconds),
-            _ => Standing::Settled,
-        };
-        self.offer = Some(offer);
+        Some((
+            quote,
+            PricedJob {
+                job: self.job,
+                price: quote.price,
+                saved_seconds,
+            },
+        ))
     }
 }
 
-struct Contest<'a> {
-    planner: &'a Planner<'a>,
-    /// The seconds of the best other way.
-    to_beat: f64,
-    candidates: Vec<Candidate>,
+pub(super) struct Contest<'a> {
+    pub quote: &'a dyn Fn(Job, Look) -> Result<Quote, Unsupported>,
+    pub memory: u64,
+    /// A job that would take one core longer than this many seconds is refused.
+    pub ceiling: f64,
+    pub longest_look_seconds: f64,
+    /// Whether the winner is to run, and so must have had its last look if it needs one.
+    pub is_binding: bool,
 }
 
 impl Contest<'_> {
-    fn acceptable(&self, candidate: &Candidate) -> Option<PricedJob> {
-        self.planner.accept(candidate.at_best()?).ok()
+    /// A candidate's seconds, and more if it needs too much memory. One that has had no look may be the best.
+    fn expected_seconds(&self, candidate: &Candidate) -> f64 {
+        candidate.offer().map_or(0.0, |(_, priced)| {
+            let excess = (priced.price.cost.bytes / self.memory as f64).max(1.0);
+            (priced.seconds() + (candidate.times - 1.0) * priced.price.cost.seconds) * excess * excess
+        })
     }
 
-    /// A transfer cannot make do with less memory, so only a firm price shows that it fits. That takes
-    /// listing its matrix, which the job then uses.
-    fn must_be_listed(&self, candidate: &Candidate) -> bool {
-        candidate.job.method == Method::Transfer && self.planner.trial_memory >= self.planner.memory
+    /// What the winner is chosen by. None for a candidate that is past a limit.
+    fn risk_adjusted_seconds(&self, candidate: &Candidate) -> Option<f64> {
+        let (quote, priced) = candidate.offer()?;
+        let penalty = match quote.is_guess {
+            true => (priced.seconds() / quote.tried_seconds).clamp(1.0, MOST_PENALTY),
+            false if priced.price.units == 1 && priced.seconds() > LONG_UNIT_SECONDS => 2.0,
+            false => 1.0,
+        };
+        let is_within_limits =
+            priced.seconds() <= self.ceiling && priced.price.cost.bytes <= self.memory as f64;
+        is_within_limits.then(|| penalty * self.expected_seconds(candidate))
     }
 
-    /// The weighed seconds of a candidate that could win as it stands.
-    fn reliable_seconds(&self, candidate: &Candidate) -> Option<f64> {
-        let is_reliable = match candidate.standing {
-            Standing::New | Standing::Searched(..) => false,
-            Standing::Tried(seconds) => {
-                LEAST_TRIAL_GROWTH * seconds > LAST_TRIAL_SECONDS && !self.must_be_listed(candidate)
-            }
-            Standing::Settled => true,
+    /// The least best price at which a candidate's next look is worth taking.
+    fn stake_of_next_look(&self, candidate: &Candidate, best: f64) -> Option<f64> {
+        let seconds = match &candidate.quote {
+            None if candidate.next_look == Look::LAST => 0.0,
+            None => candidate.job.method.engine().first_look_seconds(),
+            Some(quote) => quote
+                .as_ref()
+                .ok()?
+                .next_look_seconds
+                .filter(|&seconds| seconds <= self.longest_look_seconds)?,
         };
-        let priced = self.acceptable(candidate).filter(|_| is_reliable)?;
-        Some(candidate.weighed_seconds(&priced))
+        let behind = (self.expected_seconds(candidate) / best).clamp(1.0, FURTHEST_BEHIND);
+        Some(seconds * behind.sqrt() / LOOKING_SHARE)
     }
 
-    /// The least seconds that are sure to be on offer. More search only lowers a sweep's price.
-    fn assured_seconds(&self) -> f64 {
-        let assured = |candidate: &Candidate| match candidate.standing {
-            Standing::Searched(..) => Some(candidate.times * self.acceptable(candidate)?.seconds()),
-            _ => self.reliable_seconds(candidate),
-        };
-        self.candidates
-            .iter()
-            .filter_map(assured)
-            .fold(self.to_beat, f64::min)
-    }
-
-    /// The allowance of a candidate's next trial, if it is to have one. The leader's may be cut short to
-    /// stay within its share of the `assured` price.
-    fn next_trial(&self, candidate: &Candidate, last: f64, is_leader: bool, assured: f64) -> Option<f64> {
-        let usual = (TRIAL_GROWTH * last).min(LAST_TRIAL_SECONDS);
-        let seconds = if !is_leader {
-            usual
-        } else if usual == LAST_TRIAL_SECONDS && self.must_be_listed(candidate) {
-            (TRIAL_GROWTH * last.max(candidate.at_best()?.seconds())).min(LISTING_SHARE * assured)
-        } else if last >= LAST_TRIAL_SECONDS && self.reliable_seconds(candidate)? > assured {
-            (TRIAL_GROWTH * last)
-                .min(PROOF_SHARE * assured)
-                .min(LONGEST_PROOF_SECONDS)
-        } else {
-            usual.min(LEADER_SHARE * assured)
-        };
-        (seconds >= LEAST_TRIAL_GROWTH * last).then_some(seconds)
-    }
-
-    /// A candidate's next step, if it is worth taking: the price from which it is so, and its seconds.
-    fn step(&self, candidate: &Candidate, assured: f64, best: f64) -> Option<(f64, f64)> {
-        let estimate = candidate.estimate(self.planner.memory);
-        let is_acceptable = self.acceptable(candidate).is_some();
-        let is_leader = is_acceptable && estimate <= best;
-        let seconds = match candidate.standing {
-            Standing::New if candidate.job.method == Method::Halves => PLAIN_CUT_SECONDS,
-            Standing::New => FIRST_TRIAL_SECONDS,
-            Standing::Tried(last) => self.next_trial(candidate, last, is_leader, assured)?,
-            Standing::Searched(_, seconds) => seconds,
-            Standing::Settled => return None,
-        };
-        let behind = (estimate / candidate.gain / best).max(1.0);
-        let share = match candidate.standing {
-            Standing::New => NEWCOMER_SHARE,
-            _ if is_leader => LEADER_SHARE,
-            _ if seconds <= SHORT_STEP_SECONDS => SHORT_STEP_SHARE.max(RIVAL_SHARE / behind.sqrt()),
-            _ if behind < HOPELESS_FACTOR => RIVAL_SHARE / behind.sqrt(),
-            _ => return None,
-        };
-        // The search that the assured price rests on has to be finished.
-        let is_owed =
-            matches!(candidate.standing, Standing::Searched(..)) && is_acceptable && estimate <= assured;
-        let worth_from = seconds / share;
-        (worth_from <= assured || is_owed).then_some((worth_from, seconds))
-    }
-
-    /// The candidate whose step is most worth taking, and the seconds of that step.
-    fn next_step(&self) -> Option<(usize, f64)> {
-        let assured = self.assured_seconds();
-        let best = self
-            .candidates
-            .iter()
-            .filter(|candidate| self.acceptable(candidate).is_some())
-            .map(|candidate| candidate.estimate(self.planner.memory))
-            .fold(assured, f64::min);
-        let steps = self
-            .candidates
-            .iter()
-            .enumerate()
-            .filter_map(|(at, candidate)| Some((at, self.step(candidate, assured, best)?)));
-        let (at, (_, seconds)) = steps.min_by(|(_, a), (_, b)| a.0.total_cmp(&b.0))?;
-        Some((at, seconds))
-    }
-
-    /// The best job or, if none will do, why the nearest miss will not.
-    /// A remote guess does not displace another way that takes `other_seconds`.
-    fn outcome(self, question: Question, other_seconds: f64) -> Result<PricedJob> {
-        let memory = self.planner.memory;
-        let is_too_remote = |candidate: &Candidate| {
-            candidate.at_best().is_some_and(|priced| {
-                let remoteness = candidate.remoteness(&priced);
-                remoteness > 1.0 && remoteness * candidate.estimate(memory) > other_seconds
-            })
-        };
-        let reliable = self
-            .candidates
-            .iter()
-            .filter(|candidate| !is_too_remote(candidate))
-            .filter_map(|candidate| Some((self.reliable_seconds(candidate)?, candidate)));
-        let winner = reliable.min_by(|a, b| a.0.total_cmp(&b.0));
-        let chosen = winner.map(|(_, candidate)| candidate).or_else(|| {
-            let looked_at = self
-                .candidates
-                .iter()
-                .filter(|candidate| candidate.offer.is_some());
-            looked_at
-                .rev()
-                .min_by(|a, b| a.estimate(memory).total_cmp(&b.estimate(memory)))
-        });
-        let Some(offer) = chosen.and_then(|candidate| candidate.offer.clone()) else {
-            return Err(Error::limit(format!("{question} is not possible by that engine")));
-        };
-        let priced = self.planner.accept(offer?)?;
-        match winner {
-            Some(_) => Ok(priced),
-            None => Err(Error::limit(format!(
-                "{} did not finish in the time that there is",
-                priced.job
-            ))),
+    /// The best of the candidates, unless it does not beat another way that takes so many seconds. There is no
+    /// refusal if there was nothing worth a look.
+    pub fn winner(&self, mut candidates: Vec<Candidate>, to_beat: f64) -> Result<PricedJob, Option<Refusal>> {
+        loop {
+            let leader = least(&candidates, |candidate| self.risk_adjusted_seconds(candidate))
+                .filter(|&(_, seconds)| seconds <= to_beat);
+            let best = leader
+                .map_or(to_beat.min(self.ceiling), |(_, seconds)| seconds)
+                .max(f64::MIN_POSITIVE);
+            // A ceiling on the jobs is no reason to leave them all unpriced.
+            let most_stake = if leader.is_none() && to_beat > self.ceiling {
+                best.max(1.0)
+            } else {
+                best
+            };
+            let worth_a_look = least(&candidates, |candidate| self.stake_of_next_look(candidate, best))
+                .filter(|&(_, stake)| stake <= most_stake.min(LONGEST_STAKE_SECONDS));
+            let (at, look) = match (
+                worth_a_look,
+                leader.and_then(|(at, _)| Some((at, candidates[at].offer()?))),
+            ) {
+                (Some((at, _)), _) => (at, candidates[at].next_look),
+                (None, Some((at, (quote, _)))) if quote.is_provisional && self.is_binding => (at, Look::LAST),
+                (None, Some((_, (_, priced)))) => return Ok(priced),
+                (None, None) => {
+                    return Err(candidates
+                        .iter()
+                        .filter_map(|candidate| self.refusal(candidate))
+                        .reduce(Refusal::nearer));
+                }
+            };
+            candidates[at].quote = Some((self.quote)(candidates[at].job, look));
+            candidates[at].next_look = look.next();
         }
+    }
+
+    fn refusal(&self, candidate: &Candidate) -> Option<Refusal> {
+        let job = candidate.job;
+        if let Some(Err(cause)) = &candidate.quote {
+            return Some(Refusal {
+                distance: f64::MAX,
+                reason: format!("{job} is not possible: {cause}"),
+            });
+        }
+        let (_, priced) = candidate.offer()?;
+        let bytes = ByteSize(priced.price.cost.bytes as u64);
+        let reason = if priced.seconds() <= self.ceiling && bytes.0 > self.memory {
+            format!(
+                "{job} needs about {bytes} of memory, and the limit is {}; give more `memory`",
+                ByteSize(self.memory)
+            )
+        } else {
+            let time = describe_seconds(priced.seconds());
+            format!(
+                "{job} would take one core about {time}; ask for shorter walks or a smaller board, or try `estimate`"
+            )
+        };
+        Some(Refusal {
+            distance: self.expected_seconds(candidate).min(f64::MAX / 2.0),
+            reason,
+        })
     }
 }
 
-impl Planner<'_> {
-    /// The best of the candidates for a question. It is of no use if it takes over `to_beat` seconds.
-    pub(super) fn contest(
-        &self,
-        question: Question,
-        candidates: Vec<Candidate>,
-        to_beat: f64,
-    ) -> Result<PricedJob> {
-        let mut contest = Contest {
-            planner: self,
-            to_beat: to_beat.min(self.ceiling),
-            candidates,
-        };
-        (self.report)(question);
-        while let Some((at, seconds)) = contest.next_step() {
-            contest.candidates[at].look(self, seconds);
+/// The first candidate that has the least of some measure, by position, with that measure.
+fn least(candidates: &[Candidate], measure: impl Fn(&Candidate) -> Option<f64>) -> Option<(usize, f64)> {
+    let measured = candidates
+        .iter()
+        .enumerate()
+        .filter_map(|(at, candidate)| Some((at, measure(candidate)?)));
+    measured.min_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::engine::{Cost, Method, Price};
+    use crate::table::Question;
+
+    type FakeEngine = fn(Look) -> Quote;
+
+    fn firm(seconds: f64, bytes: f64) -> Quote {
+        Quote::firm(Price {
+            cost: Cost { seconds, bytes },
+            units: 2,
+            parallel: false,
+        })
+    }
+
+    /// What an engine quotes that guesses so many seconds until its trial is as long as the truth.
+    fn tried(look: Look, guess: f64, truth: f64) -> Quote {
+        let tried_seconds = look.trial_seconds().min(truth);
+        let is_guess = tried_seconds < truth;
+        let next_look_seconds = (is_guess && look < Look(4)).then(|| look.next().trial_seconds());
+        Quote {
+            tried_seconds,
+            is_guess,
+            next_look_seconds,
+            ..firm(if is_guess { guess } else { truth }, 0.0)
         }
-        contest.outcome(question, to_beat)
+    }
+
+    /// The winner's position, and the seconds that all the trials took.
+    fn hold(engines: &[FakeEngine]) -> (Result<u64, String>, f64) {
+        let spent = Cell::new(0.0);
+        let quote = |job: Job, look| {
+            let Question::Row { n } = job.question else {
+                unreachable!()
+            };
+            let quote = engines[n as usize](look);
+            spent.set(spent.get() + quote.tried_seconds);
+            Ok(quote)
+        };
+        let contest = Contest {
+            quote: &quote,
+            memory: 100,
+            ceiling: 1e9,
+            longest_look_seconds: f64::INFINITY,
+            is_binding: true,
+        };
+        let candidate = |n| Candidate::new(Job::new(Question::Row { n }, Method::Memo), 1.0, 0.0);
+        let winner = contest.winner((0..engines.len() as u64).map(candidate).collect(), f64::INFINITY);
+        let position = |priced: PricedJob| priced.job.question.quantities()[0].length().unwrap();
+        (
+            winner.map(position).map_err(|refusal| refusal.unwrap().reason),
+            spent.get(),
+        )
+    }
+
+    #[test]
+    fn looking_takes_a_small_share_of_the_best_price() {
+        let (winner, spent) = hold(&[
+            |_| firm(1.0, 0.0),
+            |look| tried(look, 3.0, 3.0),
+            |look| tried(look, 1e6, 1e6),
+        ]);
+        assert!(winner == Ok(0) && spent < 0.25, "{spent}");
+    }
+
+    #[test]
+    fn a_far_guess_must_win_clearly_and_a_wild_one_gets_another_look() {
+        assert_eq!(
+            hold(&[|_| firm(1000.0, 0.0), |look| tried(look, 200.0, 1e6)]).0,
+            Ok(0)
+        );
+        assert_eq!(
+            hold(&[|_| firm(1000.0, 0.0), |look| tried(look, 20.0, 20.0)]).0,
+            Ok(1)
+        );
+        assert_eq!(
+            hold(&[|_| firm(1000.0, 0.0), |look| tried(look, 1e12, 0.2)]).0,
+            Ok(1)
+        );
+    }
+
+    #[test]
+    fn a_provisional_winner_can_still_lose_and_a_refusal_gives_the_nearest_miss() {
+        let too_large: FakeEngine = |look| Quote {
+            is_provisional: look != Look::LAST,
+            ..firm(1.0, if look == Look::LAST { 200.0 } else { 0.0 })
+        };
+        assert_eq!(hold(&[too_large, |_| firm(5.0, 0.0)]).0, Ok(1));
+        let reason = hold(&[|_| firm(1e12, 0.0), too_large]).0.unwrap_err();
+        assert!(
+            reason.starts_with("row 1 by memo needs about 200 B") && !reason.contains("row 0"),
+            "{reason}"
+        );
     }
 }

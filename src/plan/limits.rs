@@ -48,8 +48,8 @@ impl Limits {
                 Some(system.total_memory()).filter(|&bytes| bytes > 0),
                 cgroup_memory(Path::new("/sys/fs/cgroup"), &groups),
                 // Stacks, code and the allocator's reserves take address space too.
-                address_space(&std::fs::read_to_string("/proc/self/limits").unwrap_or_default())
-                    .map(|bytes| bytes / 2),
+                soft_limit("Max address space").map(|bytes| bytes / 2),
+                soft_limit("Max data size").map(|bytes| bytes / 2),
                 mebibytes.map(|mebibytes| mebibytes.saturating_mul(1 << 20)),
             ];
             // A tenth is left for the system and for errors in the predictions.
@@ -72,15 +72,11 @@ impl Limits {
     }
 }
 
-/// The soft limit of `ulimit -v`, from the text of `/proc/self/limits`.
-fn address_space(limits: &str) -> Option<u64> {
-    limits
-        .lines()
-        .find_map(|line| line.strip_prefix("Max address space"))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+/// A limit of `ulimit`, by its name in `/proc/self/limits`.
+fn soft_limit(name: &str) -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let values = limits.lines().find_map(|line| line.strip_prefix(name))?;
+    values.split_whitespace().next()?.parse().ok()
 }
 
 /// The tightest limit on the groups in `membership`, version 1 or 2, or on any group above them.

@@ -2,19 +2,17 @@
 //! file, so every machine with the same limits makes the same plan.
 
 mod checks;
-mod choice;
 mod contest;
+mod cover;
 mod extension;
 mod limits;
 mod planner;
 mod request;
 mod shard;
-mod strips;
-mod sweeps;
 
+use bytesize::ByteSize;
 pub(crate) use checks::{second_count, spot_check, with_checks};
-pub use choice::Engine;
-pub(crate) use extension::{confirmed_terms, following_antidiagonal, term, terms};
+pub(crate) use extension::{Extension, new_confirmed_terms, term, terms};
 pub use limits::Limits;
 pub(crate) use planner::{Planner, PricedJob, total_seconds};
 pub use request::Request;
@@ -22,8 +20,9 @@ pub(crate) use request::{Plan, Situation};
 pub(crate) use shard::Assignment;
 pub use shard::Shard;
 
+use crate::engine::EngineChoice;
 use crate::error::Result;
-use crate::table::{Method, Quantity};
+use crate::table::{Quantity, Selection};
 
 /// Less memory than this may slow a job down.
 const AMPLE_MEMORY: u64 = 1 << 40;
@@ -31,70 +30,89 @@ const AMPLE_MEMORY: u64 = 1 << 40;
 const NOTABLE_SLOWING: f64 = 10.0;
 const NOTABLE_SECONDS: f64 = 10.0;
 
-/// The jobs that a request comes to.
+/// The jobs that a request comes to. Those of the folder's unfinished plan are kept if they still serve.
 pub(crate) fn plan(planner: &Planner<'_>, request: &Request, situation: &Situation<'_>) -> Result<Plan> {
     let ledger = situation.ledger;
-    if request.extend {
-        return extension::plan(planner, request, situation);
-    }
     let mut plan = Plan {
         request: request.clone(),
         threads: situation.threads,
         jobs: Vec::new(),
         done_units: None,
     };
-    if let Some(earlier) = situation
+    let kept = situation
         .earlier
-        .filter(|earlier| earlier.resumes(request, ledger, planner.memory))
-    {
-        let left = earlier
-            .jobs
-            .iter()
-            .filter(|priced| request.shard.is_some() || !ledger.has(priced.job));
-        plan.jobs = left.map(|priced| planner.with_saved_work(*priced)).collect();
-        return Ok(plan);
+        .map_or_else(Vec::new, |earlier| earlier.jobs_to_keep(request, ledger, planner));
+    if request.extend {
+        let extension = Extension {
+            planner: *planner,
+            ledger,
+            double_check: request.double_check,
+        };
+        let (jobs, antidiagonals) = extension.plan(
+            &kept,
+            situation
+                .seconds
+                .map(|seconds| seconds * situation.threads as f64),
+        )?;
+        plan.request.selection = Selection {
+            antidiagonals,
+            ..Selection::default()
+        };
+        return Ok(Plan { jobs, ..plan });
     }
-    let wanted = request.selection.quantities(ledger.problem());
-    plan.jobs = planner.jobs(&wanted)?;
+    let wanted = [
+        situation.quantities,
+        &request.selection.quantities(ledger.problem()),
+    ]
+    .concat();
+    let open = Vec::from_iter(
+        wanted
+            .iter()
+            .copied()
+            .filter(|&quantity| !cover::is_settled_by(&kept, quantity)),
+    );
+    let new = match planner.jobs(&open) {
+        // Earlier runs may have asked for what only another engine counts.
+        Err(_) if request.resume => Planner {
+            engine: EngineChoice::Auto,
+            ..*planner
+        }
+        .jobs(&open)?,
+        jobs => jobs?,
+    };
+    memory_warning(planner, &open, &new).inspect(|warning| (situation.warn)(warning));
+    plan.jobs = [&kept[..], &new].concat();
     if request.double_check {
         plan.jobs = with_checks(planner, ledger, &wanted, &plan.jobs)?;
     }
-    if request.selection.antidiagonals > 0 {
+    if request.selection.antidiagonals > 0 && !new.is_empty() {
         extension::sort_by_first_term(&mut plan.jobs, ledger, &wanted);
     }
-    plan.jobs.extend(checks::spot_checks(planner, ledger, request)?);
+    let spot_checks = checks::spot_checks(planner, ledger, request)?.into_iter();
+    plan.jobs.extend(spot_checks.filter(|check| {
+        kept.iter()
+            .all(|priced| priced.job.question != check.job.question)
+    }));
     Ok(plan)
 }
 
 /// A warning, if more memory would make these jobs for the wanted quantities far quicker.
-pub(crate) fn memory_warning(
-    planner: &Planner<'_>,
-    wanted: &[Quantity],
-    jobs: &[PricedJob],
-) -> Option<String> {
+fn memory_warning(planner: &Planner<'_>, wanted: &[Quantity], jobs: &[PricedJob]) -> Option<String> {
     let seconds = total_seconds(jobs);
-    // A transfer is either refused or at its full speed.
-    let is_all_transfers = jobs.iter().all(|priced| priced.job.method == Method::Transfer);
-    if seconds < NOTABLE_SECONDS || planner.memory >= AMPLE_MEMORY || is_all_transfers {
+    if seconds < NOTABLE_SECONDS || planner.memory >= AMPLE_MEMORY {
         return None;
     }
     let ample = Planner {
         memory: AMPLE_MEMORY,
         ceiling: seconds / NOTABLE_SLOWING,
-        ..*planner
+        ..planner.rough()
     }
     .jobs(wanted)
     .ok()?;
     let factor = seconds / total_seconds(&ample);
-    let bytes = ample
-        .iter()
-        .map(|priced| priced.price.cost.bytes)
-        .fold(0.0, f64::max);
-    (factor > NOTABLE_SLOWING && bytes > planner.memory as f64).then(|| {
-        format!(
-            "the memory limit of {} makes this about {factor:.0} times slower than {} would",
-            bytesize::ByteSize(planner.memory),
-            bytesize::ByteSize(bytes as u64)
-        )
+    let bytes = ByteSize(ample.iter().map(|priced| priced.price.cost.bytes as u64).max()?);
+    let limit = ByteSize(planner.memory);
+    (factor > NOTABLE_SLOWING && bytes > limit).then(|| {
+        format!("the memory limit of {limit} makes this about {factor:.0} times slower than {bytes} would")
     })
 }

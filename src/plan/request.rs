@@ -5,8 +5,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, PricedJob, Shard};
-use crate::table::{Job, Ledger, Quantity, Selection};
+use super::{Planner, PricedJob, Shard};
+use crate::board::Problem;
+use crate::engine::{EngineChoice, Job};
+use crate::ledger::Ledger;
+use crate::table::{Quantity, Selection};
 
 /// Shards must all plan alike, so they plan for this much memory unless the request names a figure.
 const SHARD_MEMORY: u64 = 16 << 30;
@@ -31,7 +34,7 @@ pub struct Request {
     #[serde(skip)]
     pub from: Option<PathBuf>,
     // The rest comes from the counter that does the work.
-    pub(crate) engine: Engine,
+    pub(crate) engine: EngineChoice,
     pub(crate) double_check: bool,
     /// The memory limit, if the person gave one.
     pub(crate) memory: Option<u64>,
@@ -44,6 +47,15 @@ impl Request {
             selection,
             ..Self::default()
         }
+    }
+
+    /// For these values of a problem, each in the file that suits it.
+    pub fn for_quantities(problem: &Problem, quantities: impl IntoIterator<Item = Quantity>) -> Self {
+        let mut request = Self::default();
+        quantities
+            .into_iter()
+            .for_each(|quantity| request.selection.add(problem, quantity));
+        request
     }
 
     /// The memory that its jobs are planned for, on a machine with so much.
@@ -73,6 +85,9 @@ pub(crate) struct Situation<'a> {
     pub threads: usize,
     /// The wall time that the run may take.
     pub seconds: Option<f64>,
+    /// What is wanted besides the request's selection, by a count that has no folder.
+    pub quantities: &'a [Quantity],
+    pub warn: &'a (dyn Fn(&str) + Sync),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -85,30 +100,38 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Whether this plan is for the same work, still fits in memory, and leaves nothing out.
-    pub(super) fn resumes(&self, request: &Request, ledger: &Ledger, memory: u64) -> bool {
+    /// Its jobs, if a request carries on the same work, and they still fit in memory and have not overrun. A shard
+    /// keeps those that are done too, since they take their place in the assignment.
+    pub(super) fn jobs_to_keep(
+        &self,
+        request: &Request,
+        ledger: &Ledger,
+        planner: &Planner<'_>,
+    ) -> Vec<PricedJob> {
         let own = &self.request;
-        let is_same = own.selection == request.selection
-            && own.engine == request.engine
-            && own.double_check == request.double_check
-            && own.spot_checks == request.spot_checks
-            && request
-                .shard
-                .is_none_or(|shard| own.shard == Some(shard) && own.memory == request.memory);
-        let is_planned = |quantity: Quantity| {
-            self.jobs
-                .iter()
-                .any(|priced| priced.job.question.settles(quantity))
+        let is_same = (own.selection == request.selection || request.resume || request.extend)
+            && (own.engine == request.engine || request.resume && request.engine == EngineChoice::Auto)
+            && own.double_check <= request.double_check
+            && own.spot_checks <= request.spot_checks
+            && request.shard.is_none_or(|shard| {
+                own.shard == Some(shard)
+                    && own.memory == request.memory
+                    && own.double_check == request.double_check
+            });
+        let mut jobs = if request.shard.is_some() {
+            self.jobs.clone()
+        } else {
+            self.unfinished(ledger)
         };
-        let is_settled = |quantity: Quantity| is_planned(quantity) || ledger.known().has(quantity);
-        let fits = |priced: &PricedJob| ledger.has(priced.job) || priced.price.cost.bytes <= memory as f64;
-        is_same
-            && self.jobs.iter().all(fits)
-            && request
-                .selection
-                .quantities(ledger.problem())
-                .into_iter()
-                .all(is_settled)
+        let still_serves = |priced: &PricedJob| {
+            priced.price.cost.bytes <= planner.memory as f64 && planner.context.correction(priced.job) == 1.0
+        };
+        if !is_same || !jobs.iter().all(still_serves) {
+            return Vec::new();
+        }
+        jobs.iter_mut()
+            .for_each(|priced| priced.saved_seconds = planner.saved_seconds(priced.job));
+        jobs
     }
 
     /// The jobs that have anything to add to a ledger.

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Session;
-use super::storage::Journalled;
-use super::work::Share;
+use super::storage::{Journalled, with_saved_work};
+use super::work::{Share, Worked};
+use crate::engine::Job;
 use crate::error::{ErrorKind, Result};
-use crate::plan::{self, Plan, Planner, PricedJob, Request, Situation, memory_warning, term, terms};
+use crate::ledger::Ledger;
+use crate::plan::{self, Plan, Planner, Request, Situation, term, terms};
 use crate::store::journal::Saved;
 use crate::store::{LockedFolder, ResultsFolder};
-use crate::table::{Job, Ledger};
+use crate::table::Quantity;
 
 /// How a run ended, if it was not stopped.
 #[non_exhaustive]
@@ -24,7 +26,7 @@ pub struct Outcome {
 }
 
 /// What a run starts from.
-pub(super) struct Start {
+pub(crate) struct Start {
     /// With the session's options, and what `resume` adds.
     pub request: Request,
     /// The folder's results, and those of `common`.
@@ -33,6 +35,8 @@ pub(super) struct Start {
     common: Ledger,
     earlier: Option<Plan>,
     pub journals: Vec<Saved>,
+    /// What a count that has no folder wants.
+    pub quantities: Vec<Quantity>,
 }
 
 impl Start {
@@ -66,7 +70,6 @@ impl Start {
                 request: unfinished, ..
             }) = &earlier
             {
-                request.engine = unfinished.engine;
                 request.spot_checks = unfinished.spot_checks;
                 request.double_check |= unfinished.double_check;
             }
@@ -80,6 +83,7 @@ impl Start {
             common,
             earlier,
             journals,
+            quantities: Vec::new(),
         })
     }
 
@@ -89,10 +93,6 @@ impl Start {
             .iter()
             .filter_map(|saved| Some((saved.job()?, saved.predicted_seconds())))
             .collect()
-    }
-
-    pub fn with_saved_work(&self, priced: PricedJob) -> PricedJob {
-        super::storage::with_saved_work(priced, &self.journals)
     }
 }
 
@@ -115,98 +115,95 @@ impl Session {
             earlier: start.earlier.as_ref(),
             threads: self.limits.threads,
             seconds,
+            quantities: &start.quantities,
+            warn: &|warning| self.warn(warning),
         };
         self.planning(ledger.known(), &begun, |planner| {
             let memory = request.planned_memory(self.limits.memory);
-            let planner = Planner {
-                engine: request.engine,
-                memory,
-                trial_memory: memory,
-                ..planner
-            };
-            let plan = plan::plan(&planner, request, &situation)?;
-            if !request.double_check && !request.extend && request.spot_checks == 0 {
-                memory_warning(
-                    &planner,
-                    &request.selection.quantities(self.problem()),
-                    &plan.jobs,
-                )
-                .inspect(|warning| self.warn(warning));
-            }
-            Ok(plan)
+            plan::plan(&Planner { memory, ..planner }, request, &situation)
         })
     }
 
     /// Does what the request asks and the folder lacks.
     pub fn fill(&self, request: &Request, dir: &Path) -> Result<Outcome> {
         // A request that can never be met leaves no new folder behind.
-        let first_plan = match ResultsFolder::problem_in(dir)? {
-            None if !request.resume => {
-                Some(self.plan(&Start::new(self, request, None)?, self.time_limit_seconds())?)
-            }
-            None => {
-                return Err(ResultsFolder::read(dir)
-                    .err()
-                    .unwrap_or_else(|| crate::Error::input("the folder is being made")));
-            }
+        let mut first_plan = match ResultsFolder::problem_in(dir)? {
+            None if request.resume => ResultsFolder::read(dir).map(|_| None)?,
+            None => Some(self.plan(&Start::new(self, request, None)?, self.time_limit_seconds())?),
             Some(_) => None,
         };
-        let mut locked = LockedFolder::open(dir, self.problem(), &|warning| self.warn(warning))?;
-        let mut start = Start::new(self, request, Some(&locked.folder))?;
-        if !start.common.findings().is_empty() {
-            locked.folder.ledger.selection.widen(&start.common.selection);
-            locked.record(start.common.findings().iter().cloned())?;
-        }
-        let mut storage = Journalled::new(locked)?;
-        let mut plan = first_plan.map_or_else(|| self.plan(&start, self.time_limit_seconds()), Ok)?;
-        let mut jobs = self.carry_out(plan, &start, &mut storage)?;
-        if !request.extend {
-            return Ok(Outcome {
-                jobs,
-                limit: None,
-                folder: storage.locked.folder,
-            });
-        }
-        // Whatever time is left goes to a further plan.
-        loop {
-            start = Start::new(self, request, Some(&storage.locked.folder))?;
-            let seconds_left = self
+        let mut storage = Journalled::new(LockedFolder::open(dir, self.problem(), &|warning| {
+            self.warn(warning)
+        })?)?;
+        let mut jobs = 0;
+        // There is a further plan after a job has overrun, and for whatever time an extension has left.
+        let limit = loop {
+            let start = Start::new(self, request, Some(&storage.locked.folder))?;
+            storage.journals.clone_from(&start.journals);
+            if !start.common.findings().is_empty() {
+                storage
+                    .locked
+                    .folder
+                    .ledger
+                    .selection
+                    .widen(&start.common.selection);
+                storage.locked.record(start.common.findings().iter().cloned())?;
+            }
+            let time_left = self
                 .options
                 .time_limit
-                .map(|(limit, began)| limit.saturating_sub(began.elapsed()).as_secs_f64());
-            plan = match self.plan(&start, seconds_left) {
-                Err(limit) if limit.kind == ErrorKind::Limit => {
-                    return Ok(Outcome {
-                        jobs,
-                        limit: Some(limit.to_string()),
-                        folder: storage.locked.folder,
-                    });
+                .map(|(limit, began)| limit.saturating_sub(began.elapsed()));
+            let seconds = if jobs == 0 {
+                self.time_limit_seconds()
+            } else {
+                time_left.map(|time| time.as_secs_f64())
+            };
+            let plan = match first_plan.take().map_or_else(|| self.plan(&start, seconds), Ok) {
+                Err(limit) if limit.kind == ErrorKind::Limit && request.extend && jobs > 0 => {
+                    break Some(limit.to_string());
                 }
                 plan => plan?,
             };
-            jobs += self.carry_out(plan, &start, &mut storage)?;
-        }
+            let found = storage.locked.folder.ledger.findings().len();
+            let worked = self.carry_out(plan, &start, &mut storage)?;
+            jobs += storage.locked.folder.ledger.findings().len() - found;
+            if let Worked::Left(shared) = worked
+                && !request.extend
+            {
+                jobs += shared.len();
+                break None;
+            }
+        };
+        Ok(Outcome {
+            jobs,
+            limit,
+            folder: storage.locked.folder,
+        })
     }
 
-    /// Returns how many jobs there were to do.
-    fn carry_out(&self, mut plan: Plan, start: &Start, storage: &mut Journalled) -> Result<usize> {
+    fn carry_out(&self, mut plan: Plan, start: &Start, storage: &mut Journalled) -> Result<Worked> {
         storage.locked.select(&plan.request.selection)?;
         storage.locked.save_plan(&plan)?;
         let request = &plan.request;
         let memory = request.planned_memory(self.limits.memory);
-        let jobs: Vec<PricedJob> = plan
-            .jobs
-            .iter()
-            .map(|&priced| start.with_saved_work(priced))
-            .collect();
-        let Some(shard) = request.shard else {
-            self.work(storage, &jobs, memory, Share::All, &|_, _| true)?;
-            storage.locked.remove_plan();
-            return Ok(jobs.len());
-        };
+        let jobs = Vec::from_iter(
+            plan.jobs
+                .iter()
+                .map(|&priced| with_saved_work(priced, &start.journals)),
+        );
         let wanted = request.selection.quantities(self.problem());
+        let Some(shard) = request.shard else {
+            let worked = self.work(storage, &jobs, memory, Share::of(request), &|_, _| true)?;
+            if let Worked::Left(_) = worked {
+                storage.locked.remove_plan();
+                if request.double_check && !request.extend {
+                    storage.locked.folder.ledger.require_two_counts(&wanted)?;
+                }
+            }
+            return Ok(worked);
+        };
         let is_needed = |ledger: &Ledger, job| request.needs(&wanted, ledger, job);
-        let shared = self.work(
+        let worked = self.work(
             storage,
             &jobs,
             memory,
@@ -218,7 +215,7 @@ impl Session {
             &storage.locked.folder.journals()?,
         ));
         storage.locked.save_plan(&plan)?;
-        Ok(shared.len())
+        Ok(worked)
     }
 }
 

@@ -9,8 +9,9 @@ use serde::Serialize;
 use super::Session;
 use super::fill::Start;
 use super::pace::Paces;
+use super::storage::with_saved_work;
 use crate::error::{ErrorKind, Result};
-use crate::plan::{Plan, Planner, PricedJob, Request, confirmed_terms, following_antidiagonal, terms};
+use crate::plan::{Extension, Plan, Planner, PricedJob, Request, new_confirmed_terms, terms};
 use crate::store::ResultsFolder;
 use crate::table::{Quantity, Selection};
 use crate::words::describe_seconds;
@@ -44,6 +45,17 @@ pub struct Forecast {
     pub next: Option<NextAntidiagonal>,
     /// Why parts of the request are past a limit. A run of it would be refused; the jobs are for the rest.
     pub refused: Vec<String>,
+}
+
+impl Forecast {
+    /// The error that a run of the request would give, if parts of it are past a limit.
+    pub fn refusal(&self) -> Result<()> {
+        if self.refused.is_empty() {
+            Ok(())
+        } else {
+            Err(crate::Error::limit(self.refused.join("; ")))
+        }
+    }
 }
 
 /// One job of a [`Forecast`].
@@ -99,9 +111,9 @@ impl Session {
         let jobs = plan
             .unfinished(ledger)
             .into_iter()
-            .map(|priced| start.with_saved_work(priced))
+            .map(|priced| with_saved_work(priced, &start.journals))
             .collect::<Vec<_>>();
-        let mut paces = Paces::new(&self.engines, self.limits, &start.journals);
+        let mut paces = Paces::new(&self.context, self.limits, &start.journals);
         let timings = paces.timings(
             &jobs,
             request.shard.map_or(1.0, |shard| 1.0 / f64::from(shard.count)),
@@ -148,7 +160,7 @@ impl Session {
             busy: doubt.is_some(),
             terms: have,
             new_terms: terms(ledger.known(), in_time) - have,
-            new_confirmed_terms: confirmed_terms(ledger, have, in_time),
+            new_confirmed_terms: new_confirmed_terms(ledger, in_time),
             next,
             refused,
         })
@@ -162,38 +174,34 @@ impl Session {
     ) -> Result<NextAntidiagonal> {
         let ledger = &start.ledger;
         let following = |planner: Planner<'_>| {
-            Ok(following_antidiagonal(
-                &planner,
+            let extension = Extension {
+                planner: planner.rough(),
                 ledger,
-                start.request.double_check,
-                done,
-            ))
+                double_check: start.request.double_check,
+            };
+            let antidiagonal = extension.antidiagonal_after(done);
+            Ok((antidiagonal, extension.further_jobs(done, antidiagonal)))
         };
-        Ok(match self.planning(ledger.known(), &start.begun(), following)? {
-            (antidiagonal, Ok(more)) => {
-                let seconds = paces
-                    .timings(&more, 1.0)
-                    .iter()
-                    .map(|timing| timing.seconds)
-                    .sum();
-                let terms = terms(ledger.known(), &[done, &more].concat());
-                let words = format!(
-                    "next, antidiagonal {antidiagonal} would take about {} more, to make {terms}",
-                    describe_seconds(seconds)
-                );
-                NextAntidiagonal {
-                    antidiagonal,
-                    seconds: Some(seconds),
-                    terms: Some(terms),
-                    words,
-                }
-            }
-            (antidiagonal, Err(reason)) => NextAntidiagonal {
-                antidiagonal,
-                seconds: None,
-                terms: None,
-                words: format!("next, antidiagonal {antidiagonal} is out of reach: {reason}"),
-            },
+        let (antidiagonal, more) = self.planning(ledger.known(), &start.begun(), following)?;
+        let gain = more.map(|more| {
+            (
+                paces.seconds(&more, 1.0),
+                terms(ledger.known(), &[done, &more].concat()),
+            )
+        });
+        let outlook = match &gain {
+            Ok((seconds, terms)) => format!(
+                "would take about {} more, to make {terms}",
+                describe_seconds(*seconds)
+            ),
+            Err(reason) => format!("is out of reach: {reason}"),
+        };
+        let (seconds, terms) = gain.ok().unzip();
+        Ok(NextAntidiagonal {
+            antidiagonal,
+            seconds,
+            terms,
+            words: format!("next, antidiagonal {antidiagonal} {outlook}"),
         })
     }
 

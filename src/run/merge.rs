@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::storage::{Journalled, Storage};
-use super::work::{Share, Unfinished};
+use super::work::{Share, Unfinished, Worked};
 use super::{Options, Session};
-use crate::engine::Price;
+use crate::engine::{Job, Price};
 use crate::error::{Error, Result};
+use crate::ledger::Ledger;
 use crate::plan::{Plan, PricedJob, Request};
 use crate::store::{LockedFolder, ResultsFolder, resume_command};
-use crate::table::{Job, Ledger, Method, Question};
+use crate::table::Question;
 
 impl Options {
     /// Returns the merged folder. If anything is missing, it keeps all that there was, and the error
@@ -120,9 +121,7 @@ fn pool(session: &Session, out: &Path, sources: &[ResultsFolder]) -> Result<(Jou
         })
         .collect();
     // A column by passes may need fewer of them once its total is known.
-    jobs.sort_by_key(|priced| {
-        priced.job.method == Method::Passes && matches!(priced.job.question, Question::Column { .. })
-    });
+    jobs.sort_by_key(|priced| matches!(priced.job.question, Question::Column { .. }));
     let request = Request::new(storage.ledger().selection.clone());
     plans.push(Plan {
         request,
@@ -182,14 +181,17 @@ fn finish(session: &Session, storage: &mut Journalled, plan: &Plan) -> Result<Ve
     let wanted = request.selection.quantities(ledger.problem());
     let begun: Vec<Job> = storage.journals.iter().filter_map(|saved| saved.job()).collect();
     let is_of_use = |ledger: &Ledger, job: Job| request.needs(&wanted, ledger, job) || begun.contains(&job);
-    let share = Share::Nothing(request.shard.map_or(1, |shard| shard.count), &common);
-    let mut unfinished = session.work(
+    let share = Share::MergeOnly(request.shard.map_or(1, |shard| shard.count), &common);
+    let Worked::Left(mut unfinished) = session.work(
         storage,
         &plan.jobs,
         request.planned_memory(u64::MAX),
         share,
         &is_of_use,
-    )?;
+    )?
+    else {
+        unreachable!("a merge counts nothing")
+    };
     unfinished.retain(|left| request.needs(&wanted, storage.ledger(), left.job));
     Ok(unfinished)
 }

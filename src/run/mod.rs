@@ -3,6 +3,7 @@
 mod fill;
 mod forecast;
 mod merge;
+mod meter;
 mod observer;
 mod pace;
 mod schedule;
@@ -13,6 +14,7 @@ mod storage;
 mod sum;
 mod work;
 
+pub(crate) use fill::Start;
 pub use fill::{Outcome, gains};
 pub use forecast::{Forecast, JobForecast, NextAntidiagonal};
 pub use observer::{Event, Stop};

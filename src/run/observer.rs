@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use crate::engine::Job;
 use crate::error::{Error, ErrorKind};
-use crate::table::Job;
 
 /// News of the work. The library prints nothing itself.
 #[derive(Clone, Copy, Debug)]

@@ -29,7 +29,7 @@ fn seconds(units: &[Unit]) -> f64 {
 pub(super) fn priced_units(split: &dyn Split, priced: &PricedJob) -> Vec<Unit> {
     let mut units = split.units();
     let seconds = priced.price.cost.seconds / units.len() as f64;
-    if priced.job.method.is_priced_by_trial() {
+    if units.iter().all(|unit| unit.cost.seconds == 0.0) {
         units.iter_mut().for_each(|unit| unit.cost.seconds = seconds);
     }
     units

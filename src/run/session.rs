@@ -2,21 +2,23 @@
 //! someone to report to.
 
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::pace::Meter;
-use super::work::Share;
-use super::{Event, Stop};
+use super::meter::Meter;
+use super::work::{Share, Worked};
+use super::{Event, Start, Stop};
 use crate::board::Problem;
-use crate::engine::Engines;
+use crate::engine::EngineChoice;
+use crate::engine::{Context, Job};
 use crate::error::{Error, Result};
-use crate::plan::{Engine, Limits, Planner, PricedJob, memory_warning, total_seconds, with_checks};
+use crate::ledger::Ledger;
+use crate::plan::{Limits, Planner, PricedJob, Request, total_seconds};
 use crate::store::ResultsFolder;
-use crate::table::{Job, Knowledge, Ledger, Quantity, Question};
+use crate::table::{Knowledge, Quantity};
 use crate::words::describe_seconds;
 
 const PLANNING_REPORT_EVERY: Duration = Duration::from_millis(250);
@@ -26,7 +28,7 @@ type Observer = dyn Fn(Event<'_>) + Send + Sync;
 /// How the caller wants the work done.
 #[derive(Clone, Default)]
 pub(crate) struct Options {
-    pub engine: Engine,
+    pub engine: EngineChoice,
     pub threads: Option<usize>,
     pub memory: Option<u64>,
     pub double_check: bool,
@@ -42,7 +44,7 @@ pub(crate) struct Session {
     pub options: Options,
     pub limits: Limits,
     pub stop: Stop,
-    pub engines: Engines,
+    pub context: Context,
     pub pool: ThreadPool,
     pub(super) meter: Mutex<Meter>,
     /// Dropping it ends the thread that waits for the time limit.
@@ -68,7 +70,7 @@ impl Session {
         });
         Ok(Self {
             options: options.clone(),
-            engines: Engines::new(problem, Arc::clone(stop.flag())),
+            context: Context::new(problem, Arc::clone(stop.flag())),
             pool: limits.pool()?,
             meter: Mutex::new(Meter::new(limits.threads)),
             limits,
@@ -86,7 +88,7 @@ impl Session {
     }
 
     pub fn problem(&self) -> &Problem {
-        self.engines.problem()
+        self.context.problem()
     }
 
     pub(super) fn tell(&self, event: Event<'_>) {
@@ -99,24 +101,31 @@ impl Session {
         self.tell(Event::Warning(message));
     }
 
-    /// Lends `plan` a planner, on the session's threads.
+    /// Lends `plan` a planner, on the session's threads. The latest question is told of at intervals, since one
+    /// step of planning may take seconds.
     pub fn planning<T: Send>(
         &self,
         known: &Knowledge,
         begun: &[(Job, f64)],
         plan: impl FnOnce(Planner<'_>) -> Result<T> + Send,
     ) -> Result<T> {
-        let (sender, questions) = mpsc::channel();
+        let latest = &Mutex::new(None);
+        let latest = move || latest.lock().expect("nothing panics while holding the lock");
+        let planner = Planner {
+            engine: self.options.engine,
+            begun,
+            report: &|question| *latest() = Some(question),
+            ..Planner::new(&self.context, known, self.limits.memory)
+        };
+        let (planning, ended) = mpsc::channel::<()>();
         let outcome = std::thread::scope(|scope| {
-            scope.spawn(|| self.tell_of_planning(questions));
-            // The planner's thread hears nothing back, and the other ends when this is dropped.
-            let report = move |question| _ = sender.send(question);
-            let planner = Planner {
-                engine: self.options.engine,
-                begun,
-                report: &report,
-                ..Planner::new(&self.engines, known, self.limits.memory)
-            };
+            scope.spawn(move || {
+                while ended.recv_timeout(PLANNING_REPORT_EVERY) == Err(RecvTimeoutError::Timeout) {
+                    let question = *latest();
+                    question.inspect(|question| self.tell(Event::Planning(&question.to_string())));
+                }
+            });
+            let _planning = planning;
             self.pool.install(|| plan(planner))
         });
         // Trials that were stopped leave a plan that is not the best, or none.
@@ -127,68 +136,64 @@ impl Session {
         }
     }
 
-    /// Tells of the latest question at intervals, since one step of planning may take many seconds.
-    fn tell_of_planning(&self, questions: Receiver<Question>) {
-        let mut latest = None;
-        let mut due = Instant::now() + PLANNING_REPORT_EVERY;
+    /// Counts the wanted quantities from nothing, and saves nothing.
+    pub fn count(&self, wanted: &[Quantity]) -> Result<Knowledge> {
+        let mut start = Start::new(self, &Request::default(), None)?;
+        self.count_more(&mut start, wanted)?;
+        Ok(start.ledger.known().clone())
+    }
+
+    /// Adds the wanted quantities to a start that has no folder.
+    pub fn count_more(&self, start: &mut Start, wanted: &[Quantity]) -> Result<()> {
+        wanted
+            .iter()
+            .try_for_each(|quantity| quantity.check(self.problem()))?;
+        start.quantities = wanted.iter().flat_map(|quantity| quantity.parts()).collect();
         loop {
-            match questions.recv_timeout(due.saturating_duration_since(Instant::now())) {
-                Ok(question) => latest = Some(question),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
-            if Instant::now() >= due {
-                due = Instant::now() + PLANNING_REPORT_EVERY;
-                if let Some(question) = latest {
-                    self.tell(Event::Planning(&question.to_string()));
+            let jobs = self.plan(start, None)?.jobs;
+            self.check_time_of_unsaved(&jobs)?;
+            match self.work(
+                &mut start.ledger,
+                &jobs,
+                self.limits.memory,
+                Share::of(&start.request),
+                &|_, _| true,
+            )? {
+                Worked::Overran => {}
+                Worked::Left(_) if self.options.double_check => {
+                    return start.ledger.require_two_counts(&start.quantities);
                 }
+                Worked::Left(_) => return Ok(()),
             }
         }
     }
 
-    /// Counts the wanted quantities from nothing, and saves nothing.
-    pub fn count(&self, wanted: &[Quantity]) -> Result<Knowledge> {
-        wanted
-            .iter()
-            .try_for_each(|quantity| quantity.check(self.problem()))?;
-        let wanted = &Vec::from_iter(wanted.iter().flat_map(|quantity| quantity.parts()));
-        let nothing = Ledger::new(self.problem());
-        let jobs = self.planning(nothing.known(), &[], |planner| {
-            let jobs = planner.jobs(wanted)?;
-            memory_warning(&planner, wanted, &jobs).inspect(|warning| self.warn(warning));
-            if self.options.double_check {
-                with_checks(&planner, &nothing, wanted, &jobs)
-            } else {
-                Ok(jobs)
-            }
-        })?;
-        let seconds = total_seconds(&jobs) / self.limits.threads as f64;
-        if let Some(longest) = self
+    fn check_time_of_unsaved(&self, jobs: &[PricedJob]) -> Result<()> {
+        let seconds = total_seconds(jobs) / self.limits.threads as f64;
+        let longest = self
             .options
             .longest_unsaved
-            .filter(|longest| seconds > longest.as_secs_f64())
-        {
-            let dearest = jobs
-                .iter()
-                .max_by(|a, b| a.seconds().total_cmp(&b.seconds()))
-                .expect("there is work");
-            return Err(Error::limit(format!(
-                "{} would take about {}, and the limit for work that is not saved is {}; a run into a folder saves its work, and takes it",
+            .map_or(f64::INFINITY, |longest| longest.as_secs_f64());
+        match jobs.iter().max_by(|a, b| a.seconds().total_cmp(&b.seconds())) {
+            Some(dearest) if seconds > longest => Err(Error::limit(format!(
+                "{} would take about {}, and the limit for work that is not saved is {}; `run` saves its work, and takes it",
                 dearest.job,
                 describe_seconds(seconds),
-                describe_seconds(longest.as_secs_f64())
-            )));
+                describe_seconds(longest)
+            ))),
+            _ => Ok(()),
         }
-        let ledger = self.count_jobs(nothing, &jobs)?;
-        if self.options.double_check {
-            ledger.require_two_counts(wanted)?;
-        }
-        Ok(ledger.known().clone())
     }
 
     /// Runs jobs, and adds their findings to a ledger that is not saved.
     pub fn count_jobs(&self, mut ledger: Ledger, jobs: &[PricedJob]) -> Result<Ledger> {
-        self.work(&mut ledger, jobs, self.limits.memory, Share::All, &|_, _| true)?;
+        self.work(
+            &mut ledger,
+            jobs,
+            self.limits.memory,
+            Share::All { may_overrun: true },
+            &|_, _| true,
+        )?;
         Ok(ledger)
     }
 }
@@ -196,6 +201,7 @@ impl Session {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::table::Question;
 
     #[test]
     fn a_question_is_told_again_and_again_while_the_planner_is_silent() {

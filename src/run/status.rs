@@ -9,12 +9,11 @@ use serde::Serialize;
 use super::pace::Paces;
 use super::storage::with_saved_work;
 use crate::board::Problem;
-use crate::engine::Engines;
+use crate::engine::{Context, Job};
 use crate::error::{Error, Result};
 use crate::plan::{Limits, Plan};
 use crate::store::ResultsFolder;
 use crate::store::journal::Saved;
-use crate::table::Job;
 
 /// What a folder holds, and what is left of the work that was asked of it.
 #[derive(Clone, Debug, Serialize)]
@@ -164,15 +163,8 @@ impl Status {
                 fraction: Some(fraction),
             });
         }
-        let engines = Engines::new(folder.problem(), Arc::default());
-        let mut paces = Paces::new(
-            &engines,
-            Limits::new(Some(plan.threads), plan.request.memory),
-            journals,
-        );
-        self.seconds_left = paces
-            .timings(&jobs, share)
-            .iter()
-            .fold(0.0, |sum, timing| sum + timing.seconds);
+        let context = Context::new(folder.problem(), Arc::default());
+        let limits = Limits::new(Some(plan.threads), plan.request.memory);
+        self.seconds_left = Paces::new(&context, limits, journals).seconds(&jobs, share);
     }
 }

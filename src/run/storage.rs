@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::Session;
 use super::sum::UnitSum;
-use crate::engine::{Layout, Split};
+use crate::engine::{Job, Layout, Split, SplitTerms};
 use crate::error::{Error, Result};
+use crate::ledger::{Finding, Ledger};
 use crate::plan::PricedJob;
 use crate::store::LockedFolder;
 use crate::store::journal::{Begun, Header, Journal, Saved};
-use crate::table::{Finding, Job, Knowledge, Ledger};
+use crate::table::Knowledge;
 
 /// How a job's units are made.
 pub(super) struct Splitter<'a> {
@@ -22,7 +23,14 @@ pub(super) struct Splitter<'a> {
 
 impl Splitter<'_> {
     pub fn split(&self, job: Job, saved: Option<&Layout>) -> Result<Box<dyn Split>> {
-        let split = self.session.engines.split(job, self.memory, saved, self.known);
+        let split = self.session.context.split(
+            job,
+            SplitTerms {
+                memory: self.memory,
+                saved,
+                known: self.known,
+            },
+        );
         split.map_err(|reason| Error::limit(format!("{job} is not possible: {reason}")))
     }
 }
@@ -110,7 +118,7 @@ pub(super) struct Journalled {
 }
 
 /// Journals that divide a job into the same units.
-struct Division<'a> {
+struct SavedSplit<'a> {
     split: Box<dyn Split>,
     journals: Vec<&'a Saved>,
 }
@@ -128,8 +136,8 @@ impl Journalled {
     }
 
     /// The ways in which the journals divide a job, the one with the most work last.
-    fn divisions(&self, job: Job, splitter: &Splitter<'_>) -> Vec<Division<'_>> {
-        let mut divisions: Vec<Division<'_>> = Vec::new();
+    fn divisions(&self, job: Job, splitter: &Splitter<'_>) -> Vec<SavedSplit<'_>> {
+        let mut divisions: Vec<SavedSplit<'_>> = Vec::new();
         for saved in self.journals.iter().filter(|saved| saved.bears_on(job)) {
             for problem in &saved.problems {
                 splitter.session.warn(problem);
@@ -161,7 +169,7 @@ impl Journalled {
                         .find(|division| division.split.layout() == split.layout())
                     {
                         Some(same) => same.journals.push(saved),
-                        None => divisions.push(Division {
+                        None => divisions.push(SavedSplit {
                             split,
                             journals: vec![saved],
                         }),
@@ -169,7 +177,7 @@ impl Journalled {
                 }
             }
         }
-        let work = |division: &Division<'_>| {
+        let work = |division: &SavedSplit<'_>| {
             let records = division.journals.iter().flat_map(|saved| &saved.records);
             let begun = division.journals.iter().flat_map(|saved| saved.begun.values());
             records
@@ -200,12 +208,12 @@ impl Storage for Journalled {
     fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob> {
         let dir = &self.locked.folder.dir;
         let mut divisions = self.divisions(job, splitter);
-        let Division {
+        let SavedSplit {
             split,
             journals: used,
         } = match divisions.pop() {
             Some(division) => division,
-            None => Division {
+            None => SavedSplit {
                 split: splitter.split(job, None)?,
                 journals: Vec::new(),
             },

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::{Inconsistent, Partial, Split, Unit};
+use crate::engine::{Inconsistent, Job, Partial, Split, Unit};
+use crate::ledger::Finding;
 use crate::store::journal::Record;
-use crate::table::{Finding, Job};
 
 #[derive(Default)]
 pub(super) struct UnitSum(BTreeMap<u32, Record>);

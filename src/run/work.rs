@@ -2,32 +2,56 @@
 //! runs, shards and merges differ only in their storage and in which units are theirs to count.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
+use cpu_time::ProcessTime;
 
 use super::pace::Paces;
 use super::schedule::{Report, priced_units, run_units};
 use super::storage::{OpenJob, Splitter, Storage};
 use super::{Event, Session};
-use crate::engine::{Checkpoint, Inconsistent, Unit};
+use crate::engine::{Checkpoint, EngineChoice, Inconsistent, Job, Unit};
 use crate::error::{Error, Result};
-use crate::plan::{Assignment, PricedJob, Shard};
+use crate::ledger::{Finding, Ledger};
+use crate::plan::{Assignment, PricedJob, Request, Shard};
 use crate::store::journal::{Begun, Record};
 use crate::store::resume_command;
-use crate::table::{Finding, Job, Knowledge, Ledger, Method};
+use crate::table::Knowledge;
 
 /// Work of more predicted seconds a thread than this starts with an estimate for this machine.
 const ANNOUNCED_SECONDS: f64 = 120.0;
+/// A job has overrun once it has taken this many times its price, and so many seconds more.
+const OVERRUN: f64 = 10.0;
+const LEAST_OVERRUN_SECONDS: f64 = 0.3;
 
 /// Which of the missing units to count.
 #[derive(Clone, Copy)]
 pub(super) enum Share<'a> {
-    All,
+    /// Unless a job may overrun its price, it is given up when it does, to be chosen again.
+    All { may_overrun: bool },
     /// Those of one shard. Every shard splits the jobs knowing only what they all started from.
     Shard(Shard, &'a Knowledge),
-    /// None, though so many shards were to count them all.
-    Nothing(u32, &'a Knowledge),
+    /// A merge counts none. So many shards were to count them all.
+    MergeOnly(u32, &'a Knowledge),
+}
+
+impl Share<'_> {
+    /// For a request that is not sharded. With a forced engine there is nothing to choose again.
+    pub fn of(request: &Request) -> Self {
+        Self::All {
+            may_overrun: request.engine != EngineChoice::Auto,
+        }
+    }
+}
+
+/// How the loop over jobs ended.
+pub(super) enum Worked {
+    /// It came to the end. These jobs lack units that were not its to count.
+    Left(Vec<Unfinished>),
+    /// A job took many times its price, which has been corrected. The rest has to be planned again.
+    Overran,
 }
 
 /// A job that still lacks units.
@@ -47,11 +71,11 @@ impl Session {
         memory: u64,
         share: Share<'_>,
         is_needed: &dyn Fn(&Ledger, Job) -> bool,
-    ) -> Result<Vec<Unfinished>> {
+    ) -> Result<Worked> {
         let (shards, common, fraction) = match share {
-            Share::All => (1, None, 1.0),
+            Share::All { .. } => (1, None, 1.0),
             Share::Shard(shard, known) => (shard.count, Some(known), 1.0 / f64::from(shard.count)),
-            Share::Nothing(shards, known) => (shards, Some(known), 0.0),
+            Share::MergeOnly(shards, known) => (shards, Some(known), 0.0),
         };
         let needed: Vec<PricedJob> = jobs
             .iter()
@@ -61,7 +85,7 @@ impl Session {
         self.announce(&needed, fraction, storage);
         let mut assignment = Assignment::new(shards);
         let mut unfinished = Vec::new();
-        let mut later = fraction * needed.iter().map(PricedJob::expected_seconds).sum::<f64>();
+        let mut later = fraction * needed.iter().map(PricedJob::seconds).sum::<f64>();
         for priced in jobs {
             let job = priced.job;
             let splitter = Splitter {
@@ -79,7 +103,7 @@ impl Session {
                 }
                 continue;
             }
-            later -= fraction * priced.expected_seconds();
+            later -= fraction * priced.seconds();
             let started = Instant::now();
             self.stop.set_position(
                 job,
@@ -93,17 +117,29 @@ impl Session {
             let mut open = self.pool.install(|| storage.open(job, &splitter))?;
             let assigned = assignment.assign(priced_units(&*open.split, priced));
             let is_own = |shard: u32| match share {
-                Share::All => true,
+                Share::All { .. } => true,
                 Share::Shard(own, _) => shard == own.index,
-                Share::Nothing(..) => false,
+                Share::MergeOnly(..) => false,
             };
             let own = assigned
                 .iter()
                 .filter(|(shard, _)| is_own(*shard))
                 .map(|(_, unit)| *unit)
                 .collect();
-            self.count_units(&mut open, own, later)?;
-            if matches!(share, Share::Nothing(..)) && job.method == Method::Passes {
+            let most_seconds = match share {
+                Share::All { may_overrun: false } => {
+                    OVERRUN * priced.price.cost.seconds + LEAST_OVERRUN_SECONDS
+                }
+                _ => f64::INFINITY,
+            };
+            if let Some(seconds) = self.count_units(&mut open, own, later, most_seconds)? {
+                self.context
+                    .correct(job, seconds / priced.price.cost.seconds.max(f64::EPSILON));
+                return Ok(Worked::Overran);
+            }
+            if matches!(share, Share::MergeOnly(..))
+                && open.split.units().iter().any(|unit| open.sum.get(unit).is_none())
+            {
                 // A total that has been merged by now may leave some primes out.
                 open.split = Splitter {
                     known: storage.ledger().known(),
@@ -119,7 +155,7 @@ impl Session {
                 .map(|unit| unit.id)
                 .collect();
             if lacking.is_empty() && !matches!(share, Share::Shard(..)) {
-                let finding = self.add_up(storage, &mut open, matches!(share, Share::All), later)?;
+                let finding = self.add_up(storage, &mut open, matches!(share, Share::All { .. }), later)?;
                 storage.record(open, finding)?;
             } else {
                 let shards = assigned
@@ -131,22 +167,17 @@ impl Session {
             }
             self.tell(Event::Finished(&job.to_string(), started.elapsed()));
         }
-        Ok(unfinished)
+        Ok(Worked::Left(unfinished))
     }
 
     /// Says how long long work will take, by the same reckoning as `plan` and `status`.
     fn announce(&self, jobs: &[PricedJob], share: f64, storage: &dyn Storage) {
         let threads = self.limits.threads;
-        let predicted = share * jobs.iter().map(PricedJob::expected_seconds).sum::<f64>();
+        let predicted = share * jobs.iter().map(PricedJob::seconds).sum::<f64>();
         if self.options.observer.is_none() || predicted < ANNOUNCED_SECONDS * threads as f64 {
             return;
         }
-        let mut paces = Paces::new(&self.engines, self.limits, storage.journals());
-        let seconds: f64 = paces
-            .timings(jobs, share)
-            .iter()
-            .map(|timing| timing.seconds)
-            .sum();
+        let seconds = Paces::new(&self.context, self.limits, storage.journals()).seconds(jobs, share);
         self.meter
             .lock()
             .expect("nothing panics while holding the lock")
@@ -159,8 +190,15 @@ impl Session {
     }
 
     /// Runs those of `units` that are not done, and journals each as it ends. The jobs after this one
-    /// have `later` predicted seconds.
-    fn count_units(&self, open: &mut OpenJob, mut units: Vec<Unit>, later: f64) -> Result<()> {
+    /// have `later` predicted seconds. It gives up if they are not half done after `most_seconds` of processor
+    /// time, and then returns what they look like taking.
+    fn count_units(
+        &self,
+        open: &mut OpenJob,
+        mut units: Vec<Unit>,
+        later: f64,
+        most_seconds: f64,
+    ) -> Result<Option<f64>> {
         let OpenJob {
             job,
             split,
@@ -200,10 +238,14 @@ impl Session {
         let head_start = |unit: &Unit| Some(checkpoint_of(unit)?.fraction * unit.cost.seconds);
         meter().start();
         meter().done -= units.iter().filter_map(head_start).sum::<f64>();
+        let whole = left;
+        let started = ProcessTime::now();
+        let mut overrun = None;
+        let stop = AtomicBool::new(self.stop.is_requested());
         run_units(
             &self.pool,
             self.limits,
-            self.stop.flag(),
+            &stop,
             &**split,
             units,
             &checkpoint_of,
@@ -239,6 +281,12 @@ impl Session {
                         .map_or(Ok(()), |journal| journal.append_checkpoint(&begun))
                 }
                 Report::Tick(under_way) => {
+                    let spent = started.elapsed().as_secs_f64();
+                    let done = (whole - left + under_way) / whole;
+                    if spent > most_seconds && done < 0.5 {
+                        overrun.get_or_insert(spent / done.max(1.0 / OVERRUN));
+                    }
+                    stop.fetch_or(self.stop.is_requested() || overrun.is_some(), Relaxed);
                     let (fraction, seconds_left) =
                         meter().read(under_way, (left - under_way).max(0.0) + later.max(0.0));
                     self.tell(Event::Progress {
@@ -255,10 +303,10 @@ impl Session {
             },
         )?;
         journal.as_mut().map_or(Ok(()), |journal| journal.sync())?;
-        if unfinished == 0 {
-            Ok(())
-        } else {
-            Err(self.stop.error(journal.is_some()))
+        match unfinished {
+            0 => Ok(None),
+            _ if self.stop.is_requested() => Err(self.stop.error(journal.is_some())),
+            _ => Ok(overrun),
         }
     }
 
@@ -305,7 +353,7 @@ impl Session {
                 })?;
                 let old = open.sum.remove(unit.id).map(|record| record.partial);
                 open.rewrite()?;
-                self.count_units(open, vec![unit], later)?;
+                self.count_units(open, vec![unit], later, f64::INFINITY)?;
                 if open.sum.get(&unit).map(|record| &record.partial) != old.as_ref() {
                     break;
                 }

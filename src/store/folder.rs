@@ -11,9 +11,10 @@ use super::{View, disk, journal, ledger, lock, manifest, migration, provenance, 
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::input;
+use crate::ledger::Ledger;
 use crate::oeis::{Sequence, published_values};
 use crate::plan::Plan;
-use crate::table::{Knowledge, Ledger, Quantity};
+use crate::table::{Knowledge, Quantity};
 use crate::words::plural;
 
 /// The stored values of a folder that a run wrote. It has all the methods of [`Knowledge`].

@@ -15,8 +15,8 @@ use super::lock::Claim;
 pub(crate) use super::records::{Begun, Header, Record};
 use super::{FORMAT, JOURNAL_DIR, LockedFolder, disk, manifest, migration, spelling};
 use crate::board::Problem;
+use crate::engine::Job;
 use crate::error::{Error, Result};
-use crate::table::Job;
 
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 

@@ -9,7 +9,8 @@ use super::{FORMAT, disk, manifest, migration, resume_command};
 use crate::board::Problem;
 use crate::error::{Error, Result};
 use crate::input::excerpt;
-use crate::table::{Finding, Ledger, Selection};
+use crate::ledger::{Finding, Ledger};
+use crate::table::Selection;
 
 pub(super) const FILE: &str = "ledger.txt";
 

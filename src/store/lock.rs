@@ -64,12 +64,12 @@ pub(super) fn is_held(dir: &Path) -> bool {
 fn in_use(dir: &Path) -> Error {
     let owner = fs::read_to_string(dir.join(OWNER_FILE)).unwrap_or_default();
     let holder = match owner.split(' ').collect::<Vec<_>>()[..] {
-        [_, process, _, host, _] => format!("chesswalk process {process} on {}", excerpt(host)),
-        [_, process, ..] => format!("chesswalk process {process}"),
-        _ => "another chesswalk process".into(),
+        [_, process, _, host, _] => format!(", {process} on {}", excerpt(host)),
+        [_, process, ..] => format!(", {process}"),
+        _ => String::new(),
     };
     Error::failed(format!(
-        "{} is in use by {holder}; wait for it or stop it, or choose another folder",
+        "{} is in use by another chesswalk process{holder}; wait for it or stop it, or choose another folder",
         dir.display()
     ))
 }

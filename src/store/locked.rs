@@ -8,8 +8,9 @@ use super::views::{self, Cells};
 use super::{FORMAT, ResultsFolder, disk, ledger, manifest, saved_plan};
 use crate::board::Problem;
 use crate::error::{Error, Result};
+use crate::ledger::{Finding, Ledger};
 use crate::plan::Plan;
-use crate::table::{Finding, Ledger, Selection};
+use crate::table::Selection;
 
 /// A folder that this process alone may write to.
 pub(crate) struct LockedFolder {

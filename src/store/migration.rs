@@ -9,10 +9,11 @@ use serde_json::Value;
 use super::records::Header;
 use super::{JOURNAL_DIR, disk, manifest, spelling};
 use crate::board::{Board, Problem};
-use crate::engine::{Cost, DoublingModel, Layout, Price};
+use crate::engine::{Cost, DoublingModel, Job, Layout, Method, Order, Price};
 use crate::error::Result;
+use crate::ledger::{Finding, Ledger};
 use crate::plan::{Plan, PricedJob, Request};
-use crate::table::{Finding, Job, Ledger, Method, Order, Question};
+use crate::table::Question;
 
 /// Formats 1 and 2 keep their plan in this file, with no checksum.
 const PLAN_FILE: &str = "agenda.json";
@@ -82,7 +83,7 @@ fn unfinished_job(job: Job, problem: &Problem) -> Job {
 pub(super) fn finding(mut fields: serde_json::Map<String, Value>) -> Option<Finding> {
     let question = serde_json::from_value(fields.remove("question")?).ok()?;
     let engine = fields.remove("engine")?;
-    let job = every_job(question).find(|&job| engine == spelling::engine(job))?;
+    let job = every_job(question).find(|&job| engine == job.engine_name())?;
     fields.remove("family");
     fields.remove("own_check");
     fields.insert("job".into(), serde_json::to_value(job).ok()?);
@@ -218,7 +219,6 @@ pub(super) fn plan(dir: &Path, ledger: &Ledger) -> Result<Option<Plan>> {
             cost: old.cost,
             units: old.units,
             parallel: old.parallel,
-            is_guess: false,
         },
         saved_seconds: 0.0,
     };

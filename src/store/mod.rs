@@ -15,7 +15,8 @@ mod saved_plan;
 mod spelling;
 mod views;
 
-pub use disk::save_file;
+#[cfg(feature = "cli")]
+pub(crate) use disk::save_file;
 pub use folder::ResultsFolder;
 pub(crate) use locked::LockedFolder;
 pub use views::View;
@@ -27,5 +28,8 @@ const JOURNAL_DIR: &str = "journal";
 
 /// The run that finishes a folder's work and writes its files again, for a message.
 pub(crate) fn resume_command(dir: &std::path::Path) -> String {
-    format!("a run with `resume` and `out` {}", dir.display())
+    format!(
+        "`run(resume=True, out={})`",
+        crate::words::shell_word(&dir.to_string_lossy())
+    )
 }

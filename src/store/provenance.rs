@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ResultsFolder, spelling};
-use crate::table::{Finding, Job, Ledger, Quantity, Question};
+use crate::engine::Job;
+use crate::ledger::{Finding, Ledger};
+use crate::table::{Quantity, Question};
 
 pub(super) fn rows(folder: &ResultsFolder) -> Vec<Vec<String>> {
     let mut findings: Vec<_> = folder.ledger.findings().iter().enumerate().collect();
@@ -15,7 +17,7 @@ pub(super) fn rows(folder: &ResultsFolder) -> Vec<Vec<String>> {
         };
         vec![
             spelling::question(finding.job.question),
-            spelling::engine(finding.job),
+            finding.job.engine_name(),
             finding.version.clone(),
             format!(
                 "{}.{:03}",
@@ -41,11 +43,7 @@ fn relation(witness: Job, job: Job) -> &'static str {
 fn second_counts(ledger: &Ledger, finding: &Finding) -> impl Iterator<Item = String> {
     let mut by_engine: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for witness in ledger.witnesses(finding).into_iter().flatten() {
-        let engine = format!(
-            "{}, {}",
-            spelling::engine(witness),
-            relation(witness, finding.job)
-        );
+        let engine = format!("{}, {}", witness.engine_name(), relation(witness, finding.job));
         by_engine
             .entry(engine)
             .or_default()
@@ -80,7 +78,7 @@ fn confirmation(folder: &ResultsFolder, finding: &Finding) -> String {
                 format!(
                     "agrees with the {} by {}",
                     spelling::question(sum.question),
-                    spelling::engine(sum)
+                    sum.engine_name()
                 )
             };
             ways.extend(ledger.sums_over(board, finding.job.route()).map(agrees));

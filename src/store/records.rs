@@ -6,8 +6,7 @@ use std::fmt::Write;
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Layout;
-use crate::table::Job;
+use crate::engine::{Job, Layout};
 
 /// What a journal is of.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::{FORMAT, JOURNAL_DIR, disk, manifest, migration};
 use crate::board::Problem;
 use crate::error::Result;
+use crate::ledger::Ledger;
 use crate::plan::Plan;
-use crate::table::Ledger;
 
 const FILE: &str = "plan.txt";
 

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::table::{Job, Method, Order, Question};
+use crate::engine::{Job, Method};
+use crate::table::Question;
 
 /// The word that stands for a value in JSON.
 pub(super) fn word(value: &impl Serialize) -> String {
@@ -32,20 +33,6 @@ pub(super) fn question(question: Question) -> String {
     }
 }
 
-pub(super) fn engine(job: Job) -> String {
-    let form = if matches!(job.method, Method::Passes | Method::Halves) {
-        "frontier "
-    } else {
-        ""
-    };
-    let order = if job.order == Order::Second {
-        " (second order)"
-    } else {
-        ""
-    };
-    format!("{form}{}{order}", word(&job.method))
-}
-
 /// What a journal's name starts with.
 pub(super) fn file_name(job: Job) -> String {
     let question = match job.question {
@@ -62,7 +49,7 @@ pub(super) fn file_name(job: Job) -> String {
         Question::Pass { board, prime, y } => format!("pass {board} {prime} {y}"),
         Question::Strip { .. } => question(job.question),
     };
-    format!("{question} {}", engine(job))
+    format!("{question} {}", job.engine_name())
         .replace(['(', ')'], "")
         .replace(' ', "-")
 }

@@ -7,7 +7,8 @@ use num_bigint::BigUint;
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::input::{self, Sheet};
-use crate::table::{Ledger, Quadratic, Quantity};
+use crate::ledger::Ledger;
+use crate::table::{Quadratic, Quantity};
 
 /// The cells of the table that are asked for and known, by (n, k).
 pub(super) type Cells = BTreeMap<(u64, u64), BigUint>;

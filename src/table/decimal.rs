@@ -37,7 +37,7 @@ enum Written {
     },
 }
 
-pub(super) fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) -> Result<S::Ok, S::Error> {
     let written = match *answer {
         Answer::Row { n, ref boxes } => Written::Row {
             n,
@@ -86,7 +86,7 @@ pub(super) fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) ->
     written.serialize(serializer)
 }
 
-pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Answer, D::Error> {
+pub(crate) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Answer, D::Error> {
     let parse = |digits: String| digits.parse::<BigUint>().map_err(D::Error::custom);
     Ok(match Written::deserialize(deserializer)? {
         Written::Row { n, boxes } => {

@@ -119,6 +119,10 @@ impl Knowledge {
                 _ => PossibleLengths::up_to(u64::try_from(self.problem.squares(board)).unwrap_or(u64::MAX)),
             }
         };
+        // There may be a million boards that are too large to look at.
+        if board.squares() > Board::MAX_LISTED {
+            return find();
+        }
         *self
             .possible_lengths
             .lock()

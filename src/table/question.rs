@@ -1,6 +1,7 @@
 //! What one job of an engine sets out to count, and what it finds.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -91,6 +92,28 @@ pub(crate) enum Answer {
     },
 }
 
+/// Which walks of one board a question is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    /// Those through every square.
+    Tours,
+    /// Those of two or more squares, as one sum.
+    Total,
+    /// Those of each length from `first` to `last`.
+    Lengths { first: usize, last: usize },
+}
+
+impl Wanted {
+    /// The numbers of squares in its walks, on a board that has so many.
+    pub fn lengths(self, squares: usize) -> RangeInclusive<usize> {
+        match self {
+            Self::Tours => squares..=squares,
+            Self::Total => 2..=squares,
+            Self::Lengths { first, last } => first..=last,
+        }
+    }
+}
+
 fn of_strip(board: Board, tours: bool) -> Quantity {
     if tours {
         Quantity::Cell {
@@ -103,6 +126,37 @@ fn of_strip(board: Board, tours: bool) -> Quantity {
 }
 
 impl Question {
+    /// What it wants of a board that has so many squares. A pass weighs a total's walks, and at 0 keeps only the tours.
+    pub fn wanted(self, squares: usize) -> Wanted {
+        match self {
+            Self::Column { first, .. } if first as usize == squares => Wanted::Tours,
+            Self::Column { first, last, .. } => Wanted::Lengths {
+                first: first as usize,
+                last: last as usize,
+            },
+            Self::Row { n } | Self::Cell { n, .. } => Wanted::Lengths {
+                first: n as usize,
+                last: n as usize,
+            },
+            Self::Pass { y: 0, .. } | Self::Strip { tours: true, .. } => Wanted::Tours,
+            Self::Total { .. } | Self::Pass { .. } | Self::Strip { .. } => Wanted::Total,
+        }
+    }
+
+    /// A column from its first length on, unless it wants only the tours. A sweep gets the short walks anyway.
+    pub fn with_short_walks(self, problem: &Problem) -> Self {
+        match self {
+            Self::Column { board, first, last } if u128::from(first) < problem.squares(board) => {
+                Self::Column {
+                    board,
+                    first: 1,
+                    last,
+                }
+            }
+            _ => self,
+        }
+    }
+
     /// Whether the answer will give this quantity by itself.
     pub fn settles(self, quantity: Quantity) -> bool {
         match (self, quantity) {
@@ -186,21 +240,22 @@ impl Question {
 }
 
 impl Answer {
-    /// A column or a total, from the walks of each length. A total sums those from 2 to `longest`.
-    pub fn of_lengths(question: Question, longest: usize, walks: impl Fn(usize) -> BigUint) -> Self {
+    /// The answer to a column or a total, from the count of what it wants: `None` stands for a total's walks.
+    pub fn of_sweep(question: Question, walks: impl Fn(Option<usize>) -> BigUint) -> Self {
         let board = question.board().expect("a column or a total has a board");
         match question {
             Question::Column { first, last, .. } => Self::Lengths {
                 board,
                 first,
-                counts: (first as usize..=last as usize).map(walks).collect(),
+                counts: (first as usize..=last as usize).map(Some).map(walks).collect(),
             },
             _ => Self::Total {
                 board,
-                count: (2..=longest).map(walks).sum(),
+                count: walks(None),
             },
         }
     }
+
     /// The numbers that the answer consists of.
     pub fn values(&self) -> Vec<(Quantity, BigUint)> {
         match *self {

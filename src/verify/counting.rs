@@ -7,13 +7,13 @@ use num_bigint::BigInt;
 
 use super::Claims;
 use super::report::{Check, Strength};
+use crate::engine::EngineChoice;
 use crate::error::Result;
-use crate::plan::{
-    Engine, Planner, PricedJob, second_count, spot_check as random_pass, total_seconds, with_checks,
-};
+use crate::ledger::Ledger;
+use crate::plan::{Planner, PricedJob, second_count, spot_check as random_pass, total_seconds, with_checks};
 use crate::run::Session;
 use crate::store::ResultsFolder;
-use crate::table::{Answer, Knowledge, Ledger, Quadratic, Quantity, Question};
+use crate::table::{Answer, Knowledge, Quadratic, Quantity, Question};
 
 /// The most rows, boards or single values that are priced, which bounds the time spent on pricing.
 const MOST_PRICED: usize = 128;
@@ -34,7 +34,7 @@ fn affordable(
 ) -> Result<Option<Vec<PricedJob>>> {
     let jobs = session.planning(known, &[], |planner| {
         Ok(plan(Planner {
-            engine: Engine::Auto,
+            engine: EngineChoice::Auto,
             ceiling: budget,
             ..planner
         }))
@@ -75,7 +75,7 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64)
         let searches = |planner: Planner<'_>| {
             boards
                 .iter()
-                .map(|&board| planner.search(Question::Cell { n, board }))
+                .map(|&board| planner.job_for(Question::Cell { n, board }))
                 .collect()
         };
         let Some(jobs) = affordable(session, &nothing, budget, searches)? else {

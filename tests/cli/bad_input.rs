@@ -74,9 +74,5 @@ fn a_folder_that_cannot_be_written_is_found_before_counting() {
 
 #[test]
 fn a_time_limit_on_unsaved_work_is_a_failure() {
-    Scratch::new().fails(
-        1,
-        "row 18 --engine prefix --time-limit 0.2s",
-        "only `chesswalk run` saves",
-    );
+    Scratch::new().fails(1, "row 23 --time-limit 0.2s", "only `chesswalk run` saves");
 }

@@ -1,6 +1,7 @@
 //! A night's work on the b-file: what is planned, and what is gained.
 
 use crate::harness::Scratch;
+use crate::running::{start, wait_until};
 
 fn terms(scratch: &Scratch) -> usize {
     scratch.json("plan --extend --out results")["terms"]
@@ -41,7 +42,7 @@ fn extending_adds_right_terms_and_says_which_and_how_they_were_confirmed() {
 fn a_plan_gives_the_terms_there_are_those_to_come_and_the_cost_of_the_next() {
     let scratch = Scratch::new();
     scratch.ok("run --rows 1..10 --columns 1..2 --out results");
-    let plan = scratch.json("plan --extend --time-limit 20s --out results");
+    let plan = scratch.json("plan --extend --time-limit 1h --out results");
     assert_eq!(plan["terms"], 12 * 13 / 2 + 10);
     assert!(plan["new_terms"].as_u64().unwrap() > 20, "{plan}");
     let in_time = &plan["jobs"].as_array().unwrap()[..plan["jobs_in_time"].as_u64().unwrap() as usize];
@@ -50,7 +51,7 @@ fn a_plan_gives_the_terms_there_are_those_to_come_and_the_cost_of_the_next() {
             .iter()
             .map(|job| job["seconds"].as_f64().unwrap())
             .sum::<f64>()
-            <= 20.0,
+            <= 3600.0,
         "{plan}"
     );
     assert!(plan["next"]["seconds"].as_f64().unwrap() > 0.0);
@@ -102,6 +103,7 @@ fn a_night_from_the_shipped_results_goes_to_new_terms_and_counts_nothing_that_a_
             "{jobs:?}"
         );
     }
+    assert!(jobs.contains(&"row 26".into()), "{jobs:?}");
     // The night ends within an antidiagonal, and the price of its rest includes the second counts.
     let in_time = plan["jobs_in_time"].as_u64().unwrap() as usize;
     let rest = &plan["jobs"].as_array().unwrap()[in_time..];
@@ -116,18 +118,17 @@ fn a_night_from_the_shipped_results_goes_to_new_terms_and_counts_nothing_that_a_
 fn a_run_starts_with_the_jobs_of_its_plan() {
     let scratch = Scratch::new();
     scratch.ok("run --antidiagonals 6 --out results");
-    let options = "--extend --double-check --time-limit 3s --threads 1 --out results";
+    let options = "--extend --double-check --time-limit 10min --threads 1 --out results";
     let planned = scratch.json(&format!("plan {options}"));
     let first = &planned["jobs"][0];
-    let (gains, _) = scratch.exits(3, &format!("run {options}"));
-    let engine = format!("  by {}: ", first["engine"].as_str().unwrap());
-    let by_that_engine = gains.lines().find_map(|line| line.strip_prefix(&engine));
-    // On a busy machine the limit may pass before any job.
-    assert!(
-        gains.starts_with("no new terms")
-            || by_that_engine
-                .unwrap()
-                .starts_with(first["job"].as_str().unwrap()),
-        "{gains}{planned}"
-    );
+    let old = scratch.read("results/ledger.txt").lines().count();
+    let mut run = start(&scratch, &format!("run {options}"));
+    wait_until(|| scratch.read("results/ledger.txt").lines().count() > old);
+    run.signal("TERM");
+    assert_eq!(run.0.wait().unwrap().code(), Some(3));
+    let ledger = scratch.read("results/ledger.txt");
+    let finding: serde_json::Value = serde_json::from_str(&ledger.lines().nth(old).unwrap()[9..]).unwrap();
+    let job = &finding["finding"]["job"];
+    assert_eq!(first["engine"], job["method"]);
+    assert_eq!(first["job"], format!("row {}", job["question"]["row"]["n"]));
 }

@@ -91,8 +91,8 @@ fn someone_elses_table_and_a_later_format_are_left_alone() {
     scratch.fails(2, "run --rows 1 --out .", "choose another folder");
     assert_eq!(scratch.read("table.csv"), "mine");
     scratch.ok("run --rows 1 --out results");
-    scratch.edit("results/manifest.json", "\"format\": 3", "\"format\": 4");
-    scratch.fails(2, "run --rows 2 --out results", "format version 4");
+    scratch.edit("results/manifest.json", "\"format\": 4", "\"format\": 5");
+    scratch.fails(2, "run --rows 2 --out results", "format version 5");
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn double_checking_confirms_earlier_and_new_results() {
         provenance
             .lines()
             .skip(1)
-            .all(|line| line.contains(",double-checked by ")),
+            .all(|line| line.contains(",\"double-checked by ")),
         "{provenance}"
     );
     assert!(

@@ -5,7 +5,7 @@ use crate::harness::Scratch;
 #[test]
 fn questions_that_one_engine_finds_easy_are_planned_as_easy() {
     let scratch = Scratch::new();
-    // A price in minutes, where the wrong engine takes years, holds on any machine.
+    // The wrong engine takes years, so a limit of a day holds on any machine, however busy.
     for request in [
         "--columns 7x7 --piece fiveleaper",
         "--tours 8x8 --piece zebra --start a1 --end opposite",
@@ -17,7 +17,7 @@ fn questions_that_one_engine_finds_easy_are_planned_as_easy() {
             scratch.json(&format!("plan {request}"))["seconds"]
                 .as_f64()
                 .unwrap()
-                < 600.0,
+                < 86_400.0,
             "{request}"
         );
     }
@@ -169,7 +169,7 @@ fn one_impossible_job_does_not_hide_the_others() {
 }
 
 #[test]
-fn a_torus_with_few_squares_is_quick() {
+fn a_large_torus_with_few_squares_has_only_their_tours() {
     let scratch = Scratch::new();
     scratch.write(
         "map",
@@ -180,4 +180,63 @@ fn a_torus_with_few_squares_is_quick() {
         ),
     );
     assert_eq!(scratch.ok("tours --map map --wrap xy --piece wazir"), "2\n");
+}
+
+#[test]
+fn a_job_that_overruns_its_price_is_chosen_again() {
+    let scratch = Scratch::new();
+    // A chain leads to a clique, and at each link almost every choice is a dead end, so no sample gets there.
+    let mut edges = String::new();
+    for link in 0..3 {
+        edges += &format!("link{link} link{}\n", link + 1);
+        edges.extend((0..100).map(|leaf| format!("link{link} leaf{leaf}\n")));
+    }
+    for from in 0..30 {
+        edges += &format!("link3 core{from}\n");
+        edges.extend((0..30).map(|to| format!("core{from} core{to}\n")));
+    }
+    scratch.write("graph", edges);
+    let walks: u128 = (11..=30).product();
+    let question = "24 --graph graph --directed --start link0";
+    assert_eq!(
+        scratch.ok(&format!("count {question} --time-limit 5min")),
+        format!("{walks}\n")
+    );
+}
+
+#[test]
+fn resuming_finishes_the_work_of_runs_that_forced_different_engines() {
+    let scratch = Scratch::new();
+    let run = crate::running::start(&scratch, "run --rows 22 --out results");
+    crate::running::wait_until(|| scratch.journal("results", "row").is_some());
+    drop(run);
+    let run = crate::running::start(
+        &scratch,
+        "run --boards 7x7 --engine passes --threads 1 --out results",
+    );
+    crate::running::wait_until(|| scratch.journal("results", "column").is_some());
+    drop(run);
+    for engine in ["auto", "doubling"] {
+        let plan = scratch
+            .json(&format!("plan --resume --engine {engine} --out results"))
+            .to_string();
+        assert!(plan.contains("row 22") && plan.contains("on 7x7"), "{plan}");
+    }
+}
+
+#[test]
+fn a_refusal_gives_one_reason_and_what_would_help() {
+    let scratch = Scratch::new();
+    for (line, cause) in [
+        ("tours 3x1000000000000", "is too large"),
+        (
+            "column 6148914691236517206x6148914691236517207 --total",
+            "is too large",
+        ),
+        ("row 5 --engine frontier", "leave out --engine"),
+        ("tours 14x14", "a smaller board"),
+    ] {
+        scratch.fails(2, line, cause);
+        assert!(scratch.exits(2, line).1.matches(" by ").count() <= 1, "{line}");
+    }
 }

@@ -137,7 +137,7 @@ fn a_journal_of_another_piece_layout_or_version_is_never_mixed_in() {
     for other in [
         header.replace("-2,-1;", ""),
         header.replace("\"prefix\"", "\"later\""),
-        header.replace("format=3", "format=4"),
+        header.replace("format=4", "format=5"),
     ] {
         let record = seal(&other, "0 1 1 0:999");
         let whole = format!("{}\n{record}\n", seal("", &other));
@@ -212,7 +212,7 @@ fn signals_and_the_time_limit_save_exit_3_and_say_how_to_resume() {
             "{message}"
         );
     }
-    for request in ["--rows 18 --engine prefix", "--columns 5"] {
+    for request in ["--rows 20 --engine prefix", "--columns 6"] {
         assert!(
             scratch
                 .exits(3, &format!("run {request} --time-limit 300ms --out other"))

@@ -169,3 +169,19 @@ fn a_sequence_in_a_folder_resumes_shards_and_shows() {
     scratch.ok("plot results --out totals.svg");
     assert!(scratch.read("totals.svg").contains("log10 of the total"));
 }
+
+#[test]
+fn a_bfile_ends_before_its_lines_are_too_long_for_the_oeis() {
+    let scratch = Scratch::new();
+    let (terms, note) = scratch.exits(0, "sequence tours --boards 3xn");
+    assert!((995..=1000).contains(&terms.lines().last().unwrap().len()) && note.contains("--terms goes on"));
+    assert!(
+        scratch
+            .ok("sequence tours --boards 3xn --terms 2500")
+            .lines()
+            .last()
+            .unwrap()
+            .len()
+            > 1000
+    );
+}

@@ -151,14 +151,14 @@ fn a_spare_prime_is_not_a_second_count() {
 #[test]
 fn a_folder_meets_double_check_only_with_second_counts() {
     let scratch = Scratch::new();
-    scratch.ok("run --rows 3 --out results");
+    scratch.ok("run --rows 3 --piece zebra --out results");
     scratch.fails(
         1,
-        "bfile A186852 --from results --double-check",
-        "no second count of T(3,1)",
+        "bfile --row 3 --from results --double-check",
+        "no second count of T(3,5)",
     );
     scratch.ok("run --rows 3 --double-check --out results");
-    scratch.ok("bfile A186852 --from results --double-check");
+    scratch.ok("bfile --row 3 --from results --double-check");
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn spot_checks_catch_a_wrong_column_but_are_nowhere_a_second_count() {
         assert!(
             scratch
                 .warnings(&format!("bfile --column 3 --from results --format {format}"))
-                .contains("not confirmed: 25 terms (1 to 25)")
+                .contains("not confirmed: 13 terms (12 to 24)")
         );
     }
     scratch.ok("run --columns 3 --double-check --out results");

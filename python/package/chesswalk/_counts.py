@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ._graphs import Graph, Vertices
-from ._options import Board, Options, call, whole
+from ._options import Board, Options, call
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -21,7 +21,7 @@ def count(n: int, board: Board | None = None, **options: Unpack[Options]) -> int
     >>> count(4, board="...\\n...\\n...\\nx.x")
     32
     """
-    return int(call("count", {"n": whole(n)}, board, options), 16)
+    return int(call(["count"], {"n": n}, board, options)[0], 16)
 
 
 def tours(board: Board | None = None, **options: Unpack[Options]) -> int:
@@ -32,16 +32,16 @@ def tours(board: Board | None = None, **options: Unpack[Options]) -> int:
     >>> tours(graph=[("a", "b"), ("b", "c")])
     2
     """
-    return int(call("tours", {}, board, options), 16)
+    return int(call(["tours"], {}, board, options)[0], 16)
 
 
-def total(board: Board | None = None, **options: Unpack[Options]) -> int:
-    """The walks of two or more squares.
+def total(board: Board | None = None, *, max_n: int | None = None, **options: Unpack[Options]) -> int:
+    """The walks of two or more squares, and at most `max_n`.
 
     >>> total(board=(3, 3), piece="wazir", start="a1", end="opposite")
     12
     """
-    return int(call("total", {}, board, options), 16)
+    return int(call(["total"], {"max_n": max_n}, board, options)[0], 16)
 
 
 def column(board: Board | None = None, *, max_n: int | None = None, **options: Unpack[Options]) -> dict[int, int]:
@@ -50,7 +50,7 @@ def column(board: Board | None = None, *, max_n: int | None = None, **options: U
     >>> column(board=(5, 5), piece="king", max_n=2)
     {1: 25, 2: 144}
     """
-    counts = call("column", {"max_n": None if max_n is None else whole(max_n)}, board, options)
+    counts = call(["column"], {"max_n": max_n}, board, options)
     return {n: int(digits, 16) for n, digits in enumerate(counts, 1)}
 
 
@@ -60,14 +60,14 @@ def row(n: int, *, max_k: int | None = None, **options: Unpack[Options]) -> dict
     >>> row(3, max_k=3)
     {1: 16, 2: 104, 3: 328}
     """
-    counts = call("row", {"n": whole(n), "max_k": None if max_k is None else whole(max_k)}, None, options)
+    counts = call(["row"], {"n": n, "max_k": max_k}, None, options)
     return {k: int(digits, 16) for k, digits in enumerate(counts, 1)}
 
 
 def _on_family(name: str, family: dict[str, Any], graphs: Iterable[Graph] | None, options: Mapping[str, Any]) -> Any:
-    family["what"] = str(family["what"])
-    family["terms"] = None if family["terms"] is None else whole(family["terms"])
-    return call(name, family, None, options, [Vertices(graph, options) for graph in graphs or []])
+    held = [Vertices(graph, options) for graph in graphs or []]
+    words = [name, "--", str(family.pop("what"))]
+    return call(words, {**family, "graphs": "-" if held else None}, None, options, held)
 
 
 def sequence(
@@ -153,11 +153,11 @@ def walks(
         raise ValueError("a seed is for random=True")
     graphs = [] if options.get("graph") is None else [Vertices(options["graph"], options)]
     arguments = {
-        "n": whole(n),
-        "limit": whole(limit),
+        "n": n,
+        "limit": limit,
         "seed": secrets.randbits(64) if random and seed is None else seed,
     }
-    found = call("walks", arguments, board, options, graphs)
+    found = call(["walks"], arguments, board, options, graphs)
     listed = Walks([graphs[0].by_name[name] for name in walk] if graphs else walk for walk in found["walks"])
     listed.svg = found["svg"]
     return listed

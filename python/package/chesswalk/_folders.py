@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ._options import Board, Options, call, size, whole
+from ._options import Board, Options, call, text
 
 if TYPE_CHECKING:
     import pandas
@@ -36,12 +36,10 @@ def _work(name: str, out: str | os.PathLike[str] | None, keywords: Mapping[str, 
         key: value for key, value in keywords.items() if key in Work.__annotations__.keys() - Options.__annotations__
     }
     options = {key: value for key, value in keywords.items() if key not in work}
-    if "rows" in work:
-        work["rows"] = [whole(n) for n in (work["rows"] if isinstance(work["rows"], Iterable) else [work["rows"]])]
-    for key in {"columns", "boards", "tours", "totals"} & set(work):
-        is_one = isinstance(work[key], str | tuple) or not isinstance(work[key], Iterable)
-        work[key] = [size(board) for board in ([work[key]] if is_one else work[key])]
-    return call(name, {**work, "out": out}, None, options)
+    for key in {"rows", "columns", "boards", "tours", "totals"} & set(work):
+        is_one = not isinstance(work[key], Iterable) or (key != "rows" and isinstance(work[key], str | tuple))
+        work[key] = ",".join(map(text, [work[key]] if is_one else work[key])) or None
+    return call([name], {**work, "out": out}, None, options)
 
 
 def plan(out: str | os.PathLike[str] | None = None, **work: Unpack[Work]) -> dict[str, Any]:
@@ -74,7 +72,7 @@ def read(folder: str | os.PathLike[str], file: str | None = None) -> pandas.Data
     """
     import pandas
 
-    found = call("read", {"folder": folder, "file": file}, None, {})
+    found = call(["read", "--", text(folder), *([file] if file else [])], {}, None, {})
     rows = [[int(field[0], 16) if isinstance(field, list) else field for field in row] for row in found["rows"]]
     columns = {
         name: pandas.Series([row[at] for row in rows], dtype=object if name in COUNT_COLUMNS else None)

@@ -171,13 +171,10 @@ class Vertices:
         if len(set(names)) < len(names):
             names = [str(number) for number in numbers.values()]
         self.by_name = dict(zip(names, vertices, strict=True))
-        self.json: dict[str, Any] = {
-            "names": names,
-            "edges": [(numbers[a], numbers[b]) for a, b in edges.pairs],
-            "directed": edges.directed,
-        }
+        self.names = names
+        self.edges = [(numbers[a], numbers[b]) for a, b in edges.pairs]
+        self.directed = edges.directed
         for role in ["start", "end"]:
-            if options.get(role) is not None:
-                if options[role] not in numbers:
-                    raise ValueError(f"the {role} {options[role]!r} is not a vertex of the graph")
-                self.json[role] = names[numbers[options[role]]]
+            if options.get(role) is not None and options[role] not in numbers:
+                raise ValueError(f"the {role} {options[role]!r} is not a vertex of the graph")
+        self.start, self.end = (names[numbers[options[r]]] if options.get(r) in numbers else None for r in ["start", "end"])

@@ -1,4 +1,4 @@
-"""From Python's values to the JSON that the native half reads, and the call itself."""
+"""From Python's values to the command's options, which the native half reads, and the call itself."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from ._graphs import Graph, Vertices
 Board = int | tuple[int, int] | str
 
 PROGRESS_AFTER_SECONDS = 1
+SWITCHES = {"closed", "undirected", "double_check", "extend", "resume"}
 
 
 class Options(TypedDict, total=False):
@@ -44,41 +45,25 @@ class Options(TypedDict, total=False):
     progress: bool
 
 
-def size(board: Any) -> int | str:
-    """A column K, or sides as `8x8`."""
-    if isinstance(board, str):
-        return board
-    return "x".join(str(operator.index(side)) for side in board) if isinstance(board, Iterable) else whole(board)
+def text(value: Any) -> str:
+    """A number, a word or a path, or a board as `8x8`."""
+    if isinstance(value, str | os.PathLike):
+        return os.fsdecode(value)
+    return "x".join(map(text, value)) if isinstance(value, Iterable) else str(operator.index(value))
 
 
-def whole(number: Any) -> int:
-    value = operator.index(number)
-    if not 0 < value <= 10**18:
-        raise ValueError("expected a whole number, 1 or more" if value < 1 else f"the limit is {10**18}")
-    return value
-
-
-def encode(board: Board | None, options: Mapping[str, Any], graphs: list[Vertices]) -> dict[str, Any]:
-    if unknown := set(options) - set(Options.__annotations__):
-        raise TypeError(f"unexpected keyword {min(unknown)!r}")
-    encoded = {key: value for key, value in options.items() if value is not None}
-    for key in ["graph", "directed", "progress", *(["start", "end"] if graphs else [])]:
-        encoded.pop(key, None)
-    encoded["graphs"] = [graph.json for graph in graphs]
-    if isinstance(board, str) and not re.fullmatch(r"\s*\d+\s*[xX×]\s*\d+\s*", board):
-        encoded["map"] = board
-    elif board is not None:
-        encoded["board"] = size(board)
-    for key in {"start", "end"} & set(encoded):
-        if isinstance(encoded[key], tuple):
-            encoded[key] = ",".join(map(str, encoded[key]))
-    if not isinstance(encoded.get("moves", ""), str):
-        encoded["moves"] = " ".join(f"{dx},{dy}" for dx, dy in encoded["moves"])
-    if "memory" in encoded:
-        encoded["memory"] = str(encoded["memory"])
-    if not isinstance(encoded.get("time_limit", ""), str):
-        encoded["time_limit"] = f"{round(1000 * encoded['time_limit'])}ms"
-    return encoded
+def spell(keyword: str, value: Any) -> str:
+    """A keyword as the command's option."""
+    flag = "--" + keyword.replace("_", "-")
+    if keyword in SWITCHES:
+        return flag
+    if keyword in {"start", "end"} and isinstance(value, tuple):
+        value = ",".join(map(text, value))
+    elif keyword == "moves" and not isinstance(value, str):
+        value = " ".join(f"{dx},{dy}" for dx, dy in value)
+    elif keyword in {"time_limit", "memory"}:
+        value = str(value)
+    return f"{flag}={text(value)}"
 
 
 class Progress:
@@ -100,23 +85,32 @@ class Progress:
             self.line = line
 
 
-def plain(value: Any) -> Any:
-    """What JSON has no form for: paths, and integers of other libraries."""
-    return os.fspath(value) if isinstance(value, os.PathLike) else operator.index(value)
-
-
 def call(
-    name: str,
+    words: list[str],
     arguments: Mapping[str, Any],
     board: Board | None,
     options: Mapping[str, Any],
     graphs: list[Vertices] | None = None,
 ) -> Any:
+    """`words` are the call's name and what follows it. A file's name of `-` stands for what is held in memory."""
+    if unknown := set(options) - set(Options.__annotations__):
+        raise TypeError(f"unexpected keyword {min(unknown)!r}")
+    keywords = {**arguments, **options}
     if graphs is None:
         graphs = [] if options.get("graph") is None else [Vertices(options["graph"], options)]
-    request = json.dumps({"call": {name: arguments}, "options": encode(board, options, graphs)}, default=plain)
+    if isinstance(board, str) and not re.fullmatch(r"\s*\d+\s*[xX×]\s*\d+\s*", board):
+        keywords["map"] = board
+    elif board is not None:
+        words = [*words, "--", text(board)]
+    drawing = keywords.get("map")
+    for keyword in {"map", "graph"} & {keyword for keyword, value in keywords.items() if value is not None}:
+        keywords[keyword] = "-"
+    for keyword in ["directed", "progress", *(["start", "end"] if graphs else [])]:
+        keywords.pop(keyword, None)
+    given = [spell(key, value) for key, value in keywords.items() if (value if key in SWITCHES else value is not None)]
     progress = Progress(options.get("progress"))
     try:
-        return json.loads(_native.call(request, progress, lambda warning: warnings.warn(warning, stacklevel=4)))
+        arguments_given = [words[0], *given, *words[1:]]
+        return json.loads(_native.call(arguments_given, graphs, drawing, progress, lambda w: warnings.warn(w, stacklevel=4)))
     finally:
         progress.show("")

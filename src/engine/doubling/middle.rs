@@ -9,9 +9,8 @@ use rustc_hash::FxHashSet;
 use super::model::DoublingModel;
 use super::star::Stars;
 use crate::board::Symmetry;
-use crate::engine::{Motion, Walks};
+use crate::engine::{Motion, Order, Walks};
 use crate::graph::{Adjacency, Graph, Point, Square};
-use crate::table::Order;
 
 pub(super) struct Middle {
     pub model: DoublingModel,

@@ -37,15 +37,20 @@ mod terms;
 
 use std::ops::Range;
 
-use super::{Control, Cost, Inconsistent, Layout, Partial, Price, Split, Stopped, Unit, Unsupported, Walks};
-use crate::table::{Answer, Order};
+use super::{
+    Context, Control, Cost, Engine, Inconsistent, Job, Layout, Look, Order, Partial, Price, Quote, Split,
+    SplitTerms, Stopped, Unit, Unsupported, Walks,
+};
+use crate::board::Problem;
+use crate::table::{Answer, Question};
 pub(super) use division::Division;
 use histogram::BoxTally;
 #[cfg(test)]
 pub(super) use kernel::WIDEST_KERNEL;
 use list::Halves;
 use middle::Middle;
-pub(crate) use model::{DoublingModel, batch_bytes};
+pub(crate) use model::DoublingModel;
+use model::batch_bytes;
 use recursion::{Counter, Nested};
 use set::{DoubleMask, Listed, Mask, Packed, SquareSet};
 use star::Stars;
@@ -60,19 +65,55 @@ fn affordable_stars(walks: &Walks, model: &DoublingModel, which: Order, memory: 
     })
 }
 
-pub(super) fn price(walks: &Walks, model: DoublingModel, memory: u64) -> Result<Price, Unsupported> {
-    let stars = affordable_stars(walks, &model, Order::First, memory);
-    let cost = cost::estimate(walks, &model.within(memory), stars.is_some())?;
-    let units = (cost.seconds / model.seconds_per_unit(cost.seconds)).ceil() as usize;
-    Ok(Price {
-        cost,
-        units,
-        parallel: false,
-        is_guess: false,
-    })
+pub(super) struct LengthDoubling;
+
+impl Engine for LengthDoubling {
+    fn name(&self) -> &'static str {
+        "doubling"
+    }
+
+    fn restate(&self, _: &Problem, wanted: Question) -> Option<Question> {
+        matches!(wanted, Question::Row { .. } | Question::Cell { .. }).then_some(wanted)
+    }
+
+    fn first_look_seconds(&self) -> f64 {
+        0.0
+    }
+
+    fn quote(&self, context: &Context, job: Job, memory: u64, _: Look) -> Result<Quote, Unsupported> {
+        let walks = context.walks(job.question)?;
+        let model = context.thresholds.doubling;
+        let stars = affordable_stars(&walks, &model, Order::First, memory);
+        let cost = cost::estimate(&walks, &model.within(memory), stars.is_some())?;
+        let units = (cost.seconds / model.seconds_per_unit(cost.seconds)).ceil() as usize;
+        Ok(Quote::firm(Price {
+            cost,
+            units,
+            parallel: false,
+        }))
+    }
+
+    fn split(
+        &self,
+        context: &Context,
+        job: Job,
+        terms: SplitTerms<'_>,
+    ) -> Result<Box<dyn Split>, Unsupported> {
+        split(
+            context.walks(job.question)?,
+            context.thresholds.doubling,
+            job.order,
+            terms.memory,
+            terms.saved,
+        )
+    }
+
+    fn useful_bytes(&self, unit_bytes: f64) -> f64 {
+        batch_bytes(unit_bytes)
+    }
 }
 
-pub(super) fn split(
+fn split(
     walks: Walks,
     model: DoublingModel,
     which: Order,

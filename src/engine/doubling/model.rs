@@ -1,6 +1,8 @@
 //! The constants of doubling's cost model, fitted to timings on the reference core, and the sizes at
 //! which it changes its ways. They decide how a job is divided, and never what it counts.
 
+use crate::engine::fitted::doubling as fitted;
+
 /// Where a field is a pair, it is for the endless board and then for a graph.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct DoublingModel {
@@ -56,7 +58,7 @@ pub(super) fn peak_bytes(list_bytes: f64) -> f64 {
 
 /// The memory that a batch may take if it is there, in a job whose units take `unit_bytes`. Where
 /// lists are split to fit, every split that a batch can undo saves a listing.
-pub(crate) fn batch_bytes(unit_bytes: f64) -> f64 {
+pub(super) fn batch_bytes(unit_bytes: f64) -> f64 {
     const MOST_USEFUL: f64 = 6e9;
     if unit_bytes < peak_bytes(DoublingModel::CURRENT.list_bytes[0]) {
         unit_bytes
@@ -67,14 +69,14 @@ pub(crate) fn batch_bytes(unit_bytes: f64) -> f64 {
 
 impl DoublingModel {
     pub const CURRENT: Self = Self {
-        half_walk_seconds: [140e-9, 16e-9, 34e-9],
+        half_walk_seconds: fitted::HALF_WALK_SECONDS,
         half_walk_growth: [1.35, 1.3],
         share_at_a_move: 0.7,
-        middle_seconds: 2e-4,
-        graph_seconds: 40e-9,
-        listing_seconds: 8e-9,
-        sorting_seconds: 40e-9,
-        recursion_seconds: [70e-9, 20e-9],
+        middle_seconds: fitted::MIDDLE_SECONDS,
+        graph_seconds: fitted::GRAPH_SECONDS,
+        listing_seconds: fitted::LISTING_SECONDS,
+        sorting_seconds: fitted::SORTING_SECONDS,
+        recursion_seconds: fitted::RECURSION_SECONDS,
         recursion_growth: 1.25,
         distinct: 0.7,
         board_share: 0.62,

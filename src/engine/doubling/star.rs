@@ -11,9 +11,8 @@
 use std::sync::Arc;
 
 use super::set::Listed;
-use crate::engine::Walks;
+use crate::engine::{Order, Walks};
 use crate::graph::{Graph, Point, Square};
-use crate::table::Order;
 
 pub(super) struct Stars {
     graph: Arc<Graph>,

@@ -16,10 +16,9 @@ use super::cost;
 use super::middle::Middle;
 use super::model::{DoublingModel, peak_bytes};
 use super::stem::{Mirror, Stem, subsets};
-use crate::engine::Cost;
+use crate::engine::{Cost, Order};
 use crate::graph::Square;
 use crate::math::Random;
-use crate::table::Order;
 
 #[derive(Clone)]
 pub(super) struct Term {

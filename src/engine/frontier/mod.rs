@@ -24,14 +24,41 @@ mod whole;
 
 use num_bigint::BigUint;
 
-use super::{Cache, Layout, Outlook, Prepared, SearchStage, Split, Unsupported};
+use super::{
+    Cache, Context, Cost, Engine, Job, Layout, Look, Method, Order, Prepared, Price, Quote, Split,
+    SplitTerms, Unsupported, components,
+};
+use crate::board::Problem;
 use crate::graph::{Instance, Square};
-use crate::table::{Answer, Job, Method, Order, Question};
+use crate::table::{Answer, Quantity, Question};
 pub(super) use halves::{Cut, Pin};
 use matching::MAX_POINTS;
 
 /// Blocks pack their lengths into 13 bits, which holds for this many squares.
 const MOST_SQUARES: usize = 1 << 12;
+
+/// The first look at the halves has to find separators.
+const PLAIN_CUT_SECONDS: f64 = 0.02;
+
+/// A stage at which the search for an order can pause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum SearchStage {
+    /// The best of a few plain orders.
+    Plain,
+    Brief,
+}
+
+/// The cost with the order that a stage has found, which more search can only lower, and the work of the next stage.
+fn provisional(cost: Cost, search_seconds: f64) -> Quote {
+    Quote {
+        is_provisional: true,
+        next_look_seconds: Some(search_seconds),
+        ..Quote::firm(Price {
+            cost,
+            ..Price::default()
+        })
+    }
+}
 
 /// Whether a cut is for tours, and the most edges that it is for.
 type Purpose = (bool, Option<usize>);
@@ -46,15 +73,14 @@ pub(super) struct Searches {
     paused_cuts: Cache<(Purpose, SearchStage), Vec<Cut>>,
 }
 
-/// A column or a total, from the undirected paths or cycles of each length from 2 to `longest`.
+/// A column or a total, from the undirected paths or cycles of each length, or for `None` of all lengths.
 pub(super) fn answer(
     instance: &Instance,
     question: Question,
-    longest: usize,
-    paths: impl Fn(usize) -> BigUint,
+    paths: impl Fn(Option<usize>) -> BigUint,
 ) -> Answer {
-    Answer::of_lengths(question, longest, |n| match n {
-        1 => instance.lone_squares().into(),
+    Answer::of_sweep(question, |n| match n {
+        Some(1) => instance.lone_squares().into(),
         _ => paths(n) * directions(instance),
     })
 }
@@ -82,44 +108,152 @@ pub(super) fn check_sweepable(instance: &Instance, widest: usize) -> Result<(), 
     Ok(())
 }
 
-/// An error unless a frontier sweep might take the job.
-fn check_job(prepared: &Prepared, job: Job) -> Result<(), Unsupported> {
-    if !matches!(
-        job.question,
-        Question::Column { .. } | Question::Total { .. } | Question::Pass { .. }
-    ) {
-        return Err(Unsupported::new("it counts every length of one board at once"));
-    }
+fn check_size(prepared: &Prepared) -> Result<(), Unsupported> {
     if prepared.instance.graph.len() > MOST_SQUARES {
         return Err(Unsupported(format!("its limit is {MOST_SQUARES} squares")));
     }
     check_sweepable(&prepared.instance, MAX_POINTS - 1)
 }
 
-pub(super) fn outlook(prepared: &Prepared, job: Job, stage: SearchStage) -> Result<Outlook, Unsupported> {
-    check_job(prepared, job)?;
-    Ok(if job.method == Method::Halves {
-        halves::outlook(prepared, job.question, stage)
-    } else {
-        whole::outlook(prepared, job, stage)
-    })
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Frontier {
+    /// Once across the graph, with exact polynomials.
+    Exact,
+    /// Across the graph once for each point and prime.
+    Passes,
+    Halves,
 }
 
-/// The graph's `total`, if it is known, bounds its counts, so that passes need fewer primes.
-pub(super) fn split(
-    prepared: &Prepared,
-    job: Job,
-    memory: u64,
-    saved: Option<&Layout>,
-    total: Option<&BigUint>,
-) -> Result<Box<dyn Split>, Unsupported> {
-    check_job(prepared, job)?;
-    match (job.method, saved) {
-        (Method::Halves, _) => halves::split(prepared, job, memory, saved),
-        // The value of a whole sweep or a pass does not depend on the order that it was found in.
-        (_, None | Some(Layout::Sweep | Layout::Passes | Layout::ColumnPasses { .. })) => {
-            whole::split(prepared, job, saved, total)
+impl Frontier {
+    fn quote_graph(
+        self,
+        prepared: &Prepared,
+        job: Job,
+        memory: u64,
+        look: Look,
+    ) -> Result<Quote, Unsupported> {
+        check_size(prepared)?;
+        let stage = [SearchStage::Plain, SearchStage::Brief].get(usize::from(look.0));
+        let so_far = stage.and_then(|&stage| match self {
+            Self::Halves => halves::quote_so_far(prepared, job.question, stage),
+            _ => Some(whole::quote_so_far(prepared, self, job, stage)),
+        });
+        so_far.map_or_else(
+            || {
+                Ok(Quote::firm(Price::of(
+                    &*self.split_graph(prepared, job, memory, None, None)?,
+                )))
+            },
+            Ok,
+        )
+    }
+
+    /// The graph's `total`, if it is known, bounds its counts, so that passes need fewer primes.
+    fn split_graph(
+        self,
+        prepared: &Prepared,
+        job: Job,
+        memory: u64,
+        saved: Option<&Layout>,
+        total: Option<&BigUint>,
+    ) -> Result<Box<dyn Split>, Unsupported> {
+        check_size(prepared)?;
+        match (self, saved) {
+            (Self::Halves, _) => halves::split(prepared, job, memory, saved),
+            // The value of a whole sweep or a pass does not depend on the order that it was found in.
+            (_, None | Some(Layout::Sweep | Layout::Passes | Layout::ColumnPasses { .. })) => {
+                whole::split(prepared, self, job, saved, total)
+            }
+            _ => Err(Layout::unusable()),
         }
-        _ => Err(Layout::unusable()),
+    }
+}
+
+impl Engine for Frontier {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Exact => "frontier",
+            Self::Passes => "frontier passes",
+            Self::Halves => "frontier halves",
+        }
+    }
+
+    fn restate(&self, problem: &Problem, wanted: Question) -> Option<Question> {
+        match (self, wanted.with_short_walks(problem)) {
+            (Self::Exact, Question::Column { board, last, .. }) => Some(Question::Column {
+                board,
+                first: 1,
+                last,
+            }),
+            // A pass cannot leave out the long walks.
+            (Self::Passes, Question::Column { board, first, .. }) => Some(Question::Column {
+                board,
+                first,
+                last: problem.squares(board).try_into().ok()?,
+            }),
+            (Self::Exact, Question::Pass { .. }) => None,
+            (_, question @ (Question::Column { .. } | Question::Total { .. } | Question::Pass { .. })) => {
+                Some(question)
+            }
+            _ => None,
+        }
+    }
+
+    fn quote(&self, context: &Context, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
+        let quote = |prepared: &Prepared, job| self.quote_graph(prepared, job, memory, look);
+        match self {
+            Self::Passes => quote(&*context.prepared(job.question)?, job),
+            _ => components::quote(context, job, quote),
+        }
+    }
+
+    fn split(
+        &self,
+        context: &Context,
+        job: Job,
+        terms: SplitTerms<'_>,
+    ) -> Result<Box<dyn Split>, Unsupported> {
+        if *self != Self::Passes {
+            return components::split(context, job, terms.saved, |prepared, job, saved| {
+                self.split_graph(prepared, job, terms.memory, saved, None)
+            });
+        }
+        let total = job
+            .question
+            .board()
+            .and_then(|board| terms.known.found(Quantity::Total { board }));
+        self.split_graph(
+            &*context.prepared(job.question)?,
+            job,
+            terms.memory,
+            terms.saved,
+            total.as_ref(),
+        )
+    }
+
+    fn first_look_seconds(&self) -> f64 {
+        if *self == Self::Halves {
+            PLAIN_CUT_SECONDS
+        } else {
+            Look::FIRST.trial_seconds()
+        }
+    }
+
+    fn form_of(&self) -> Option<Method> {
+        Some(Method::Frontier)
+    }
+
+    fn shares_sums_with(&self) -> Option<Method> {
+        (*self == Self::Passes).then_some(Method::Frontier)
+    }
+
+    fn own_check(&self, question: Question) -> Option<&'static str> {
+        match (self, question) {
+            (Self::Passes, Question::Column { first, last, .. }) if first < last => {
+                Some("a spare prime and a spare point")
+            }
+            (Self::Passes, Question::Column { .. } | Question::Total { .. }) => Some("a spare prime"),
+            _ => None,
+        }
     }
 }

@@ -7,10 +7,9 @@
 
 use super::sparse::{Step, Sweep};
 use super::sweep_order;
-use crate::engine::{Control, Prepared, Stopped, Thresholds, frontier};
+use crate::engine::{Control, Order, Prepared, Stopped, Thresholds, frontier};
 use crate::graph::{Instance, Square};
 use crate::math::Random;
-use crate::table::Order;
 
 /// A state has two bits for the degree in each slot.
 const SLOTS: usize = 32;
@@ -18,7 +17,7 @@ const MOST_STATES: u64 = 100_000_000;
 const ORDER_SECONDS: f64 = 2.0;
 
 /// States in rising order, each with its number of ways.
-type Layer = Vec<(u64, u64)>;
+type CoverStates = Vec<(u64, u64)>;
 
 fn one_edge(slot: usize) -> u64 {
     1 << (2 * slot)
@@ -29,7 +28,7 @@ fn degree(state: u64, slot: usize) -> usize {
 }
 
 /// The states with and without the edge between two slots. None if a number of ways overflows.
-fn with_optional_edge(layer: &Layer, a: usize, b: usize) -> Option<Layer> {
+fn with_optional_edge(layer: &CoverStates, a: usize, b: usize) -> Option<CoverStates> {
     let mut merged = Vec::with_capacity(2 * layer.len());
     let mut without = layer.iter().copied().peekable();
     for &(state, mut ways) in layer {
@@ -51,7 +50,7 @@ fn with_optional_edge(layer: &Layer, a: usize, b: usize) -> Option<Layer> {
 }
 
 /// The layer after a step. None if it takes more states than `room`, or a number of ways overflows.
-fn after_step(before: &Layer, step: &Step, room: usize) -> Option<Layer> {
+fn after_step(before: &CoverStates, step: &Step, room: usize) -> Option<CoverStates> {
     let mut layer = before.clone();
     for &neighbour in &step.neighbours {
         // The next layer may be twice as long as this one.
@@ -66,7 +65,7 @@ fn after_step(before: &Layer, step: &Step, room: usize) -> Option<Layer> {
         degree(state, step.slot) == 2 && step.scarce.iter().all(has_enough)
     };
     let kept = layer.iter().filter(|&&(state, _)| can_go_on(state));
-    let mut after: Layer = kept
+    let mut after: CoverStates = kept
         .map(|&(state, ways)| (state - 2 * one_edge(step.slot), ways))
         .collect();
     after.shrink_to_fit();
@@ -76,7 +75,7 @@ fn after_step(before: &Layer, step: &Step, room: usize) -> Option<Layer> {
 pub(crate) struct Covers {
     sweep: Sweep,
     /// The states before each step.
-    layers: Vec<Layer>,
+    layers: Vec<CoverStates>,
     count: u64,
 }
 

@@ -13,6 +13,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::extrapolation::Outline;
 use super::weight::{Change, Weight};
+use crate::engine::fitted::layered::{MOVE_SECONDS, WORD_SECONDS};
 use crate::engine::{Control, Cost, Stopped};
 
 /// A table is this many independent ones, by hash, so that threads can fill it.
@@ -25,9 +26,6 @@ const BATCH_MOVES: f64 = 200_000.0;
 const BATCH_SHARE: f64 = 0.25;
 /// A step's first batch allows for this many moves from each state, and the others for as many as it had.
 const FIRST_MOVES_PER_STATE: f64 = 64.0;
-/// The time to merge a move, and each word of its weight.
-const MOVE_SECONDS: f64 = 120e-9;
-const WORD_SECONDS: f64 = 6e-9;
 /// An entry's hash and index, and the room that a growing table keeps spare.
 const ENTRY_BYTES: usize = 20;
 const SLACK: f64 = 1.5;

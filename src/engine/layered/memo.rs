@@ -15,12 +15,11 @@ use super::extrapolation::{GrowthEnd, Outline};
 use super::layers::{Move, Rules};
 use super::set::Set;
 use super::weight::Change;
+use crate::engine::Order;
+use crate::engine::fitted::layered::SECONDS_PER_SQUARE_WORD;
 use crate::graph::{Adjacency, Instance, Square};
 use crate::math::power;
-use crate::table::Order;
 
-/// The time to look at one square, in trimming a state or in comparing twins, for each word of a set.
-const SECONDS_PER_SQUARE_WORD: f64 = 4e-9;
 /// The futures multiply until this share of the squares is used, or at the latest this share of the steps.
 const PEAK_SHARE: f64 = 0.65;
 const LATEST_PEAK_SHARE: f64 = 0.8;

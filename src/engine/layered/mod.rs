@@ -23,16 +23,16 @@ mod sparse;
 mod sweep_order;
 mod weight;
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::{
-    Control, Cost, Inconsistent, Layout, Means, Partial, Prepared, Price, Split, Stopped, Unit, Unsupported,
-    frontier,
+    Context, Control, Cost, Engine, Inconsistent, Job, Look, Partial, Prepared, Price, Quote, Split,
+    SplitTerms, Stopped, Unsupported, components, frontier,
 };
-use crate::table::{Answer, Job, Method, Question};
+use crate::board::Problem;
+use crate::table::{Answer, Question, Wanted};
 pub(crate) use covers::Covers;
 use layers::{Allowance, Progress, carry};
 use memo::Memo;
@@ -44,36 +44,27 @@ pub(super) use sweep_order::SweepOrders;
 const BASE_BYTES: f64 = 24e6;
 /// The allocator holds this much for each byte that is in use.
 const SLACK: f64 = 1.25;
-/// The two engines are tried at the same time.
-const TRIALS_AT_ONCE: f64 = 2.0;
+/// The look with the longest trial. The job starts afresh after a trial, so a longer one would not pay.
+const LONGEST_TRIAL: Look = Look(4);
 
-/// What the longest trial of a job has shown.
-#[derive(Clone)]
-pub(super) struct Trial {
-    seconds: f64,
-    price: Price,
-    counts: Option<Arc<Vec<BigUint>>>,
-}
-
-/// The numbers of squares in the walks of a job.
-fn lengths(prepared: &Prepared, question: Question) -> Result<RangeInclusive<usize>, Unsupported> {
-    match question {
-        Question::Column { first, last, .. } => Ok(first as usize..=last as usize),
-        Question::Total { .. } => Ok(2..=prepared.instance.graph.len()),
-        _ => Err(Unsupported::new("it counts every length of one board at once")),
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layered {
+    Sparse,
+    Memo,
 }
 
 /// Carries a job's states as far as the allowance goes, in the narrowest form that holds them.
 fn attempt(
+    engine: Layered,
     prepared: &Prepared,
     job: Job,
     allowance: Allowance,
     control: &Control<'_>,
 ) -> Result<Result<Progress, Stopped>, Unsupported> {
     let instance = &prepared.instance;
-    let lengths = lengths(prepared, job.question)?;
-    if job.method == Method::Memo {
+    let wanted = job.question.wanted(instance.graph.len());
+    let lengths = wanted.lengths(instance.graph.len());
+    if engine == Layered::Memo {
         return Ok(match instance.graph.len().div_ceil(64) {
             1 => carry(&Memo::<1>::new(instance, lengths, job.order), allowance, control),
             2 => carry(&Memo::<2>::new(instance, lengths, job.order), allowance, control),
@@ -84,8 +75,7 @@ fn attempt(
     }
     frontier::check_sweepable(instance, sparse::MOST_SLOTS)?;
     let order = sweep_order::find(prepared, job.order, allowance.seconds);
-    let is_total = matches!(job.question, Question::Total { .. });
-    let sweep = sparse::Sweep::new(instance, order, lengths, is_total)?;
+    let sweep = sparse::Sweep::new(instance, order, lengths, wanted == Wanted::Total)?;
     Ok(match sweep.slots {
         ..=16 => carry(&Sparse::<16>(&sweep), allowance, control),
         17..=32 => carry(&Sparse::<32>(&sweep), allowance, control),
@@ -97,25 +87,21 @@ fn room(prepared: &Prepared, memory: u64) -> f64 {
     ((memory as f64 - BASE_BYTES) / SLACK).max(prepared.thresholds.least_room)
 }
 
-pub(super) fn price(
+fn quote_by_trial(
+    engine: Layered,
+    context: &Context,
     prepared: &Prepared,
     job: Job,
-    means: Means,
-    control: &Control<'_>,
-) -> Result<Price, Unsupported> {
-    let earlier = prepared.trials.get(&job);
-    if let Some(trial) =
-        earlier.filter(|trial| trial.counts.is_some() || trial.seconds >= means.trial_seconds)
-    {
-        return Ok(trial.price);
-    }
+    memory: u64,
+    look: Look,
+) -> Result<Quote, Unsupported> {
+    let room = room(prepared, memory);
     let allowance = Allowance {
-        seconds: means.trial_seconds,
-        bytes: room(prepared, means.trial_memory) / TRIALS_AT_ONCE,
+        seconds: look.min(LONGEST_TRIAL).trial_seconds(),
+        bytes: room,
     };
-    let progress = attempt(prepared, job, allowance, control)?
+    let progress = attempt(engine, prepared, job, allowance, &context.control())?
         .map_err(|Stopped| Unsupported::new("its trial was stopped"))?;
-    let room = room(prepared, means.memory);
     let whole = progress.extrapolate();
     let is_guess = progress.counts.is_none();
     // States that do not fit together cannot merge, so their work is repeated.
@@ -128,74 +114,86 @@ pub(super) fn price(
         seconds: whole.seconds * repeats,
         bytes: (BASE_BYTES + SLACK * whole.bytes.min(room)).floor(),
     };
-    let price = Price {
-        cost,
-        units: 1,
-        parallel: true,
+    if let Some(counts) = progress.counts {
+        prepared.finished_trials.insert(job, counts);
+    }
+    Ok(Quote {
+        price: Price {
+            cost,
+            units: 1,
+            parallel: true,
+        },
+        tried_seconds: if is_guess { allowance.seconds } else { cost.seconds },
         is_guess,
-    };
-    prepared.trials.insert(
-        job,
-        Trial {
-            seconds: means.trial_seconds,
-            price,
-            counts: progress.counts.map(Arc::new),
-        },
-    );
-    Ok(price)
+        is_provisional: false,
+        next_look_seconds: (is_guess && look < LONGEST_TRIAL).then(|| look.next().trial_seconds()),
+    })
 }
 
-pub(super) fn split(prepared: Arc<Prepared>, job: Job, memory: u64) -> Result<Box<dyn Split>, Unsupported> {
-    let stopped = std::sync::atomic::AtomicBool::new(true);
-    // An attempt that is stopped at once only tells whether the engine takes the job.
-    attempt(
-        &prepared,
-        job,
-        Allowance {
-            seconds: 0.0,
-            bytes: 0.0,
-        },
-        &Control::new(&stopped),
-    )?
-    .ok();
-    Ok(Box::new(Layered {
-        prepared,
-        job,
-        memory,
-    }))
+impl Engine for Layered {
+    fn name(&self) -> &'static str {
+        if *self == Self::Memo { "memo" } else { "sparse" }
+    }
+
+    fn restate(&self, problem: &Problem, wanted: Question) -> Option<Question> {
+        let question = if *self == Self::Memo {
+            wanted
+        } else {
+            wanted.with_short_walks(problem)
+        };
+        matches!(question, Question::Column { .. } | Question::Total { .. }).then_some(question)
+    }
+
+    fn quote(&self, context: &Context, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
+        components::quote(context, job, |prepared, job| {
+            quote_by_trial(*self, context, prepared, job, memory, look)
+        })
+    }
+
+    fn split(
+        &self,
+        context: &Context,
+        job: Job,
+        terms: SplitTerms<'_>,
+    ) -> Result<Box<dyn Split>, Unsupported> {
+        components::split(context, job, terms.saved, |prepared, job, _| {
+            // An attempt that is stopped at once only tells whether the engine takes the job.
+            let nothing = Allowance {
+                seconds: 0.0,
+                bytes: 0.0,
+            };
+            attempt(*self, prepared, job, nothing, &Control::new(&true.into()))?.ok();
+            Ok(Box::new(Carrying {
+                engine: *self,
+                prepared: Arc::clone(prepared),
+                job,
+                memory: terms.memory,
+            }))
+        })
+    }
 }
 
-struct Layered {
+struct Carrying {
+    engine: Layered,
     prepared: Arc<Prepared>,
     job: Job,
     memory: u64,
 }
 
-impl Split for Layered {
-    fn units(&self) -> Vec<Unit> {
-        vec![Unit {
-            id: 0,
-            cost: Cost::default(),
-        }]
-    }
-
-    fn layout(&self) -> Layout {
-        Layout::Sweep
-    }
-
+impl Split for Carrying {
     fn units_are_parallel(&self) -> bool {
         true
     }
 
     fn run(&self, _: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let counts = match self.prepared.trials.get(&self.job).and_then(|trial| trial.counts) {
-            Some(counts) => counts.to_vec(),
+        let counts = match self.prepared.finished_trials.get(&self.job) {
+            Some(counts) => counts,
             None => {
                 let allowance = Allowance {
                     seconds: f64::INFINITY,
                     bytes: room(&self.prepared, self.memory),
                 };
-                let progress = attempt(&self.prepared, self.job, allowance, control)
+                let progress = attempt(self.engine, &self.prepared, self.job, allowance, control)
                     .expect("the engine took the job when it was split")?;
                 progress.counts.expect("a job with no limit on time finishes")
             }
@@ -213,14 +211,12 @@ impl Split for Layered {
         let mut counts = (0..=longest as u32)
             .map(|n| sum.count(n))
             .collect::<Result<Vec<_>, _>>()?;
-        if self.job.method == Method::Sparse {
-            return Ok(frontier::answer(instance, self.job.question, longest, |n| {
-                counts[n].clone()
-            }));
-        }
         counts[1] = instance.lone_squares().into();
-        Ok(Answer::of_lengths(self.job.question, longest, |n| {
-            counts[n].clone()
-        }))
+        let count =
+            |n: Option<usize>| n.map_or_else(|| counts[2..].iter().sum::<BigUint>(), |n| counts[n].clone());
+        Ok(match self.engine {
+            Layered::Sparse => frontier::answer(instance, self.job.question, count),
+            Layered::Memo => Answer::of_sweep(self.job.question, count),
+        })
     }
 }

@@ -7,10 +7,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::sparse::Sweep;
 use super::sweep_order;
-use crate::engine::{Control, Prepared, Stopped, Thresholds, frontier};
+use crate::engine::{Control, Order, Prepared, Stopped, Thresholds, frontier};
 use crate::graph::{Instance, Square};
 use crate::math::Random;
-use crate::table::Order;
 
 const SLOTS: usize = 32;
 /// A state, its hash and index, and its number of ways.

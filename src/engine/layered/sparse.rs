@@ -13,14 +13,11 @@ use super::layers::{Move, Rules};
 use super::sweep_order::{states_before_steps, states_of_short_walks};
 use super::weight::Change;
 use crate::engine::Unsupported;
+use crate::engine::fitted::layered::{SECONDS_PER_SEARCHED_MOVE, SECONDS_PER_SLOT, TRY_SECONDS};
 use crate::engine::mates::{self, ANCHORED, FULL, Outcome, UNUSED, is_open};
 use crate::graph::{Graph, Instance, Square};
 
 pub(super) const MOST_SLOTS: usize = 64;
-/// The time to try one choice of edges, and more for each slot where the length is bounded.
-const TRY_SECONDS: f64 = 40e-9;
-const SECONDS_PER_SLOT: f64 = 8e-9;
-const SECONDS_PER_SEARCHED_MOVE: f64 = 1e-9;
 /// A frontier whose states are still filling it is taken to be full after this multiple of the steps so far.
 const FILLING: f64 = 1.5;
 /// The states rise and fall along each line of squares, so their growth shows only in a long window.

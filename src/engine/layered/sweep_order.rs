@@ -1,10 +1,9 @@
 //! The order of the sparse sweep. A trial may be very short, so the search for an order takes only a
 //! share of its allowance.
 
-use crate::engine::{Cache, Prepared};
+use crate::engine::{Cache, Order, Prepared};
 use crate::graph::{Annealing, Graph, Square, plain_orders};
 use crate::math::power;
-use crate::table::Order;
 
 const GREEDY_STARTS: usize = 6;
 /// A trial of a second reaches the most, and so sweeps in the order that the job will. Two orders from

@@ -17,11 +17,15 @@ mod tails;
 use super::sample::{beginnings_by_moves, walks_by_moves};
 use super::walks::Space;
 use super::{
-    Control, Cost, Inconsistent, Layout, Motion, Partial, Price, Split, Stopped, Unit, Unsupported, Walks,
+    Context, Control, Cost, Engine, Inconsistent, Job, Layout, Look, Motion, Order, Partial, Price, Quote,
+    Split, SplitTerms, Stopped, Unit, Unsupported, Walks,
 };
-use crate::board::Piece;
+use crate::board::{Piece, Problem};
+use crate::engine::fitted::prefix::{
+    ENDLESS_STEP_SECONDS, MOVE_SECONDS, MOVE_TO_GOAL_SECONDS, SETUP_SECONDS, STEP_SECONDS,
+};
 use crate::graph::Point;
-use crate::table::{Answer, Order};
+use crate::table::{Answer, Question};
 use board::BoardSearch;
 use plane::PlaneSearch;
 
@@ -37,15 +41,42 @@ const OVERSHOOT: f64 = 8.0;
 const UNIT_BYTES: f64 = 12e6;
 const BYTES_PER_PREFIX: f64 = 300.0;
 const BYTES_PER_MOVE: f64 = 6.0;
-const SETUP_SECONDS: f64 = 2e-4;
-/// The time for one step of the search: on the endless board, on a graph, and there for each move tried.
-const ENDLESS_STEP_SECONDS: f64 = 27e-9;
-const STEP_SECONDS: f64 = 6e-9;
-const MOVE_SECONDS: f64 = 1.3e-9;
-/// With a goal, most moves are tested against it and few are counted in bulk.
-const MOVE_TO_GOAL_SECONDS: f64 = 5e-9;
 
-pub(super) fn price(walks: &Walks) -> Price {
+pub(super) struct Enumeration;
+
+impl Engine for Enumeration {
+    fn name(&self) -> &'static str {
+        "prefix"
+    }
+
+    fn restate(&self, _: &Problem, wanted: Question) -> Option<Question> {
+        matches!(wanted, Question::Row { .. } | Question::Cell { .. }).then_some(wanted)
+    }
+
+    fn first_look_seconds(&self) -> f64 {
+        0.0
+    }
+
+    fn quote(&self, context: &Context, job: Job, _: u64, _: Look) -> Result<Quote, Unsupported> {
+        Ok(Quote::firm(price(&context.walks(job.question)?)))
+    }
+
+    fn split(
+        &self,
+        context: &Context,
+        job: Job,
+        terms: SplitTerms<'_>,
+    ) -> Result<Box<dyn Split>, Unsupported> {
+        split(context.walks(job.question)?, job.order, terms.saved)
+    }
+
+    /// Walks that can be taken back are the same search from either end.
+    fn has_second_order(&self, problem: &Problem, question: Question) -> bool {
+        question.board().is_some() && (problem.closed || !problem.is_reversible())
+    }
+}
+
+fn price(walks: &Walks) -> Price {
     let symmetries = walks
         .symmetries()
         .iter()
@@ -87,7 +118,6 @@ pub(super) fn price(walks: &Walks) -> Price {
         cost: Cost { seconds, bytes },
         units,
         parallel: false,
-        is_guess: false,
     }
 }
 
@@ -105,11 +135,7 @@ fn needs_another_move(walks: &Walks, prefixes: &[Prefix], moves: usize, seconds:
 
 /// The second order reads the walks backwards. For cycles that can be taken back, that would change
 /// nothing, so it finds each of those only from its least square, and uses no symmetry.
-pub(super) fn split(
-    walks: Walks,
-    order: Order,
-    saved: Option<&Layout>,
-) -> Result<Box<dyn Split>, Unsupported> {
+fn split(walks: Walks, order: Order, saved: Option<&Layout>) -> Result<Box<dyn Split>, Unsupported> {
     let is_rooted = order == Order::Second && walks.is_closed() && walks.has_reversals();
     let walks = if order == Order::Second && !is_rooted {
         walks.backwards()?

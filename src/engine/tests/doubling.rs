@@ -75,15 +75,9 @@ fn squares_out_of_reach_of_a_fixed_end_add_little_to_the_predicted_cost() {
             Method::Doubling,
         );
         engines(known.problem())
-            .price(
-                job,
-                Means {
-                    memory: u64::MAX,
-                    trial_seconds: 0.0,
-                    trial_memory: 0,
-                },
-            )
+            .quote(job, u64::MAX, Look::FIRST)
             .unwrap()
+            .price
             .cost
             .seconds
     };

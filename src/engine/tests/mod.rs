@@ -13,10 +13,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::board::{Board, Piece, Problem};
+use crate::engine::{Job, Method, Order};
 use crate::graph::NamedGraph;
 use crate::naive::{self, Case, KNIGHT, affordable, cases, move_sets, seeded};
 use crate::table::{Answer, Quantity, Question};
-use crate::table::{Job, Knowledge, Method, Order, Side};
+use crate::table::{Knowledge, Side};
 
 const SEARCHES: [(Method, Order); 3] = [
     (Method::Prefix, Order::First),
@@ -32,8 +33,8 @@ const LAYERED: [(Method, Order); 3] = [
 ];
 
 /// With thresholds so low that small jobs reach the code for large ones.
-fn new_engines(problem: &Problem) -> Engines {
-    let mut engines = Engines::new(problem, Default::default());
+fn new_engines(problem: &Problem) -> Context {
+    let mut engines = Context::new(problem, Default::default());
     let doubling = DoublingModel {
         most_in_one_list: 2e5,
         long_root_bytes: 2e5,
@@ -54,8 +55,8 @@ fn new_engines(problem: &Problem) -> Engines {
 }
 
 /// The same engines for as long as a test stays with one problem, so that each search is made once.
-fn engines(problem: &Problem) -> Rc<Engines> {
-    thread_local!(static LAST: RefCell<Option<Rc<Engines>>> = RefCell::default());
+fn engines(problem: &Problem) -> Rc<Context> {
+    thread_local!(static LAST: RefCell<Option<Rc<Context>>> = RefCell::default());
     LAST.with_borrow_mut(|last| {
         last.take_if(|engines| engines.problem() != problem);
         Rc::clone(last.get_or_insert_with(|| Rc::new(new_engines(problem))))
@@ -68,7 +69,7 @@ fn split(
     memory: u64,
     saved: Option<&Layout>,
 ) -> Result<Box<dyn Split>, Unsupported> {
-    engines(known.problem()).split(job, memory, saved, known)
+    engines(known.problem()).split(job, SplitTerms { memory, saved, known })
 }
 
 /// The units are those of the job's layout, as a journal would give it back.

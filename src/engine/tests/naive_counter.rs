@@ -136,16 +136,20 @@ proptest! {
         let possible = problem.instance(board).unwrap().possible_lengths();
         prop_assert!((1..).zip(&expected).all(|(n, count)| *count == BigUint::ZERO || possible.contains(n)), "{:?}", possible);
     }
+}
 
-    #[test]
-    fn the_transfer_equals_the_naive_counter_on_every_length(case in cases(), is_far_corner in any::<bool>()) {
+/// Some drawn pieces are too wide for a quick transfer, so it counts the comparisons that it makes.
+#[test]
+fn the_transfer_equals_the_naive_counter_on_every_length() {
+    let compared = std::cell::Cell::new(0);
+    proptest!(seeded(400), |(case in cases(), is_far_corner in any::<bool>())| {
         let case = Case { holes: Vec::new(), wraps: [false, case.wraps[1]], ..case };
         let mut problem = problem_of(&case);
         problem.end = problem.end.map(|end| if is_far_corner { "opposite".parse().unwrap() } else { end });
         for (tours, order) in [(true, Order::First), (true, Order::Second), (false, Order::First), (false, Order::Second)] {
             let question = Question::Strip { board: board(case.size.0, case.size.1), growing: Side::Width, tours };
-            let means = Means { memory: u64::MAX, trial_seconds: 0.004, trial_memory: u64::MAX };
-            if !engines(&problem).price(Job { question, method: Method::Transfer, order }, means).is_ok_and(|price| !price.is_guess) { continue; }
+            let quote = engines(&problem).quote(Job { question, method: Method::Transfer, order }, u64::MAX, Look::FIRST);
+            if !quote.is_ok_and(|quote| !quote.is_guess) { continue; }
             let found = counts(&answer_to(&problem, question, (Method::Transfer, order)));
             for (length, found) in (1..).zip(found) {
                 let end = case.end.map(|end| if is_far_corner { (length - 1, case.size.1 - 1) } else { end });
@@ -153,8 +157,14 @@ proptest! {
                 if walks.len() as i32 == length * case.size.1 {
                     let expected = if tours { walks[walks.len() - 1] } else { walks[1..].iter().sum() };
                     prop_assert_eq!(found, expected.into(), "{} columns, tours {}, {:?}", length, tours, order);
+                    compared.set(compared.get() + 1);
                 }
             }
         }
-    }
+    });
+    assert!(
+        compared.get() > 500,
+        "only {} counts were compared",
+        compared.get()
+    );
 }

@@ -16,18 +16,17 @@ mod rules;
 use std::sync::Arc;
 
 use super::{
-    Cache, Control, Cost, Inconsistent, Layout, Means, Partial, Price, Split, Stopped, Unit, Unsupported,
+    Cache, Context, Control, Cost, Engine, Inconsistent, Job, Look, Method, Order, Partial, Price, Quote,
+    Split, SplitTerms, Stopped, Unsupported,
 };
 use crate::board::{Board, Problem, Wrap};
+use crate::engine::fitted::transfer::{STATE_SECONDS, WORD_SECONDS};
 use crate::graph::Point;
 use crate::math::power;
-use crate::table::{Answer, Job, Order, Question, Side};
+use crate::table::{Answer, Question, Side};
 use matrix::{Matrix, WORDS_PER_MOVE};
 use rules::{End, Rules};
 
-/// The time to list a state with its moves, and to add one word along a move.
-const STATE_SECONDS: f64 = 450e-9;
-const WORD_SECONDS: f64 = 0.8e-9;
 const BASE_BYTES: f64 = 24e6;
 const BYTES_PER_STATE: f64 = 70.0;
 /// The share of the memory that listing may take. Earlier listings are kept in the rest.
@@ -38,12 +37,15 @@ const UNCACHED_SLOWING: f64 = 2.0;
 /// Each added rank multiplies the states by a little more than the one before it did.
 const QUICKENING: f64 = 1.2;
 const LEAST_GROWTH: f64 = 3.0;
+/// A guess of the memory may be this many times too high.
+const MOST_OVERESTIMATE: f64 = 3.0;
+const MOST_STATES_FOR_A_PROOF: usize = 500_000;
 
 /// The matrices that have been listed, and for the others the number of states that they are known to exceed.
 pub(super) type Listings = Cache<Rules, Result<Arc<Matrix>, usize>>;
 
 /// The boards of one width, up to some length.
-pub(crate) struct Strip {
+struct Strip {
     rules: Rules,
     job: Job,
     length: usize,
@@ -54,16 +56,14 @@ pub(crate) struct Strip {
 }
 
 impl Strip {
-    pub fn new(problem: &Problem, job: Job) -> Result<Self, Unsupported> {
+    fn new(problem: &Problem, job: Job) -> Result<Self, Unsupported> {
         let Question::Strip {
             board,
             growing,
             tours,
         } = job.question
         else {
-            return Err(Unsupported::new(
-                "it counts the tours or the totals of boards of one width",
-            ));
+            return Err(Unsupported::question());
         };
         let (wrap_across, width, length) = match growing {
             Side::Width => (Wrap::Y, board.height, board.width),
@@ -140,24 +140,19 @@ impl Strip {
     }
 
     /// By listing the matrix, or else those of narrower strips.
-    pub(super) fn price(
-        &self,
-        listings: &Listings,
-        means: Means,
-        control: &Control<'_>,
-    ) -> Result<Price, Unsupported> {
-        let fitting_states = LISTING_SHARE * (means.trial_memory as f64 - BASE_BYTES) / BYTES_PER_STATE;
-        let most_states = fitting_states.min(means.trial_seconds / STATE_SECONDS) as usize;
+    fn quote(&self, context: &Context, memory: u64, look: Look) -> Result<Quote, Unsupported> {
+        let fitting_states = LISTING_SHARE * (memory as f64 - BASE_BYTES) / BYTES_PER_STATE;
+        let most_states = fitting_states.min(look.trial_seconds() / STATE_SECONDS) as usize;
         let listed = |rules: &Rules| {
-            Self::listed(rules, listings, most_states, control)
+            Self::listed(rules, &context.listings, most_states, &context.control())
                 .map_err(|Stopped| Unsupported::new("its trial was stopped"))
         };
         let (states, moves, is_guess) = match listed(&self.rules)? {
             Some(matrix) => (matrix.listed_states as f64, matrix.moves() as f64, false),
-            None if most_states == fitting_states as usize && means.trial_memory >= means.memory => {
+            None if most_states == fitting_states as usize => {
                 return Err(Unsupported(format!(
-                    "its states do not fit the memory limit of {}",
-                    bytesize::ByteSize(means.memory)
+                    "its states do not fit the memory limit of {}; give more `memory`",
+                    bytesize::ByteSize(memory)
                 )));
             }
             None => {
@@ -192,52 +187,69 @@ impl Strip {
         let matrix_bytes = 8.0 * (states + moves);
         let counts_bytes = 4.0 * words * (3.0 * states / self.rules.width as f64 + 2.0 * self.length as f64);
         let bytes = BASE_BYTES + (BYTES_PER_STATE * states).max(matrix_bytes + counts_bytes);
-        Ok(Price {
-            cost: Cost { seconds, bytes },
-            units: 1,
+        // Only the listing shows whether it fits, so a guess is given the benefit of the doubt.
+        let bytes = if is_guess {
+            bytes / MOST_OVERESTIMATE
+        } else {
+            bytes
+        };
+        Ok(Quote {
             // Numbering the states is most of the work, and one thread does it.
-            parallel: false,
+            price: Price {
+                cost: Cost { seconds, bytes },
+                units: 1,
+                parallel: false,
+            },
+            tried_seconds: STATE_SECONDS * states.min(most_states as f64),
             is_guess,
-        })
-    }
-
-    /// The counts satisfy a linear recurrence of at most this order, from the first board on. None if the
-    /// matrix has more than `most_states` to list.
-    pub fn bound_on_order(
-        &self,
-        most_states: usize,
-        control: &Control<'_>,
-    ) -> Result<Option<usize>, Stopped> {
-        // The first few boards may lack an end, and the first is counted apart if it is one square.
-        let exceptions = 1 + self.rules.leading_columns();
-        Ok(Matrix::list(&self.rules, most_states, control)?.map(|matrix| matrix.order() + exceptions))
-    }
-
-    pub(super) fn split(self, listings: Arc<Listings>) -> Box<dyn Split> {
-        Box::new(Transfer {
-            strip: self,
-            listings,
+            is_provisional: is_guess,
+            next_look_seconds: is_guess.then(|| look.next().trial_seconds().min(STATE_SECONDS * states)),
         })
     }
 }
 
-struct Transfer {
+pub(super) struct Transfer;
+
+impl Engine for Transfer {
+    fn name(&self) -> &'static str {
+        "transfer"
+    }
+
+    fn restate(&self, _: &Problem, wanted: Question) -> Option<Question> {
+        matches!(wanted, Question::Strip { .. }).then_some(wanted)
+    }
+
+    fn quote(&self, context: &Context, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
+        Strip::new(context.problem(), job)?.quote(context, memory, look)
+    }
+
+    fn split(&self, context: &Context, job: Job, _: SplitTerms<'_>) -> Result<Box<dyn Split>, Unsupported> {
+        let strip = Strip::new(context.problem(), job)?;
+        Ok(Box::new(Powers {
+            strip,
+            listings: Arc::clone(&context.listings),
+        }))
+    }
+
+    fn bound_on_order(&self, context: &Context, question: Question) -> Result<Option<usize>, Stopped> {
+        let Ok(Strip { rules, .. }) = Strip::new(context.problem(), Job::new(question, Method::Transfer))
+        else {
+            return Ok(None);
+        };
+        // The first few boards may lack an end, and the first is counted apart if it is one square.
+        let exceptions = 1 + rules.leading_columns();
+        Ok(Matrix::list(&rules, MOST_STATES_FOR_A_PROOF, &context.control())?
+            .map(|matrix| matrix.order() + exceptions))
+    }
+}
+
+/// The matrix, applied once for each column.
+struct Powers {
     strip: Strip,
     listings: Arc<Listings>,
 }
 
-impl Split for Transfer {
-    fn units(&self) -> Vec<Unit> {
-        vec![Unit {
-            id: 0,
-            cost: Cost::default(),
-        }]
-    }
-
-    fn layout(&self) -> Layout {
-        Layout::Sweep
-    }
-
+impl Split for Powers {
     fn units_are_parallel(&self) -> bool {
         true
     }

@@ -33,7 +33,9 @@ fn labels(text: &str) -> Result<Option<Vec<String>>> {
         .iter()
         .skip(usize::from(has_corner))
         .map(|cell| cell.text.to_string());
-    let is_labelled = names.len() == rows && (!has_corner || number(&first[0].text).is_none());
+    let is_labelled = names.len() == rows
+        && (!has_corner || number(&first[0].text).is_none())
+        && !names.clone().any(|name| name.is_empty());
     Ok(is_labelled.then(|| names.collect()))
 }
 
@@ -113,9 +115,10 @@ pub(super) fn is_likely(text: &str) -> bool {
     let has_no_loop = (0..size).all(|at| rows[at][at] == 0.0);
     let is_symmetric = (0..size).all(|row| (0..row).all(|column| rows[row][column] == rows[column][row]));
     match size {
-        _ if labels.is_some() => has_no_loop && is_binary || size > 2,
         // One edge is the same graph in both readings.
-        2 => is_binary && rows[0][1] * rows[1][0] == 0.0 || !is_binary && has_no_loop,
+        2 if labels.is_none() => is_binary && rows[0][1] * rows[1][0] == 0.0 || !is_binary && has_no_loop,
+        // Numbers above the rows are labels only if the rest is plainly a matrix.
+        _ if labels.is_some() => is_binary && has_no_loop || size > 2 && (has_no_loop || is_symmetric),
         _ => is_binary || has_no_loop || is_symmetric,
     }
 }

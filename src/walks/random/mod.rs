@@ -27,7 +27,7 @@ const PILOT_COVERS: usize = 2000;
 const MOST_STATES: u64 = 4_000_000;
 const MOST_STATES_FOR_A_REST: u64 = 150_000;
 
-enum Way {
+enum Drawing {
     Blind,
     Sampler(Box<Sampler>),
     Covers(Box<Covers>),
@@ -42,7 +42,7 @@ pub(crate) struct Drawer<'a> {
     instance: &'a Instance,
     n: usize,
     most_moves: usize,
-    way: Way,
+    way: Drawing,
 }
 
 /// The path or cycle with these edges, from its fixed start, to its fixed end, or else either way at random.
@@ -90,7 +90,7 @@ impl<'a> Drawer<'a> {
             instance,
             n: n as usize,
             most_moves,
-            way: Way::NoWalks,
+            way: Drawing::NoWalks,
         };
         if !instance.possible_lengths().contains(n)
             || n < 3 && instance.closed
@@ -103,13 +103,13 @@ impl<'a> Drawer<'a> {
             .take_while(|_| !session.stop.is_requested())
             .filter_map(|_| drawer.attempt(&mut random));
         drawer.way = if n == 1 || finds.take(PILOT_FINDS).count() == PILOT_FINDS {
-            Way::Blind
+            Drawing::Blind
         } else if let Some(sampler) = drawer.sampler(instance, drawer.n, MOST_STATES)? {
-            Way::Sampler(Box::new(sampler))
+            Drawing::Sampler(Box::new(sampler))
         } else if let Some(covers) = drawer.covers(&mut random)? {
-            Way::Covers(Box::new(covers))
+            Drawing::Covers(Box::new(covers))
         } else {
-            Way::Counting(drawer.count(session.problem(), drawer.n)?, BTreeMap::new())
+            Drawing::Counting(drawer.count(session.problem(), drawer.n)?, BTreeMap::new())
         };
         Ok(drawer)
     }
@@ -333,21 +333,21 @@ impl<'a> Drawer<'a> {
     /// A walk, if there is any. A cycle starts on its least square, and an undirected walk is in the
     /// direction that listing gives it.
     pub fn draw(&mut self, random: &mut Random) -> Result<Option<Vec<Square>>> {
-        let mut way = std::mem::replace(&mut self.way, Way::NoWalks);
+        let mut way = std::mem::replace(&mut self.way, Drawing::NoWalks);
         let stop = &self.session.stop;
         let drawn = match &mut way {
-            Way::NoWalks => Ok(None),
-            Way::Blind => Ok(std::iter::repeat(())
+            Drawing::NoWalks => Ok(None),
+            Drawing::Blind => Ok(std::iter::repeat(())
                 .take_while(|()| !stop.is_requested())
                 .find_map(|()| self.attempt(random))),
-            Way::Sampler(sampler) => Ok(sampler
+            Drawing::Sampler(sampler) => Ok(sampler
                 .draw(random)
                 .map(|edges| in_order(&edges, self.instance, random))),
-            Way::Covers(covers) => Ok(std::iter::repeat(())
+            Drawing::Covers(covers) => Ok(std::iter::repeat(())
                 .take_while(|()| !stop.is_requested())
                 .find_map(|()| self.attempt_cover(covers, random))),
-            Way::Counting(walks, _) if *walks == BigUint::ZERO => Ok(None),
-            Way::Counting(walks, counts) => self.draw_by_counting(walks, counts, random).map(Some),
+            Drawing::Counting(walks, _) if *walks == BigUint::ZERO => Ok(None),
+            Drawing::Counting(walks, counts) => self.draw_by_counting(walks, counts, random).map(Some),
         };
         self.way = way;
         if stop.is_requested() {

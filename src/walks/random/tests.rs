@@ -5,7 +5,7 @@ use super::*;
 const DRAWS_OF_EACH: usize = 40;
 
 /// `tours` is the known number.
-fn assert_uniform(problem: &Problem, board: Board, tours: usize, way: impl Fn(&Drawer<'_>) -> Way) {
+fn assert_uniform(problem: &Problem, board: Board, tours: usize, way: impl Fn(&Drawer<'_>) -> Drawing) {
     let session = Session::new(problem, &Options::default()).unwrap();
     let instance = problem.instance(board).unwrap();
     let mut drawer = Drawer::new(&session, board, &instance, board.squares() as u64).unwrap();
@@ -32,7 +32,7 @@ fn assert_uniform(problem: &Problem, board: Board, tours: usize, way: impl Fn(&D
 #[test]
 fn tours_from_covers_are_uniform() {
     let by_covers =
-        |drawer: &Drawer<'_>| Way::Covers(drawer.covers(&mut Random::new(0)).unwrap().unwrap().into());
+        |drawer: &Drawer<'_>| Drawing::Covers(drawer.covers(&mut Random::new(0)).unwrap().unwrap().into());
     let problem = Problem::default().closed();
     assert_uniform(&problem, "3x12".parse().unwrap(), 352, by_covers);
     assert_uniform(&problem, "5x6".parse().unwrap(), 16, by_covers);
@@ -41,7 +41,7 @@ fn tours_from_covers_are_uniform() {
 #[test]
 fn tours_from_counting_are_uniform() {
     let by_counting = |drawer: &Drawer<'_>| {
-        Way::Counting(
+        Drawing::Counting(
             drawer.count(drawer.session.problem(), drawer.n).unwrap(),
             BTreeMap::new(),
         )

@@ -11,10 +11,10 @@ use super::order::{Goal, trial_seconds, trials, widest_allowed};
 use super::overflow::expected_runs;
 use super::separator;
 use crate::engine::frontier::bound::bound_within;
-use crate::engine::{Cost, Outlook, Prepared, SearchStage, Thresholds, Unsupported};
+use crate::engine::frontier::{SearchStage, provisional};
+use crate::engine::{Cost, Order, Prepared, Quote, Thresholds, Unsupported};
 use crate::graph::Square;
 use crate::math::power;
-use crate::table::Order;
 
 /// The cut is chosen as if for this much memory.
 const USUAL_MEMORY: f64 = 12e9;
@@ -100,28 +100,28 @@ fn deserved_trials(cycles: &Cycles, best: &Cut, goal: Goal) -> usize {
     trials(cycles, goal.score_of(cycles, best) / 4.0)
 }
 
-pub(super) fn outlook(
+pub(super) fn quote_so_far(
     prepared: &Prepared,
     cycles: &Cycles,
     most_edges: Option<usize>,
     stage: SearchStage,
-) -> Outlook {
+) -> Option<Quote> {
     if !known(prepared, cycles, most_edges).is_empty() {
-        return Outlook::default();
+        return None;
     }
     let goal = goal(cycles, most_edges);
     let cuts = so_far(prepared, cycles, goal, stage);
     if is_too_wide(&cuts[0], goal) {
-        return Outlook::default();
+        return None;
     }
     let bound = bound_within(&prepared.instance.graph, most_edges);
     let seconds = goal.seconds(cycles, &cuts[0]) * expected_runs(cycles, &cuts[0], most_edges, &bound);
     let trials =
         trials_after(cycles, &cuts[0], goal, stage).map_or(0, |trials| trials + PLAIN_TRIALS * cuts.len());
-    Outlook {
-        cost: Cost { seconds, bytes: 0.0 },
-        search_seconds: trials as f64 * trial_seconds(cycles),
-    }
+    Some(provisional(
+        Cost { seconds, bytes: 0.0 },
+        trials as f64 * trial_seconds(cycles),
+    ))
 }
 
 /// The cut, and how many of its places the units fix. The second order has another separator, which

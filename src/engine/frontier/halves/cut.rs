@@ -81,7 +81,7 @@ impl Cut {
         Some((self.symmetries.len() as u8 + 1) / fixing)
     }
 
-    /// The same for a slice, as far as all the first places have pins.
+    /// The size of a slice's orbit, as far as all the first places have pins.
     pub(super) fn orbit_of(&self, pins: &[Pin]) -> Option<u8> {
         let degrees: Vec<Degree> = self.places().map_while(|site| degree_at(pins, site)).collect();
         let odd_places = (0..degrees.len()).filter(|&place| degrees[place] == Degree::One);

@@ -27,24 +27,24 @@ const CHEAP_CUT: f64 = 1.1;
 #[derive(Default)]
 pub(super) struct Gathering {
     pub turns: usize,
-    /// Each piece has its own parities at these.
+    /// The sites at which each piece has its own parities.
     pub sites: Vec<Site>,
     /// The time of all the pieces.
     pub seconds: f64,
 }
 
 /// How a slice is counted, and what that takes.
-pub(super) struct Way {
+pub(super) struct Approach {
     pub gatherings: [Gathering; 2],
-    /// The order in which they are gathered.
+    /// The order in which the halves are gathered.
     pub halves: [usize; 2],
     pub seconds: f64,
-    /// Over the room only if nothing more can be done about it.
+    /// The peak memory. It exceeds the room only if the slice cannot be made smaller.
     pub bytes: f64,
 }
 
 pub(super) enum Fit {
-    Count(Way),
+    Count(Approach),
     /// The slice gives way to these two. The larger is first.
     Cut([Vec<Pin>; 2]),
 }
@@ -62,7 +62,7 @@ struct Load {
 }
 
 impl Load {
-    /// What one more pin leaves of it.
+    /// What one more pin leaves of the layer.
     fn pinned(self, effect: Effect, degree: Degree) -> Self {
         let even_share = 1.0 - self.odd_share;
         let (share, drawn_to) = match (effect, degree) {
@@ -135,7 +135,7 @@ impl<'a> Fitter<'a> {
 
     pub fn fit(&self, pins: &[Pin]) -> Fit {
         let loads = [0, 1].map(|half| self.loads(half, pins));
-        let whole = Way {
+        let whole = Approach {
             gatherings: Default::default(),
             halves: [0, 1],
             seconds: loads.iter().map(|loads| seconds_of(loads)).sum(),
@@ -179,7 +179,7 @@ impl<'a> Fitter<'a> {
             return Cost { seconds, bytes };
         }
         let cost = match self.fit(pins) {
-            Fit::Count(Way { seconds, bytes, .. }) => Cost { seconds, bytes },
+            Fit::Count(Approach { seconds, bytes, .. }) => Cost { seconds, bytes },
             Fit::Cut([larger, smaller]) => self.cost(&larger).then(self.cost(&smaller)),
         };
         self.slowdowns
@@ -237,10 +237,10 @@ impl<'a> Fitter<'a> {
     }
 
     /// The half that is gathered second has less room, so both orders are tried.
-    fn in_pieces(&self, pins: &[Pin], loads: &[Vec<Load>; 2], turns: [usize; 2]) -> Way {
+    fn in_pieces(&self, pins: &[Pin], loads: &[Vec<Load>; 2], turns: [usize; 2]) -> Approach {
         let gathered = gathered_bytes(loads, turns);
         let in_order = |halves: [usize; 2]| {
-            let mut way = Way {
+            let mut way = Approach {
                 gatherings: Default::default(),
                 halves,
                 seconds: 0.0,
@@ -261,7 +261,7 @@ impl<'a> Fitter<'a> {
         std::cmp::min_by(forward, backward, |a, b| a.seconds.total_cmp(&b.seconds))
     }
 
-    fn cut_if_long(&self, pins: &[Pin], way: Way) -> Fit {
+    fn cut_if_long(&self, pins: &[Pin], way: Approach) -> Fit {
         let in_pieces = way.gatherings.iter().filter(|half| !half.sites.is_empty());
         match in_pieces.max_by(|a, b| a.seconds.total_cmp(&b.seconds)) {
             Some(longer) if way.seconds > self.most_seconds && pins.len() < MOST_SITES => {
@@ -322,7 +322,7 @@ impl<'a> Fitter<'a> {
         sites.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, site)| site)
     }
 
-    /// With one more site: the time of all the pieces, and the bytes of the largest.
+    /// If one more site is pinned: the time of all the pieces, and the bytes of the largest.
     fn halved(&self, half: usize, loads: &[Load], site: Site) -> Vec<Load> {
         let halve = |(turns, load): (usize, &Load)| {
             let effect = self.schedule.effect((half, turns), site);
@@ -347,8 +347,8 @@ mod tests {
     use super::super::cycles::Cycles;
     use super::*;
     use crate::board::Problem;
+    use crate::engine::Order;
     use crate::engine::{Prepared, Thresholds};
-    use crate::table::Order;
 
     #[test]
     fn a_slice_is_taken_in_pieces_only_where_a_cut_would_be_slower() {

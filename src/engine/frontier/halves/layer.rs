@@ -16,7 +16,7 @@ use super::cut::Cut;
 use super::lengths;
 use super::spares::Spares;
 use super::step::{Pattern, Step};
-use super::sum::{Adder, Term};
+use super::sum::{Addend, Adder};
 use crate::engine::frontier::matching::Rewiring;
 use crate::engine::frontier::places::{Places, members};
 use crate::engine::{Control, Stopped};
@@ -162,7 +162,7 @@ fn take_room(room: &AtomicIsize, bytes: isize) -> Result<(), Halt> {
 
 /// A way from an old block of a group to a new pattern.
 #[derive(Clone, Copy)]
-struct Way {
+struct Choice {
     old: u32,
     /// The way to the same pattern that was found before this one, counting from 1.
     earlier: u32,
@@ -173,7 +173,7 @@ struct Way {
 
 #[derive(Default)]
 struct Scratch {
-    ways: Vec<Way>,
+    ways: Vec<Choice>,
     /// The last way to each new pattern, counting from 1. Emptying a map takes as long as the most that it has
     /// held, so there is one for each power of two in the size of a group.
     last_ways: [FxHashMap<Pattern, u32>; u32::BITS as usize],
@@ -225,7 +225,7 @@ fn advance_group(
             if let Some(new) = new.and_then(|new| step.admit(new)) {
                 let edges = (taken & !step.hub).count_ones() as u8;
                 let earlier = last_ways.insert(new, ways.len() as u32 + 1).unwrap_or(0);
-                ways.push(Way {
+                ways.push(Choice {
                     old,
                     earlier,
                     link,
@@ -263,7 +263,7 @@ fn advance_group(
         terms.clear();
         let mut at = last;
         while at > 0 {
-            let Way {
+            let Choice {
                 old,
                 earlier,
                 link,
@@ -272,7 +272,7 @@ fn advance_group(
             } = ways[at as usize - 1];
             let (old, block) = &group[old as usize];
             let rewiring = Rewiring::of_link(old.ones, link);
-            terms.push(Term {
+            terms.push(Addend {
                 block: &block[..],
                 points: old.points(),
                 rewiring,

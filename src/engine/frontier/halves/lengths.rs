@@ -13,7 +13,7 @@ use super::ranks;
 use super::rows::{LANES, add_rows, bitwise_or, move_rows};
 use super::slots::Slots;
 use super::spares::Spares;
-use super::sum::Term;
+use super::sum::Addend;
 use crate::engine::frontier::matching::matchings;
 
 /// The ranks of this many points fit 32 bits.
@@ -132,7 +132,7 @@ impl Adder {
     #[inline(always)]
     pub fn sum(
         &mut self,
-        terms: &[Term<&[u64]>],
+        terms: &[Addend<&[u64]>],
         points: usize,
         most_edges: usize,
         modulus: Option<u64>,
@@ -178,7 +178,7 @@ impl Adder {
     }
 
     #[inline(always)]
-    fn add<S: Digit>(&mut self, terms: &[Term<&[u64]>], rows: Rows) {
+    fn add<S: Digit>(&mut self, terms: &[Addend<&[u64]>], rows: Rows) {
         let stride = rows.stride;
         let dropped = self.slots.ranks().len();
         let words = ((dropped + 1) * stride * size_of::<S>()).div_ceil(8);
@@ -270,7 +270,7 @@ impl Adder {
 /// A lone term's block with its new ranks, if the weights can stay as they are. Only a join can bring two states
 /// together, or drop one.
 #[inline(always)]
-fn relabelled(term: &Term<&[u64]>, points: usize, most_edges: usize, spares: &mut Spares) -> Option<Block> {
+fn relabelled(term: &Addend<&[u64]>, points: usize, most_edges: usize, spares: &mut Spares) -> Option<Block> {
     let view = View::of(term.block);
     let first = view.first + term.edges;
     let needs_trimming = first + view.window - LANES > most_edges;

@@ -13,7 +13,7 @@ use super::lengths::{self, View};
 use super::products::add_products;
 use super::spares::Spares;
 use super::step::{CLOSED, Pattern};
-use super::sum::{Adder, Term};
+use super::sum::{Addend, Adder};
 use super::transform::{DENSE, Lanes, TRANSFORM_LANES, Transformer};
 use crate::engine::Control;
 use crate::engine::frontier::matching::{Rewiring, matchings};
@@ -168,7 +168,7 @@ impl Joiner {
         points: usize,
         times: u8,
     ) -> Result<(), Overflow> {
-        let term = Term {
+        let term = Addend {
             block: v,
             points,
             rewiring: Rewiring::Join(0, partner),

@@ -39,35 +39,36 @@ mod unit;
 
 use num_bigint::BigUint;
 
+use super::SearchStage;
 use super::bound::bound_within;
 use crate::engine::{
-    Control, Inconsistent, Layout, Outlook, Partial, Prepared, SearchStage, Split, Stopped, Unit, Unsupported,
+    Control, Inconsistent, Job, Layout, Partial, Prepared, Quote, Split, Stopped, Unit, Unsupported,
 };
 use crate::graph::Instance;
 use crate::math::modular::reduce;
-use crate::table::{Answer, Job, Question};
+use crate::table::{Answer, Question, Wanted};
 pub(crate) use cut::{Cut, Pin};
 use cycles::Cycles;
 use layer::Weights;
 use overflow::expected_runs;
-use plan::{Plan, shortened, units_by_parity};
+use plan::{Slicing, shortened, units_by_parity};
 use unit::UnitCount;
 
 /// The question as one about cycles, with the most edges that they may have if lengths are told apart.
 fn restate(prepared: &Prepared, question: Question) -> (Cycles, Option<usize>) {
     let instance = &prepared.instance;
-    let (tours, most_edges) = match question {
-        Question::Column { first, .. } if first as usize == instance.graph.len() => (true, None),
-        Question::Column { last, .. } => (false, Some(last as usize - usize::from(!instance.closed))),
-        Question::Pass { y: 0, .. } => (true, None),
-        _ => (false, None),
+    let wanted = question.wanted(instance.graph.len());
+    let most_edges = match wanted {
+        Wanted::Lengths { last, .. } => Some(last - usize::from(!instance.closed)),
+        Wanted::Tours | Wanted::Total => None,
     };
-    (Cycles::new(prepared, tours), most_edges)
+    (Cycles::new(prepared, wanted == Wanted::Tours), most_edges)
 }
 
-pub(super) fn outlook(prepared: &Prepared, question: Question, stage: SearchStage) -> Outlook {
+/// None if there is nothing to search for.
+pub(super) fn quote_so_far(prepared: &Prepared, question: Question, stage: SearchStage) -> Option<Quote> {
     let (cycles, most_edges) = restate(prepared, question);
-    choice::outlook(prepared, &cycles, most_edges, stage)
+    choice::quote_so_far(prepared, &cycles, most_edges, stage)
 }
 
 pub(super) fn split(
@@ -93,7 +94,7 @@ pub(super) fn split(
         Layout::ListedSlices { cut, units } => (cut, (0..).zip(units.clone()).collect()),
         _ => return Err(Layout::unusable()),
     };
-    let plan = Plan::new(cycles, cut.clone(), units, most_edges, memory as f64)?;
+    let plan = Slicing::new(cycles, cut.clone(), units, most_edges, memory as f64)?;
     Ok(Box::new(Slices {
         question: job.question,
         bound,
@@ -114,10 +115,10 @@ fn runs(question: Question, cycles: &Cycles, cut: &Cut, most_edges: Option<usize
 struct Slices {
     instance: Instance,
     question: Question,
-    /// No count is larger.
+    /// A proved bound on every count.
     bound: BigUint,
     layout: Layout,
-    plan: Plan,
+    plan: Slicing,
 }
 
 impl Slices {
@@ -133,7 +134,7 @@ impl Slices {
 
 impl Split for Slices {
     fn units(&self) -> Vec<Unit> {
-        let Plan {
+        let Slicing {
             cycles,
             cut,
             most_edges,
@@ -150,7 +151,7 @@ impl Split for Slices {
     }
 
     fn fingerprints(&self) -> Option<Vec<u32>> {
-        let Plan { cycles, cut, .. } = &self.plan;
+        let Slicing { cycles, cut, .. } = &self.plan;
         let points = cycles
             .least_image(&cut.separator)
             .into_iter()
@@ -197,9 +198,13 @@ impl Split for Slices {
                 residue: reduce(&(&counts[0] * directions), prime),
             });
         }
-        let edges = |n: usize| most_edges.map_or(0, |_| n - usize::from(self.plan.cycles.open));
-        // A total has all its lengths in one count, which stands in as the only length.
-        Ok(super::answer(&self.instance, self.question, 2, |n| {
+        // Tours and totals have one count, since their lengths are not told apart.
+        let edges = |n: Option<usize>| {
+            most_edges
+                .and(n)
+                .map_or(0, |n| n - usize::from(self.plan.cycles.open))
+        };
+        Ok(super::answer(&self.instance, self.question, |n| {
             counts[edges(n)].clone()
         }))
     }

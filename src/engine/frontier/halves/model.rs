@@ -13,6 +13,10 @@ use std::sync::LazyLock;
 use super::cut::Site;
 use super::cycles::End;
 use super::schedule::{Life, Schedule};
+use crate::engine::fitted::halves::{
+    NS_PER_CHOICE_OF_BLOCK, NS_PER_CHOICE_OF_WORD, NS_PER_NEW_BLOCK, NS_PER_NEW_WORD, NS_PER_OLD_BLOCK,
+    SECONDS_PER_JOINED_WORD, SECONDS_PER_TURN,
+};
 use crate::graph::Square;
 use crate::math::power;
 
@@ -72,14 +76,22 @@ impl Product {
     }
 }
 
-/// The costs of a turn, fitted to timings on the reference core.
-const SECONDS_PER_TURN: f64 = 20e-6;
-const NS_PER_NEW_WORD: f64 = 4.9;
-const NS_PER_NEW_BLOCK: f64 = 70.0;
-const NS_PER_OLD_BLOCK: f64 = 210.0;
-const NS_PER_CHOICE_OF_WORD: f64 = 1.1;
-const NS_PER_CHOICE_OF_BLOCK: f64 = 90.0;
-const SECONDS_PER_JOINED_WORD: f64 = 11e-9;
+/// The fitted rule: how full the states get, and the share of the patterns that occur. A tour of a board of two
+/// colours must balance them, so it has fewer.
+const FILLING: (f64, f64) = (5.4, 1.9);
+const FILLING_OF_OPEN_TOURS: (f64, f64) = (3.2, 0.32);
+const FILLING_OF_CLOSED_TOURS: (f64, f64) = (2.2, 0.16);
+/// The ways to take the edges start from so many, and each turn multiplies them by this power of its choices.
+const FIRST_WAYS: f64 = 10.7;
+const POWER_OF_CHOICES: f64 = 0.91;
+/// The chance that an edge is taken, and that a further square may still be an end.
+const EDGE_CHANCE: f64 = 0.4;
+const END_CHANCE: f64 = 0.6;
+/// The lengths that a state gains with each turn, and the room of each in words.
+const LENGTHS_PER_TURN: f64 = 0.27;
+const WORDS_PER_LENGTH: f64 = 0.55;
+/// What each settled place leaves of the work that symmetry has yet to save.
+const UNSAVED_PER_PLACE: f64 = 0.72;
 const BYTES_PER_BLOCK: f64 = 80.0;
 /// Where the rule gives blocks more states than this, real ones are larger by as much again: they go on
 /// filling, and need wide words. The states also clump in the blocks that have the most odd squares.
@@ -139,7 +151,7 @@ impl Schedule<'_> {
     fn choices(&self, half: usize, turn: usize, square: usize, degrees: &[Degrees], hub: [f64; 2]) -> f64 {
         // As if each edge so far had been taken by chance.
         let chances = |at: usize| {
-            let mean = 0.4 * self.timelines[half][at].during(0..turn).edges.max(1) as f64;
+            let mean = EDGE_CHANCE * self.timelines[half][at].during(0..turn).edges.max(1) as f64;
             let odds = [
                 degrees[at][0],
                 degrees[at][1] * mean,
@@ -181,12 +193,10 @@ impl Schedule<'_> {
     pub fn sizes(&self, half: usize, order: &[Square], most_edges: Option<usize>) -> Vec<Size> {
         let cycles = self.cycles;
         let settling = self.settling(half);
-        // How full the states and the patterns get. On a board of two colours, a tour's pattern must
-        // balance them.
         let (full, balanced) = match (cycles.tours && cycles.bipartite, cycles.open) {
-            (false, _) => (5.4, 1.9),
-            (true, true) => (3.2, 0.32),
-            (true, false) => (2.2, 0.16),
+            (false, _) => FILLING,
+            (true, true) => FILLING_OF_OPEN_TOURS,
+            (true, false) => FILLING_OF_CLOSED_TOURS,
         };
         // Most blocks without lengths are narrow.
         let (word_time, word_bytes) = if most_edges.is_some() {
@@ -199,7 +209,7 @@ impl Schedule<'_> {
         let mut product = Product([1.0; NODES]);
         let mut degrees = vec![SETTLED; cycles.len()];
         let mut hub = SETTLED;
-        let mut ways = 10.7_f64;
+        let mut ways = FIRST_WAYS;
         let mut width = 0;
         let mut edges = 0;
         let last_turn = |&square: &Square| self.timelines[half][usize::from(square)].touches().max();
@@ -221,7 +231,7 @@ impl Schedule<'_> {
             let end = if at_home { cycles.ends[square] } else { End::Never };
             let to_hub = match end {
                 End::Never => [1.0, 0.0],
-                End::Maybe => [1.0, power(0.6, 2.min(*ends.end()))],
+                End::Maybe => [1.0, power(END_CHANCE, 2.min(*ends.end()))],
                 End::Always => [0.0, 1.0],
             };
             let choices = self.choices(half, turn, square, &degrees, to_hub);
@@ -246,14 +256,14 @@ impl Schedule<'_> {
                 ends.start() + usize::from(end == End::Always)..=ends.end() + usize::from(end != End::Never);
             product.replace(&mut hub, from_fn(|degree| f64::from(ends.contains(&degree))));
 
-            ways = (ways * libm::pow(choices, 0.91)).clamp(1.0, 1e100);
+            ways = (ways * libm::pow(choices, POWER_OF_CHOICES)).clamp(1.0, 1e100);
             let bound = product.states().max(1.0);
             let patterns = product.patterns().max(1.0);
             let room = full * (bound * patterns).sqrt();
             let mut states = power(lesser(ways.sqrt(), room.sqrt()), 2).min(bound);
             let mut lengths = 1.0;
             if let Some(most) = most_edges {
-                lengths = (0.27 * turn as f64).clamp(1.0, 1.0 + most as f64 / 4.0);
+                lengths = (LENGTHS_PER_TURN * turn as f64).clamp(1.0, 1.0 + most as f64 / 4.0);
                 // Short walks have few states however wide the frontier is.
                 let choose = |subsets: f64, k| subsets * (0.6 * edges as f64 / k as f64).max(1.0);
                 states = states.min((1..=most.min(edges).min(64)).fold(1.0, choose));
@@ -261,7 +271,7 @@ impl Schedule<'_> {
             let blocks = lesser(states, balanced * patterns);
             let largeness = (states / blocks / LARGE_BLOCK).max(1.0);
             // Lanes take less room and time than words of their own.
-            let words = (largeness * states + blocks) * (1.0 + 0.55 * (lengths - 1.0));
+            let words = (largeness * states + blocks) * (1.0 + WORDS_PER_LENGTH * (lengths - 1.0));
 
             places |= (0..)
                 .zip(&last_turns)
@@ -269,7 +279,7 @@ impl Schedule<'_> {
                 .map(|(place, _)| 1 << place)
                 .sum::<u64>();
             let settled = settling.partition_point(|&turns| turns <= turn + 1);
-            let kept = (1.0 + (group - 1.0) * power(0.72, settled.min(compared))) / group;
+            let kept = (1.0 + (group - 1.0) * power(UNSAVED_PER_PLACE, settled.min(compared))) / group;
             let new = Amount {
                 words: kept * words * word_time,
                 blocks: kept * blocks,

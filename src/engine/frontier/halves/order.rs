@@ -104,7 +104,7 @@ impl Goal {
         self.better(cycles, cut.clone(), new)
     }
 
-    /// The same, but the places follow the order in which the turns settle them. Where a symmetry exchanges
+    /// Like `reorder`, but the places also follow the order in which the turns settle them. Where a symmetry exchanges
     /// the halves, the search is for one order and its image.
     pub fn rearrange(self, cycles: &Cycles, cut: &Cut, trials: usize) -> Cut {
         let mirrors = cycles

@@ -47,7 +47,7 @@ pub(super) fn shortened(
     most_edges: Option<usize>,
     runs: f64,
 ) -> Result<Vec<Vec<Pin>>, Unsupported> {
-    let plan = Plan::with_cut(cycles.clone(), cut.clone(), units, most_edges, f64::INFINITY)?;
+    let plan = Slicing::with_cut(cycles.clone(), cut.clone(), units, most_edges, f64::INFINITY)?;
     let fitter = plan.fitter(UNITS_ROOM);
     let parts_of = |pins: &[Pin]| match fitter.fit(pins) {
         Fit::Cut(parts) => Some(parts),
@@ -73,21 +73,21 @@ pub(super) fn shortened(
 }
 
 #[derive(Clone)]
-pub(super) struct Plan {
+pub(super) struct Slicing {
     pub cycles: Cycles,
     pub cut: Cut,
     pub most_edges: Option<usize>,
     units: Units,
     memory: f64,
     sizes: [Vec<Size>; 2],
-    /// Those of the units, once they are known.
+    /// The units' costs, once they are known.
     costs: OnceLock<Vec<Cost>>,
     /// The real bytes for each of the model's, as the job's slices have shown so far.
     pub scale: Arc<Mutex<f64>>,
 }
 
-impl Plan {
-    /// With the cut's own orders, or with others if those do better in this memory.
+impl Slicing {
+    /// The units with the cut's own orders, or with others if those do better in this memory.
     pub fn new(
         cycles: Cycles,
         cut: Cut,
@@ -98,12 +98,12 @@ impl Plan {
         let plan = Self::with_cut(cycles, cut, units, most_edges, memory)?;
         let seconds = plan.total_seconds();
         let sliced = plan.units.values().map(Vec::len).min().unwrap_or(0);
-        // A pin with a moment refers to the turns as they are.
+        // Pins with a moment use turn numbers, so then the turns cannot be reordered.
         let has_moments = plan.units.values().flatten().any(|pin| pin.0.moment.is_some());
         if has_moments || seconds <= MOST_SLOWDOWN * plan.ample_seconds() {
             return Ok(plan);
         }
-        // One aims at smaller layers, and one at settling early the places that the slices will be cut at.
+        // One other order aims at smaller layers, and one at settling early the places that the slices will be cut at.
         let goals = [(sliced, plan.room()), (sliced + 2, f64::INFINITY)].map(|(sliced, memory)| Goal {
             most_edges,
             sliced,
@@ -178,7 +178,7 @@ impl Plan {
         ((self.memory - self.overhead()) / SLACK).max(self.cycles.thresholds.least_room)
     }
 
-    /// For slices that have so much room, in the model's bytes.
+    /// The fitter for slices that have so much room, in the model's bytes.
     pub fn fitter(&self, room: f64) -> Fitter<'_> {
         // The model shares the time among all the slices, and symmetry leaves it to fewer.
         let usual_orbit = 1.0 + self.cut.symmetries.len() as f64 / 2.0;
@@ -247,8 +247,8 @@ mod tests {
     use super::super::choice::choose;
     use super::*;
     use crate::board::Problem;
+    use crate::engine::Order;
     use crate::engine::{Prepared, Thresholds};
-    use crate::table::Order;
 
     /// The manual gives these figures, and the slice that is odd everywhere only just fits.
     #[test]
@@ -260,7 +260,7 @@ mod tests {
         let (cut, places) = choose(&prepared, &cycles, None, Order::First).unwrap();
         let units = shortened(&cycles, &cut, units_by_parity(&cut, places), None, 1.0).unwrap();
         let memory = (20_u64 << 30) as f64;
-        let plan = Plan::new(cycles, cut, (0..).zip(units).collect(), None, memory).unwrap();
+        let plan = Slicing::new(cycles, cut, (0..).zip(units).collect(), None, memory).unwrap();
         let units = plan.units();
         let peak = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
         assert!(peak <= memory, "{peak} bytes for {} units", units.len());

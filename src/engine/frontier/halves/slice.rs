@@ -11,7 +11,7 @@ use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cut::{Degree, Pin, Site, degree_at};
-use super::fit::{Gathering, Way};
+use super::fit::{Approach, Gathering};
 use super::layer::{self, Halt, Layer, Weights};
 use super::meet::{add, join, no_cycles};
 use super::schedule::Schedule;
@@ -20,7 +20,7 @@ use crate::engine::Control;
 
 /// Equal patterns in a pile of pieces are added up whenever it has grown by this factor.
 const PILE_GROWTH: f64 = 1.15;
-/// And after this many pieces. A sum then has fewer terms than a step may give it, so it fits as those do.
+/// Equal patterns are also added up after this many pieces. A sum then has fewer terms than a step may give it, so it fits as those do.
 const MOST_PILED: u64 = 64;
 /// A step frees blocks in another order than they were made in, which leaves gaps in the allocator's pages.
 /// This share of the old layer is set aside for them until the step ends.
@@ -87,7 +87,7 @@ impl<'a> Slice<'a> {
 
     /// The cycles by their number of edges, or all in one if lengths are not told apart. The slice is this
     /// `part` of its unit's progress.
-    pub fn count(&mut self, way: &Way, part: &Range<f64>) -> Result<Vec<u128>, Halt> {
+    pub fn count(&mut self, way: &Approach, part: &Range<f64>) -> Result<Vec<u128>, Halt> {
         self.done = part.start;
         if self.schedule.cycles.possible && self.schedule.allows(self.pins) {
             let mut layers: [Layer; 2] = Default::default();
@@ -167,7 +167,7 @@ impl<'a> Slice<'a> {
             while place < settled && self.is_fixed(place) {
                 place += 1;
             }
-            // Small layers keep their settled places in hand, and are split there once they have grown.
+            // Splitting at a settled place is delayed until the layers exceed `small` bytes.
             if place < settled && bytes(&layers) >= self.small {
                 return self.split(layers, turns, place, share);
             }
@@ -268,9 +268,9 @@ mod tests {
     use super::super::cycles::Cycles;
     use super::*;
     use crate::board::{Piece, Problem};
+    use crate::engine::Order;
     use crate::engine::{Prepared, Thresholds};
     use crate::math::Random;
-    use crate::table::Order;
 
     const PLAIN: Weights = Weights {
         modulus: None,
@@ -309,7 +309,7 @@ mod tests {
         let cycles = Cycles::new(&prepared, true);
         let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
         let schedule = Schedule::new(&cycles, &cut);
-        let way = Way {
+        let way = Approach {
             gatherings: Default::default(),
             halves: [0, 1],
             seconds: 1.0,
@@ -356,7 +356,7 @@ mod tests {
             let schedule = Schedule::new(&cycles, &cut);
             let weights = Weights { most_edges, ..PLAIN };
             let count = |gatherings| {
-                let way = Way {
+                let way = Approach {
                     gatherings,
                     halves: [1, 0],
                     seconds: 1.0,

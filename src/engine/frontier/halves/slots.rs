@@ -2,7 +2,7 @@
 //! lie close together and stay in the cache from one block to the next.
 
 use super::ranks::{self, PIECED};
-use super::sum::Term;
+use super::sum::Addend;
 use crate::engine::frontier::matching::matchings;
 
 /// With more than this many ranks for each old state, sorting is quicker than a table.
@@ -35,7 +35,7 @@ impl Slots {
 
     /// For terms that all lead to `points` points, each with its old ranks.
     #[inline(always)]
-    pub fn assign<'a>(&mut self, terms: impl Iterator<Item = Term<&'a [u32]>>, points: usize) {
+    pub fn assign<'a>(&mut self, terms: impl Iterator<Item = Addend<&'a [u32]>>, points: usize) {
         self.of_old_states.clear();
         for term in terms {
             let start = self.of_old_states.len();

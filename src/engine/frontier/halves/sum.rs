@@ -13,7 +13,7 @@ use crate::engine::frontier::matching::{Rewiring, matchings};
 
 /// An old block, and what happens to it.
 #[derive(Clone, Copy)]
-pub(super) struct Term<B> {
+pub(super) struct Addend<B> {
     pub block: B,
     pub points: usize,
     pub rewiring: Rewiring,
@@ -23,11 +23,11 @@ pub(super) struct Term<B> {
     pub factor: u16,
 }
 
-impl<B> Term<B> {
-    /// The same, for a block in another form.
+impl<B> Addend<B> {
+    /// This addend, with its block in another form.
     #[inline(always)]
-    pub fn on<C>(&self, block: C) -> Term<C> {
-        Term {
+    pub fn on<C>(&self, block: C) -> Addend<C> {
+        Addend {
             block,
             points: self.points,
             rewiring: self.rewiring,
@@ -57,7 +57,7 @@ impl Adder {
     #[inline(always)]
     pub fn sum(
         &mut self,
-        terms: &[Term<States<'_>>],
+        terms: &[Addend<States<'_>>],
         points: usize,
         modulus: Option<u64>,
         spares: &mut Spares,
@@ -65,11 +65,11 @@ impl Adder {
         Ok(of_states(self.states(terms, points, modulus)?, spares))
     }
 
-    /// The states of that sum.
+    /// The states of the sum of some addends.
     #[inline(always)]
     fn states(
         &mut self,
-        terms: &[Term<States<'_>>],
+        terms: &[Addend<States<'_>>],
         points: usize,
         modulus: Option<u64>,
     ) -> Result<&[u64], Overflow> {
@@ -77,7 +77,7 @@ impl Adder {
         let (len, weights) = if most_points <= SHORT_RANKED {
             self.add(terms, points, modulus)?
         } else {
-            let new_rank = |term: &Term<States<'_>>, rank| ranks::apply(term.rewiring, term.points, rank);
+            let new_rank = |term: &Addend<States<'_>>, rank| ranks::apply(term.rewiring, term.points, rank);
             add_by_sorting(terms, points, modulus, new_rank, &mut self.words)?
         };
         if weights > max_weight(points) {
@@ -92,7 +92,7 @@ impl Adder {
     #[inline(always)]
     fn add(
         &mut self,
-        terms: &[Term<States<'_>>],
+        terms: &[Addend<States<'_>>],
         points: usize,
         modulus: Option<u64>,
     ) -> Result<Packed, Overflow> {
@@ -101,7 +101,7 @@ impl Adder {
         let bits = rank_bits(points);
         self.ranks.resize(self.ranks.len().max(old_states), 0);
         let mut rest = &mut self.ranks[..];
-        for &Term {
+        for &Addend {
             block,
             points,
             rewiring,
@@ -121,7 +121,7 @@ impl Adder {
         // Blocks that have no pieces are always sorted, so that their ranks are found in runs.
         if points > PIECED || is_sparse && !only_relabels {
             let mut found = self.ranks.iter();
-            let new_rank = |_: &Term<States<'_>>, _| *found.next().expect("each state has a rank") as usize;
+            let new_rank = |_: &Addend<States<'_>>, _| *found.next().expect("each state has a rank") as usize;
             return add_by_sorting(terms, points, modulus, new_rank, &mut self.words);
         }
         let most_words = old_states.min(ranks) + BATCH;
@@ -155,10 +155,10 @@ impl Adder {
 /// Adds without a table. `new_rank` is asked about each state of each term, in order. The sum is in the order of its
 /// ranks, at the start of `words`.
 fn add_by_sorting(
-    terms: &[Term<States<'_>>],
+    terms: &[Addend<States<'_>>],
     points: usize,
     modulus: Option<u64>,
-    mut new_rank: impl FnMut(&Term<States<'_>>, usize) -> usize,
+    mut new_rank: impl FnMut(&Addend<States<'_>>, usize) -> usize,
     words: &mut Vec<u64>,
 ) -> Result<Packed, Overflow> {
     // A long rank leaves no room for a weight that is not reduced.
@@ -207,7 +207,7 @@ fn add_by_sorting(
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn relabel<W: Copy + Into<u64>>(
     old: &[W],
-    term: &Term<States<'_>>,
+    term: &Addend<States<'_>>,
     ranks: (&[u32], u32),
     words: &mut [u64],
 ) -> Packed {
@@ -222,7 +222,7 @@ fn relabel<W: Copy + Into<u64>>(
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Term<States<'_>>, ranks: &[u32], sums: &mut [u64]) {
+fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Addend<States<'_>>, ranks: &[u32], sums: &mut [u64]) {
     let bits = rank_bits(term.points);
     let factor = u64::from(term.factor);
     for (&word, &rank) in words.iter().zip(ranks) {
@@ -282,7 +282,7 @@ mod tests {
                     .collect();
                 let terms: Vec<_> = blocks
                     .iter()
-                    .map(|(rewiring, points, words)| Term {
+                    .map(|(rewiring, points, words)| Addend {
                         block: States::Wide(words),
                         points: *points,
                         rewiring: *rewiring,
@@ -316,7 +316,7 @@ mod tests {
     fn a_weight_that_does_not_fit_beside_a_longer_rank_is_an_overflow() {
         let sum = |weights: &[u64]| {
             let blocks = Vec::from_iter(weights.iter().map(|weight| [weight << rank_bits(16)]));
-            let terms = Vec::from_iter(blocks.iter().map(|words| Term {
+            let terms = Vec::from_iter(blocks.iter().map(|words| Addend {
                 block: States::Wide(words),
                 points: 16,
                 rewiring: Rewiring::Insert(0, 1),
@@ -336,7 +336,7 @@ mod tests {
         let word = |rank: u64, weight: u64| weight << rank_bits(PIECED) | rank;
         let first = [word(7, 1), word(2_000_000, 2)];
         let second = [word(5, 10), word(2_000_000, 20)];
-        let terms = [(&first, 1), (&second, 3)].map(|(words, factor)| Term {
+        let terms = [(&first, 1), (&second, 3)].map(|(words, factor)| Addend {
             block: States::Wide(words),
             points: PIECED,
             rewiring: Rewiring::Keep,

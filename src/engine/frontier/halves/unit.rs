@@ -16,7 +16,7 @@ use super::fit::Fit;
 use super::layer::{Halt, Weights};
 use super::meet::{add, no_cycles};
 use super::overflow::expected_runs;
-use super::plan::Plan;
+use super::plan::Slicing;
 use super::slice::Slice;
 use crate::engine::{Control, Stopped};
 use crate::graph::Square;
@@ -38,12 +38,12 @@ type Part = (Vec<Pin>, Range<f64>);
 /// How far a unit has come. Journals hold it, so the meaning of its fields must not change.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Progress {
+struct UnitProgress {
     /// The turns that the pins' moments refer to.
     orders: [Vec<Square>; 2],
     /// If the counts outgrew their words: the unit's sums modulo each prime that is finished.
     residues: Vec<(Vec<u128>, u64)>,
-    /// That of the count in hand. None while it is exact.
+    /// The current prime; None while counting exactly.
     modulus: Option<u64>,
     /// The cycles of the finished slices, by their number of edges.
     sums: Vec<u128>,
@@ -51,20 +51,20 @@ struct Progress {
     waiting: Vec<Part>,
 }
 
-/// A unit in hand.
+/// A unit that is being counted.
 pub(super) struct UnitCount<'a> {
-    plan: Plan,
+    plan: Slicing,
     pins: Vec<Pin>,
     weights: Weights,
-    /// No count is larger.
+    /// A proved bound on every count.
     bound: &'a BigUint,
-    progress: Progress,
+    progress: UnitProgress,
 }
 
 impl<'a> UnitCount<'a> {
     /// Starts from a `checkpoint` of the same unit, if there is one that it can read.
     pub fn new(
-        plan: &Plan,
+        plan: &Slicing,
         unit: u32,
         weights: Weights,
         bound: &'a BigUint,
@@ -76,7 +76,7 @@ impl<'a> UnitCount<'a> {
             None => expected_runs(&plan.cycles, &plan.cut, plan.most_edges, bound),
         };
         let restored = checkpoint.and_then(|json| serde_json::from_str(json).ok());
-        let progress = restored.unwrap_or_else(|| Progress {
+        let progress = restored.unwrap_or_else(|| UnitProgress {
             orders: plan.cut.orders.clone(),
             residues: Vec::new(),
             modulus: weights.modulus,
@@ -204,7 +204,7 @@ impl<'a> UnitCount<'a> {
     }
 
     fn counts(&self) -> Vec<BigUint> {
-        let Progress { residues, sums, .. } = &self.progress;
+        let UnitProgress { residues, sums, .. } = &self.progress;
         if residues.is_empty() {
             return sums.iter().copied().map(BigUint::from).collect();
         }
@@ -226,10 +226,11 @@ mod tests {
     use super::super::plan::units_by_parity;
     use super::*;
     use crate::board::{Piece, Problem};
+    use crate::engine::frontier::Frontier;
     use crate::engine::frontier::bound::bound_on_paths;
-    use crate::engine::frontier::split;
+    use crate::engine::{Job, Method, Order};
     use crate::engine::{Prepared, Thresholds};
-    use crate::table::{Job, Method, Order, Question};
+    use crate::table::Question;
 
     /// Each step starts from the last one's checkpoint, under another plan. The king's total outgrows its words.
     #[test]
@@ -247,7 +248,9 @@ mod tests {
             let stop = AtomicBool::new(false);
             let control = Control::new(&stop);
             let job = Job::new(Question::Total { board }, Method::Frontier);
-            let whole = split(&prepared, job, u64::MAX, None, None).unwrap();
+            let whole = Frontier::Exact
+                .split_graph(&prepared, job, u64::MAX, None, None)
+                .unwrap();
             let expected = whole.finish(&whole.run(0, &control).unwrap()).unwrap();
 
             let cycles = Cycles::new(&prepared, false);
@@ -255,7 +258,7 @@ mod tests {
             let mut reversed = cut.clone();
             reversed.orders[0].reverse();
             let plans = [(&cut, 0.0), (&cut, 0.0), (&reversed, 1e9)].map(|(cut, memory)| {
-                Plan::new(cycles.clone(), cut.clone(), units_by_parity(cut, 0), None, memory).unwrap()
+                Slicing::new(cycles.clone(), cut.clone(), units_by_parity(cut, 0), None, memory).unwrap()
             });
             let weights = Weights {
                 modulus: None,
@@ -297,7 +300,7 @@ mod tests {
             let is_expected = expected_runs(&cycles, &cut, None, &bound) > 1.0;
 
             let units = units_by_parity(&cut, 0);
-            let plan = Plan::new(cycles, cut, units, None, 1e9).unwrap();
+            let plan = Slicing::new(cycles, cut, units, None, 1e9).unwrap();
             let weights = Weights {
                 modulus: None,
                 most_edges: None,

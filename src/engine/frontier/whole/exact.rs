@@ -13,7 +13,7 @@ use multiversion::multiversion;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::step::{Closing, MOST_ADDENDS, NewBlockSet, Program, Term};
+use super::step::{Closing, MOST_ADDENDS, NewBlockSet, Program, Source};
 use super::sweep::{Weights, block_set_for};
 use crate::engine::frontier::places::Places;
 use crate::engine::{Control, Stopped};
@@ -173,7 +173,7 @@ const _: () = assert!(MOST_ADDENDS < 1 << 31);
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn combine(
     longest: usize,
-    sources: &[(&Term, Block<'_>, usize)],
+    sources: &[(&Source, Block<'_>, usize)],
     cells: usize,
     sums: &mut Vec<u64>,
     block_set: &mut Vec<u32>,

@@ -18,12 +18,12 @@ mod transfer;
 use num_bigint::BigUint;
 
 use super::matching::MAX_POINTS;
+use super::{Frontier, SearchStage, provisional};
 use crate::engine::{
-    Control, Inconsistent, Layout, Outlook, Partial, Prepared, Price, SearchStage, Split, Stopped, Unit,
-    Unsupported,
+    Control, Inconsistent, Job, Layout, Partial, Prepared, Price, Quote, Split, Stopped, Unit, Unsupported,
 };
 use crate::graph::{Instance, Square};
-use crate::table::{Answer, Job, Method, Question};
+use crate::table::{Answer, Question};
 use ends::Ends;
 use exact::Exact;
 
@@ -94,39 +94,43 @@ impl OrderedBoard {
     }
 }
 
-pub(super) fn outlook(prepared: &Prepared, job: Job, stage: SearchStage) -> Outlook {
+pub(super) fn quote_so_far(prepared: &Prepared, form: Frontier, job: Job, stage: SearchStage) -> Quote {
     let so_far = order::so_far(prepared, stage);
     let search_seconds = so_far.seconds_after(stage);
     let split = OrderedBoard::new(&prepared.instance, so_far.order.clone())
-        .and_then(|ordered| split_ordered(ordered, job, None, None));
+        .and_then(|ordered| split_ordered(ordered, form, job, None, None));
     let cost = match split {
         Ok(split) => Price::of(&*split).cost,
         // More search may yet narrow a frontier that is too wide.
         Err(_) => Profile::new(&prepared.instance.graph, &so_far.order, &Ends::default()).pass_cost(),
     };
-    Outlook { cost, search_seconds }
+    provisional(cost, search_seconds)
 }
 
 pub(super) fn split(
     prepared: &Prepared,
+    form: Frontier,
     job: Job,
     saved: Option<&Layout>,
     total: Option<&BigUint>,
 ) -> Result<Box<dyn Split>, Unsupported> {
     let ordered = OrderedBoard::new(&prepared.instance, order::find(prepared, job.order))?;
-    split_ordered(ordered, job, saved, total)
+    split_ordered(ordered, form, job, saved, total)
 }
 
 fn split_ordered(
     ordered: OrderedBoard,
+    form: Frontier,
     job: Job,
     saved: Option<&Layout>,
     total: Option<&BigUint>,
 ) -> Result<Box<dyn Split>, Unsupported> {
-    Ok(match (job.method, job.question) {
-        (Method::Passes, _) => Box::new(Passes::new(ordered, job, saved, total)?),
-        (_, Question::Pass { .. }) => return Err(Unsupported::new("it has no residues")),
-        (_, question) => Box::new(OneSweep { ordered, question }),
+    Ok(match form {
+        Frontier::Passes => Box::new(Passes::new(ordered, job, saved, total)?),
+        _ => Box::new(OneSweep {
+            ordered,
+            question: job.question,
+        }),
     })
 }
 
@@ -138,10 +142,8 @@ struct OneSweep {
 
 impl OneSweep {
     fn longest(&self) -> usize {
-        match self.question {
-            Question::Column { last, .. } => last as usize,
-            _ => self.ordered.instance.graph.len(),
-        }
+        let squares = self.ordered.instance.graph.len();
+        *self.question.wanted(squares).lengths(squares).end()
     }
 }
 
@@ -151,10 +153,6 @@ impl Split for OneSweep {
             id: 0,
             cost: self.ordered.profile.exact_cost(self.longest()),
         }]
-    }
-
-    fn layout(&self) -> Layout {
-        Layout::Sweep
     }
 
     fn fingerprints(&self) -> Option<Vec<u32>> {
@@ -187,11 +185,7 @@ impl Split for OneSweep {
         let paths = (0..=self.longest() as u32)
             .map(|n| sum.count(n))
             .collect::<Result<Vec<_>, _>>()?;
-        Ok(super::answer(
-            &self.ordered.instance,
-            self.question,
-            self.longest(),
-            |n| paths[n].clone(),
-        ))
+        let count = |n: Option<usize>| n.map_or_else(|| paths.iter().sum(), |n| paths[n].clone());
+        Ok(super::answer(&self.ordered.instance, self.question, count))
     }
 }

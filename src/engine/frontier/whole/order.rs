@@ -6,9 +6,9 @@
 
 use super::ends::Ends;
 use super::profile::Profile;
-use crate::engine::{Prepared, SearchStage};
+use crate::engine::frontier::SearchStage;
+use crate::engine::{Order, Prepared};
 use crate::graph::{Annealing, Graph, Square, plain_orders};
-use crate::table::Order;
 
 /// The best orders that long searches have found for the knight on 6x6, 7x7 and 8x8, which need no
 /// more search. That for 8x8 also begins with starts of one colour. A square is `row * side + column`.

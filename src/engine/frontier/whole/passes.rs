@@ -14,9 +14,9 @@ use super::residue::Residue;
 use super::{OrderedBoard, sweep};
 use crate::engine::frontier::bound::bound_on_paths;
 use crate::engine::frontier::{answer, directions};
-use crate::engine::{Control, Inconsistent, Layout, Partial, Split, Stopped, Unit, Unsupported};
+use crate::engine::{Control, Inconsistent, Job, Layout, Order, Partial, Split, Stopped, Unit, Unsupported};
 use crate::math::modular::{chinese_remainder, polynomial_through, power, primes, reduce};
-use crate::table::{Answer, Job, Order, Question};
+use crate::table::{Answer, Question, Wanted};
 
 pub(super) struct Passes {
     ordered: OrderedBoard,
@@ -58,7 +58,11 @@ impl Passes {
                     unknowns: 1,
                 });
             }
-            Question::Column { first, .. } if first == squares && first > 1 => (0..1, 1),
+            Question::Column { .. }
+                if job.question.wanted(squares as usize) == Wanted::Tours && squares > 1 =>
+            {
+                (0..1, 1)
+            }
             Question::Column { .. } => {
                 let unknowns = squares as u32 - 1;
                 let single = ordered.profile.pass_cost();
@@ -244,14 +248,8 @@ impl Split for Passes {
                 return Err(Inconsistent::new(format!("the spare prime {spare} disagrees")));
             }
         }
-        // A total has all its lengths in one count, which stands in as the only length.
-        let squares = if matches!(self.job.question, Question::Total { .. }) {
-            2
-        } else {
-            self.ordered.instance.graph.len()
-        };
-        Ok(answer(&self.ordered.instance, self.job.question, 2, |n| {
-            by_unused[squares - n].clone()
-        }))
+        let squares = self.ordered.instance.graph.len();
+        let paths = |n: Option<usize>| by_unused[n.map_or(0, |n| squares - n)].clone();
+        Ok(answer(&self.ordered.instance, self.job.question, paths))
     }
 }

@@ -2,13 +2,13 @@
 //!
 //! Say the frontier has a squares with one removed neighbour, and b with more, the hub among them.
 //! The first kind has degree 0 or 1 and the second 0, 1 or 2, so the states number at most the sum
-//! over even j of [x^j] (1+x)^a (2+x)^b (j-1)!!. Late layers all but reach that bound. The
-//! constants are fitted to timings on the reference core.
+//! over even j of [x^j] (1+x)^a (2+x)^b (j-1)!!. Late layers all but reach that bound.
 
 use std::sync::LazyLock;
 
 use super::ends::Ends;
 use crate::engine::Cost;
+use crate::engine::fitted::frontier::{BLOCK_SECONDS, BLOCK_SET_SECONDS, LAYER_SECONDS, STATE_SECONDS};
 use crate::graph::{Graph, Square};
 use crate::math::power;
 
@@ -20,8 +20,6 @@ struct Size {
     block_sets: f64,
 }
 
-/// The time to group a block set with others, find its moves and allocate it, whatever its weights are.
-const BLOCK_SET_SECONDS: f64 = 0.5e-6;
 /// Wider frontiers are all equally hopeless.
 const WIDEST: usize = 100;
 
@@ -58,7 +56,7 @@ fn size(a: usize, b: usize) -> Size {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Layer {
+struct LayerShape {
     /// The hub is among these.
     shallow: usize,
     deep: usize,
@@ -66,7 +64,7 @@ struct Layer {
     neighbours: usize,
 }
 
-impl Layer {
+impl LayerShape {
     fn size(self) -> Size {
         size(self.shallow, self.deep)
     }
@@ -75,7 +73,9 @@ impl Layer {
     fn seconds_with(self, residues: f64) -> f64 {
         let size = self.size();
         let links = (self.neighbours * (self.neighbours + 3)) as f64;
-        let each = 5e-6 + size.states * (0.45e-9 + 0.07e-9 * links) + size.blocks * (20e-9 + 3e-9 * links);
+        let each = LAYER_SECONDS
+            + size.states * (STATE_SECONDS[0] + STATE_SECONDS[1] * links)
+            + size.blocks * (BLOCK_SECONDS[0] + BLOCK_SECONDS[1] * links);
         each * residues + BLOCK_SET_SECONDS * size.block_sets
     }
 
@@ -87,7 +87,7 @@ impl Layer {
 /// The layer after each step.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Profile {
-    layers: Vec<Layer>,
+    layers: Vec<LayerShape>,
     /// For each square, its removed neighbours; none once it is removed itself.
     removed_neighbours: Vec<Option<u8>>,
     /// The mean number of moves from a square.
@@ -132,7 +132,7 @@ impl Profile {
                     neighbours += 1;
                 }
             }
-            self.layers.push(Layer {
+            self.layers.push(LayerShape {
                 shallow: left[1],
                 deep: left[2],
                 neighbours,
@@ -177,7 +177,7 @@ impl Profile {
     }
 
     pub fn pass_cost(&self) -> Cost {
-        let bytes = |layer: &Layer| 2.0 * layer.size().states + 6.0 * layer.size().blocks;
+        let bytes = |layer: &LayerShape| 2.0 * layer.size().states + 6.0 * layer.size().blocks;
         Cost {
             seconds: self.layers.iter().map(|layer| layer.seconds()).sum(),
             bytes: with_overhead(self.layers.iter().map(bytes)),
@@ -186,7 +186,7 @@ impl Profile {
 
     /// The lengths in a block's window after `time` steps, and the bytes that each takes. Both grow
     /// once there are more removed squares than the frontier's fragments need.
-    fn window(&self, time: usize, layer: Layer, longest: usize) -> (f64, f64) {
+    fn window(&self, time: usize, layer: LayerShape, longest: usize) -> (f64, f64) {
         let spare = time as f64 - 0.85 * (layer.shallow + layer.deep) as f64 + 0.85;
         let lengths = spare.max(0.5 * time as f64).clamp(1.0, longest as f64);
         (lengths, (0.033 * self.degree * spare).max(0.8))

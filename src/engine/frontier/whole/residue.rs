@@ -11,7 +11,7 @@ use std::ops::AddAssign;
 use multiversion::multiversion;
 
 use super::lanes::{interleave, separate, widen};
-use super::step::{Closing, MOST_ADDENDS, Program, Term};
+use super::step::{Closing, MOST_ADDENDS, Program, Source};
 use super::sweep::{Weights, block_set_for};
 use super::transfer::{TILE, transfer};
 use crate::engine::frontier::places::Places;
@@ -232,7 +232,7 @@ fn load<const LANES: usize>(blocks: [&[u16]; LANES], lanes: &mut [[u16; LANES]])
 ))]
 fn add_tile<const LANES: usize>(
     residue: Residue,
-    sources: &[(&Term, usize)],
+    sources: &[(&Source, usize)],
     old: &[[u16; LANES]],
     tile: usize,
     sums: &mut [u32],

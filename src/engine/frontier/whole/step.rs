@@ -107,7 +107,7 @@ impl Stripe {
 }
 
 /// One term of a new stripe: an old stripe, rewired.
-pub(super) struct Term {
+pub(super) struct Source {
     pub input: usize,
     pub map: &'static Map,
     /// Whether the removed square is on the path.
@@ -119,7 +119,7 @@ pub(super) struct NewBlockSet {
     pub key: Places,
     pub blocks: usize,
     /// Those stripes that have terms.
-    pub stripes: Vec<(Stripe, Vec<Term>)>,
+    pub stripes: Vec<(Stripe, Vec<Source>)>,
 }
 
 /// What a step does to one group.
@@ -217,7 +217,7 @@ impl Step {
                 let old_ones: Places = ones ^ link;
                 let input = *numbers.get(&(old_ones, old_twos))?;
                 let map = Map::of(Rewiring::of_link(old_ones, link), old_ones.count_ones() as usize)?;
-                Some(Term { input, map, used })
+                Some(Source { input, map, used })
             };
             origins.filter_map(term).collect::<Vec<_>>()
         };

@@ -1,0 +1,274 @@
+//! The calls of the Python package. Each is read by the command's own options, so the two cannot drift apart.
+//! Counts go back in hexadecimal, which Python reads at any length.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use chesswalk::{
+    BigInt, BigUint, Board, Counter, Error, ErrorKind, Event, Problem, Quantity, Result, ResultsFolder, Stop,
+    Terms,
+};
+use clap::{Args, Parser};
+use serde_json::{Value, json};
+
+use super::machine::CountingArgs;
+use super::parsers::{positive, up_to};
+pub use super::problem::Held;
+use super::problem::{BoardArgs, ProblemArgs};
+use super::sequence::Sequence;
+use super::work::WorkArgs;
+use super::{allocator, picture, row, walks};
+pub use crate::words::describe_seconds;
+
+#[derive(Parser)]
+#[command(no_binary_name = true)]
+enum Call {
+    Count(OneBoard),
+    Tours(OneBoard),
+    Total(OneBoard),
+    Column(OneBoard),
+    Row(OneBoard),
+    Walks(OneBoard),
+    Sequence(Sequence),
+    Recurrence(Sequence),
+    Plan(InFolder),
+    Run(InFolder),
+    Read { folder: PathBuf, file: Option<String> },
+}
+
+/// Each function passes only the options that it has.
+#[derive(Args)]
+struct OneBoard {
+    #[arg(long, value_parser = positive, default_value_t = 1)]
+    n: u64,
+    #[arg(long, value_parser = positive)]
+    max_n: Option<u64>,
+    #[arg(long, value_parser = up_to::<10_000>)]
+    max_k: Option<u64>,
+    #[arg(long, value_parser = positive, default_value_t = 1)]
+    limit: u64,
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    board: BoardArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    counting: CountingArgs,
+}
+
+#[derive(Args)]
+struct InFolder {
+    #[arg(long)]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+fn hexadecimal(count: &BigUint) -> Value {
+    format!("{count:x}").into()
+}
+
+/// One of a folder's CSV files: by default, the first that has counts.
+fn read(dir: &Path, file: Option<&str>) -> Result<Value> {
+    let views = ResultsFolder::open(dir)?.views();
+    let names: Vec<&str> = views
+        .iter()
+        .map(|view| view.file.trim_end_matches(".csv"))
+        .collect();
+    let position = match file {
+        Some(file) => names
+            .iter()
+            .position(|name| *name == file.trim_end_matches(".csv")),
+        None => views.iter().position(|view| !view.rows.is_empty()),
+    };
+    let view = &views[position.ok_or_else(|| {
+        Error::input(format!(
+            "{} has no such file; it has {}",
+            dir.display(),
+            names.join(", ")
+        ))
+    })?];
+    let field = |text: &String| {
+        text.parse::<BigInt>()
+            .map_or_else(|_| json!(text), |number| json!([format!("{number:x}")]))
+    };
+    let rows: Vec<Vec<Value>> = view
+        .rows
+        .iter()
+        .map(|row| row.iter().map(field).collect())
+        .collect();
+    Ok(json!({"columns": view.columns, "rows": rows}))
+}
+
+fn list_walks(counter: &Counter, asked: &OneBoard, board: Board) -> Result<Value> {
+    let mut walks = Vec::new();
+    let keep = |walk| {
+        walks.push(walk);
+        if (walks.len() as u64) < asked.limit {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
+    match asked.seed {
+        Some(seed) => counter.random_walks(asked.n, board, seed, keep)?,
+        None => counter.walks(asked.n, board, keep)?,
+    }
+    let problem = counter.problem();
+    let heading = format!("Walks of {} squares on {board}: {problem}", asked.n);
+    let drawn = &walks[..walks.len().min(walks::MOST_DRAWN)];
+    let svg = problem
+        .graphs()
+        .is_empty()
+        .then(|| picture::walks_svg(problem, board, drawn, &heading));
+    Ok(json!({"walks": Vec::from_iter(walks.iter().map(|walk| &walk.names)), "svg": svg}))
+}
+
+/// The counts of a call about one board, or about one row.
+fn count(call: &Call, asked: &OneBoard, counter: &Counter) -> Result<Value> {
+    let problem = counter.problem();
+    let board = || asked.board.board(true, problem);
+    let cell = |k| Quantity::Cell {
+        n: asked.n,
+        board: problem.piece().board(k),
+    };
+    let wanted = match call {
+        Call::Count(_) => vec![Quantity::Cell {
+            n: asked.n,
+            board: board()?,
+        }],
+        Call::Tours(_) => vec![Quantity::tours(problem, board()?)],
+        Call::Total(_) => vec![Quantity::total(problem, board()?, asked.max_n)],
+        Call::Column(_) => chesswalk::column_cells(problem, board()?, asked.max_n)?,
+        Call::Row(_) => (1..=row::max_k(problem, asked.n, asked.max_k)?)
+            .map(cell)
+            .collect(),
+        _ => return list_walks(counter, asked, board()?),
+    };
+    let values = counter.values(&wanted)?;
+    Ok(wanted
+        .into_iter()
+        .map(|quantity| hexadecimal(&super::source::value(&values, quantity)))
+        .collect())
+}
+
+fn sequence(
+    call: &Call,
+    asked: &Sequence,
+    sequence: &chesswalk::oeis::Sequence,
+    counter: &Counter,
+) -> Result<Value> {
+    let terms = Terms {
+        count: asked.terms,
+        dir: asked.out.as_deref(),
+    };
+    if let Call::Recurrence(_) = call {
+        let found = counter.recurrence(sequence, terms)?;
+        let coefficients = Vec::from_iter(
+            found
+                .coefficients
+                .iter()
+                .map(|coefficient| format!("{coefficient:x}")),
+        );
+        return Ok(json!({
+            "coefficients": coefficients,
+            "first": found.first,
+            "proved": found.proved,
+            "formula": found.to_string(),
+            "generating_function": found.generating_function,
+        }));
+    }
+    let mut found = Vec::new();
+    let outcome = counter.sequence(sequence, terms, |index, term| {
+        found.push(json!([index, hexadecimal(&term)]));
+        Ok(())
+    });
+    match outcome {
+        Err(error) if error.kind() != ErrorKind::Stopped || asked.terms.is_some() => Err(error),
+        _ => Ok(found.into()),
+    }
+}
+
+/// The parser's message, with its options named as keywords.
+fn usage_error(error: &clap::Error) -> Error {
+    let message = super::in_one_line(error);
+    let mut parts = message.split("--");
+    let mut message = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (flag, rest) = part.split_at(
+            part.find(|c: char| !c.is_ascii_lowercase() && c != '-')
+                .unwrap_or(part.len()),
+        );
+        let value_name = rest
+            .find('\'')
+            .filter(|_| rest.starts_with(" <") || rest.starts_with(" ["))
+            .unwrap_or(0);
+        message += &(flag.replace('-', "_") + &rest[value_name..]);
+    }
+    Error::new(
+        if message.contains("the limit is") {
+            ErrorKind::Limit
+        } else {
+            ErrorKind::Input
+        },
+        message,
+    )
+}
+
+/// The result of a call, which is given as its name and its options.
+pub fn answer(
+    arguments: &[String],
+    held: Held,
+    stop: Stop,
+    observer: impl Fn(Event<'_>) + Send + Sync + 'static,
+) -> Result<Value> {
+    let mut call = Call::try_parse_from(arguments).map_err(|error| usage_error(&error))?;
+    match &mut call {
+        Call::Count(asked)
+        | Call::Tours(asked)
+        | Call::Total(asked)
+        | Call::Column(asked)
+        | Call::Row(asked)
+        | Call::Walks(asked) => asked.problem.held = held,
+        Call::Sequence(asked) | Call::Recurrence(asked) => asked.problem.held = held,
+        Call::Plan(asked) | Call::Run(asked) => asked.work.problem.held = held,
+        Call::Read { .. } => {}
+    }
+    let with_counter =
+        |counting: &CountingArgs, problem: &Problem, work: &dyn Fn(&Counter) -> Result<Value>| {
+            let counter = counting
+                .apply(counting.machine.counter(problem))
+                .stop(stop)
+                .observer(observer);
+            allocator::within(counter.limits(), || work(&counter))
+        };
+    match &call {
+        Call::Count(asked)
+        | Call::Tours(asked)
+        | Call::Total(asked)
+        | Call::Column(asked)
+        | Call::Row(asked)
+        | Call::Walks(asked) => {
+            let problem = asked.problem.read(true, None, &asked.counting.machine)?;
+            with_counter(&asked.counting, &problem, &|counter| count(&call, asked, counter))
+        }
+        Call::Sequence(asked) | Call::Recurrence(asked) => {
+            let terms = asked.sequence(true)?;
+            with_counter(&asked.counting, terms.problem(), &|counter| {
+                sequence(&call, asked, &terms, counter)
+            })
+        }
+        Call::Plan(InFolder { out, work }) | Call::Run(InFolder { out, work }) => {
+            let (problem, request) = work.read(true, out.as_deref())?;
+            with_counter(&work.counting, &problem, &|counter| match (&call, out) {
+                (Call::Run(_), Some(out)) => Ok(counter.run(&request, out)?.folder.summary().into()),
+                (Call::Run(_), None) => Err(Error::input("a folder is required: give `out`")),
+                _ => counter
+                    .plan(&request, out.as_deref())
+                    .and_then(|forecast| forecast.refusal().map(|()| json!(forecast))),
+            })
+        }
+        Call::Read { folder, file } => read(folder, file.as_deref()),
+    }
+}

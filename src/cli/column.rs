@@ -1,0 +1,77 @@
+//! `chesswalk column`
+
+use serde_json::json;
+
+use super::console::Output;
+use super::count::print_one;
+use super::json::{FormatArgs, about};
+use super::parsers::positive;
+use super::problem::{BoardArgs, ProblemArgs};
+use super::source::{SourceArgs, value};
+use chesswalk::Result;
+use chesswalk::{Quantity, column_cells};
+
+/// Count the walks of every length on one board, as CSV
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  chesswalk column 4
+  chesswalk column 6 --max-n 16
+  chesswalk column --board 3x20 --total
+  chesswalk column --board 5x5 --start a1 --end e5 --total")]
+pub(super) struct Column {
+    #[command(flatten)]
+    board: BoardArgs,
+    /// The last n [default: the number of squares]
+    #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
+    max_n: Option<u64>,
+    /// Print the sum over n >= 2
+    #[arg(long)]
+    total: bool,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+impl Column {
+    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+        let problem = self
+            .problem
+            .read(quiet, self.source.dir(), &self.source.counting.machine)?;
+        let max_n = self.max_n.or(problem.max_n());
+        let board = self.board.board(quiet, &problem)?;
+        if self.total {
+            let total = Quantity::total(&problem, board, max_n);
+            return print_one(total, quiet, &problem, &self.source, &self.format, out);
+        }
+        let cells = column_cells(&problem, board, max_n)?;
+        let known = self.source.values(quiet, &problem, &cells)?;
+        let counts = cells.iter().map(|&cell| value(&known, cell));
+        if self.format.is_json() {
+            let counts: Vec<_> = (1..)
+                .zip(counts)
+                .map(|(n, count)| json!({"n": n, "count": count.to_string()}))
+                .collect();
+            return out.json(&about(
+                &problem,
+                Some(board),
+                json!({"k": self.board.k(), "counts": counts}),
+            ));
+        }
+        let (header, place) = match self.board.k() {
+            Some(k) => ("n,k,count", k.to_string()),
+            None if !problem.graphs().is_empty() => ("n,graph,count", "1".into()),
+            None => (
+                "n,width,height,count",
+                format!("{},{}", board.width(), board.height()),
+            ),
+        };
+        out.line(header)?;
+        (1..)
+            .zip(counts)
+            .try_for_each(|(n, count)| out.line(format_args!("{n},{place},{count}")))
+    }
+}

@@ -1,0 +1,37 @@
+//! `chesswalk tours`
+
+use super::console::Output;
+use super::count::print_one;
+use super::json::FormatArgs;
+use super::problem::{BoardArgs, ProblemArgs};
+use super::source::SourceArgs;
+use chesswalk::Quantity;
+use chesswalk::Result;
+
+/// Count the walks through every square of one board
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  chesswalk tours 5x5 --start a1
+  chesswalk tours 6x6 --closed --undirected
+  chesswalk tours --graph petersen.txt")]
+pub(super) struct Tours {
+    #[command(flatten)]
+    board: BoardArgs,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+impl Tours {
+    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+        let problem = self
+            .problem
+            .problem(quiet, self.source.dir(), &self.source.counting.machine)?;
+        let tours = Quantity::tours(&problem, self.board.board(quiet, &problem)?);
+        print_one(tours, quiet, &problem, &self.source, &self.format, out)
+    }
+}

@@ -1,0 +1,142 @@
+//! `chesswalk walks`
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use crate::words::plural;
+use chesswalk::walks::{self, Walk};
+use chesswalk::{Board, Error, Problem, Result};
+
+use super::console::{Output, tell, with_flags};
+use super::machine::MachineArgs;
+use super::parsers::positive;
+use super::picture;
+use super::problem::{BoardArgs, ProblemArgs};
+
+/// More would make a picture that nobody can read.
+pub(super) const MOST_DRAWN: usize = 100;
+
+/// List some walks of N squares, pick them at random, or check your own; and draw them
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  chesswalk walks 5 4x4 --start a1
+  chesswalk walks 36 6x6 --closed --random --limit 1 --svg tour.svg
+  chesswalk walks --check tour.txt --closed")]
+pub(super) struct Walks {
+    /// The squares in a walk
+    #[arg(value_parser = positive, allow_negative_numbers = true, required_unless_present = "check")]
+    n: Option<u64>,
+    #[command(flatten)]
+    board: BoardArgs,
+    /// The most walks to list
+    #[arg(long, value_name = "M", value_parser = positive, default_value_t = 10, allow_negative_numbers = true)]
+    limit: u64,
+    /// Pick each walk at random, with the same chance for all
+    #[arg(long)]
+    random: bool,
+    /// The same seed gives the same walks [default: a new one each time]
+    #[arg(long, value_name = "S", requires = "random", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Check the walks in this file: squares, coordinates or a numbered matrix; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["n", "random", "limit"])]
+    check: Option<PathBuf>,
+    /// Also draw them, up to the first 100
+    #[arg(long, value_name = "FILE", conflicts_with = "graph")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+impl Walks {
+    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+        let problem = self.problem.problem(quiet, None, &self.machine)?;
+        if let Some(path) = &self.check {
+            return self.check(&problem, path, out);
+        }
+        let n = self.n.expect("N is required without --check");
+        let board = self.board.board(quiet, &problem)?;
+        let mut drawn = Vec::new();
+        let mut listed = 0;
+        let mut printed = Ok(());
+        let print = |walk: Walk| {
+            printed = out
+                .line(&walk)
+                .and_then(|()| if self.random { out.flush() } else { Ok(()) });
+            if drawn.len() < MOST_DRAWN {
+                drawn.push(walk);
+            }
+            listed += 1;
+            if printed.is_ok() && listed < self.limit {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
+        let fresh_seed = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), n);
+        self.machine
+            .with_unsaved_counter(quiet, &problem, |counter| match self.random {
+                true => counter.random_walks(n, board, self.seed.unwrap_or_else(fresh_seed), print),
+                false => counter.walks(n, board, print),
+            })?;
+        if listed == 0 && !quiet {
+            tell(&format!("the {problem} has no walk of {n} squares on {board}"));
+        }
+        printed?;
+        self.draw(
+            &problem,
+            board,
+            &drawn,
+            &format!(
+                "{} of {n} squares on {board}: {problem}",
+                plural(drawn.len(), "walk")
+            ),
+        )
+    }
+
+    fn draw(&self, problem: &Problem, board: Board, walks: &[Walk], heading: &str) -> Result<()> {
+        let Some(path) = &self.svg else { return Ok(()) };
+        picture::save(path, &picture::walks_svg(problem, board, walks, heading))
+    }
+
+    fn check(&self, problem: &Problem, path: &Path, out: &mut Output) -> Result<()> {
+        let text = crate::input::read(path)?;
+        let checked = walks::check(problem, self.board.given(problem)?, &text)
+            .map_err(|error| error.at(path.display()))?;
+        let printed = checked.iter().try_for_each(|one| match &one.verdict {
+            Ok(kind) => out.line(format_args!("line {}: valid on {}: {kind}", one.line, one.board)),
+            Err(fault) => out.line(format_args!(
+                "line {}: invalid on {}: {}",
+                one.line,
+                one.board,
+                with_flags(fault)
+            )),
+        });
+        let board = checked[0].board;
+        let drawn: Vec<Walk> = checked
+            .iter()
+            .filter(|one| one.board == board)
+            .take(MOST_DRAWN)
+            .map(|one| one.walk.clone())
+            .collect();
+        self.draw(
+            problem,
+            board,
+            &drawn,
+            &format!("{} on {board}: {problem}", plural(drawn.len(), "walk")),
+        )?;
+        let mut faults = checked
+            .iter()
+            .filter_map(|one| Some((one.line, one.verdict.as_ref().err()?)));
+        match faults.next() {
+            None => printed,
+            Some((line, fault)) => Err(Error::failed(format!(
+                "{} of {} invalid, the first on line {line}: {fault}",
+                1 + faults.count(),
+                plural(checked.len(), "walk")
+            ))),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What the engines know of one problem, for as long as a request lasts. This is where a board becomes an
+//! instance, which is all that they see, but for rows on the endless board and the transfer along a strip.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::transfer::Listings;
+use super::{
+    Cache, Control, Job, Look, Method, Prepared, Quote, Split, SplitTerms, Thresholds, Unsupported, Walks,
+};
+use crate::board::{Board, Problem};
+use crate::table::Question;
+
+pub(crate) struct Context {
+    problem: Problem,
+    pub(super) thresholds: Thresholds,
+    stop: Arc<AtomicBool>,
+    boards: Cache<Board, Result<Arc<Prepared>, Unsupported>>,
+    pub(super) listings: Arc<Listings>,
+    /// By job, memory and look.
+    quotes: Cache<(Job, u64, Look), Result<Quote, Unsupported>>,
+    /// How many times too low an engine's prices on a board have turned out to be.
+    corrections: Cache<(Method, Option<Board>), f64>,
+}
+
+impl Context {
+    /// Trials give up once `stop` is set.
+    pub fn new(problem: &Problem, stop: Arc<AtomicBool>) -> Self {
+        Self {
+            problem: problem.clone(),
+            thresholds: Thresholds::default(),
+            stop,
+            boards: Cache::default(),
+            listings: Arc::default(),
+            quotes: Cache::default(),
+            corrections: Cache::default(),
+        }
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    pub(super) fn control(&self) -> Control<'_> {
+        Control::new(&self.stop)
+    }
+
+    pub(super) fn prepared(&self, question: Question) -> Result<Arc<Prepared>, Unsupported> {
+        let board = question.board().ok_or_else(Unsupported::question)?;
+        self.boards.get_or_find(board, || {
+            let instance = self
+                .problem
+                .instance(board)
+                .map_err(|cause| Unsupported(cause.to_string()))?;
+            Ok(Arc::new(Prepared::new(instance, self.thresholds)))
+        })
+    }
+
+    pub(super) fn walks(&self, question: Question) -> Result<Walks, Unsupported> {
+        match question {
+            Question::Row { .. } if !self.problem.has_plane() => {
+                let cause = if self.problem.piece.slides() {
+                    "slides, so it has"
+                } else {
+                    "has"
+                };
+                Err(Unsupported(format!(
+                    "the {} {cause} no endless board",
+                    self.problem
+                )))
+            }
+            Question::Row { n } => Walks::on_endless_board(&self.problem.piece, n),
+            Question::Cell { n, board } => Ok(Walks::on(self.prepared(question)?, board, n)),
+            _ => Err(Unsupported::question()),
+        }
+    }
+
+    pub fn quote(&self, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
+        let find = || job.method.engine().quote(self, job, memory, look);
+        let mut quote = self.quotes.get_or_find((job, memory, look), find)?;
+        quote.price.cost.seconds *= self.correction(job);
+        Ok(quote)
+    }
+
+    pub fn split(&self, job: Job, terms: SplitTerms<'_>) -> Result<Box<dyn Split>, Unsupported> {
+        job.method.engine().split(self, job, terms)
+    }
+
+    /// What a job's price is multiplied by, since one like it overran.
+    pub fn correction(&self, job: Job) -> f64 {
+        self.corrections
+            .get(&(job.method, job.question.board()))
+            .unwrap_or(1.0)
+    }
+
+    /// Raises the prices of a job, and of its engine's others on the same board.
+    pub fn correct(&self, job: Job, factor: f64) {
+        self.corrections
+            .insert((job.method, job.question.board()), factor * self.correction(job));
+    }
+}

@@ -1,0 +1,308 @@
+//! What was asked for, and every finished job with its answer. Whether findings confirm or contradict
+//! each other is worked out from them, not stored.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Board, Piece, Problem};
+use crate::engine::{Job, Route};
+use crate::error::{Error, Result};
+use crate::table::{Answer, Knowledge, Quantity, Question, Selection};
+
+/// A finished job.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub job: Job,
+    pub version: String,
+    /// The time that its units took, summed over the threads.
+    pub milliseconds: u64,
+    /// For each component, a checksum of the way that it was divided or ordered, if its engine has a choice of
+    /// those. The list is empty if that is not known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Vec<u32>>,
+    #[serde(with = "crate::table::decimal")]
+    pub answer: Answer,
+    /// Fields that a later release has added, which are kept as they are.
+    #[serde(flatten)]
+    pub later: BTreeMap<String, serde_json::Value>,
+}
+
+impl Finding {
+    /// Whether the two share no partial sum: they are by other code, on other boards, or in other layouts.
+    pub fn is_apart_from(&self, other: &Self) -> bool {
+        let [own_route, other_route] = [self.job.route(), other.job.route()];
+        if own_route.method != other_route.method || own_route.is_endless != other_route.is_endless {
+            return true;
+        }
+        let layouts_differ = match (&self.layout, &other.layout) {
+            (Some(own), Some(others)) => own.iter().all(|part| !others.contains(part)),
+            _ => true,
+        };
+        own_route != other_route && layouts_differ && self.has_known_layout() && other.has_known_layout()
+    }
+
+    pub fn has_known_layout(&self) -> bool {
+        self.layout.as_ref().is_none_or(|parts| !parts.is_empty())
+    }
+}
+
+/// Two values for one quantity.
+#[derive(Clone, Debug)]
+pub(crate) struct Dispute {
+    /// The findings that it puts in doubt, by position.
+    pub findings: Vec<usize>,
+    pub description: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ledger {
+    pub selection: Selection,
+    findings: Vec<Finding>,
+    disputes: Vec<Dispute>,
+    /// What the findings that are not in dispute give.
+    known: Knowledge,
+}
+
+impl Ledger {
+    pub fn new(problem: &Problem) -> Self {
+        Self {
+            selection: Selection::default(),
+            findings: Vec::new(),
+            disputes: Vec::new(),
+            known: Knowledge::new(problem),
+        }
+    }
+
+    pub fn problem(&self) -> &Problem {
+        self.known.problem()
+    }
+
+    pub fn piece(&self) -> &Piece {
+        &self.problem().piece
+    }
+
+    pub fn known(&self) -> &Knowledge {
+        &self.known
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    pub fn disputes(&self) -> &[Dispute] {
+        &self.disputes
+    }
+
+    /// Whether a job is done. One whose layout is not known may have to be done again, to be a second count.
+    pub fn has(&self, job: Job) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.job == job && finding.has_known_layout())
+    }
+
+    /// Adds a finding, unless the same job already gave the same answer with a known layout.
+    pub fn add(&mut self, finding: Finding) {
+        let repeats = |old: &&mut Finding| old.job == finding.job && old.answer == finding.answer;
+        if let Some(old) = self.findings.iter_mut().find(repeats) {
+            if !old.has_known_layout() {
+                *old = finding;
+            }
+            return;
+        }
+        self.known.learn(&finding.answer);
+        self.findings.push(finding);
+        let new = self.findings.len() - 1;
+        let disputes: Vec<_> = (0..new)
+            .filter_map(|old| self.compare(old, new))
+            .chain(self.compare_sums())
+            .chain(self.check_halving(new))
+            .collect();
+        if !disputes.is_empty() {
+            self.disputes.extend(disputes);
+            let trusted = self
+                .findings
+                .iter()
+                .enumerate()
+                .filter(|&(at, _)| self.dispute_over(at).is_none());
+            self.known = self.known.only(trusted.map(|(_, finding)| &finding.answer));
+        }
+    }
+
+    fn compare(&self, old: usize, new: usize) -> Option<Dispute> {
+        let pair = [&self.findings[old], &self.findings[new]];
+        let shared = |quantity: &Quantity| pair.iter().all(|finding| finding.job.question.settles(*quantity));
+        let named = pair.iter().flat_map(|finding| finding.job.question.quantities());
+        named.clone().find(shared)?;
+        let boxes = pair
+            .iter()
+            .flat_map(|finding| finding.answer.values())
+            .map(|(quantity, _)| quantity);
+        named.chain(boxes).filter(shared).find_map(|quantity| {
+            let [a, b] = pair.map(|finding| finding.answer.get(quantity).unwrap_or_default());
+            let [by_a, by_b] = pair.map(|finding| finding.job.to_string());
+            let description = format!(
+                "{} is {a} from {by_a}, but {b} from {by_b}",
+                quantity.name(self.piece())
+            );
+            (a != b).then(|| Dispute {
+                findings: vec![old, new],
+                description,
+            })
+        })
+    }
+
+    /// Where a walk and its reverse count once, each count is halved, and so must be even.
+    fn check_halving(&self, at: usize) -> Option<Dispute> {
+        let finding = &self.findings[at];
+        let is_odd = |(quantity, value): &(Quantity, BigUint)| {
+            !matches!(quantity, Quantity::Pass { .. })
+                && self.problem().divisor(quantity.length()) == 2
+                && value.bit(0)
+        };
+        let (quantity, value) = finding.answer.values().into_iter().find(is_odd)?;
+        let name = quantity.name(self.piece());
+        Some(Dispute {
+            findings: vec![at],
+            description: format!(
+                "{name} is {value} from {}, but walks and their reverses make an even number",
+                finding.job
+            ),
+        })
+    }
+
+    /// Each total and pass against its column, once that is whole.
+    fn compare_sums(&self) -> impl Iterator<Item = Dispute> {
+        let sums = self
+            .findings
+            .iter()
+            .enumerate()
+            .filter(|(_, finding)| is_sum(finding.job.question));
+        let values = sums.flat_map(|(at, finding)| {
+            finding
+                .answer
+                .values()
+                .into_iter()
+                .map(move |value| (at, finding, value))
+        });
+        values.filter_map(|(at, finding, (quantity, value))| {
+            let board = quantity.board()?;
+            let sum = self
+                .known
+                .over_column(quantity)
+                .filter(|sum| *sum != value && self.dispute_over(at).is_none())?;
+            Some(Dispute {
+                findings: (0..self.findings.len())
+                    .filter(|&other| other == at || self.findings[other].job.question.board() == Some(board))
+                    .collect(),
+                description: format!(
+                    "{} is {value} by {}, but its column sums to {sum}",
+                    quantity.name(self.piece()),
+                    finding.job.engine_name()
+                ),
+            })
+        })
+    }
+
+    pub fn dispute_over(&self, finding: usize) -> Option<&Dispute> {
+        self.disputes
+            .iter()
+            .find(|dispute| dispute.findings.contains(&finding))
+    }
+
+    /// An error if any two findings disagree.
+    pub fn require_agreement(&self) -> Result<()> {
+        self.disputes.first().map_or(Ok(()), |dispute| {
+            Err(Error::failed(format!("MISMATCH: {}", dispute.description)))
+        })
+    }
+
+    /// The jobs that, between them, counted everything in `finding` again. Other code is the better witness.
+    pub fn witnesses(&self, finding: &Finding) -> Option<BTreeSet<Job>> {
+        let mut jobs = BTreeSet::new();
+        for quantity in finding.job.question.quantities() {
+            let others = self
+                .counts_of(quantity)
+                .filter(|other| other.is_apart_from(finding));
+            match others.max_by_key(|other| !other.job.shares_code_with(finding.job)) {
+                Some(witness) => jobs.extend([witness.job]),
+                // A sweep may count lengths that the board has no room for.
+                None if self.known.is_ruled_out(quantity) => {}
+                None => return None,
+            }
+        }
+        Some(jobs).filter(|jobs| !jobs.is_empty())
+    }
+
+    pub fn counts_of(&self, quantity: Quantity) -> impl Iterator<Item = &Finding> + Clone {
+        self.findings
+            .iter()
+            .filter(move |finding| finding.job.question.settles(quantity))
+    }
+
+    /// Whether two counts that share no partial sum agree, or the board has no room for the walks. For a total,
+    /// its column may be one of the counts. A spot check is not a count.
+    pub fn is_double_checked(&self, quantity: Quantity) -> bool {
+        let own = self.counts_of(quantity);
+        has_two_apart(own.clone())
+            || self.known.is_ruled_out(quantity)
+            || match quantity {
+                Quantity::Total { board } => {
+                    let mut lengths = self.known.possible_lengths(board).of_total();
+                    lengths.all(|n| {
+                        has_two_apart(self.counts_of(Quantity::Cell { n, board }).chain(own.clone()))
+                    })
+                }
+                Quantity::TotalUpTo { .. } => quantity.parts().all(|cell| self.is_double_checked(cell)),
+                _ => false,
+            }
+    }
+
+    /// An error unless the second counts that were planned for these quantities have turned out to be apart.
+    pub fn require_two_counts(&self, quantities: &[Quantity]) -> Result<()> {
+        match quantities
+            .iter()
+            .find(|&&quantity| !self.is_double_checked(quantity))
+        {
+            None => Ok(()),
+            Some(quantity) => Err(Error::failed(format!(
+                "{} is not confirmed: its counts had the same layout; count it with another `engine`",
+                quantity.name(self.piece())
+            ))),
+        }
+    }
+
+    /// The totals and passes that agree with a board's whole column, and took another route than this.
+    pub fn sums_over(&self, board: Board, route: Route) -> impl Iterator<Item = Job> {
+        let is_whole = self.known.over_column(Quantity::Total { board }).is_some();
+        let jobs = self.findings.iter().map(|finding| finding.job);
+        jobs.filter(move |job| {
+            is_whole && is_sum(job.question) && job.question.board() == Some(board) && job.route() != route
+        })
+    }
+
+    /// Whether a pass at a random point, by another route, agrees with the column of a cell or a total.
+    pub fn is_spot_checked(&self, quantity: Quantity) -> bool {
+        let (Quantity::Cell { board, .. } | Quantity::Total { board }) = quantity else {
+            return false;
+        };
+        let is_pass = |job: Job| matches!(job.question, Question::Pass { .. });
+        self.counts_of(quantity)
+            .any(|finding| self.sums_over(board, finding.job.route()).any(is_pass))
+    }
+}
+
+fn has_two_apart<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> bool {
+    findings
+        .clone()
+        .any(|one| findings.clone().any(|other| one.is_apart_from(other)))
+}
+
+/// Whether its values are sums over columns.
+fn is_sum(question: Question) -> bool {
+    matches!(
+        question,
+        Question::Total { .. } | Question::Pass { .. } | Question::Strip { tours: false, .. }
+    )
+}
