@@ -100,6 +100,8 @@ pub(super) struct Contest<'a> {
     pub longest_look_seconds: f64,
     /// Whether the winner is to run, and so must have had its last look if it needs one.
     pub is_binding: bool,
+    /// Whether the winner can be chosen again if it overruns its price. A shard's cannot.
+    pub can_choose_again: bool,
 }
 
 impl Contest<'_> {
@@ -114,8 +116,13 @@ impl Contest<'_> {
     /// What the winner is chosen by. None for a candidate that is past a limit.
     fn risk_adjusted_seconds(&self, candidate: &Candidate) -> Option<f64> {
         let (quote, priced) = candidate.offer()?;
+        let most_penalty = if self.can_choose_again {
+            MOST_PENALTY
+        } else {
+            f64::INFINITY
+        };
         let penalty = match quote.is_guess {
-            true => (priced.seconds() / quote.tried_seconds).clamp(1.0, MOST_PENALTY),
+            true => (priced.seconds() / quote.tried_seconds).clamp(1.0, most_penalty),
             false if priced.price.units == 1 && priced.seconds() > LONG_UNIT_SECONDS => 2.0,
             false => 1.0,
         };
@@ -260,6 +267,7 @@ mod tests {
             ceiling: 1e9,
             longest_look_seconds: f64::INFINITY,
             is_binding: true,
+            can_choose_again: true,
         };
         let candidate = |n| Candidate::new(Job::new(Question::Row { n }, Method::Memo), 1.0, 0.0);
         let winner = contest.winner((0..engines.len() as u64).map(candidate).collect(), f64::INFINITY);

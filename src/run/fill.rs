@@ -120,7 +120,15 @@ impl Session {
         };
         self.planning(ledger.known(), &begun, |planner| {
             let memory = request.planned_memory(self.limits.memory);
-            plan::plan(&Planner { memory, ..planner }, request, &situation)
+            plan::plan(
+                &Planner {
+                    memory,
+                    is_for_shards: request.shard.is_some(),
+                    ..planner
+                },
+                request,
+                &situation,
+            )
         })
     }
 

@@ -57,7 +57,7 @@ pub(super) fn read(dir: &Path, problem: &Problem) -> Result<Ledger> {
                 has_selection = true;
             }
             Some(Some(Line::Finding(mut finding))) => {
-                migration::mark_unknown_layout(&mut finding);
+                migration::mark_unknown_layout(&mut finding, problem);
                 ledger.add(finding);
             }
             Some(None) => {

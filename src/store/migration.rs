@@ -91,10 +91,29 @@ pub(super) fn finding(mut fields: serde_json::Map<String, Value>) -> Option<Find
 }
 
 /// These releases did not record a finding's layout. Each engine's second order had another one, but for the
-/// halves: 1.1.0 never compared the two separators, and 2.0.0 did not for the built-in pair of 9x9.
-pub(super) fn mark_unknown_layout(finding: &mut Finding) {
-    let is_untested = finding.version == "1.1.0" || finding.job.question.board() == Some(Board::square(9));
-    if finding.job.method == Method::Halves && finding.layout.is_none() && is_untested {
+/// halves of 1.1.0, which never compared their two cuts. Those are known to differ only where both were built in.
+pub(super) fn mark_unknown_layout(finding: &mut Finding, problem: &Problem) {
+    let tours_of_9x9 = Question::Column {
+        board: Board::square(9),
+        first: 81,
+        last: 81,
+    };
+    let built_in = [
+        ("knight", tours_of_9x9),
+        (
+            "fiveleaper",
+            Question::Total {
+                board: Board::square(8),
+            },
+        ),
+    ];
+    let has_built_in_cuts = problem.is_plain()
+        && built_in.contains(&(problem.piece.name().unwrap_or_default(), finding.job.question));
+    if finding.job.method == Method::Halves
+        && finding.version == "1.1.0"
+        && finding.layout.is_none()
+        && !has_built_in_cuts
+    {
         finding.layout = Some(Vec::new());
     }
 }

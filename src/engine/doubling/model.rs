@@ -41,6 +41,8 @@ pub(crate) struct DoublingModel {
     pub cluster_share: f64,
     /// A list that is being gathered is first merged at this size.
     pub first_merge_bytes: usize,
+    /// The most half-walks that are sampled to divide a job.
+    pub most_samples: f64,
     /// Lists with more entries are dealt out in several rounds, to save memory.
     pub long_list: usize,
 }
@@ -88,6 +90,7 @@ impl DoublingModel {
         cluster_seconds: 500.0,
         cluster_share: 1.0 / 400.0,
         first_merge_bytes: 100 << 20,
+        most_samples: 2e5,
         long_list: 1 << 21,
     };
 
@@ -98,12 +101,16 @@ impl DoublingModel {
     /// The same model with shorter lists, if that is what it takes for two units to fit in memory.
     pub(super) fn within(mut self, memory: u64) -> Self {
         const SHORTEST_LIST_BYTES: f64 = 1e6;
+        const BYTES_PER_SAMPLE: f64 = 500.0;
         let spare = memory as f64 / 2.0 - BASE_BYTES;
         let fitting = (spare / (COPIES_OF_LISTS + BUFFERS_PER_LIST_BYTE))
             .max((spare - MOST_BUFFER_BYTES) / COPIES_OF_LISTS)
             .max(SHORTEST_LIST_BYTES);
         self.most_in_one_list *= (fitting / self.list_bytes[1]).min(1.0);
         self.list_bytes = self.list_bytes.map(|bytes| bytes.min(fitting));
+        self.most_samples = self
+            .most_samples
+            .min(spare.max(SHORTEST_LIST_BYTES) / BYTES_PER_SAMPLE);
         self.long_root_bytes = self.long_root_bytes.min(fitting);
         self.first_merge_bytes = self.first_merge_bytes.min(fitting as usize);
         self

@@ -96,9 +96,9 @@ pub(super) fn list(
     which: Order,
     saved: Option<&[MiddleDivision]>,
 ) -> Vec<Term> {
-    let samples = (seconds * 1000.0).clamp(64.0, 200_000.0) as usize / middles.len().max(1) + 16;
     let mut terms = Vec::new();
     for (index, middle) in middles.iter().enumerate() {
+        let samples = (seconds * 1000.0).clamp(64.0, middle.model.most_samples) as usize / middles.len() + 16;
         let sample = Sample::draw(middle, samples);
         let saved = saved.map(|saved| &saved[index]);
         let half_walks = sample.walks.iter().map(|walk| walk.weight).sum();

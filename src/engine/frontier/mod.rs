@@ -25,8 +25,8 @@ mod whole;
 use num_bigint::BigUint;
 
 use super::{
-    Cache, Context, Cost, Engine, Job, Layout, Look, Method, Order, Prepared, Price, Quote, Split,
-    SplitTerms, Unsupported, components,
+    Cache, Context, Cost, Engine, Job, Layout, Look, Method, Prepared, Price, Quote, Split, SplitTerms,
+    Unsupported, components,
 };
 use crate::board::Problem;
 use crate::graph::{Instance, Square};
@@ -46,13 +46,14 @@ enum SearchStage {
     /// The best of a few plain orders.
     Plain,
     Brief,
+    Whole,
 }
 
 /// The cost with the order that a stage has found, which more search can only lower, and the work of the next stage.
-fn provisional(cost: Cost, search_seconds: f64) -> Quote {
+fn provisional(cost: Cost, search_seconds: Option<f64>) -> Quote {
     Quote {
         is_provisional: true,
-        next_look_seconds: Some(search_seconds),
+        next_look_seconds: search_seconds,
         ..Quote::firm(Price {
             cost,
             ..Price::default()
@@ -66,7 +67,7 @@ type Purpose = (bool, Option<usize>);
 /// What the searches for orders and cuts have found for one instance.
 #[derive(Default)]
 pub(super) struct Searches {
-    orders: Cache<Order, Vec<Square>>,
+    second_order: std::sync::OnceLock<Vec<Square>>,
     paused_orders: Cache<SearchStage, whole::OrderSearch>,
     /// Each cut has the places that its units fix.
     cuts: Cache<Purpose, Vec<(Cut, usize)>>,
@@ -133,10 +134,10 @@ impl Frontier {
         look: Look,
     ) -> Result<Quote, Unsupported> {
         check_size(prepared)?;
-        let stage = [SearchStage::Plain, SearchStage::Brief].get(usize::from(look.0));
+        let stage = [SearchStage::Plain, SearchStage::Brief, SearchStage::Whole].get(usize::from(look.0));
         let so_far = stage.and_then(|&stage| match self {
             Self::Halves => halves::quote_so_far(prepared, job.question, stage),
-            _ => Some(whole::quote_so_far(prepared, self, job, stage)),
+            _ => (stage != SearchStage::Whole).then(|| whole::quote_so_far(prepared, self, job, stage)),
         });
         so_far.map_or_else(
             || {

@@ -74,9 +74,14 @@ fn so_far(prepared: &Prepared, cycles: &Cycles, goal: Goal, stage: SearchStage) 
     let key = ((cycles.tours, goal.most_edges), stage);
     prepared.searches.paused_cuts.get_or_find(key, || match stage {
         SearchStage::Plain => plain_cuts(cycles, goal),
-        SearchStage::Brief => {
-            let cuts = so_far(prepared, cycles, goal, SearchStage::Plain);
-            match trials_after(cycles, &cuts[0], goal, SearchStage::Plain) {
+        _ => {
+            let earlier = if stage == SearchStage::Brief {
+                SearchStage::Plain
+            } else {
+                SearchStage::Brief
+            };
+            let cuts = so_far(prepared, cycles, goal, earlier);
+            match trials_after(cycles, &cuts[0], goal, earlier) {
                 Some(trials) => rearranged(cycles, &cuts, goal, trials),
                 None => cuts,
             }
@@ -93,6 +98,7 @@ fn trials_after(cycles: &Cycles, best: &Cut, goal: Goal, stage: SearchStage) -> 
     match stage {
         SearchStage::Plain => Some(deserved.min(BRIEF_TRIALS)),
         SearchStage::Brief => Some(deserved).filter(|&trials| trials > BRIEF_TRIALS),
+        SearchStage::Whole => None,
     }
 }
 
@@ -115,12 +121,11 @@ pub(super) fn quote_so_far(
         return None;
     }
     let bound = bound_within(&prepared.instance.graph, most_edges);
-    let seconds = goal.seconds(cycles, &cuts[0]) * expected_runs(cycles, &cuts[0], most_edges, &bound);
-    let trials =
-        trials_after(cycles, &cuts[0], goal, stage).map_or(0, |trials| trials + PLAIN_TRIALS * cuts.len());
+    let seconds = goal.score_of(cycles, &cuts[0]) * expected_runs(cycles, &cuts[0], most_edges, &bound);
+    let trials = trials_after(cycles, &cuts[0], goal, stage).map(|trials| trials + PLAIN_TRIALS * cuts.len());
     Some(provisional(
         Cost { seconds, bytes: 0.0 },
-        trials as f64 * trial_seconds(cycles),
+        trials.map(|trials| trials as f64 * trial_seconds(cycles)),
     ))
 }
 
@@ -144,7 +149,7 @@ pub(super) fn choose(
         return Ok(cut);
     }
     let goal = goal(cycles, most_edges);
-    let searched = || finish_search(cycles, so_far(prepared, cycles, goal, SearchStage::Brief), goal);
+    let searched = || with_units(cycles, so_far(prepared, cycles, goal, SearchStage::Whole), goal);
     cuts.extend(
         prepared
             .searches
@@ -195,13 +200,10 @@ fn rearranged(cycles: &Cycles, cuts: &[Cut], goal: Goal, trials: usize) -> Vec<C
     best_first(cycles, goal, rearranged.collect())
 }
 
-/// The cuts of a brief search, searched for as long as they deserve, and with their units.
-fn finish_search(cycles: &Cycles, mut cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
+/// Each cut with the number of places that its units fix.
+fn with_units(cycles: &Cycles, cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> {
     if is_too_wide(&cuts[0], goal) {
         return cuts.into_iter().map(|cut| (cut, 0)).collect();
-    }
-    if let Some(trials) = trials_after(cycles, &cuts[0], goal, SearchStage::Brief) {
-        cuts = rearranged(cycles, &cuts, goal, trials);
     }
     let trials = deserved_trials(cycles, &cuts[0], goal) / cuts.len();
     let Thresholds {

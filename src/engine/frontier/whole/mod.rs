@@ -104,7 +104,7 @@ pub(super) fn quote_so_far(prepared: &Prepared, form: Frontier, job: Job, stage:
         // More search may yet narrow a frontier that is too wide.
         Err(_) => Profile::new(&prepared.instance.graph, &so_far.order, &Ends::default()).pass_cost(),
     };
-    provisional(cost, search_seconds)
+    provisional(cost, Some(search_seconds))
 }
 
 pub(super) fn split(

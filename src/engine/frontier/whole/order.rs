@@ -50,15 +50,14 @@ const MOST_SECONDS: f64 = 0.6;
 const HOPELESS_SECONDS: f64 = 1e11;
 
 pub(super) fn find(prepared: &Prepared, which: Order) -> Vec<Square> {
-    prepared.searches.orders.get_or_find(which, || match which {
-        Order::First => {
-            let brief = so_far(prepared, SearchStage::Brief);
-            brief
-                .go_on(&prepared.instance.graph, MOST_SECONDS, |_| true)
-                .order
-        }
-        Order::Second => second_order(prepared),
-    })
+    match which {
+        Order::First => so_far(prepared, SearchStage::Whole).order,
+        Order::Second => prepared
+            .searches
+            .second_order
+            .get_or_init(|| second_order(prepared))
+            .clone(),
+    }
 }
 
 fn known(prepared: &Prepared) -> Option<Vec<Square>> {
@@ -80,6 +79,9 @@ pub(super) fn so_far(prepared: &Prepared, stage: SearchStage) -> OrderSearch {
             (None, SearchStage::Plain) => best_plain_order(graph),
             (None, SearchStage::Brief) => {
                 so_far(prepared, SearchStage::Plain).go_on(graph, BRIEF_SECONDS, |_| true)
+            }
+            (None, SearchStage::Whole) => {
+                so_far(prepared, SearchStage::Brief).go_on(graph, MOST_SECONDS, |_| true)
             }
         })
 }
@@ -152,7 +154,7 @@ impl OrderSearch {
     pub(super) fn seconds_after(&self, stage: SearchStage) -> f64 {
         let most_seconds = match stage {
             SearchStage::Plain => BRIEF_SECONDS,
-            SearchStage::Brief => MOST_SECONDS,
+            _ => MOST_SECONDS,
         };
         self.allowance(most_seconds) - self.spent.min(self.allowance(most_seconds))
     }
