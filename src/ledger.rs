@@ -1,13 +1,13 @@
 //! What was asked for, and every finished job with its answer. Whether findings confirm or contradict
 //! each other is worked out from them, not stored.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Piece, Problem};
-use crate::engine::{Job, Route};
+use crate::engine::{CountedOn, Job, Route};
 use crate::error::{Error, Result};
 use crate::table::{Answer, Knowledge, Quantity, Question, Selection};
 
@@ -22,6 +22,8 @@ pub(crate) struct Finding {
     /// those. The list is empty if that is not known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub layout: Option<Vec<u32>>,
+    #[serde(default, skip_serializing_if = "CountedOn::is_processor")]
+    pub device: CountedOn,
     #[serde(with = "crate::table::decimal")]
     pub answer: Answer,
     /// Fields that a later release has added, which are kept as they are.
@@ -30,10 +32,22 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// The engine, and the GPU if that counted.
+    pub fn engine_name(&self) -> String {
+        self.job.engine_name() + self.device.suffix()
+    }
+
+    /// The GPU has counting code of its own.
+    pub fn shares_code_with(&self, other: &Self) -> bool {
+        let shares_a_device =
+            self.device == other.device || [self.device, other.device].contains(&CountedOn::Both);
+        shares_a_device && self.job.shares_code_with(other.job)
+    }
+
     /// Whether the two share no partial sum: they are by other code, on other boards, or in other layouts.
     pub fn is_apart_from(&self, other: &Self) -> bool {
         let [own_route, other_route] = [self.job.route(), other.job.route()];
-        if own_route.method != other_route.method || own_route.is_endless != other_route.is_endless {
+        if !self.shares_code_with(other) || own_route.is_endless != other_route.is_endless {
             return true;
         }
         let layouts_differ = match (&self.layout, &other.layout) {
@@ -102,9 +116,11 @@ impl Ledger {
             .any(|finding| finding.job == job && finding.has_known_layout())
     }
 
-    /// Adds a finding, unless the same job already gave the same answer with a known layout.
+    /// Adds a finding, unless the same job and code already gave the same answer with a known layout.
     pub fn add(&mut self, finding: Finding) {
-        let repeats = |old: &&mut Finding| old.job == finding.job && old.answer == finding.answer;
+        let repeats = |old: &&mut Finding| {
+            old.job == finding.job && old.answer == finding.answer && old.shares_code_with(&finding)
+        };
         if let Some(old) = self.findings.iter_mut().find(repeats) {
             if !old.has_known_layout() {
                 *old = finding;
@@ -218,21 +234,21 @@ impl Ledger {
         })
     }
 
-    /// The jobs that, between them, counted everything in `finding` again. Other code is the better witness.
-    pub fn witnesses(&self, finding: &Finding) -> Option<BTreeSet<Job>> {
-        let mut jobs = BTreeSet::new();
+    /// The findings that, between them, counted everything in `finding` again. Other code is the better witness.
+    pub fn witnesses(&self, finding: &Finding) -> Option<Vec<&Finding>> {
+        let mut jobs = BTreeMap::new();
         for quantity in finding.job.question.quantities() {
             let others = self
                 .counts_of(quantity)
                 .filter(|other| other.is_apart_from(finding));
-            match others.max_by_key(|other| !other.job.shares_code_with(finding.job)) {
-                Some(witness) => jobs.extend([witness.job]),
+            match others.max_by_key(|other| !other.shares_code_with(finding)) {
+                Some(witness) => jobs.extend([(witness.job, witness)]),
                 // A sweep may count lengths that the board has no room for.
                 None if self.known.is_ruled_out(quantity) => {}
                 None => return None,
             }
         }
-        Some(jobs).filter(|jobs| !jobs.is_empty())
+        (!jobs.is_empty()).then(|| jobs.into_values().collect())
     }
 
     pub fn counts_of(&self, quantity: Quantity) -> impl Iterator<Item = &Finding> + Clone {

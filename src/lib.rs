@@ -50,7 +50,7 @@ mod words;
 
 pub use api::{Counter, Terms};
 pub use board::{Board, Colour, Map, Piece, Place, Problem, Wrap, named_pieces};
-pub use engine::EngineChoice as Engine;
+pub use engine::{Device, EngineChoice as Engine};
 pub use error::{Error, ErrorKind, Result};
 pub use graph::{Dropped, GraphFormat, GraphReader, NamedGraph, Point};
 pub use math::Recurrence;

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use crate::board::{Board, Piece, Place, Problem};
-use crate::engine::EngineChoice as Engine;
+use crate::engine::{Device, EngineChoice as Engine};
 use crate::error::{Error, Result};
 use crate::graph::Point;
 use crate::plan::Limits;
@@ -81,6 +81,20 @@ impl Counter {
     #[must_use]
     pub fn memory(mut self, bytes: u64) -> Self {
         self.options.memory = Some(bytes);
+        self
+    }
+
+    /// Counts on this device.
+    #[must_use]
+    pub fn device(mut self, device: Device) -> Self {
+        self.options.device = device;
+        self
+    }
+
+    /// Keeps the GPU's memory within this many bytes.
+    #[must_use]
+    pub fn device_memory(mut self, bytes: u64) -> Self {
+        self.options.device_memory = Some(bytes);
         self
     }
 

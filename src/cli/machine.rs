@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use chesswalk::{Counter, Engine, Error, ErrorKind, Limits, Problem, Result, Stop};
+use chesswalk::{Counter, Device, Engine, Error, ErrorKind, Limits, Problem, Result, Stop};
 use clap::builder::RangedI64ValueParser;
 use clap::{Args, value_parser};
 
@@ -26,6 +26,12 @@ pub(super) struct MachineArgs {
     /// Peak memory, such as 8GiB [default: 90% of what the machine, cgroups, ulimit and Slurm allow]
     #[arg(long, value_name = "SIZE", value_parser = memory, allow_hyphen_values = true)]
     memory: Option<u64>,
+    /// What counts
+    #[arg(long, value_enum, default_value = "auto")]
+    device: Device,
+    /// The most of the GPU's own memory to use, such as 4GiB [default: what it gives]
+    #[arg(long, value_name = "SIZE", value_parser = memory, allow_hyphen_values = true)]
+    device_memory: Option<u64>,
     /// Stop after this long, such as 8h; `run` saves its work first
     #[arg(long, value_name = "TIME", value_parser = time_limit, allow_hyphen_values = true)]
     pub time_limit: Option<Duration>,
@@ -65,7 +71,12 @@ impl MachineArgs {
 
     /// A counter that keeps to the limits.
     pub fn counter(&self, problem: &Problem) -> Counter {
-        let mut counter = Counter::of(problem.clone()).longest_unsaved(LONGEST_UNSAVED);
+        let mut counter = Counter::of(problem.clone())
+            .longest_unsaved(LONGEST_UNSAVED)
+            .device(self.device);
+        if let Some(bytes) = self.device_memory {
+            counter = counter.device_memory(bytes);
+        }
         if let Some(threads) = self.threads {
             counter = counter.threads(threads.into());
         }

@@ -56,7 +56,7 @@ impl PlanCommand {
         for job in &forecast.jobs {
             rows.push([
                 job.job.clone(),
-                job.engine.clone(),
+                job.engine.clone() + if job.device == "gpu" { " on the GPU" } else { "" },
                 job.units.to_string(),
                 describe_seconds(job.seconds),
                 ByteSize(job.bytes).to_string(),

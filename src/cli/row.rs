@@ -95,7 +95,9 @@ impl Row {
         let wanted = if self.max_k.is_some() || piece.slides() {
             cells().collect()
         } else {
-            vec![Quantity::Plane { n }]
+            // A published total on the endless board does not confirm the row's cells.
+            let to_confirm = cells().filter(|_| self.source.counting.double_check);
+            to_confirm.chain([Quantity::Plane { n }]).collect()
         };
         let known = self.source.values(quiet, &problem, &wanted)?;
         let counts = || (1_u64..).zip(cells().map(|cell| value(&known, cell)));

@@ -108,7 +108,10 @@ impl Verify {
         })?;
         let printed = match self.format.is_json() {
             true => out.json(&about(problem, problem.own_board(), report.to_json())),
-            false => report.lines().iter().try_for_each(|line| out.line(line)),
+            false => report
+                .lines()
+                .iter()
+                .try_for_each(|line| out.line(super::console::with_flags(line))),
         };
         let verdict = report.verdict()?;
         let last_line = match verdict {

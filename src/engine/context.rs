@@ -6,7 +6,8 @@ use std::sync::atomic::AtomicBool;
 
 use super::transfer::Listings;
 use super::{
-    Cache, Control, Job, Look, Method, Prepared, Quote, Split, SplitTerms, Thresholds, Unsupported, Walks,
+    Cache, Control, Devices, GpuShare, Job, Look, Method, Prepared, Quote, Split, SplitTerms, Thresholds,
+    Unsupported, Walks,
 };
 use crate::board::{Board, Problem};
 use crate::table::Question;
@@ -14,6 +15,7 @@ use crate::table::Question;
 pub(crate) struct Context {
     problem: Problem,
     pub(super) thresholds: Thresholds,
+    pub devices: Devices,
     stop: Arc<AtomicBool>,
     boards: Cache<Board, Result<Arc<Prepared>, Unsupported>>,
     pub(super) listings: Arc<Listings>,
@@ -29,6 +31,7 @@ impl Context {
         Self {
             problem: problem.clone(),
             thresholds: Thresholds::default(),
+            devices: Devices::default(),
             stop,
             boards: Cache::default(),
             listings: Arc::default(),
@@ -76,10 +79,22 @@ impl Context {
     }
 
     pub fn quote(&self, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
+        if self.devices.is_gpu_required() && job.method.engine().gpu_advantage(self, job).is_none() {
+            return Err(Unsupported::new(
+                "a GPU counts only by doubling, on up to 256 squares, walks of up to 63; leave out `device`",
+            ));
+        }
         let find = || job.method.engine().quote(self, job, memory, look);
         let mut quote = self.quotes.get_or_find((job, memory, look), find)?;
         quote.price.cost.seconds *= self.correction(job);
+        quote.gpu_speedup = self.gpu_for(job, quote.price.cost.seconds).map(|gpu| gpu.speedup);
         Ok(quote)
+    }
+
+    /// The GPU, if one is open and is to count a job that would take one core so long.
+    pub fn gpu_for(&self, job: Job, seconds: f64) -> Option<GpuShare<'_>> {
+        self.devices
+            .share(seconds, || job.method.engine().gpu_advantage(self, job))
     }
 
     pub fn split(&self, job: Job, terms: SplitTerms<'_>) -> Result<Box<dyn Split>, Unsupported> {

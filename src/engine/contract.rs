@@ -27,6 +27,11 @@ pub(crate) trait Engine: Sync {
         Look::FIRST.trial_seconds()
     }
 
+    /// If a GPU can count the job, how many times better it suits one than an ordinary job does.
+    fn gpu_advantage(&self, _context: &Context, _job: Job) -> Option<f64> {
+        None
+    }
+
     /// The engine that it is a form of.
     fn form_of(&self) -> Option<Method> {
         None
@@ -104,6 +109,8 @@ pub(crate) struct Quote {
     pub is_provisional: bool,
     /// The work of the next look, if that could show more.
     pub next_look_seconds: Option<f64>,
+    /// How many times quicker than on the processor alone the job is, if it would run on a GPU.
+    pub gpu_speedup: Option<f64>,
 }
 
 impl Quote {
@@ -127,6 +134,7 @@ impl Quote {
             is_guess: self.is_guess || other.is_guess,
             is_provisional: self.is_provisional || other.is_provisional,
             next_look_seconds: next_looks.into_iter().flatten().reduce(f64::max),
+            gpu_speedup: None,
         }
     }
 }

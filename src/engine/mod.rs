@@ -8,6 +8,7 @@
 mod components;
 mod context;
 mod contract;
+mod device;
 mod doubling;
 mod fitted;
 mod frontier;
@@ -28,6 +29,10 @@ mod walks;
 
 pub(crate) use context::Context;
 pub(crate) use contract::{Engine, Look, Quote, SplitTerms};
+pub use device::Device;
+#[cfg(all(test, feature = "gpu"))]
+pub(crate) use device::{Buffer, Card, Kernel};
+pub(crate) use device::{CountedOn, Devices, Failure, GpuShare};
 pub(crate) use doubling::DoublingModel;
 pub(crate) use job::{Job, Order, Route};
 pub(crate) use layered::{Covers, Sampler};

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
+use super::device::{Failure, Gpu};
 use super::{Layout, Partial};
 use crate::table::Answer;
 
@@ -92,6 +93,16 @@ pub(crate) trait Split: Send + Sync {
     /// What `run` gives for each unit of a batch.
     fn run_batch(&self, batch: &[Unit], control: &Control<'_>) -> Result<Vec<Partial>, Stopped> {
         batch.iter().map(|unit| self.run(unit.id, control)).collect()
+    }
+
+    /// What `run` gives for each of some units, if the engine has said that a GPU can count them.
+    fn run_on_gpu(
+        &self,
+        _card: &mut Gpu,
+        _units: &[Unit],
+        _control: &Control<'_>,
+    ) -> Result<Vec<Partial>, Failure> {
+        unreachable!("this engine has no `gpu_advantage`")
     }
 
     /// The answer, from the sum of every unit's partial.

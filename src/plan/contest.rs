@@ -87,6 +87,7 @@ impl Candidate {
                 job: self.job,
                 price: quote.price,
                 saved_seconds,
+                gpu_speedup: quote.gpu_speedup,
             },
         ))
     }

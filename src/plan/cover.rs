@@ -12,7 +12,7 @@ use bytesize::ByteSize;
 use super::contest::Refusal;
 use super::planner::{Planner, PricedJob, total_seconds};
 use crate::board::{Board, Wrap};
-use crate::engine::EngineChoice;
+use crate::engine::{EngineChoice, Job};
 use crate::error::{Error, Result};
 use crate::table::{Quantity, Question, Side};
 
@@ -211,7 +211,40 @@ impl Planner<'_> {
                 (cells, _) => cells?,
             });
         }
+        self.pair_lengths(&mut jobs);
         Ok(jobs)
+    }
+
+    /// A GPU counts two consecutive lengths in the time of the longer, so their jobs become one.
+    fn pair_lengths(&self, jobs: &mut Vec<PricedJob>) {
+        for longer in Vec::from_iter(jobs.iter().copied().filter(|priced| priced.gpu_speedup.is_some())) {
+            let Question::Cell { n, board } = longer.job.question else {
+                continue;
+            };
+            let is_part = |priced: &PricedJob| {
+                priced.job == longer.job || priced.job.question == Question::Cell { n: n - 1, board }
+            };
+            let parts = Vec::from_iter(jobs.iter().copied().filter(is_part));
+            let question = Question::Column {
+                board,
+                first: n - 1,
+                last: n,
+            };
+            let pair = [(
+                Job {
+                    question,
+                    ..longer.job
+                },
+                1.0,
+            )]
+            .into_iter();
+            if parts.len() == 2
+                && let Ok(pair) = self.choose_among(question, pair, total_seconds(&parts))
+            {
+                jobs.retain(|priced| !is_part(priced));
+                jobs.push(pair);
+            }
+        }
     }
 
     /// A search on each board, until they take more than so many seconds.
@@ -311,7 +344,12 @@ impl Planner<'_> {
                     open.retain(|&quantity| !strip.settles(quantity));
                     jobs.push(priced);
                 }
-                Err(refusal) if sweeps.is_empty() => refusals.push((strip, refusal)),
+                Err(mut refusal) if sweeps.is_empty() => {
+                    if let Err(too_large) = self.context.problem().instance(board) {
+                        refusal.reason += &format!("; {too_large}");
+                    }
+                    refusals.push((strip, refusal));
+                }
                 _ => {}
             }
         }

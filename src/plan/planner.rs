@@ -23,12 +23,16 @@ pub(crate) struct PricedJob {
     /// The part of the price that is done already.
     #[serde(skip)]
     pub saved_seconds: f64,
+    /// How many times quicker a GPU makes it, if one is to count it.
+    #[serde(skip)]
+    pub gpu_speedup: Option<f64>,
 }
 
 impl PricedJob {
-    /// The processor time that is left.
+    /// The processor time that is left, or that would pass in the same wall time as a GPU takes.
     pub fn seconds(&self) -> f64 {
-        (self.price.cost.seconds - self.saved_seconds).max(self.price.cost.seconds / 1000.0)
+        let left = (self.price.cost.seconds - self.saved_seconds).max(self.price.cost.seconds / 1000.0);
+        left / self.gpu_speedup.unwrap_or(1.0)
     }
 }
 

@@ -129,8 +129,17 @@ impl Plan {
         if !is_same || !jobs.iter().all(still_serves) {
             return Vec::new();
         }
-        jobs.iter_mut()
-            .for_each(|priced| priced.saved_seconds = planner.saved_seconds(priced.job));
+        for priced in &mut jobs {
+            priced.saved_seconds = planner.saved_seconds(priced.job);
+            priced.gpu_speedup = planner
+                .context
+                .gpu_for(priced.job, priced.price.cost.seconds)
+                .map(|gpu| gpu.speedup);
+        }
+        if planner.context.devices.is_gpu_required() && jobs.iter().any(|priced| priced.gpu_speedup.is_none())
+        {
+            return Vec::new();
+        }
         jobs
     }
 

@@ -6,10 +6,10 @@ use std::path::Path;
 use super::Session;
 use super::storage::{Journalled, with_saved_work};
 use super::work::{Share, Worked};
-use crate::engine::Job;
+use crate::engine::{Job, Method};
 use crate::error::{ErrorKind, Result};
 use crate::ledger::Ledger;
-use crate::plan::{self, Plan, Planner, Request, Situation, term, terms};
+use crate::plan::{self, Plan, Planner, PricedJob, Request, Situation, term, terms};
 use crate::store::journal::Saved;
 use crate::store::{LockedFolder, ResultsFolder};
 use crate::table::Quantity;
@@ -104,6 +104,26 @@ impl Session {
     /// The one way from a request to its plan, for `plan` and `run` alike. A shard plans from what all the
     /// shards have, and not from its own folder.
     pub(super) fn plan(&self, start: &Start, seconds: Option<f64>) -> Result<Plan> {
+        let plan = self.plan_for_open_devices(start, seconds)?;
+        let devices = &self.context.devices;
+        let searches = plan
+            .jobs
+            .iter()
+            .filter(|priced| priced.job.method == Method::Doubling);
+        if start.request.shard.is_some() || !devices.is_worth_opening(searches.map(PricedJob::seconds).sum())
+        {
+            return Ok(plan);
+        }
+        if devices.open().is_ok() {
+            return self.plan_for_open_devices(start, seconds);
+        }
+        devices
+            .failure()
+            .inspect(|reason| self.warn(&format!("{reason}; the processor counts alone")));
+        Ok(plan)
+    }
+
+    fn plan_for_open_devices(&self, start: &Start, seconds: Option<f64>) -> Result<Plan> {
         let request = &start.request;
         let (ledger, begun) = if request.shard.is_some() {
             (&start.common, Vec::new())
@@ -240,7 +260,7 @@ pub fn gains(before: Option<&ResultsFolder>, dir: &Path) -> Result<Vec<String>> 
     let mut by_engine: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for finding in after.findings().iter().filter(|finding| !before.has(finding.job)) {
         by_engine
-            .entry(finding.job.engine_name())
+            .entry(finding.engine_name())
             .or_default()
             .push(finding.job.question.to_string());
     }

@@ -68,6 +68,8 @@ pub struct JobForecast {
     pub board: Option<String>,
     /// How it counts.
     pub engine: String,
+    /// What counts it: `cpu`, or `gpu` if a GPU does most or all of it.
+    pub device: &'static str,
     /// Roughly how many pieces it is saved in.
     pub units: usize,
     /// Wall time.
@@ -139,6 +141,11 @@ impl Session {
             job: priced.job.question.to_string(),
             board: priced.job.question.board().map(|board| board.to_string()),
             engine: priced.job.engine_name(),
+            device: if priced.gpu_speedup.is_some() {
+                "gpu"
+            } else {
+                "cpu"
+            },
             units: priced.price.units,
             seconds: timing.seconds,
             bytes: timing.bytes as u64,

@@ -115,6 +115,7 @@ fn pool(session: &Session, out: &Path, sources: &[ResultsFolder]) -> Result<(Jou
     let mut jobs: Vec<_> = unplanned
         .into_iter()
         .map(|job| PricedJob {
+            gpu_speedup: None,
             job,
             price: Price::default(),
             saved_seconds: 0.0,

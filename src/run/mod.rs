@@ -1,5 +1,6 @@
 //! Carrying plans out: the loop over jobs, threads, folders, shards and merges.
 
+mod beside;
 mod fill;
 mod forecast;
 mod merge;

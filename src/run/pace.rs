@@ -9,7 +9,7 @@ use std::time::Instant;
 use cpu_time::ProcessTime;
 
 use super::schedule::{Report, priced_units, run_units};
-use crate::engine::{Context, Job, Look, Method, Price, SplitTerms};
+use crate::engine::{Context, CountedOn, Job, Look, Method, Price, SplitTerms};
 use crate::plan::{Limits, PricedJob};
 use crate::store::journal::Saved;
 use crate::table::{Knowledge, Question};
@@ -48,13 +48,10 @@ fn kind(job: Job) -> (Method, bool) {
 
 impl<'a> Paces<'a> {
     pub fn new(context: &'a Context, limits: Limits, journals: &[Saved]) -> Self {
-        let telling = journals
-            .iter()
-            .filter(|saved| saved.taken_seconds() > SAMPLE_SECONDS && saved.predicted_seconds() > 0.0);
-        let paces = telling.filter_map(|saved| {
+        let paces = journals.iter().filter_map(|saved| {
             Some((
                 kind(saved.job()?),
-                saved.taken_seconds() / saved.predicted_seconds(),
+                saved.pace(CountedOn::Processor, SAMPLE_SECONDS)?,
             ))
         });
         Self {
@@ -69,7 +66,7 @@ impl<'a> Paces<'a> {
     pub fn timings(&mut self, jobs: &[PricedJob], share: f64) -> Vec<Timing> {
         let mut long = Vec::from_iter(
             jobs.iter()
-                .filter(|priced| priced.seconds() > LEAST_TIMED_SECONDS),
+                .filter(|priced| priced.seconds() > LEAST_TIMED_SECONDS && priced.gpu_speedup.is_none()),
         );
         long.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
         for &priced in long {
@@ -105,12 +102,16 @@ impl<'a> Paces<'a> {
             job,
             price,
             saved_seconds,
+            gpu_speedup,
         } = *priced;
         let (workers, speed) = self.workers_and_speed(&price, share);
         let work = (price.cost.seconds * share.max(1.0 / price.units.max(1) as f64) - saved_seconds).max(0.0);
         let useful_bytes = workers * job.method.engine().useful_bytes(price.cost.bytes);
         Timing {
-            seconds: work / speed * self.paces.get(&kind(job)).unwrap_or(&1.0),
+            seconds: match gpu_speedup {
+                Some(speedup) => work / speedup / self.limits.threads as f64,
+                None => work / speed * self.paces.get(&kind(job)).unwrap_or(&1.0),
+            },
             bytes: (workers * price.cost.bytes).max(useful_bytes.min(self.limits.memory as f64)),
         }
     }

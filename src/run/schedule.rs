@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::stopwatch::Stopwatch;
-use crate::engine::{Checkpoint, Control, Cost, Partial, Split, Unit};
+use crate::engine::{Checkpoint, Control, Cost, CountedOn, Partial, Split, Unit};
 use crate::error::Result;
 use crate::plan::{Limits, PricedJob};
 
-const TICK: Duration = Duration::from_millis(100);
+pub(super) const TICK: Duration = Duration::from_millis(100);
 /// The least time between checkpoints, which keeps a night's journal small. A stop saves the latest at once.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
 /// Units that run together are saved together. So a batch is at most this long, and each worker has
@@ -21,7 +21,7 @@ const CHECKPOINT_EVERY: Duration = Duration::from_secs(20);
 const BATCH_SECONDS: f64 = 240.0;
 const BATCHES_EACH: f64 = 16.0;
 
-fn seconds(units: &[Unit]) -> f64 {
+pub(super) fn seconds(units: &[Unit]) -> f64 {
     units.iter().map(|unit| unit.cost.seconds).sum()
 }
 
@@ -37,7 +37,7 @@ pub(super) fn priced_units(split: &dyn Split, priced: &PricedJob) -> Vec<Unit> {
 
 pub(super) enum Report {
     /// A unit is done, in this much time summed over its threads.
-    Finished(Unit, Partial, Duration),
+    Finished(Unit, Partial, Duration, CountedOn),
     /// A unit has come so far, in this much time summed over its threads.
     Begun(Unit, Checkpoint, Duration),
     /// Time has passed. The units in progress have done this many predicted seconds.
@@ -81,7 +81,7 @@ impl<'a> Batch<'a> {
 type CheckpointOf<'a> = &'a dyn Fn(&Unit) -> Option<Checkpoint>;
 
 /// How many units run at once: as many of the largest as fit together.
-fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
+pub(super) fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
     let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
     sizes.sort_by(|a, b| b.total_cmp(a));
     let mut workers = 0;
@@ -100,7 +100,7 @@ fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
 }
 
 /// Stops the other workers if this one panics, so that the panic is not kept waiting.
-struct StopOnPanic<'a>(&'a AtomicBool);
+pub(super) struct StopOnPanic<'a>(pub &'a AtomicBool);
 
 impl Drop for StopOnPanic<'_> {
     fn drop(&mut self) {
@@ -182,7 +182,12 @@ fn run_together(
                             1.0
                         };
                         // The receiver is gone only after an error, which has set `stop`.
-                        let _ = sender.send(Report::Finished(*unit, partial, time.mul_f64(share)));
+                        let _ = sender.send(Report::Finished(
+                            *unit,
+                            partial,
+                            time.mul_f64(share),
+                            CountedOn::Processor,
+                        ));
                     }
                 }
             });

@@ -12,8 +12,7 @@ use super::meter::Meter;
 use super::work::{Share, Worked};
 use super::{Event, Start, Stop};
 use crate::board::Problem;
-use crate::engine::EngineChoice;
-use crate::engine::{Context, Job};
+use crate::engine::{Context, Device, Devices, EngineChoice, Job};
 use crate::error::{Error, Result};
 use crate::ledger::Ledger;
 use crate::plan::{Limits, Planner, PricedJob, Request, total_seconds};
@@ -31,6 +30,8 @@ pub(crate) struct Options {
     pub engine: EngineChoice,
     pub threads: Option<usize>,
     pub memory: Option<u64>,
+    pub device: Device,
+    pub device_memory: Option<u64>,
     pub double_check: bool,
     /// The time limit, and when it began.
     pub time_limit: Option<(Duration, Instant)>,
@@ -68,9 +69,22 @@ impl Session {
             });
             sender
         });
+        let mut context = Context::new(problem, Arc::clone(stop.flag()));
+        context.devices = Devices::new(
+            options.device,
+            options.device_memory,
+            limits.memory,
+            limits.threads,
+            options.double_check,
+        );
+        if context.devices.is_gpu_required()
+            && let Err(reason) = context.devices.open()
+        {
+            return Err(Error::limit(format!("no GPU can be used: {reason}")));
+        }
         Ok(Self {
             options: options.clone(),
-            context: Context::new(problem, Arc::clone(stop.flag())),
+            context,
             pool: limits.pool()?,
             meter: Mutex::new(Meter::new(limits.threads)),
             limits,

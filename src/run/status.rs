@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::pace::Paces;
 use super::storage::with_saved_work;
 use crate::board::Problem;
-use crate::engine::{Context, Job};
+use crate::engine::{Context, CountedOn, Job};
 use crate::error::{Error, Result};
-use crate::plan::{Limits, Plan};
+use crate::plan::{Limits, Plan, PricedJob};
 use crate::store::ResultsFolder;
 use crate::store::journal::Saved;
 
@@ -149,10 +149,26 @@ impl Status {
             .request
             .shard
             .map_or(1.0, |shard| 1.0 / f64::from(shard.count));
+        // If a GPU has been counting, it is taken to go on with all the cells of that engine.
+        let gpu_speedup = |priced: PricedJob| {
+            let mut alike = journals
+                .iter()
+                .filter(|saved| saved.job().is_some_and(|job| job.method == priced.job.method));
+            let pace = alike.find_map(|saved| saved.pace(CountedOn::Gpu, 0.0))?;
+            priced
+                .job
+                .question
+                .board()
+                .map(|_| 1.0 / pace / plan.threads as f64)
+        };
         let jobs: Vec<_> = plan
             .unfinished(&folder.ledger)
             .into_iter()
             .map(|priced| with_saved_work(priced, journals))
+            .map(|priced| PricedJob {
+                gpu_speedup: gpu_speedup(priced),
+                ..priced
+            })
             .collect();
         for priced in &jobs {
             let fraction =

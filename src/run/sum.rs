@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::{Inconsistent, Job, Partial, Split, Unit};
+use crate::engine::{CountedOn, Inconsistent, Job, Partial, Split, Unit};
 use crate::ledger::Finding;
 use crate::store::journal::Record;
 
@@ -24,6 +24,10 @@ impl UnitSum {
         self.0.remove(&unit)
     }
 
+    pub fn remove_units_from_gpu(&mut self) {
+        self.0.retain(|_, record| record.device.is_processor());
+    }
+
     pub fn get(&self, unit: &Unit) -> Option<&Record> {
         self.0.get(&unit.id)
     }
@@ -43,6 +47,11 @@ impl UnitSum {
                 .fold(0, |sum: u64, record| sum.saturating_add(record.micros))
                 / 1000,
             answer: split.finish(&Partial::of(records.iter().flat_map(|record| &record.partial)))?,
+            device: records
+                .iter()
+                .map(|record| record.device)
+                .reduce(|a, b| if a == b { a } else { CountedOn::Both })
+                .unwrap_or_default(),
             layout: split.fingerprints(),
             later: Default::default(),
         })

@@ -11,8 +11,8 @@ use cpu_time::ProcessTime;
 use super::pace::Paces;
 use super::schedule::{Report, priced_units, run_units};
 use super::storage::{OpenJob, Splitter, Storage};
-use super::{Event, Session};
-use crate::engine::{Checkpoint, EngineChoice, Inconsistent, Job, Unit};
+use super::{Event, Session, beside};
+use crate::engine::{Checkpoint, EngineChoice, Failure, GpuShare, Inconsistent, Job, Unit};
 use crate::error::{Error, Result};
 use crate::ledger::{Finding, Ledger};
 use crate::plan::{Assignment, PricedJob, Request, Shard};
@@ -52,6 +52,24 @@ pub(super) enum Worked {
     Left(Vec<Unfinished>),
     /// A job took many times its price, which has been corrected. The rest has to be planned again.
     Overran,
+}
+
+/// What counts a job's units.
+#[derive(Clone, Copy)]
+enum Means<'a> {
+    /// It gives up if they are not half done after so much processor time.
+    Processor {
+        most_seconds: f64,
+    },
+    Gpu(GpuShare<'a>),
+}
+
+/// How the counting of a job's units ended, if it was not stopped.
+enum Ended {
+    Done,
+    /// They look like taking so many seconds.
+    Overran(f64),
+    GpuFailed(Failure),
 }
 
 /// A job that still lacks units.
@@ -121,7 +139,7 @@ impl Session {
                 Share::Shard(own, _) => shard == own.index,
                 Share::MergeOnly(..) => false,
             };
-            let own = assigned
+            let own: Vec<Unit> = assigned
                 .iter()
                 .filter(|(shard, _)| is_own(*shard))
                 .map(|(_, unit)| *unit)
@@ -132,7 +150,10 @@ impl Session {
                 }
                 _ => f64::INFINITY,
             };
-            if let Some(seconds) = self.count_units(&mut open, own, later, most_seconds)? {
+            self.count_on_gpu(&mut open, &own, priced, later)?;
+            if let Ended::Overran(seconds) =
+                self.count_units(&mut open, own, later, Means::Processor { most_seconds })?
+            {
                 self.context
                     .correct(job, seconds / priced.price.cost.seconds.max(f64::EPSILON));
                 return Ok(Worked::Overran);
@@ -189,16 +210,41 @@ impl Session {
         });
     }
 
+    /// Runs the units on a GPU, if one is to count them. If it fails, the rest are left to the processor.
+    fn count_on_gpu(&self, open: &mut OpenJob, units: &[Unit], priced: &PricedJob, later: f64) -> Result<()> {
+        let Some(gpu) = self.context.gpu_for(open.job, priced.price.cost.seconds) else {
+            return Ok(());
+        };
+        let Ended::GpuFailed(failure) = self.count_units(open, units.to_vec(), later, Means::Gpu(gpu))?
+        else {
+            return Ok(());
+        };
+        let reason = self.context.devices.give_up(&gpu.card.name, &failure);
+        if let Failure::Wrong = failure {
+            self.warn(&format!(
+                "{reason}; the processor counts all its units of {} again",
+                open.job
+            ));
+            open.sum.remove_units_from_gpu();
+            return open.rewrite();
+        }
+        self.warn(&format!("{reason}; the processor carries on"));
+        Ok(())
+    }
+
     /// Runs those of `units` that are not done, and journals each as it ends. The jobs after this one
-    /// have `later` predicted seconds. It gives up if they are not half done after `most_seconds` of processor
-    /// time, and then returns what they look like taking.
+    /// have `later` predicted seconds.
     fn count_units(
         &self,
         open: &mut OpenJob,
         mut units: Vec<Unit>,
         later: f64,
-        most_seconds: f64,
-    ) -> Result<Option<f64>> {
+        means: Means<'_>,
+    ) -> Result<Ended> {
+        let (most_seconds, speedup) = match means {
+            Means::Processor { most_seconds } => (most_seconds, 1.0),
+            Means::Gpu(gpu) => (f64::INFINITY, gpu.speedup),
+        };
         let OpenJob {
             job,
             split,
@@ -242,71 +288,80 @@ impl Session {
         let started = ProcessTime::now();
         let mut overrun = None;
         let stop = AtomicBool::new(self.stop.is_requested());
-        run_units(
-            &self.pool,
-            self.limits,
-            &stop,
-            &**split,
-            units,
-            &checkpoint_of,
-            |report| match report {
-                Report::Finished(unit, partial, took) => {
-                    let record = Record {
-                        unit: unit.id,
-                        predicted_micros: (unit.cost.seconds * 1e6) as u64,
-                        micros: micros(unit, took),
-                        partial: partial.into_components(),
-                    };
-                    journal
-                        .as_mut()
-                        .map_or(Ok(()), |journal| journal.append(&record))?;
-                    sum.add(record);
-                    left -= unit.cost.seconds;
-                    unfinished -= 1;
-                    saved += 1;
-                    meter().done += unit.cost.seconds;
-                    self.stop.set_position(*job, saved, false);
-                    Ok(())
+        let report = |report| match report {
+            Report::Finished(unit, partial, took, device) => {
+                let record = Record {
+                    unit: unit.id,
+                    predicted_micros: (unit.cost.seconds * 1e6) as u64,
+                    micros: micros(unit, took),
+                    partial: partial.into_components(),
+                    device,
+                };
+                journal
+                    .as_mut()
+                    .map_or(Ok(()), |journal| journal.append(&record))?;
+                sum.add(record);
+                left -= unit.cost.seconds;
+                unfinished -= 1;
+                saved += 1;
+                meter().done += unit.cost.seconds / speedup;
+                self.stop.set_position(*job, saved, false);
+                Ok(())
+            }
+            Report::Begun(unit, checkpoint, took) => {
+                let begun = Begun {
+                    unit: unit.id,
+                    predicted_micros: (checkpoint.fraction * unit.cost.seconds * 1e6) as u64,
+                    micros: micros(unit, took),
+                    state: checkpoint.state,
+                };
+                self.stop.set_position(*job, saved, true);
+                journal
+                    .as_mut()
+                    .map_or(Ok(()), |journal| journal.append_checkpoint(&begun))
+            }
+            Report::Tick(under_way) => {
+                let spent = started.elapsed().as_secs_f64();
+                let done = (whole - left + under_way) / whole;
+                if spent > most_seconds && done < 0.5 {
+                    overrun.get_or_insert(spent / done.max(1.0 / OVERRUN));
                 }
-                Report::Begun(unit, checkpoint, took) => {
-                    let begun = Begun {
-                        unit: unit.id,
-                        predicted_micros: (checkpoint.fraction * unit.cost.seconds * 1e6) as u64,
-                        micros: micros(unit, took),
-                        state: checkpoint.state,
-                    };
-                    self.stop.set_position(*job, saved, true);
-                    journal
-                        .as_mut()
-                        .map_or(Ok(()), |journal| journal.append_checkpoint(&begun))
+                stop.fetch_or(self.stop.is_requested() || overrun.is_some(), Relaxed);
+                let (fraction, seconds_left) =
+                    meter().read(under_way, (left - under_way).max(0.0) / speedup + later.max(0.0));
+                self.tell(Event::Progress {
+                    fraction,
+                    seconds_left,
+                });
+                match journal {
+                    // A unit may be slow to give up, and the process may then end without it.
+                    Some(journal) if self.stop.is_requested() => journal.sync(),
+                    Some(journal) => journal.sync_if_due(),
+                    None => Ok(()),
                 }
-                Report::Tick(under_way) => {
-                    let spent = started.elapsed().as_secs_f64();
-                    let done = (whole - left + under_way) / whole;
-                    if spent > most_seconds && done < 0.5 {
-                        overrun.get_or_insert(spent / done.max(1.0 / OVERRUN));
-                    }
-                    stop.fetch_or(self.stop.is_requested() || overrun.is_some(), Relaxed);
-                    let (fraction, seconds_left) =
-                        meter().read(under_way, (left - under_way).max(0.0) + later.max(0.0));
-                    self.tell(Event::Progress {
-                        fraction,
-                        seconds_left,
-                    });
-                    match journal {
-                        // A unit may be slow to give up, and the process may then end without it.
-                        Some(journal) if self.stop.is_requested() => journal.sync(),
-                        Some(journal) => journal.sync_if_due(),
-                        None => Ok(()),
-                    }
-                }
-            },
-        )?;
+            }
+        };
+        let failure = match means {
+            Means::Gpu(gpu) => {
+                beside::run_units(gpu, &self.pool, self.limits, &stop, &**split, units, report)?
+            }
+            Means::Processor { .. } => run_units(
+                &self.pool,
+                self.limits,
+                &stop,
+                &**split,
+                units,
+                &checkpoint_of,
+                report,
+            )
+            .map(|()| None)?,
+        };
         journal.as_mut().map_or(Ok(()), |journal| journal.sync())?;
-        match unfinished {
-            0 => Ok(None),
-            _ if self.stop.is_requested() => Err(self.stop.error(journal.is_some())),
-            _ => Ok(overrun),
+        match (failure, overrun) {
+            (Some(failure), _) => Ok(Ended::GpuFailed(failure)),
+            (None, _) if unfinished == 0 => Ok(Ended::Done),
+            (None, Some(seconds)) if !self.stop.is_requested() => Ok(Ended::Overran(seconds)),
+            (None, _) => Err(self.stop.error(journal.is_some())),
         }
     }
 
@@ -353,7 +408,14 @@ impl Session {
                 })?;
                 let old = open.sum.remove(unit.id).map(|record| record.partial);
                 open.rewrite()?;
-                self.count_units(open, vec![unit], later, f64::INFINITY)?;
+                self.count_units(
+                    open,
+                    vec![unit],
+                    later,
+                    Means::Processor {
+                        most_seconds: f64::INFINITY,
+                    },
+                )?;
                 if open.sum.get(&unit).map(|record| &record.partial) != old.as_ref() {
                     break;
                 }

@@ -15,7 +15,7 @@ use super::lock::Claim;
 pub(crate) use super::records::{Begun, Header, Record};
 use super::{FORMAT, JOURNAL_DIR, LockedFolder, disk, manifest, migration, spelling};
 use crate::board::Problem;
-use crate::engine::Job;
+use crate::engine::{CountedOn, Job};
 use crate::error::{Error, Result};
 
 const SYNC_EVERY: Duration = Duration::from_secs(2);
@@ -136,10 +136,16 @@ impl Saved {
         seconds(finished.chain(self.begun.values().map(|begun| begun.predicted_micros)))
     }
 
-    /// The processor time that this work took.
-    pub fn taken_seconds(&self) -> f64 {
-        let finished = self.records.iter().map(|record| record.micros);
-        seconds(finished.chain(self.begun.values().map(|begun| begun.micros)))
+    /// The seconds that a device took for each predicted second, if it has taken more than so many.
+    pub fn pace(&self, device: CountedOn, least_seconds: f64) -> Option<f64> {
+        let finished = self.records.iter().filter(|record| record.device == device);
+        let begun = self.begun.values().filter(|_| device.is_processor());
+        let times = finished
+            .map(|record| (record.micros, record.predicted_micros))
+            .chain(begun.map(|begun| (begun.micros, begun.predicted_micros)));
+        let taken = seconds(times.clone().map(|(taken, _)| taken));
+        let predicted = seconds(times.map(|(_, predicted)| predicted));
+        (taken > least_seconds && predicted > 0.0).then(|| taken / predicted)
     }
 
     /// Removes a journal whose work is kept elsewhere. One that stays behind is harmless.

@@ -229,6 +229,7 @@ pub(super) fn plan(dir: &Path, ledger: &Ledger) -> Result<Option<Plan>> {
         return Ok(None);
     }
     let priced = |old: OldJob| PricedJob {
+        gpu_speedup: None,
         job: if ledger.has(old.job) {
             old.job
         } else {

@@ -17,7 +17,7 @@ pub(super) fn rows(folder: &ResultsFolder) -> Vec<Vec<String>> {
         };
         vec![
             spelling::question(finding.job.question),
-            finding.job.engine_name(),
+            finding.engine_name(),
             finding.version.clone(),
             format!(
                 "{}.{:03}",
@@ -31,10 +31,12 @@ pub(super) fn rows(folder: &ResultsFolder) -> Vec<Vec<String>> {
 }
 
 /// How far a witness is from the job that it confirms.
-fn relation(witness: Job, job: Job) -> &'static str {
-    match witness.shares_code_with(job) {
+fn relation(witness: &Finding, finding: &Finding) -> &'static str {
+    match witness.shares_code_with(finding) {
         false => "other code",
-        true if witness.route().is_endless != job.route().is_endless => "the same code on another board",
+        true if witness.job.route().is_endless != finding.job.route().is_endless => {
+            "the same code on another board"
+        }
         true => "the same code in another order",
     }
 }
@@ -43,11 +45,11 @@ fn relation(witness: Job, job: Job) -> &'static str {
 fn second_counts(ledger: &Ledger, finding: &Finding) -> impl Iterator<Item = String> {
     let mut by_engine: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for witness in ledger.witnesses(finding).into_iter().flatten() {
-        let engine = format!("{}, {}", witness.engine_name(), relation(witness, finding.job));
+        let engine = format!("{}, {}", witness.engine_name(), relation(witness, finding));
         by_engine
             .entry(engine)
             .or_default()
-            .push(spelling::question(witness.question));
+            .push(spelling::question(witness.job.question));
     }
     by_engine
         .into_iter()

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Job, Layout};
+use crate::engine::{CountedOn, Job, Layout};
 
 /// What a journal is of.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,13 +26,20 @@ pub(crate) struct Record {
     pub predicted_micros: u64,
     pub micros: u64,
     pub partial: Vec<(u32, BigInt)>,
+    pub device: CountedOn,
 }
+
+/// What ends the line of a unit that a GPU counted.
+const GPU_MARK: &str = " gpu";
 
 impl Record {
     pub(super) fn encode(&self) -> String {
         let mut line = format!("{} {} {}", self.unit, self.predicted_micros, self.micros);
         for (index, value) in &self.partial {
             write!(line, " {index}:{value}").expect("writing to memory does not fail");
+        }
+        if self.device == CountedOn::Gpu {
+            line.push_str(GPU_MARK);
         }
         line
     }
@@ -42,8 +49,13 @@ impl Record {
             let (index, value) = word.split_once(':')?;
             Some((index.parse().ok()?, value.parse().ok()?))
         };
+        let (payload, device) = match payload.strip_suffix(GPU_MARK) {
+            Some(payload) => (payload, CountedOn::Gpu),
+            None => (payload, CountedOn::Processor),
+        };
         let mut words = payload.split(' ');
         Some(Self {
+            device,
             unit: words.next()?.parse().ok()?,
             predicted_micros: words.next()?.parse().ok()?,
             micros: words.next()?.parse().ok()?,

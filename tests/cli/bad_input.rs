@@ -23,7 +23,7 @@ fn bad_arguments_exit_2_with_their_cause() {
         ("count 5 100 --piece rook", "4096 squares"),
         ("row 100000", "limit"),
         ("row 30 --engine prefix", "years"),
-        ("row 5 --engine frontier", "no endless board"),
+        ("row 5 --engine frontier", "leave out --engine"),
         ("row 5 --polynomial --plane", "cannot be used with"),
         ("row 5 --polynomial --piece queen", "no quadratic"),
         ("row 5 --plane --piece rook", "no endless board"),

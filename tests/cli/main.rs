@@ -9,6 +9,8 @@ mod confirming;
 mod counting;
 mod extending;
 mod folders;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod graph_files;
 mod graphs;
 mod harness;

@@ -155,7 +155,7 @@ fn a_folder_meets_double_check_only_with_second_counts() {
     scratch.fails(
         1,
         "bfile --row 3 --from results --double-check",
-        "no second count of T(3,5)",
+        "no second count of T(3,4)",
     );
     scratch.ok("run --rows 3 --double-check --out results");
     scratch.ok("bfile --row 3 --from results --double-check");

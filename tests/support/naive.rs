@@ -214,7 +214,14 @@ pub struct GraphCase {
 impl GraphCase {
     /// The directed walks of each length.
     pub fn walks(&self) -> Vec<u64> {
-        let mut counts = vec![0; self.vertices];
+        self.walks_up_to(self.vertices)
+    }
+
+    pub fn walks_up_to(&self, longest: usize) -> Vec<u64> {
+        let mut counts = vec![0; longest];
+        let successors_of =
+            |from| Vec::from_iter((0..self.vertices).filter(|&to| self.arcs.contains(&[from, to])));
+        let successors = Vec::from_iter((0..self.vertices).map(successors_of));
         let starts = (0..self.vertices).filter(|&first| self.start.is_none_or(|start| start == first));
         let mut paths: Vec<Vec<usize>> = starts.map(|first| vec![first]).collect();
         while let Some(path) = paths.pop() {
@@ -226,9 +233,10 @@ impl GraphCase {
             } else {
                 self.end.is_none_or(|end| end == last)
             });
-            let onward =
-                (0..self.vertices).filter(|next| !path.contains(next) && self.arcs.contains(&[last, *next]));
-            paths.extend(onward.map(|next| [&path[..], &[next]].concat()));
+            let onward = successors[last]
+                .iter()
+                .filter(|next| path.len() < longest && !path.contains(next));
+            paths.extend(onward.map(|&next| [&path[..], &[next]].concat()));
         }
         counts
     }

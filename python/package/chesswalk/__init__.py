@@ -8,11 +8,17 @@ A board is `(width, height)`, a column K of the table, or a drawn map. The other
 command's options; `Options` lists them. Bad input raises `ValueError`, and a job past a limit `LimitError`.
 """
 
+import os as _os
+
 from . import _native
 from ._counts import Recurrence, Walks, column, count, recurrence, row, sequence, total, tours, walks
 from ._folders import plan, read, run
 from ._native import LimitError, Stopped
 from ._options import Options
+
+# Where there is no desktop, Mesa's layer that orders the adapters complains of that on stderr.
+if "XDG_RUNTIME_DIR" not in _os.environ:
+    _os.environ.setdefault("NODEVICE_SELECT", "1")
 
 __version__ = _native.VERSION
 __all__ = [

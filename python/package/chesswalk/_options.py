@@ -41,6 +41,8 @@ class Options(TypedDict, total=False):
     double_check: bool
     threads: int
     memory: int | str
+    device: str
+    device_memory: int | str
     time_limit: float | str
     progress: bool
 
@@ -61,7 +63,7 @@ def spell(keyword: str, value: Any) -> str:
         value = ",".join(map(text, value))
     elif keyword == "moves" and not isinstance(value, str):
         value = " ".join(f"{dx},{dy}" for dx, dy in value)
-    elif keyword in {"time_limit", "memory"}:
+    elif keyword in {"time_limit", "memory", "device_memory"}:
         value = str(value)
     return f"{flag}={text(value)}"
 

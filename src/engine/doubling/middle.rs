@@ -12,6 +12,7 @@ use crate::board::Symmetry;
 use crate::engine::{Motion, Order, Walks};
 use crate::graph::{Adjacency, Graph, Point, Square};
 
+#[derive(Clone)]
 pub(super) struct Middle {
     pub model: DoublingModel,
     pub graph: Graph,

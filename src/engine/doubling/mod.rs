@@ -21,12 +21,14 @@ mod cumulative;
 mod deal;
 mod division;
 mod frame;
+mod gpu;
 mod histogram;
 mod kernel;
 mod list;
 mod listing;
 mod middle;
 mod model;
+mod pair;
 mod promotion;
 mod recursion;
 mod set;
@@ -37,6 +39,7 @@ mod terms;
 
 use std::ops::Range;
 
+use super::device::{Failure, Gpu};
 use super::{
     Context, Control, Cost, Engine, Inconsistent, Job, Layout, Look, Order, Partial, Price, Quote, Split,
     SplitTerms, Stopped, Unit, Unsupported, Walks,
@@ -73,7 +76,17 @@ impl Engine for LengthDoubling {
     }
 
     fn restate(&self, _: &Problem, wanted: Question) -> Option<Question> {
-        matches!(wanted, Question::Row { .. } | Question::Cell { .. }).then_some(wanted)
+        let is_one_length = matches!(wanted, Question::Row { .. } | Question::Cell { .. });
+        (is_one_length || pair::longer_cell(wanted).is_some()).then_some(wanted)
+    }
+
+    fn gpu_advantage(&self, context: &Context, job: Job) -> Option<f64> {
+        let (walks, is_pair) = walks_of(context, job.question).ok()?;
+        let fits = walks.instance()?.graph.len() <= gpu::MOST_SQUARES
+            && cost::halves(&walks, walks.n % 2 == 0)
+                .iter()
+                .all(|&moves| moves <= gpu::MOST_MOVES);
+        fits.then_some(if is_pair { pair::PROCESSOR_FACTOR } else { 1.0 })
     }
 
     fn first_look_seconds(&self) -> f64 {
@@ -81,11 +94,14 @@ impl Engine for LengthDoubling {
     }
 
     fn quote(&self, context: &Context, job: Job, memory: u64, _: Look) -> Result<Quote, Unsupported> {
-        let walks = context.walks(job.question)?;
+        let (walks, is_pair) = walks_of(context, job.question)?;
         let model = context.thresholds.doubling;
         let stars = affordable_stars(&walks, &model, Order::First, memory);
-        let cost = cost::estimate(&walks, &model.within(memory), stars.is_some())?;
+        let mut cost = cost::estimate(&walks, &model.within(memory), stars.is_some())?;
         let units = (cost.seconds / model.seconds_per_unit(cost.seconds)).ceil() as usize;
+        if is_pair {
+            cost.seconds *= pair::PROCESSOR_FACTOR;
+        }
         Ok(Quote::firm(Price {
             cost,
             units,
@@ -99,18 +115,33 @@ impl Engine for LengthDoubling {
         job: Job,
         terms: SplitTerms<'_>,
     ) -> Result<Box<dyn Split>, Unsupported> {
-        split(
-            context.walks(job.question)?,
+        let (walks, is_pair) = walks_of(context, job.question)?;
+        let mut split = split(
+            walks,
             context.thresholds.doubling,
             job.order,
             terms.memory,
             terms.saved,
-        )
+        )?;
+        if is_pair {
+            split.shortened = Some(split.middles.iter().map(pair::shortened).collect());
+        }
+        Ok(Box::new(split))
     }
 
     fn useful_bytes(&self, unit_bytes: f64) -> f64 {
         batch_bytes(unit_bytes)
     }
+}
+
+/// The longest walks of a question, and whether it is a pair.
+fn walks_of(context: &Context, question: Question) -> Result<(Walks, bool), Unsupported> {
+    let longer = pair::longer_cell(question);
+    let walks = context.walks(longer.unwrap_or(question))?;
+    if longer.is_some() && (!walks.has_reversals() || walks.is_closed()) {
+        return Err(Unsupported::new("these walks take a job for each length"));
+    }
+    Ok((walks, longer.is_some()))
 }
 
 fn split(
@@ -119,7 +150,7 @@ fn split(
     which: Order,
     memory: u64,
     saved: Option<&Layout>,
-) -> Result<Box<dyn Split>, Unsupported> {
+) -> Result<Doubling, Unsupported> {
     let (division, stars, model) = match saved {
         None => (
             None,
@@ -177,7 +208,8 @@ fn split(
         return Err(Layout::unusable());
     }
     let batch_bytes = batch_bytes(bytes).max(model::peak_bytes(model.most_list_bytes(walks.is_endless())));
-    Ok(Box::new(Doubling {
+    Ok(Doubling {
+        shortened: None,
         walks,
         model,
         moves,
@@ -185,7 +217,7 @@ fn split(
         terms,
         units,
         batch_bytes,
-    }))
+    })
 }
 
 struct Doubling {
@@ -193,6 +225,8 @@ struct Doubling {
     model: DoublingModel,
     moves: [usize; 2],
     middles: Vec<Middle>,
+    /// The middles of a pair's shorter walks.
+    shortened: Option<Vec<Middle>>,
     terms: Vec<Term>,
     /// The terms of each unit.
     units: Vec<Range<usize>>,
@@ -201,8 +235,13 @@ struct Doubling {
 
 impl Split for Doubling {
     fn units(&self) -> Vec<Unit> {
+        let factor = if self.shortened.is_some() {
+            pair::PROCESSOR_FACTOR
+        } else {
+            1.0
+        };
         let cost = |terms: &[Term]| Cost {
-            seconds: terms.iter().map(|term| term.cost.seconds).sum(),
+            seconds: factor * terms.iter().map(|term| term.cost.seconds).sum::<f64>(),
             bytes: terms.iter().map(|term| term.cost.bytes).fold(0.0, f64::max),
         };
         self.units
@@ -265,17 +304,69 @@ impl Split for Doubling {
     }
 
     fn run_batch(&self, batch: &[Unit], control: &Control<'_>) -> Result<Vec<Partial>, Stopped> {
-        match self.walks.board() {
-            Some(_) => self.sums(batch, PairTally::new(), control),
-            None => {
-                let span = (self.walks.n - 1) * self.walks.leap() + 1;
-                self.sums(batch, BoxTally::new(span), control)
+        if self.walks.is_endless() {
+            let span = (self.walks.n - 1) * self.walks.leap() + 1;
+            return self.sums(&self.middles, batch, BoxTally::new(span), control);
+        }
+        let mut partials = self.sums(&self.middles, batch, PairTally::new(), control)?;
+        if let Some(middles) = &self.shortened {
+            for (partial, shorter) in
+                partials
+                    .iter_mut()
+                    .zip(self.sums(middles, batch, PairTally::new(), control)?)
+            {
+                shorter
+                    .into_components()
+                    .into_iter()
+                    .for_each(|(_, walks)| partial.add(pair::SHORTER, walks));
             }
         }
+        Ok(partials)
+    }
+
+    fn run_on_gpu(
+        &self,
+        card: &mut Gpu,
+        units: &[Unit],
+        control: &Control<'_>,
+    ) -> Result<Vec<Partial>, Failure> {
+        let terms_of = |unit: &Unit| &self.terms[self.units[unit.id as usize].clone()];
+        let terms = Vec::from_iter(units.iter().flat_map(terms_of));
+        let mut sums = Vec::new();
+        for terms in terms.chunks(gpu::MOST_TERMS) {
+            sums.extend(gpu::count(card, &self.middles, terms, control)?);
+        }
+        let mut sums = sums.into_iter();
+        let partial = |unit| {
+            let mut partial = Partial::default();
+            for (term, [unlike_halves, second_halves]) in terms_of(unit).iter().zip(&mut sums) {
+                let middle = &self.middles[term.middle];
+                let factor = term.stem.coefficient * middle.class_size;
+                partial.add(
+                    0,
+                    factor
+                        * if middle.twin {
+                            &second_halves
+                        } else {
+                            &unlike_halves
+                        },
+                );
+                if self.shortened.is_some() {
+                    partial.add(pair::SHORTER, factor * unlike_halves);
+                }
+            }
+            partial
+        };
+        Ok(units.iter().map(partial).collect())
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
-        sum.to_answer(&self.walks)
+        let mut answer = sum.to_answer(&self.walks)?;
+        if let (Some(_), Answer::Lengths { first, counts, .. }) = (&self.shortened, &mut answer) {
+            *first -= 1;
+            counts.insert(0, sum.count(pair::SHORTER)?);
+        }
+        Ok(answer)
     }
 }
 
@@ -287,6 +378,7 @@ impl Doubling {
 
     fn sums<T: Tally>(
         &self,
+        middles: &[Middle],
         batch: &[Unit],
         tally: T,
         control: &Control<'_>,
@@ -298,7 +390,7 @@ impl Doubling {
         // A lone unit's terms may have been cut apart to fit in memory.
         for terms in self.terms[all].chunk_by(|a, b| batch.len() > 1 && a.runs_on_to(b)) {
             let union = Term::union(terms);
-            let middle = &self.middles[terms[0].middle];
+            let middle = &middles[terms[0].middle];
             let mut drain = |term: usize, tally: &mut T| {
                 let unit = batch.partition_point(|unit| self.units[unit.id as usize].end <= first + term);
                 tally.drain(union.stem.coefficient * middle.class_size, &mut partials[unit]);

@@ -118,6 +118,7 @@ fn quote_by_trial(
         prepared.finished_trials.insert(job, counts);
     }
     Ok(Quote {
+        gpu_speedup: None,
         price: Price {
             cost,
             units: 1,

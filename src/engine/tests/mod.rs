@@ -1,6 +1,8 @@
 //! Each engine, form and order against the naive counter, with no planner to choose another.
 
 mod doubling;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod naive_counter;
 mod sweeps;
 

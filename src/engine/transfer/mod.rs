@@ -194,6 +194,7 @@ impl Strip {
             bytes
         };
         Ok(Quote {
+            gpu_speedup: None,
             // Numbering the states is most of the work, and one thread does it.
             price: Price {
                 cost: Cost { seconds, bytes },

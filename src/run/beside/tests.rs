@@ -1,0 +1,178 @@
+//! Whole runs with a card that goes wrong once it has passed its trial, or before.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use crate::engine::{Buffer, Card, CountedOn, Device, Devices, Failure, Kernel};
+use crate::run::{Event, Options, Session};
+use crate::table::Quantity;
+use crate::{Board, Counter, Engine, Piece, Problem, Request};
+
+#[derive(Clone, Copy)]
+enum Fault {
+    Lost,
+    /// No buffer may be larger than so many bytes.
+    SmallMemory(u64),
+    FlippedBit,
+}
+
+struct FaultyCard {
+    card: Box<dyn Card>,
+    fault: Fault,
+    /// How many more times it gives its sums before it goes wrong.
+    sound_reads: Arc<AtomicUsize>,
+}
+
+impl Card for FaultyCard {
+    fn reserve(&mut self, buffer: Buffer, bytes: u64) -> Result<(), Failure> {
+        match self.fault {
+            Fault::SmallMemory(most) if bytes > most && self.sound_reads.load(Relaxed) == 0 => {
+                Err(Failure::OutOfMemory)
+            }
+            _ => self.card.reserve(buffer, bytes),
+        }
+    }
+
+    fn release(&mut self) {
+        self.card.release();
+    }
+
+    fn swap(&mut self, a: Buffer, b: Buffer) {
+        self.card.swap(a, b);
+    }
+
+    fn write(&mut self, buffer: Buffer, first: usize, words: &[u32]) -> Result<(), Failure> {
+        self.card.write(buffer, first, words)
+    }
+
+    fn zero(&mut self, buffer: Buffer, words: Range<usize>) -> Result<(), Failure> {
+        self.card.zero(buffer, words)
+    }
+
+    fn run(
+        &mut self,
+        kernel: Kernel<'_>,
+        groups: u32,
+        arguments: &[u32],
+        buffers: &[Buffer],
+    ) -> Result<(), Failure> {
+        self.card.run(kernel, groups, arguments, buffers)
+    }
+
+    fn read(&mut self, buffer: Buffer, words: usize) -> Result<Vec<u32>, Failure> {
+        let mut values = self.card.read(buffer, words)?;
+        if buffer.0 != "sums"
+            || self
+                .sound_reads
+                .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+                .is_ok()
+        {
+            return Ok(values);
+        }
+        match self.fault {
+            Fault::Lost => return Err(Failure::Lost("unplugged".into())),
+            // The lowest word of every sum, so that whichever unit is audited is wrong.
+            Fault::FlippedBit => values
+                .iter_mut()
+                .step_by(5)
+                .zip(0..)
+                .for_each(|(word, at)| *word = word.wrapping_add(at * at)),
+            Fault::SmallMemory(_) => {}
+        }
+        Ok(values)
+    }
+}
+
+fn faulty_devices(fault: Fault, sound_reads: &Arc<AtomicUsize>) -> Devices {
+    let mut devices = Devices::new(Device::Gpu, None, u64::MAX, 2, false);
+    let sound_reads = Arc::clone(sound_reads);
+    devices.wrapper = Some(Box::new(move |card| {
+        Box::new(FaultyCard {
+            card,
+            fault,
+            sound_reads: Arc::clone(&sound_reads),
+        })
+    }));
+    devices
+}
+
+/// Fills a folder with one cell, and checks it. Returns what counted it, and the warnings.
+fn run_with(fault: Fault, sound_batches: usize) -> (CountedOn, String) {
+    let (n, board) = (19, Board::square(6));
+    let warnings = Arc::new(Mutex::new(String::new()));
+    let heard = Arc::clone(&warnings);
+    let observer = move |event: Event<'_>| {
+        if let Event::Warning(warning) = event {
+            heard.lock().unwrap().push_str(warning);
+        }
+    };
+    let problem = Problem::default();
+    let options = Options {
+        observer: Some(Arc::new(observer)),
+        ..Options::default()
+    };
+    let mut session = Session::new(&problem, &options).unwrap();
+    let sound_reads = Arc::new(AtomicUsize::new(usize::MAX));
+    session.context.devices = faulty_devices(fault, &sound_reads);
+    assert_eq!(session.context.devices.open().as_ref().err(), None);
+    sound_reads.store(sound_batches, Relaxed);
+
+    let dir = tempfile::tempdir().unwrap();
+    let cell = Quantity::Cell { n, board };
+    let ledger = session
+        .fill(&Request::for_quantities(&problem, [cell]), dir.path())
+        .unwrap()
+        .folder
+        .ledger;
+    assert_eq!(
+        ledger.known().counted(cell),
+        Counter::new(Piece::default())
+            .engine(Engine::Doubling)
+            .count(n, board)
+            .unwrap()
+    );
+    (ledger.findings()[0].device, warnings.lock().unwrap().clone())
+}
+
+#[test]
+fn the_processor_carries_on_from_a_card_that_is_lost() {
+    let (device, warning) = run_with(Fault::Lost, 1);
+    assert_eq!(device, CountedOn::Both);
+    assert!(
+        warning.ends_with("was lost (unplugged); the processor carries on"),
+        "{warning}"
+    );
+}
+
+#[test]
+fn a_card_with_little_memory_gets_shorter_lists_and_one_with_none_is_left() {
+    assert_eq!(
+        run_with(Fault::SmallMemory(400_000), 0),
+        (CountedOn::Gpu, String::new())
+    );
+    let (device, warning) = run_with(Fault::SmallMemory(100), 0);
+    assert_eq!(device, CountedOn::Processor);
+    assert!(warning.contains("is out of memory"), "{warning}");
+}
+
+#[test]
+fn an_audit_throws_out_all_the_units_of_a_card_that_miscounts() {
+    let (device, warning) = run_with(Fault::FlippedBit, 0);
+    assert_eq!(device, CountedOn::Processor);
+    assert!(
+        warning.contains("gave another count than the processor"),
+        "{warning}"
+    );
+}
+
+#[test]
+fn a_card_that_miscounts_its_trial_is_never_used() {
+    let devices = faulty_devices(Fault::FlippedBit, &Arc::default());
+    assert!(
+        devices
+            .open()
+            .as_ref()
+            .is_err_and(|reason| reason.contains("gave another count"))
+    );
+}
