@@ -31,8 +31,6 @@ knight=$data/knight
 "$CHESSWALK" merge --out "$knight" "$data/check"
 rm -r "$data/check"
 "$CHESSWALK" run --out "$knight" --double-check --antidiagonals 33
-# Listing one more cell of row 1 lets the b-file go on into the unfinished antidiagonal.
-"$CHESSWALK" run --out "$knight" --rows 1 --max-k 34
 
 # Each sibling array, to the last antidiagonal that one core counts twice in about a minute.
 while read -r piece antidiagonals; do

@@ -92,7 +92,7 @@ impl Row {
             })
         };
         // A few small boards may be cheaper one by one than the whole row is.
-        let wanted = if self.max_k.is_some() || piece.slides() {
+        let wanted: Vec<Quantity> = if self.max_k.is_some() || piece.slides() {
             cells().collect()
         } else {
             // A published total on the endless board does not confirm the row's cells.

@@ -22,6 +22,7 @@ pub(super) fn replace_unsynced(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 /// Writes a file that a person named. If that fails, what was there stays.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn save_file(path: &Path, contents: &[u8]) -> Result<()> {
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let written = match fs::metadata(path) {

@@ -1,5 +1,6 @@
 //! The GPU: whether to use one, and the tests that it must pass first. It is opened only when a job wants it.
 
+#[cfg_attr(not(feature = "gpu"), allow(dead_code))]
 mod card;
 #[cfg(feature = "gpu")]
 mod driver;

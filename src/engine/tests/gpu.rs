@@ -139,3 +139,31 @@ fn each_unit_has_the_same_value_on_both_devices_with_lists_of_any_size() {
         }
     });
 }
+
+/// The figures of docs/performance.md. `WORK` gives the board's side, the odd length, and the entries of a list.
+#[test]
+#[ignore = "a measurement"]
+fn counted_work() {
+    let sizes = std::env::var("WORK").unwrap_or("9 19 250000".into());
+    let sizes = Vec::from_iter(sizes.split(' ').map(|number| number.parse::<u32>().unwrap()));
+    let knight = Context::new(&Problem::default(), Default::default());
+    let last = sizes[1].into();
+    let question = Question::Column {
+        board: Board::square(sizes[0].into()),
+        first: last - 1,
+        last,
+    };
+    let terms = SplitTerms {
+        memory: u64::MAX,
+        saved: None,
+        known: &Knowledge::new(knight.problem()),
+    };
+    let split = knight.split(job(question, Order::First), terms).unwrap();
+    with_gpu(|gpu| {
+        gpu.most_entries = sizes[2];
+        gpu.work = Default::default();
+        let partials = split.run_on_gpu(gpu, &split.units(), &knight.control()).unwrap();
+        println!("{question}: {:?}", gpu.work);
+        assert_eq!(partials[0], split.run(0, &knight.control()).unwrap());
+    });
+}
