@@ -60,7 +60,9 @@ def draw(generator: random.Random, scratch: Path) -> tuple[list[str], list[str]]
     return ask(generator, board, planned, options)
 
 
-def ask(generator: random.Random, board: list[str], planned: list[str], options: list[str]) -> tuple[list[str], list[str]]:
+def ask(
+    generator: random.Random, board: list[str], planned: list[str], options: list[str]
+) -> tuple[list[str], list[str]]:
     length = ["--max-n", str(generator.randint(5, 30))]
     command, asked = generator.choice(
         [

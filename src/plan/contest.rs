@@ -17,8 +17,6 @@ const LOOKING_SHARE: f64 = 1.0 / 4.0;
 const FURTHEST_BEHIND: f64 = 1024.0;
 /// A longer job gets no longer looks than one of so many seconds.
 const LONGEST_STAKE_SECONDS: f64 = 64.0;
-/// A job that overruns its price about this many times is chosen again, so a wrong guess costs no more.
-const MOST_PENALTY: f64 = 16.0;
 /// A job of one unit that takes longer than this must be twice as quick as one that can resume.
 const LONG_UNIT_SECONDS: f64 = 60.0;
 
@@ -101,8 +99,6 @@ pub(super) struct Contest<'a> {
     pub longest_look_seconds: f64,
     /// Whether the winner is to run, and so must have had its last look if it needs one.
     pub is_binding: bool,
-    /// Whether the winner can be chosen again if it overruns its price. A shard's cannot.
-    pub can_choose_again: bool,
 }
 
 impl Contest<'_> {
@@ -117,13 +113,8 @@ impl Contest<'_> {
     /// What the winner is chosen by. None for a candidate that is past a limit.
     fn risk_adjusted_seconds(&self, candidate: &Candidate) -> Option<f64> {
         let (quote, priced) = candidate.offer()?;
-        let most_penalty = if self.can_choose_again {
-            MOST_PENALTY
-        } else {
-            f64::INFINITY
-        };
         let penalty = match quote.is_guess {
-            true => (priced.seconds() / quote.tried_seconds).clamp(1.0, most_penalty),
+            true => (priced.seconds() / quote.tried_seconds).max(1.0),
             false if priced.price.units == 1 && priced.seconds() > LONG_UNIT_SECONDS => 2.0,
             false => 1.0,
         };
@@ -143,7 +134,10 @@ impl Contest<'_> {
                 .next_look_seconds
                 .filter(|&seconds| seconds <= self.longest_look_seconds)?,
         };
-        let behind = (self.expected_seconds(candidate) / best).clamp(1.0, FURTHEST_BEHIND);
+        let own = self
+            .risk_adjusted_seconds(candidate)
+            .unwrap_or(self.expected_seconds(candidate));
+        let behind = (own / best).clamp(1.0, FURTHEST_BEHIND);
         Some(seconds * behind.sqrt() / LOOKING_SHARE)
     }
 
@@ -268,7 +262,6 @@ mod tests {
             ceiling: 1e9,
             longest_look_seconds: f64::INFINITY,
             is_binding: true,
-            can_choose_again: true,
         };
         let candidate = |n| Candidate::new(Job::new(Question::Row { n }, Method::Memo), 1.0, 0.0);
         let winner = contest.winner((0..engines.len() as u64).map(candidate).collect(), f64::INFINITY);

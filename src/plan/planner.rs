@@ -65,7 +65,6 @@ pub(crate) struct Planner<'a> {
     pub longest_look_seconds: f64,
     /// Whether its jobs are to run, and not only to show what they would take.
     pub is_binding: bool,
-    pub is_for_shards: bool,
     /// Whether the table will be extended further, so that a row's later cells will be wanted too.
     pub looks_ahead: bool,
     /// Told of each question before its candidates are looked at.
@@ -84,7 +83,7 @@ impl<'a> Planner<'a> {
             barred: None,
             longest_look_seconds: f64::INFINITY,
             is_binding: true,
-            is_for_shards: false,
+
             looks_ahead: false,
             report: &|_| {},
         }
@@ -168,7 +167,6 @@ impl<'a> Planner<'a> {
             ceiling: self.ceiling,
             longest_look_seconds: self.longest_look_seconds,
             is_binding: self.is_binding,
-            can_choose_again: !self.is_for_shards,
         };
         let candidates = jobs.map(|(job, times)| Candidate::new(job, times, self.saved_seconds(job)));
         let no_engine = || Refusal {

@@ -140,15 +140,7 @@ impl Session {
         };
         self.planning(ledger.known(), &begun, |planner| {
             let memory = request.planned_memory(self.limits.memory);
-            plan::plan(
-                &Planner {
-                    memory,
-                    is_for_shards: request.shard.is_some(),
-                    ..planner
-                },
-                request,
-                &situation,
-            )
+            plan::plan(&Planner { memory, ..planner }, request, &situation)
         })
     }
 

@@ -25,6 +25,8 @@ const ANNOUNCED_SECONDS: f64 = 120.0;
 /// A job has overrun once it has taken this many times its price, and so many seconds more.
 const OVERRUN: f64 = 10.0;
 const LEAST_OVERRUN_SECONDS: f64 = 0.3;
+/// A unit's predicted peak may be this many times the true one.
+const MEMORY_MARGIN: f64 = 1.5;
 
 /// Which of the missing units to count.
 #[derive(Clone, Copy)]
@@ -255,8 +257,11 @@ impl Session {
         } = open;
         units.retain(|unit| sum.get(unit).is_none());
         let bytes = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
-        // New units were planned for this memory, but a shard's may have been planned for more.
-        if bytes > self.limits.memory as f64 && (*is_restored || self.options.memory.is_none()) {
+        // Saved units and a shard's may have been planned for more memory. New ones were planned for this much, but
+        // may not divide as finely as their price assumed.
+        let is_planned_here = !*is_restored && self.options.memory.is_some();
+        let margin = if is_planned_here { MEMORY_MARGIN } else { 1.0 };
+        if bytes > margin * self.limits.memory as f64 {
             return Err(Error::limit(format!(
                 "{job} needs about {} of memory, and the limit is {}",
                 ByteSize(bytes as u64),

@@ -76,9 +76,9 @@ def of_rows(items: Iterable[Any]) -> Edges:
     is_ragged = len({len(row) for row in rows}) > 1 and any(isinstance(row, list) for row in rows)
     if may_be_matrix(rows) or (rows and may_be_neighbours(rows)) or is_ragged:
         raise ValueError(f"the rows may be edges, lists of neighbours or a matrix; {CURE}")
-    if rows and tuple(str(end).lower() for end in rows[0][:2]) in END_COLUMNS[:3]:
-        if not any(end in row[:2] for end in rows[0][:2] for row in rows[1:]) and len(rows) > 1:
-            raise ValueError(f"{rows[0]!r} may be an edge or a header; if it is a header, leave it out")
+    has_header_names = len(rows) > 1 and tuple(str(end).lower() for end in rows[0][:2]) in END_COLUMNS[:3]
+    if has_header_names and not any(end in row[:2] for end in rows[0][:2] for row in rows[1:]):
+        raise ValueError(f"{rows[0]!r} may be an edge or a header; if it is a header, leave it out")
     return Edges([(row[0], row[1]) for row in rows])
 
 
@@ -108,7 +108,9 @@ def of_table(table: Any) -> Edges:
             kinds = {str(kind).lower() for kind in table[by_name["type"]]} if "type" in by_name else set()
             if "directed" in kinds and len(kinds) > 1:
                 raise ValueError(f"only some of the table's edges are one-way; {CURE}")
-            return Edges(list(zip(table[by_name[source]], table[by_name[target]], strict=True)), (), "directed" in kinds)
+            return Edges(
+                list(zip(table[by_name[source]], table[by_name[target]], strict=True)), (), "directed" in kinds
+            )
     rows = list(table.itertuples(index=False, name=None))
     if list(table.index) == list(table.columns) and (len(rows) > 3 or list(table.index) != list(range(len(rows)))):
         return of_matrix(rows, list(table.index))
@@ -134,7 +136,8 @@ def read(graph: Graph, directed: bool | None) -> Edges:
     shape = getattr(graph, "shape", None)
     if shape is None:
         return of_rows(graph)
-    rows = graph.tolist()
+    array: Any = graph
+    rows = array.tolist()
     if len(shape) == 2 and shape[0] == shape[1] and (shape[0] > 3 or (shape[0] == 3 and may_be_matrix(rows))):
         return of_matrix(rows, range(len(rows)))
     if len(shape) != 2 or shape[1] != 2:
@@ -177,4 +180,6 @@ class Vertices:
         for role in ["start", "end"]:
             if options.get(role) is not None and options[role] not in numbers:
                 raise ValueError(f"the {role} {options[role]!r} is not a vertex of the graph")
-        self.start, self.end = (names[numbers[options[r]]] if options.get(r) in numbers else None for r in ["start", "end"])
+        self.start, self.end = (
+            names[numbers[options[r]]] if options.get(r) in numbers else None for r in ["start", "end"]
+        )

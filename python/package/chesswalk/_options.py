@@ -113,6 +113,8 @@ def call(
     progress = Progress(options.get("progress"))
     try:
         arguments_given = [words[0], *given, *words[1:]]
-        return json.loads(_native.call(arguments_given, graphs, drawing, progress, lambda w: warnings.warn(w, stacklevel=4)))
+        return json.loads(
+            _native.call(arguments_given, graphs, drawing, progress, lambda w: warnings.warn(w, stacklevel=4))
+        )
     finally:
         progress.show("")
