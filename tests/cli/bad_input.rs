@@ -29,7 +29,7 @@ fn bad_arguments_exit_2_with_their_cause() {
         ("row 5 --plane --piece rook", "no endless board"),
         ("row 5 --piece bishop", "give --max-k"),
         ("column 1000", "the limit is 4096"),
-        ("column 20", "limit"),
+        ("column 20", "years"),
         (
             "column 3 --piece one-way-king-a --engine frontier",
             "one-way moves",

@@ -5,7 +5,7 @@ use crate::harness::Scratch;
 #[test]
 fn a_count_on_each_device_confirms_the_other() {
     let scratch = Scratch::new();
-    let cells = "--columns 4 --max-n 9";
+    let cells = "--columns 7 --max-n 9";
     scratch.ok(&format!("run {cells} --piece zebra --device gpu --out gpu"));
     scratch.ok(&format!(
         "run {cells} --piece zebra --engine doubling --device cpu --out cpu"
@@ -21,19 +21,19 @@ fn a_count_on_each_device_confirms_the_other() {
         provenance.contains("double-checked by doubling on the GPU, other code"),
         "{provenance}"
     );
-    assert!(!provenance.contains("not confirmed"), "{provenance}");
+    scratch.ok("column 7 --max-n 9 --from both --double-check");
 }
 
 #[test]
-fn shards_on_either_device_make_one_count() {
+fn shards_use_the_gpu_when_they_are_told_to() {
     let scratch = Scratch::new();
-    let cell = "--rows 16 --max-k 5 --engine doubling";
+    let cell = "--columns 5 --max-n 12";
     scratch.ok(&format!("run {cell} --shard 0/2 --device gpu --out a"));
     scratch.ok(&format!(
         "run {cell} --shard 1/2 --device gpu --device-memory 16MiB --out b"
     ));
     scratch.ok("merge a b --out both");
-    assert_eq!(scratch.ok("count 16 7x7 --from both"), scratch.ok("count 16 7x7"));
+    assert_eq!(scratch.ok("count 12 7x7 --from both"), scratch.ok("count 12 7x7"));
 }
 
 #[test]

@@ -67,12 +67,12 @@ const LEAST_MEMORY: u64 = 1 << 30;
 /// By default, a card is used only if it adds this share to the speed of the processor.
 const LEAST_GAIN: f64 = 0.25;
 /// The largest buffer takes so many bytes for each entry of a list, and all of them so many times as much.
-const BYTES_PER_ENTRY: u64 = 24;
+pub(super) const BYTES_PER_ENTRY: u64 = 24;
 #[cfg(feature = "gpu")]
 const BUFFERS_OF_A_LIST: u64 = 8;
 /// The bounds on a list. The upper one is part of the proof that counts fit.
 const LEAST_ENTRIES: u32 = 1 << 10;
-const MOST_ENTRIES: u32 = (1 << 27) - 1;
+pub(super) const MOST_ENTRIES: u32 = (1 << 27) - 1;
 /// A card that is as quick as one core gets lists of so many entries, which no kernel takes a second for.
 const ENTRIES_PER_CORE: f64 = 4e6;
 const LEAF_ENTRIES: u32 = 256;
@@ -283,6 +283,18 @@ impl Devices {
             is_alone,
             speedup,
         })
+    }
+
+    /// What the default would have with a real card of this speed, on two threads.
+    #[cfg(all(test, feature = "gpu"))]
+    pub fn with_card_of_speed(speed: f64) -> Self {
+        let mut devices = Self::new(Device::Gpu, None, u64::MAX, 2, false);
+        devices.open();
+        devices.opened.get_mut().unwrap().as_mut().unwrap().speed = speed;
+        Self {
+            choice: Device::Auto,
+            ..devices
+        }
     }
 
     /// Uses the card no more. Returns the reason, in words.

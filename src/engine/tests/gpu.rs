@@ -144,7 +144,7 @@ fn each_unit_has_the_same_value_on_both_devices_with_lists_of_any_size() {
 #[test]
 #[ignore = "a measurement"]
 fn counted_work() {
-    let sizes = std::env::var("WORK").unwrap_or("9 19 250000".into());
+    let sizes = std::env::var("WORK").unwrap_or("9 15 50000".into());
     let sizes = Vec::from_iter(sizes.split(' ').map(|number| number.parse::<u32>().unwrap()));
     let knight = Context::new(&Problem::default(), Default::default());
     let last = sizes[1].into();

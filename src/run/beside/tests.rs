@@ -1,8 +1,10 @@
 //! Whole runs with a card that goes wrong once it has passed its trial, or before.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use crate::engine::{Buffer, Card, CountedOn, Device, Devices, Failure, Kernel};
 use crate::run::{Event, Options, Session};
@@ -175,4 +177,67 @@ fn a_card_that_miscounts_its_trial_is_never_used() {
             .as_ref()
             .is_err_and(|reason| reason.contains("gave another count"))
     );
+}
+
+fn session_with_card_of_speed(speed: f64, options: Options) -> Session {
+    let mut session = Session::new(
+        &Problem::default(),
+        &Options {
+            threads: Some(2),
+            ..options
+        },
+    )
+    .unwrap();
+    session.context.devices = Devices::with_card_of_speed(speed);
+    session
+}
+
+#[test]
+fn by_default_the_processor_works_beside_the_card() {
+    let session = session_with_card_of_speed(
+        1.0,
+        Options {
+            engine: Engine::Doubling,
+            ..Options::default()
+        },
+    );
+    let (n, board) = (20, Board::square(8));
+    let cell = Quantity::Cell { n, board };
+    let dir = tempfile::tempdir().unwrap();
+    let ledger = session
+        .fill(&Request::for_quantities(session.problem(), [cell]), dir.path())
+        .unwrap()
+        .folder
+        .ledger;
+    assert_eq!(ledger.findings()[0].device, CountedOn::Both);
+    assert_eq!(
+        ledger.known().counted(cell),
+        Counter::new(Piece::default()).count(n, board).unwrap()
+    );
+}
+
+#[test]
+fn a_night_with_a_fast_card_takes_cells_on_it_and_gets_further() {
+    let options = || Options {
+        threads: Some(2),
+        time_limit: Some((Duration::from_secs(8 * 3600), Instant::now())),
+        ..Options::default()
+    };
+    let request = Request {
+        extend: true,
+        ..Request::default()
+    };
+    let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/knight");
+    let with_card = session_with_card_of_speed(100.0, options())
+        .forecast(&request, Some(&shipped))
+        .unwrap();
+    assert!(
+        with_card.jobs[..with_card.jobs_in_time]
+            .iter()
+            .any(|job| job.device == "gpu"),
+        "{with_card:#?}"
+    );
+    // Antidiagonal 35 ends at term 630. Two cores alone do not get there.
+    assert!(with_card.terms + with_card.new_terms >= 630, "{with_card:#?}");
+    println!("{:?}", with_card);
 }

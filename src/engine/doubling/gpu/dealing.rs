@@ -5,6 +5,8 @@ use super::{COUNTERS, Counting, DEALT_ENTRIES, GROUP, NEW_TILES, SCAN_BLOCK, SUM
 use crate::engine::device::{Buffer, Failure};
 
 const ROOT_ROLES: Buffer = ("root roles", 0);
+/// Two masks: an empty one, and the root's ranks that follow their mirror images.
+const FOLLOWERS: Buffer = ("followers", 0);
 const TILE_WORDS: u32 = 5;
 /// A workgroup tests the pairs of about so many entries.
 const ENTRIES_PER_PAIR_GROUP: u32 = 2048;
@@ -28,6 +30,12 @@ impl Counting<'_> {
         let mut roles = Vec::from_iter((0..stem.order.len()).map(|rank| stem.role_of_child(rank)));
         roles.resize(super::MOST_SQUARES, 0);
         self.card.write(ROOT_ROLES, 0, &roles)?;
+        let words = self.words as usize;
+        let mut followers = vec![0; 2 * words];
+        for rank in (0..32 * words).filter(|&rank| stem.is_follower(rank)) {
+            followers[words + rank / 32] |= 1 << (rank % 32);
+        }
+        self.card.write(FOLLOWERS, 0, &followers)?;
         let tiles = entries.div_ceil(GROUP);
         let role = stem.sum.role(Some(stem.first_rank).filter(|&rank| rank > 0));
         let buffer = self.reserve(("tiles", 0), tiles, TILE_WORDS)?;
@@ -49,13 +57,14 @@ impl Counting<'_> {
         self.run(
             "count",
             level.tiles,
-            &[],
+            &[u32::from(level.depth == 0)],
             &[
                 ("masks", level.depth),
                 ("weights", level.depth),
                 tiles,
                 offsets,
                 node_weights,
+                FOLLOWERS,
             ],
         )?;
         self.scan(offsets, places + 1, 0)?;
@@ -111,8 +120,16 @@ impl Counting<'_> {
             offsets,
             new_masks,
             new_weights,
+            FOLLOWERS,
         ];
-        self.run("deal", end_tile - first_tile, &round[..4], &buffers)?;
+        let arguments = [
+            first_place,
+            end_place,
+            first_offset,
+            first_tile,
+            u32::from(depth == 0),
+        ];
+        self.run("deal", end_tile - first_tile, &arguments, &buffers)?;
         self.card.zero(COUNTERS, NEW_TILES..DEALT_ENTRIES + 1)?;
         let buffers = [
             tiles,

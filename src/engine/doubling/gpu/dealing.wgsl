@@ -15,6 +15,17 @@ fn is_heavy(weight: vec2<u32>) -> bool { return (weight.x | weight.y) >= HEAVY; 
 // The squares of `mask` at which its path in the trie has left its neighbour's.
 fn apart(mask: Mask, neighbour: Mask) -> Mask { return either(mask, before(mask, first_rank(either(mask, neighbour)))); }
 
+// The ranks whose children want an entry. That of a mirror's follower wants only those that have its leader too.
+fn wanted(mask: Mask, followers: Mask) -> Mask {
+    var ranks = Mask();
+    var carry = 0u;
+    for (var at = 0u; at < WORDS; at++) {
+        ranks[at / LANES][at % LANES] = ~word(followers, at) | word(mask, at) << 1u | carry;
+        carry = word(mask, at) >> 31u;
+    }
+    return ranks;
+}
+
 // The low and the high word.
 fn product(a: u32, b: u32) -> vec2<u32> {
     let low = (a & 0xffffu) * (b & 0xffffu);
@@ -37,13 +48,14 @@ var<immediate> given: Arguments;
 }
 
 //# count: how many entries each tile gives each child, and each node's two weights in 64 bits.
-struct Arguments { groups: u32 }
+struct Arguments { groups: u32, followers: u32 }
 var<immediate> given: Arguments;
 @group(0) @binding(0) var<storage, read> masks: array<Mask>;
 @group(0) @binding(1) var<storage, read> weights: array<vec2<u32>>;
 @group(0) @binding(2) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(3) var<storage, read_write> counts: array<u32>;
 @group(0) @binding(4) var<storage, read_write> node_weights: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read> followers: array<Mask>;
 const THREADS = 64u;
 var<workgroup> seen: array<atomic<u32>, RANKS>;
 var<workgroup> light_weights: array<atomic<u32>, 2>;
@@ -62,6 +74,7 @@ fn add_to_node(at: u32, weight: u32) {
     var light = vec2(0u);
     for (var entry = tile.start + id.thread; entry < tile.start + tile.len; entry += THREADS) {
         var opened = masks[entry];
+        let ranks = wanted(opened, followers[given.followers]);
         let weight = weights[entry];
         if is_heavy(weight) {
             add_to_node(4u * tile.first, weight.x);
@@ -71,7 +84,7 @@ fn add_to_node(at: u32, weight: u32) {
             if entry > tile.start && !is_heavy(weights[entry - 1u]) { opened = apart(opened, masks[entry - 1u]); }
         }
         for (var at = 0u; at < WORDS; at++) {
-            for (var bits = word(opened, at); bits != 0u; bits &= bits - 1u) { atomicAdd(&seen[32u * at + firstTrailingBit(bits)], 1u); }
+            for (var bits = word(opened, at) & word(ranks, at); bits != 0u; bits &= bits - 1u) { atomicAdd(&seen[32u * at + firstTrailingBit(bits)], 1u); }
         }
     }
     atomicAdd(&light_weights[0], light.x);
@@ -108,7 +121,7 @@ var<immediate> given: Arguments;
 
 //# deal: writes the children of a round. A child's entry is a node of the trie: one entry opens it, one closes it,
 // and it weighs as much as those between.
-struct Arguments { groups: u32, first_place: u32, end_place: u32, first_offset: u32, first_tile: u32 }
+struct Arguments { groups: u32, first_place: u32, end_place: u32, first_offset: u32, first_tile: u32, followers: u32 }
 var<immediate> given: Arguments;
 @group(0) @binding(0) var<storage, read> masks: array<Mask>;
 @group(0) @binding(1) var<storage, read> weights: array<vec2<u32>>;
@@ -116,6 +129,7 @@ var<immediate> given: Arguments;
 @group(0) @binding(3) var<storage, read> offsets: array<u32>;
 @group(0) @binding(4) var<storage, read_write> new_masks: array<Mask>;
 @group(0) @binding(5) var<storage, read_write> new_weights: array<vec2<u32>>;
+@group(0) @binding(6) var<storage, read> followers: array<Mask>;
 // These sums may wrap, but the difference of two is a merged weight, which does not.
 var<workgroup> weight_below: array<vec2<u32>, 257>;
 // For each 32 entries and each rank, which of them open and close a node.
@@ -164,10 +178,12 @@ fn closer(rank: u32, first: u32) -> u32 {
     let entry = tile.start + own;
     var opened = Mask();
     var closed = Mask();
+    var ranks = Mask();
     var weight = vec2(0u);
     if own < tile.len {
         opened = masks[entry];
         closed = opened;
+        ranks = wanted(opened, followers[given.followers]);
         weight = weights[entry];
         if own > 0u && !is_heavy(weight | weights[entry - 1u]) { opened = apart(opened, masks[entry - 1u]); }
         if own + 1u < tile.len && !is_heavy(weight | weights[entry + 1u]) { closed = apart(closed, masks[entry + 1u]); }
@@ -189,7 +205,7 @@ fn closer(rank: u32, first: u32) -> u32 {
     if own == 0u { weight_below[GROUP] = scanned.total.xy; }
     for (var at = 0u; at < WORDS; at++) {
         let row = own / 32u * RANKS + 32u * at;
-        for (var bits = word(opened, at); bits != 0u; bits &= bits - 1u) { atomicOr(&opens[row + firstTrailingBit(bits)], 1u << (own % 32u)); }
+        for (var bits = word(opened, at) & word(ranks, at); bits != 0u; bits &= bits - 1u) { atomicOr(&opens[row + firstTrailingBit(bits)], 1u << (own % 32u)); }
         for (var bits = word(closed, at); bits != 0u; bits &= bits - 1u) { atomicOr(&closes[row + firstTrailingBit(bits)], 1u << (own % 32u)); }
     }
     workgroupBarrier();

@@ -3,7 +3,7 @@
 use super::super::middle::Middle;
 use super::stem::{Guide, Stem};
 use super::{COUNTERS, Counting, GROUP, LISTED_ENTRIES, OVERFLOWED, SCAN_BLOCK, STATES_BY_DEPTH, words_for};
-use crate::engine::device::{Buffer, Failure};
+use crate::engine::device::{BYTES_PER_ENTRY, Buffer, Failure, MOST_ENTRIES};
 use crate::graph::Square;
 
 /// The moves from each square, and then for each move and set of open demands the squares worth landing on.
@@ -53,31 +53,38 @@ impl Counting<'_> {
         for (rank, &square) in stem.order.iter().enumerate() {
             dropped.push(dropped[rank] - visits[usize::from(square)] / walks.max(1.0));
         }
-        let most_entries = f64::from(self.most_entries);
         let mut cut = stem.order.len();
-        let mut slots = ((SLOTS_PER_HALF_WALK * walks) as u32)
-            .max(LEAST_SLOTS)
-            .min(self.most_entries);
+        let mut wanted_slots = ((SLOTS_PER_HALF_WALK * walks) as u32).max(LEAST_SLOTS);
         loop {
-            while cut > 0 && walks * (-self.merging * dropped[cut]).exp() > PLANNED_LOAD * most_entries {
+            while cut > 0
+                && walks * (-self.merging * dropped[cut]).exp()
+                    > PLANNED_LOAD * f64::from(self.most_slots(cut))
+            {
                 cut -= 1;
             }
+            let slots = wanted_slots.min(self.most_slots(cut));
             if stem.first_rank > 0 && cut <= stem.first_rank {
                 return Ok((cut, 0));
             }
             self.work.half_walks += walks;
             match self.fill(&guides, stem, &met, cut, slots)? {
                 Some(entries) => {
-                    if walks > most_entries / 4.0 && dropped[cut] > 0.5 && entries > 0 {
+                    if walks > f64::from(self.most_entries) / 4.0 && dropped[cut] > 0.5 && entries > 0 {
                         self.merging = (walks / f64::from(entries)).ln() / dropped[cut];
                     }
                     return Ok((cut, entries));
                 }
-                None if slots < self.most_entries => slots = self.most_entries.min(8 * slots),
+                None if slots < self.most_slots(cut) => wanted_slots = 8 * slots,
                 None if cut > 0 => cut -= cut.div_ceil(10),
                 None => return Err(Failure::OutOfMemory),
             }
         }
+    }
+
+    /// A list of narrow keys has more entries in the same bytes.
+    fn most_slots(&self, cut: usize) -> u32 {
+        let bytes = u64::from(self.most_entries) * BYTES_PER_ENTRY;
+        (bytes / u64::from(4 * (words_for(cut) + 2))).min(MOST_ENTRIES.into()) as u32
     }
 
     /// The number of entries, unless they overflow the slots.

@@ -41,6 +41,10 @@ impl Stem {
         self.ranks.get(rank).copied().unwrap_or((Mirror::Fixed, self.sum))
     }
 
+    pub fn is_follower(&self, rank: usize) -> bool {
+        self.rank(rank).0 == Mirror::Follower
+    }
+
     /// The children of a square and its image together are twice the first, less the child of both.
     pub fn role_of_child(&self, rank: usize) -> u32 {
         match self.rank(rank) {
