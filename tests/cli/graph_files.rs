@@ -315,3 +315,15 @@ fn a_walk_that_runs_on_over_lines_is_one_walk() {
     scratch.write("walks", "[['a1', 'b3', 'a5'],\n ['h8', 'g6', 'e5']]\n");
     assert_eq!(scratch.ok("walks --check walks").matches(": valid").count(), 2);
 }
+
+#[test]
+fn a_damaged_matrix_does_not_take_its_first_row_for_names() {
+    let scratch = Scratch::new();
+    for (text, cause) in [
+        ("0,1,\n1,0,\n1,1,\n", "has 2 entries"),
+        ("NaN,1,1\n1,0,1\n1,1,0\n", "neither 0"),
+    ] {
+        scratch.write("matrix.csv", text);
+        scratch.fails(2, "tours --graph matrix.csv --graph-format matrix", cause);
+    }
+}

@@ -33,7 +33,10 @@ fn labels(text: &str) -> Result<Option<Vec<String>>> {
         .iter()
         .skip(usize::from(has_corner))
         .map(|cell| cell.text.to_string());
+    // Noughts and ones are more likely the first row of a matrix that is damaged.
+    let may_be_entries = !first[0].text.is_empty() && names.clone().all(|name| name == "0" || name == "1");
     let is_labelled = names.len() == rows
+        && !may_be_entries
         && (!has_corner || number(&first[0].text).is_none())
         && !names.clone().any(|name| name.is_empty());
     Ok(is_labelled.then(|| names.collect()))
