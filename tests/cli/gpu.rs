@@ -5,7 +5,7 @@ use crate::harness::Scratch;
 #[test]
 fn a_count_on_each_device_confirms_the_other() {
     let scratch = Scratch::new();
-    let cells = "--columns 7 --max-n 9";
+    let cells = "--columns 7 --max-n 9 --wrap x";
     scratch.ok(&format!("run {cells} --piece zebra --device gpu --out gpu"));
     scratch.ok(&format!(
         "run {cells} --piece zebra --engine doubling --device cpu --out cpu"
@@ -21,7 +21,7 @@ fn a_count_on_each_device_confirms_the_other() {
         provenance.contains("double-checked by doubling on the GPU, other code"),
         "{provenance}"
     );
-    scratch.ok("column 7 --max-n 9 --from both --double-check");
+    scratch.ok("column 7 --max-n 9 --wrap x --piece zebra --from both --double-check");
 }
 
 #[test]
