@@ -2,6 +2,7 @@
 
 pub(crate) mod modular;
 pub(crate) mod polynomial;
+pub(crate) mod proved;
 mod random;
 mod recurrence;
 

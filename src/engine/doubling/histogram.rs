@@ -11,6 +11,7 @@ use super::list::{Lists, Reach, Sides};
 use super::set::Mask;
 use super::tally::{Tally, add_product, tests_per_entry};
 use crate::engine::Partial;
+use crate::math::proved;
 
 pub(super) struct BoxTally {
     /// Recent additions, in 64 bits for speed. Their magnitudes sum to at most `MAX_LOAD - room`,
@@ -49,7 +50,9 @@ impl BoxTally {
             .iter()
             .zip(&mut self.groups)
             .for_each(|(list, groups)| groups.load(list));
-        let weight = |half: usize| u128::from(self.groups[half].weights().iter().sum::<u64>());
+        // The weights of one list fit a word together.
+        let weight =
+            |half: usize| u128::from(self.groups[half].weights().iter().copied().fold(0, proved::sum));
         // A factor is at most 2, and equal halves count a pair twice before taking one back.
         let load = 8 * weight(0) * weight(usize::from(lists.second.is_some()));
         if load > self.room {

@@ -8,6 +8,7 @@ use super::compress::Compress;
 use super::{Bins, Groups, LANES};
 use crate::engine::doubling::list::{Entry, Sides};
 use crate::engine::doubling::set::Mask;
+use crate::math::proved;
 
 const LONGEST_PIECE: usize = 32;
 
@@ -124,8 +125,8 @@ pub(super) fn bin_pairs(
             let scale = factor * if second.is_some() || step == 0 { 1 } else { 2 };
             let pieces = own.lengths.iter().filter(|&&length| length > 0).count();
             for lane in 0..pieces {
-                pairs[lane] =
-                    disjoint(first.rows(own, lane), lane, (rows, &block.weights)).map(|pairs| scale * pairs);
+                pairs[lane] = disjoint(first.rows(own, lane), lane, (rows, &block.weights))
+                    .map(|pairs| proved::product(scale, pairs));
                 slots[lane] = slots_of(bins, Sides(own.reaches[lane]), &block.reaches);
             }
             for (slots, pairs) in slots.iter().zip(&pairs).take(pieces) {

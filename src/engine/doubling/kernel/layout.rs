@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::LANES;
 use crate::engine::doubling::list::{Entry, Reach, Sides};
+use crate::math::proved;
 
 /// The runs of equal reach in a list. Vector loops read past the last, where groups have no weight.
 #[derive(Default)]
@@ -29,8 +30,8 @@ impl Groups {
             // Runs are short and irregular, so each entry overwrites its group instead of branching.
             for (entry, end) in entries.iter().zip(batch * BATCH + 1..) {
                 let opens = entry.reach != previous;
-                len += usize::from(opens);
-                weight = std::hint::select_unpredictable(opens, 0, weight) + entry.weight;
+                len = proved::sum(len, usize::from(opens));
+                weight = proved::sum(std::hint::select_unpredictable(opens, 0, weight), entry.weight);
                 (self.reaches[len - 1], self.weights[len - 1], self.starts[len]) =
                     (entry.reach.0, weight, end as u32);
                 previous = entry.reach;
@@ -65,7 +66,8 @@ impl Groups {
     }
 }
 
-/// Signed counts by how far a box reaches past its first square, across and up.
+/// Signed counts by how far a box reaches past its first square, across and up. `BoxTally` empties them before
+/// they could overflow.
 pub(in crate::engine::doubling) struct Bins {
     pub(super) span: usize,
     /// Neighbouring pairs often fall in one bin. Taking turns among copies spares each addition
@@ -100,7 +102,7 @@ impl Bins {
     pub(super) fn scatter(&mut self, slots: &[u32; LANES], pairs: impl Fn(usize) -> i64) {
         let counts = &mut self.counts[..];
         for (lane, &slot) in slots.iter().enumerate() {
-            counts[slot as usize] += pairs(lane);
+            counts[slot as usize] = proved::sum(counts[slot as usize], pairs(lane));
         }
     }
 

@@ -10,6 +10,7 @@ use super::drain::{BATCH, Packed, drain_all, drain_some};
 use super::ranks::{self, PIECED, SHORT_RANKED};
 use super::spares::Spares;
 use crate::engine::frontier::matching::{Rewiring, matchings};
+use crate::math::proved;
 
 /// An old block, and what happens to it.
 #[derive(Clone, Copy)]
@@ -227,7 +228,7 @@ fn scatter<W: Copy + Into<u64>>(words: &[W], term: &Addend<States<'_>>, ranks: &
     let factor = u64::from(term.factor);
     for (&word, &rank) in words.iter().zip(ranks) {
         // Only the sum of the dropped states can wrap.
-        sums[rank as usize] = sums[rank as usize].wrapping_add((word.into() >> bits) * factor);
+        sums[rank as usize] = sums[rank as usize].wrapping_add(proved::product(word.into() >> bits, factor));
     }
 }
 

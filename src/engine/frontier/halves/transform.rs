@@ -11,6 +11,7 @@ use multiversion::multiversion;
 use super::block::{WEIGHT_BITS, rank_bits};
 use super::ranks;
 use crate::engine::frontier::matching::{Rewiring, matchings};
+use crate::math::proved;
 
 /// So many vectors are transformed at a time.
 pub(super) const TRANSFORM_LANES: usize = 8;
@@ -94,7 +95,7 @@ fn transform(v: &[Lanes], points: usize, out: &mut [Lanes], scratch: &mut [Lanes
 
 #[inline(always)]
 fn plus(a: Lanes, b: Lanes) -> Lanes {
-    std::array::from_fn(|lane| a[lane] + b[lane])
+    std::array::from_fn(|lane| proved::sum(a[lane], b[lane]))
 }
 
 #[inline(always)]
