@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::lists::{Lists, Numbering};
 use super::rules::{Rules, State};
 use crate::engine::{Control, Stopped};
+use crate::math::proved;
 
 /// States are expanded this many at a time, and a thread takes this many.
 const BATCH: usize = 1 << 16;
@@ -233,12 +234,12 @@ impl Counts {
                     several => {
                         for &source in several {
                             for (sum, &digit) in sums.iter_mut().zip(self.of(source)) {
-                                *sum += u64::from(digit);
+                                *sum = proved::sum(*sum, digit.into());
                             }
                         }
                         let mut carry = 0;
                         for (digit, sum) in count.iter_mut().zip(&mut sums) {
-                            carry += std::mem::take(sum);
+                            carry = proved::sum(carry, std::mem::take(sum));
                             *digit = carry as u32;
                             carry >>= 32;
                         }
