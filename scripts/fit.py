@@ -20,7 +20,7 @@ JOBS = {
     "doubling": ["doubling --rows 17", "doubling --boards 8x8 --max-n 19", "doubling --rows 15 --piece king"],
     "frontier": ["passes --totals 6x7", "passes --totals 7x7", "passes --totals 9x9 --piece king"],
     "halves": ["halves --totals 7x7", "halves --tours 8x8 --closed", "halves --boards 6x7"],
-    "layered": ["sparse --tours 6x7", "memo --tours 5x7", "sparse --boards 9x9 --max-n 14 --closed"],
+    "layered": ["sparse --tours 6x7", "memo --tours 5x7", "sparse --boards 9x9 --max-n 10 --closed"],
     "transfer": ["transfer --tours 5x1..50", "transfer --tours 6x1..30 --closed"],
 }
 
