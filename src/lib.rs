@@ -49,13 +49,13 @@ pub mod walks;
 mod words;
 
 pub use api::{Counter, Terms};
-pub use board::{Board, Colour, Map, Piece, Place, Problem, Wrap, named_pieces};
+pub use board::{Board, Colour, Lattice, Map, Piece, Place, Problem, Wrap, named_pieces};
 pub use engine::{Device, EngineChoice as Engine};
 pub use error::{Error, ErrorKind, Result};
-pub use graph::{Dropped, GraphFormat, GraphReader, NamedGraph, Point};
+pub use graph::{Dropped, GraphFormat, GraphReader, MAX_DIMENSIONS, NamedGraph, Point};
 pub use math::Recurrence;
 pub use num_bigint::{BigInt, BigUint};
 pub use plan::{Limits, Request, Shard};
 pub use run::{Event, Forecast, JobForecast, JobStatus, NextAntidiagonal, Outcome, Status, Stop, gains};
 pub use store::{ResultsFolder, View};
-pub use table::{Formula, Growth, Knowledge, Quadratic, Quantity, Row, Selection, column_cells};
+pub use table::{Formula, Growth, Knowledge, Polynomial, Quantity, Row, Selection, Statistic, column_cells};

@@ -189,7 +189,7 @@ impl Counter {
         if self.problem.undirected {
             return Err(Error::input("a row is of directed walks"));
         }
-        Ok(self.values(&[Quantity::Plane { n }])?.row(n).expect(PLANNED))
+        Ok(self.values(&[Quantity::Row { n }])?.row(n).expect(PLANNED))
     }
 
     /// The walks of `n` squares from each square of a rectangle, by file and then by rank.

@@ -139,7 +139,7 @@ impl Batch {
         }
         let mut batch = Self::default();
         for (line, content) in lines {
-            match notation::read(std::iter::once((line, content))) {
+            match notation::read(std::iter::once((line, content)), 2) {
                 Ok(stops) => batch.add(
                     line,
                     board,

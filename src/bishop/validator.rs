@@ -21,7 +21,7 @@ pub struct Fault {
 }
 
 /// Why a square of this name is not on the board, if it is not.
-pub fn check_on_board(Point { x, y }: Point, board: Board, name: &str) -> Result<(), String> {
+pub fn check_on_board(Point { x, y, .. }: Point, board: Board, name: &str) -> Result<(), String> {
     if (1..=board.width as i32).contains(&x) && (1..=board.height as i32).contains(&y) {
         return Ok(());
     }
@@ -83,7 +83,7 @@ pub fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> String) -
 
 /// The route in a text, if it is valid. An error names its squares as the text does.
 pub fn checked_route(text: &str, board: Board) -> Result<Vec<Point>, Error> {
-    let stops = notation::read(notation::route_lines(text))?;
+    let stops = notation::read(notation::route_lines(text), 2)?;
     let route: Vec<_> = stops.iter().map(|stop| stop.square).collect();
     let name = |square: Point| match stops.iter().find(|stop| stop.square == square) {
         Some(stop) => stop.name.clone(),

@@ -16,13 +16,9 @@ pub enum Colour {
 }
 
 impl Colour {
-    /// The colour of a square, whether its coordinates count from 0 or from 1.
+    /// The colour of a square. On a flat board, its coordinates may count from 0 or from 1.
     pub fn of(square: Point) -> Self {
-        if (square.x ^ square.y) & 1 == 0 {
-            Self::Dark
-        } else {
-            Self::Light
-        }
+        if square.is_even() { Self::Dark } else { Self::Light }
     }
 
     /// "dark" or "light".

@@ -12,7 +12,7 @@ impl Problem {
     pub fn end_names(&self) -> [Option<String>; 2] {
         match self.graphs.first() {
             Some(graph) => [graph.start, graph.end].map(|end| end.map(|end| graph.names()[end].clone())),
-            None => [self.start, self.end].map(|place| place.map(|place| place.to_string())),
+            None => [self.start, self.end].map(|place| Some(place?.name_on(self.piece.board(1)))),
         }
     }
 
@@ -36,7 +36,7 @@ impl Problem {
     /// All of it but the piece and the map, in words.
     fn options(&self) -> Vec<String> {
         let mut options = Vec::new();
-        options.extend(self.wrap.map(|wrap| format!("wrap {wrap:?}").to_lowercase()));
+        options.extend(self.wrap.map(|wrap| format!("wrap {wrap}")));
         options.extend(self.colour.map(|colour| format!("{} squares", colour.name())));
         for (role, name) in ["start", "end"].into_iter().zip(self.end_names()) {
             let shown = |name: String| {

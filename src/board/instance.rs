@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use super::symmetry::Motion;
-use super::{Board, Place, Point, Problem, Symmetry, Wrap};
+use super::{Board, Place, Point, Problem, Symmetry};
 use crate::error::{Error, Result};
-use crate::graph::{Automorphism, Graph, Instance, NamedGraph, Square};
+use crate::graph::{Automorphism, Graph, Instance, NamedGraph, Periods, Square};
+
+/// The symmetries of a board's last axes are left out while all the squares would have more images than this.
+const MOST_IMAGES: usize = 1 << 22;
 
 impl Problem {
     /// The squares of a board are numbered row by row, and each one's moves are in the piece's order.
@@ -73,8 +76,8 @@ impl Problem {
         }
         let instance = self.instance(board)?;
         let graph = &instance.graph;
-        // Past the letter z a square is two numbers, and its comma would part them in an edge list.
-        let name = |square| Place::at(graph.point(square)).to_string().replace(',', "_");
+        // A comma would part a square's numbers in an edge list.
+        let name = |square| Place::at(graph.point(square)).name_on(board).replace(',', "_");
         let arcs = |from: Square| {
             graph.successors[from]
                 .iter()
@@ -129,13 +132,16 @@ impl Problem {
         problem
     }
 
-    /// The width and the height, where they wrap.
-    pub fn periods(&self, board: Board) -> [Option<i32>; 2] {
-        let wraps = |along| self.wrap.is_some_and(|wrap| wrap == along || wrap == Wrap::Xy);
-        [
-            wraps(Wrap::X).then_some(board.width as i32),
-            wraps(Wrap::Y).then_some(board.height as i32),
-        ]
+    /// The sides that wrap.
+    pub fn periods(&self, board: Board) -> Periods {
+        let wraps = |axis| self.wrap.is_some_and(|wrap| wrap.joins(axis));
+        std::array::from_fn(|axis| {
+            board
+                .sides()
+                .nth(axis)
+                .filter(|_| wraps(axis))
+                .map(|side| side as i32)
+        })
     }
 
     /// The distinct moves on a board, with each distance of a slide as a move of its own.
@@ -151,8 +157,7 @@ impl Problem {
             1
         };
         let repeated = |&step: &Point| (1..=range).map(move |times| (step * times).modulo(periods));
-        let fits =
-            |step: &Point| *step != Point::ORIGIN && board.contains(Point::new(step.x.abs(), step.y.abs()));
+        let fits = |step: &Point| *step != Point::ORIGIN && board.contains(step.abs());
         let mut moves: Vec<_> = self
             .piece
             .moves()
@@ -169,10 +174,16 @@ impl Problem {
     fn automorphisms(&self, board: Board) -> Vec<Automorphism> {
         let periods = self.periods(board);
         let [start, end] = self.ends(board);
-        let [across, up] = periods.map(|period| period.unwrap_or(1));
-        let shifts = (0..across).flat_map(|x| (0..up).map(move |y| Point::new(x, y)));
+        let wrapped = Board::unchecked(&periods.map(|period| period.unwrap_or(1) as u64));
+        let mut shifts = Vec::from_iter(wrapped.points());
+        shifts.sort_unstable();
         let mut turns: Vec<Symmetry> = self.piece.symmetries(Some(board));
-        turns.retain(|turn| !turn.transposes || periods[0].is_some() == periods[1].is_some());
+        turns.retain(|turn| turn.permute(periods) == periods);
+        for dimensions in (2..board.dimensions()).rev() {
+            if turns.len() * shifts.len() * board.squares() as usize > MOST_IMAGES {
+                turns.retain(|turn| turn.is_within(dimensions));
+            }
+        }
 
         // A motion that keeps the holes keeps the squares, so it is enough to try the fewer.
         let (holes, squares): (Vec<Point>, Vec<Point>) =
@@ -207,6 +218,11 @@ impl Problem {
             is_centred: motion.is_centred(),
             image: Arc::new(move |point| motion.apply(point)),
         };
-        shifts.flat_map(motions).filter(keeps).map(automorphism).collect()
+        shifts
+            .into_iter()
+            .flat_map(motions)
+            .filter(keeps)
+            .map(automorphism)
+            .collect()
     }
 }

@@ -4,24 +4,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Board, Colour, Map, Piece, Place, Point};
+use super::{Board, Colour, Map, Piece, Place, Point, Wrap};
 use crate::error::Error;
 use crate::graph::NamedGraph;
-
-/// Which edges of a board are joined to the opposite ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-pub enum Wrap {
-    /// The left and the right: a cylinder.
-    X,
-    /// The top and the bottom: a cylinder.
-    Y,
-    /// Both pairs: a torus.
-    Xy,
-}
 
 /// A kind of walk. The default is the knight's directed walks with free ends, on a flat board.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -138,6 +123,11 @@ impl Problem {
         &self.piece
     }
 
+    /// How many sides its boards have.
+    pub fn dimensions(&self) -> usize {
+        self.piece.dimensions()
+    }
+
     /// The board of its map or of its only graph, if it has no other.
     pub fn own_board(&self) -> Option<Board> {
         self.map
@@ -183,6 +173,11 @@ impl Problem {
             || self.start.or(self.end).is_some();
         let cause = if !self.graphs.is_empty() && has_geometry {
             "a graph has no squares to name, colour or wrap".into()
+        } else if let Some(wrap) = self.wrap.filter(|wrap| !wrap.fits(self.dimensions())) {
+            format!(
+                "`wrap` {wrap} names an axis that a board with {} sides lacks",
+                self.dimensions()
+            )
         } else if self.map.as_ref().is_some_and(|map| map.ends != [None; 2]) {
             "the map's S or E is on another square than `start` or `end`".into()
         } else if self.undirected && !self.graphs.is_empty() && !self.is_reversible() {
@@ -210,13 +205,27 @@ impl Problem {
                 .map(drop)
                 .ok_or_else(|| Error::input(format!("{board} is not among the problem's boards or graphs")));
         }
+        if self.piece.lattice.is_some() {
+            return Err(Error::input(format!(
+                "the {} is endless, and has no {board} board; `chesswalk sequence walks` counts on it",
+                self.piece
+            )));
+        }
+        if board.dimensions() != self.dimensions() {
+            return Err(Error::input(format!(
+                "{board} has {} sides, and the {} moves in {} dimensions",
+                board.dimensions(),
+                self.piece,
+                self.dimensions()
+            )));
+        }
         if let Some(map) = self.map.as_ref().filter(|map| map.board != board) {
             return Err(Error::input(format!(
                 "the map is {}, so it has no {board} board",
                 map.board
             )));
         }
-        if board.width.max(board.height) > Self::MAX_SIDE && !self.is_plain()
+        if board.longest_side() > Self::MAX_SIDE && !self.is_plain()
             || board.squares() > Board::MAX_LISTED && self.colour.is_some()
         {
             return Err(Error::limit(format!(
@@ -249,9 +258,9 @@ impl Problem {
 
     /// An error unless a board's tours and totals are within the limits on its size.
     pub(crate) fn check_whole(&self, board: Board) -> Result<(), Error> {
-        let Board { width, height } = board;
-        if height > 0
-            && (width.max(height) > Self::MAX_SIDE || u128::from(width.min(height)) > Board::MAX_LISTED)
+        let length = board.longest_side();
+        if length > Self::MAX_SIDE && board.height > 0
+            || board.squares() / u128::from(length.max(1)) > Board::MAX_LISTED
         {
             return Err(Error::limit(format!(
                 "{board} is too large: for tours and totals the limit is {} squares, or a narrow board of length {}",
@@ -336,9 +345,26 @@ impl Problem {
             && self.graphs.is_empty()
     }
 
-    /// Whether walks on the endless board give every board, and so a quadratic.
+    /// Whether walks on the endless board give every board, and so a polynomial.
     pub fn has_plane(&self) -> bool {
-        self.is_plain() && !self.piece.slides()
+        self.is_plain() && !self.piece.slides() && self.piece.lattice.is_none()
+    }
+
+    /// An error unless it has an endless board.
+    pub(crate) fn check_endless(&self) -> Result<(), Error> {
+        match (self.piece.slides(), self.is_plain()) {
+            (true, _) => Err(Error::input(format!(
+                "the {self} slides, so it has no endless board"
+            ))),
+            (_, false) => Err(Error::input(format!("the {self} has no endless board"))),
+            _ => Ok(()),
+        }
+    }
+
+    /// An error unless it has rows.
+    pub(crate) fn check_plane(&self) -> Result<(), Error> {
+        self.check_endless()?;
+        self.check_on(self.piece.board(1))
     }
 
     pub(super) fn is_hole(&self, point: Point) -> bool {

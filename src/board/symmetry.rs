@@ -1,41 +1,96 @@
 //! Symmetries of walks. A rotation or reflection that maps the moves onto themselves maps walks
 //! to walks. One that maps the moves onto their opposites does too, if the image is read from its
-//! other end; so every piece has at least the half turn, reversed.
+//! other end; so every piece has at least the reflection in a point, reversed.
 
-use super::{Board, Point};
+use std::array::from_fn;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use crate::graph::{MAX_DIMENSIONS, Periods, Point};
+
+/// Flips some axes, and then puts the axes in another order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Symmetry {
-    /// Exchanges the axes, after the flips.
-    pub transposes: bool,
-    flips_x: bool,
-    flips_y: bool,
+    /// For each axis of the image, the axis that it comes from.
+    pub axes: [u8; MAX_DIMENSIONS],
+    /// A bit for each axis.
+    flips: u8,
     /// Reads the image of a walk backwards.
     pub reverses: bool,
 }
 
 impl Symmetry {
-    /// The eight symmetries of the square, the identity first; then the same eight, reversing.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..16).map(|bits| Self {
-            flips_x: bits & 1 != 0,
-            flips_y: bits & 2 != 0,
-            transposes: bits & 4 != 0,
-            reverses: bits & 8 != 0,
-        })
+    /// The symmetries of a square or a cube, the identity first; then the same, reversing. Those with one order of
+    /// the axes are together. Saved units depend on this sequence.
+    pub fn all(dimensions: usize) -> Vec<Self> {
+        let mut orders = vec![Self::identity(false).axes];
+        for last in 1..dimensions {
+            let moved_in = |mut axes: [u8; MAX_DIMENSIONS], place: usize| {
+                axes[place..=last].rotate_right(1);
+                axes
+            };
+            let places = (0..=last).rev();
+            orders = Vec::from_iter(
+                places.flat_map(|place| orders.iter().map(move |&axes| moved_in(axes, place))),
+            );
+        }
+        let mut all = Vec::new();
+        for reverses in [false, true] {
+            for &axes in &orders {
+                all.extend((0..1 << dimensions).map(|flips| Self {
+                    axes,
+                    flips,
+                    reverses,
+                }));
+            }
+        }
+        all
     }
 
     /// The identity, which may read walks backwards.
     pub fn identity(reverses: bool) -> Self {
         Self {
-            transposes: false,
-            flips_x: false,
-            flips_y: false,
+            axes: from_fn(|axis| axis as u8),
+            flips: 0,
             reverses,
         }
     }
 
+    /// Whether it leaves alone all but the first so many axes.
+    pub fn is_within(self, dimensions: usize) -> bool {
+        self.flips >> dimensions == 0 && self.axes[dimensions..] == Self::identity(false).axes[dimensions..]
+    }
+
+    /// What each axis has, moved to that axis's image.
+    #[inline]
+    pub fn permute<T: Copy>(self, by_axis: [T; MAX_DIMENSIONS]) -> [T; MAX_DIMENSIONS] {
+        self.axes.map(|axis| by_axis[usize::from(axis)])
+    }
+
+    #[inline]
+    pub fn flips(self, axis: usize) -> bool {
+        self.flips >> axis & 1 != 0
+    }
+
+    /// This symmetry, and then another.
+    pub fn then(self, other: Self) -> Self {
+        let later_flips = (0..MAX_DIMENSIONS).map(|image| u8::from(other.flips(image)) << self.axes[image]);
+        Self {
+            axes: other.permute(self.axes),
+            flips: later_flips.fold(self.flips, |flips, flip| flips ^ flip),
+            reverses: self.reverses != other.reverses,
+        }
+    }
+
+    pub fn inverse(self) -> Self {
+        let mut inverse = Self::identity(self.reverses);
+        for (image, axis) in (0..).zip(self.axes.map(usize::from)) {
+            inverse.axes[axis] = image;
+            inverse.flips |= u8::from(self.flips(axis)) << image;
+        }
+        inverse
+    }
+
     /// The image of a point, with the origin fixed.
+    #[inline]
     pub fn apply(self, point: Point) -> Point {
         self.flip_about(point, Point::ORIGIN)
     }
@@ -49,18 +104,17 @@ impl Symmetry {
         }
     }
 
-    pub fn preserves(self, board: Board) -> bool {
-        !self.transposes || board.is_square()
-    }
-
+    #[inline]
     fn flip_about(self, point: Point, corner: Point) -> Point {
-        let x = if self.flips_x { corner.x - point.x } else { point.x };
-        let y = if self.flips_y { corner.y - point.y } else { point.y };
-        if self.transposes {
-            Point::new(y, x)
-        } else {
-            Point::new(x, y)
-        }
+        let [own, last] = [point.coordinates(), corner.coordinates()];
+        let flipped = from_fn(|axis| {
+            if self.flips(axis) {
+                last[axis] - own[axis]
+            } else {
+                own[axis]
+            }
+        });
+        Point::of(&self.permute(flipped))
     }
 }
 
@@ -70,12 +124,13 @@ pub(super) struct Motion {
     pub symmetry: Symmetry,
     pub(super) corner: Point,
     pub(super) shift: Point,
-    pub(super) periods: [Option<i32>; 2],
+    pub(super) periods: Periods,
 }
 
 impl Motion {
+    /// Whether it is one of the eight symmetries of the first two axes.
     pub fn is_centred(&self) -> bool {
-        self.shift == Point::ORIGIN
+        self.shift == Point::ORIGIN && self.symmetry.is_within(2)
     }
 
     pub fn apply(&self, point: Point) -> Point {

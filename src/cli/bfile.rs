@@ -2,7 +2,7 @@
 
 use crate::words::{plural, ranges};
 use chesswalk::oeis::{Sequence, Shape};
-use chesswalk::{BigUint, Error, Knowledge, Result, ResultsFolder};
+use chesswalk::{BigUint, Error, Knowledge, Result, ResultsFolder, Statistic};
 use clap::ArgGroup;
 
 use super::console::{Output, tell};
@@ -70,9 +70,27 @@ pub(super) fn boards_of(sequence: &Sequence) -> String {
         Shape::Boards(_, family) => family.to_string(),
         Shape::Graphs(_) => "graphs".into(),
         Shape::Column(k) => sequence.problem().piece().board(k).to_string(),
-        Shape::Plane => "the endless board".into(),
+        Shape::Plane | Shape::Distances | Shape::Polygons => "the endless board".into(),
         Shape::Array | Shape::Row(_) => every_board(sequence.problem()),
         _ => "n x n".into(),
+    }
+}
+
+/// The line that a count of a sequence opens with.
+pub(super) fn say_what_is_in(quiet: bool, sequence: &Sequence) {
+    let piece = sequence.problem().piece();
+    let place = piece.lattice_name().map_or_else(
+        || format!("the {piece}'s endless board"),
+        |name| format!("the {name} lattice"),
+    );
+    let what = match sequence.shape().statistic() {
+        None => return say_what_is_counted(quiet, sequence.problem(), &boards_of(sequence)),
+        Some(Statistic::Walks) => "walks from one site",
+        Some(Statistic::Distances) => "squared end-to-end distances, summed over the walks from one site",
+        Some(Statistic::Polygons) => "polygons, up to translation and direction",
+    };
+    if !quiet {
+        tell(&format!("{what}, on {place}; n counts steps"));
     }
 }
 
@@ -119,9 +137,12 @@ impl Bfile {
         if let Some(id) = &self.id {
             return entry(id, &self.problem);
         }
-        let problem = self
-            .problem
-            .problem(quiet, self.source.dir(), &self.source.counting.machine)?;
+        let problem = self.problem.problem(
+            quiet,
+            self.source.dir(),
+            self.column.and_then(Size::sides),
+            &self.source.counting.machine,
+        )?;
         let shape = match (self.row, self.column) {
             (Some(_), _) if !problem.has_plane() && self.terms.is_none() && self.source.from.is_none() => {
                 return Err(Error::input(format!(
@@ -186,7 +207,7 @@ impl Bfile {
         let values = match folder.as_ref().zip(self.source.dir()) {
             Some((folder, dir)) => self.stored(folder, dir, &sequence, terms)?,
             None => {
-                say_what_is_counted(quiet, sequence.problem(), &boards_of(&sequence));
+                say_what_is_in(quiet, &sequence);
                 self.source.values(
                     quiet,
                     sequence.problem(),

@@ -250,7 +250,9 @@ pub fn answer(
         | Call::Column(asked)
         | Call::Row(asked)
         | Call::Walks(asked) => {
-            let problem = asked.problem.read(true, None, &asked.counting.machine)?;
+            let problem = asked
+                .problem
+                .read(true, None, asked.board.sides(), &asked.counting.machine)?;
             with_counter(&asked.counting, &problem, &|counter| count(&call, asked, counter))
         }
         Call::Sequence(asked) | Call::Recurrence(asked) => {

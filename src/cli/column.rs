@@ -8,6 +8,7 @@ use super::json::{FormatArgs, about};
 use super::parsers::positive;
 use super::problem::{BoardArgs, ProblemArgs};
 use super::source::{SourceArgs, value};
+use crate::store::{board_columns, board_fields};
 use chesswalk::Result;
 use chesswalk::{Quantity, column_cells};
 
@@ -38,9 +39,12 @@ pub(super) struct Column {
 
 impl Column {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self
-            .problem
-            .read(quiet, self.source.dir(), &self.source.counting.machine)?;
+        let problem = self.problem.read(
+            quiet,
+            self.source.dir(),
+            self.board.sides(),
+            &self.source.counting.machine,
+        )?;
         let max_n = self.max_n.or(problem.max_n());
         let board = self.board.board(quiet, &problem)?;
         if self.total {
@@ -62,14 +66,10 @@ impl Column {
             ));
         }
         let (header, place) = match self.board.k() {
-            Some(k) => ("n,k,count", k.to_string()),
-            None if !problem.graphs().is_empty() => ("n,graph,count", "1".into()),
-            None => (
-                "n,width,height,count",
-                format!("{},{}", board.width(), board.height()),
-            ),
+            Some(k) => ("k".into(), k.to_string()),
+            None => (board_columns(&problem).join(","), board_fields(board).join(",")),
         };
-        out.line(header)?;
+        out.line(format_args!("n,{header},count"))?;
         (1..)
             .zip(counts)
             .try_for_each(|(n, count)| out.line(format_args!("{n},{place},{count}")))

@@ -43,9 +43,12 @@ pub(super) struct Count {
 
 impl Count {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self
-            .problem
-            .problem(quiet, self.source.dir(), &self.source.counting.machine)?;
+        let problem = self.problem.problem(
+            quiet,
+            self.source.dir(),
+            self.board.sides(),
+            &self.source.counting.machine,
+        )?;
         let n = self.n;
         let board = self.board.board(quiet, &problem)?;
         if !self.by_start {

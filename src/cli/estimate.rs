@@ -40,7 +40,9 @@ pub(super) struct Estimate {
 
 impl Estimate {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self.problem.problem(quiet, None, &self.machine)?;
+        let problem = self
+            .problem
+            .problem(quiet, None, self.board.sides(), &self.machine)?;
         let board = self.board.board(quiet, &problem)?;
         let found = self.machine.with_unsaved_counter(quiet, &problem, |counter| {
             counter.estimate(self.n, board, self.samples, self.seed)

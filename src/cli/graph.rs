@@ -23,7 +23,9 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self.problem.problem(quiet, None, &Default::default())?;
+        let problem = self
+            .problem
+            .problem(quiet, None, self.board.sides(), &Default::default())?;
         let graph = problem.to_graph(self.board.board(true, &problem)?)?;
         out.bytes(graph.write(self.format)?.as_bytes())
     }

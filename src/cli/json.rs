@@ -29,12 +29,13 @@ impl FormatArgs {
 /// The problem, the board if there is just one, and some more fields.
 pub(super) fn about(problem: &Problem, board: Option<Board>, fields: Value) -> Value {
     let mut value = problem.to_json();
-    let every_board = if problem.piece().margin() > 0 {
-        "(k+2)x(k+2)"
+    let side = if problem.piece().margin() > 0 {
+        "(k+2)"
     } else {
-        "kxk"
+        "k"
     };
-    value["board"] = json!(board.map_or_else(|| every_board.into(), |board| board.to_string()));
+    let every_board = vec![side; problem.dimensions()].join("x");
+    value["board"] = json!(board.map_or(every_board, |board| board.to_string()));
     if let (Value::Object(all), Value::Object(fields)) = (&mut value, fields) {
         all.extend(fields);
     }

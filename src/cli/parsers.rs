@@ -60,20 +60,22 @@ pub(super) fn memory(text: &str) -> Result<u64, String> {
     bytes.ok_or_else(|| "expected a size such as 500MiB or 8GiB".into())
 }
 
-/// `3x4`, or `3x4..10`, with a range for either side.
+/// `3x4`, or `3x4..10`, with a range for any side.
 pub(super) fn boards(text: &str) -> Result<Vec<Board>, String> {
-    let (widths, heights) = text
-        .split_once(['x', 'X', '×'])
-        .ok_or("expected WxH, where either may be a range, such as 3x4..10")?;
-    let widths = range(widths.trim())?;
-    let heights = range(heights.trim())?;
-    if widths.clone().count() * heights.clone().count() > MAX_IN_A_RANGE as usize {
-        return Err(format!("the limit is {MAX_IN_A_RANGE} boards"));
+    let mut boards = vec![Vec::new()];
+    for side in text.split(['x', 'X', '×']) {
+        let lengths = range(side.trim())?;
+        let longer =
+            |sides: &Vec<u64>| Vec::from_iter(lengths.clone().map(|length| [&sides[..], &[length]].concat()));
+        boards = boards.iter().flat_map(longer).collect();
+        if boards.len() > MAX_IN_A_RANGE as usize {
+            return Err(format!("the limit is {MAX_IN_A_RANGE} boards"));
+        }
     }
-    let boards = widths.flat_map(|width| heights.clone().map(move |height| Board::new(width, height)));
     boards
-        .collect::<Result<_, _>>()
-        .map_err(|error| error.to_string())
+        .iter()
+        .map(|sides| Board::with_sides(sides).map_err(|error| error.to_string()))
+        .collect()
 }
 
 /// A board, as a column K of the table or by its sides.
@@ -110,6 +112,14 @@ pub(super) fn sizes(text: &str) -> Result<Sizes, String> {
 pub(super) struct Sizes(pub Vec<Size>);
 
 impl Size {
+    /// How many sides it names.
+    pub fn sides(self) -> Option<usize> {
+        match self {
+            Self::K(_) => None,
+            Self::Sides(board) => Some(board.dimensions()),
+        }
+    }
+
     pub fn board(self, piece: &Piece) -> Board {
         match self {
             Self::K(k) => piece.board(k),

@@ -32,7 +32,7 @@ pub(super) struct Pass {
 
 impl Pass {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = Problem::from(self.piece.given()?.unwrap_or_default());
+        let problem = Problem::from(self.piece.given(None)?.unwrap_or_default());
         let is_prime = (2..=self.prime.isqrt()).all(|divisor| !self.prime.is_multiple_of(divisor));
         if !is_prime || !(32_768..65_536).contains(&self.prime) {
             return Err(Error::input(format!(

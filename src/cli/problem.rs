@@ -6,8 +6,8 @@ use clap::Args;
 
 use chesswalk::oeis::Sequence;
 use chesswalk::{
-    Board, Colour, Error, GraphFormat, GraphReader, Map, NamedGraph, Piece, Problem, Result, ResultsFolder,
-    Wrap,
+    Board, Colour, Error, GraphFormat, GraphReader, Lattice, MAX_DIMENSIONS, Map, NamedGraph, Piece, Place,
+    Problem, Result, ResultsFolder, Wrap,
 };
 
 use super::console::tell;
@@ -23,42 +23,63 @@ pub(super) struct PieceArgs {
     /// The piece, by its moves, such as "1,0 0,1 -1,-1"
     #[arg(long, conflicts_with = "piece", allow_hyphen_values = true)]
     moves: Option<String>,
+    /// The piece moves in this many dimensions [default: as many as the board has sides]
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u8).range(2..=MAX_DIMENSIONS as i64))]
+    dimensions: Option<u8>,
+    /// A lattice, in place of the piece
+    #[arg(long, value_enum, ignore_case = true, value_name = "NAME", conflicts_with_all = ["piece", "moves", "dimensions"])]
+    lattice: Option<Lattice>,
 }
 
 impl PieceArgs {
-    pub fn given(&self) -> Result<Option<Piece>> {
+    /// The piece that the options give, on a board that has so many `sides`, if that is known.
+    pub fn given(&self, sides: Option<usize>) -> Result<Option<Piece>> {
         let is_entry = |name: &str| name.trim_start_matches(['A', 'a']).parse::<u32>().is_ok();
-        match (&self.piece, &self.moves) {
-            (Some(id), _) if is_entry(id) => Ok(Some(Sequence::find(id)?.problem().piece().clone())),
-            (Some(name), _) => Piece::named(name).map(Some),
-            (None, Some(moves)) => Piece::parse_moves(moves, false).map(Some),
-            (None, None) => Ok(None),
-        }
+        let dimensions = self.dimensions.map(usize::from).or(sides);
+        let piece = match (&self.piece, &self.moves, dimensions) {
+            (Some(id), ..) if is_entry(id) => Sequence::find(id)?.problem().piece().clone(),
+            (Some(name), _, Some(dimensions)) => Piece::named_in(name, dimensions)?,
+            (Some(name), _, None) => Piece::named(name)?,
+            (_, Some(moves), Some(dimensions)) => Piece::parse_moves_in(moves, false, dimensions)?,
+            (_, Some(moves), None) => Piece::parse_moves(moves, false)?,
+            (None, None, _) => return Ok(self.lattice.map(Piece::of_lattice)),
+        };
+        Ok(Some(piece))
     }
 
-    /// An error if a piece was given and is not this one, which `owner` belongs to.
+    /// An error if the options give another piece than this one, which `owner` belongs to.
     pub fn require(&self, piece: &Piece, owner: impl std::fmt::Display) -> Result<()> {
-        self.given()?.map_or(Ok(()), |given| piece.require(&given, owner))
+        if let Some(dimensions) = self
+            .dimensions
+            .filter(|&given| usize::from(given) != piece.dimensions())
+        {
+            return Err(Error::input(format!(
+                "{owner} belongs to the {piece}, which does not move in {dimensions} dimensions"
+            )));
+        }
+        let sides = Some(piece.dimensions()).filter(|&sides| sides > 2);
+        self.given(sides)?
+            .map_or(Ok(()), |given| piece.require(&given, owner))
     }
 
     /// The piece that was given, or else the folder's, or else the knight.
-    pub fn piece(&self, quiet: bool, dir: Option<&Path>) -> Result<Piece> {
-        let own = dir
-            .map(ResultsFolder::problem_in)
-            .transpose()?
-            .flatten()
-            .map(|problem| problem.piece().clone());
-        if let (Some(own), Some(dir)) = (&own, dir) {
-            self.require(own, dir.display())?;
-        }
-        let piece = self.given()?.or(own).unwrap_or_default();
+    pub fn piece(&self, quiet: bool, dir: Option<&Path>, sides: Option<usize>) -> Result<Piece> {
+        let own = dir.map(ResultsFolder::problem_in).transpose()?.flatten();
+        let piece = match (own.zip(dir), self.given(sides)) {
+            (Some((own, dir)), _) => self
+                .require(own.piece(), dir.display())
+                .map(|()| own.piece().clone())?,
+            (None, Ok(None)) => {
+                Piece::named_in("knight", self.dimensions.map(usize::from).or(sides).unwrap_or(2))?
+            }
+            (None, given) => given?.expect("the arm above takes no piece"),
+        };
         if self.moves.is_some() && !quiet && piece.name().is_none() && !piece.is_reversible() {
             let leap = piece.moves()[piece.moves().len() - 1];
             tell(&format!(
-                "note: --moves gives only the moves listed, each in one direction: {}; for every direction use --piece leaper:{},{}",
+                "note: --moves gives only the moves listed, each in one direction: {}; for every direction use --piece leaper:{}",
                 piece.moves_text(),
-                leap.x.abs(),
-                leap.y.abs()
+                leap.abs().text(piece.dimensions())
             ));
         }
         Ok(piece)
@@ -107,17 +128,11 @@ pub(super) struct ProblemArgs {
         value_name = "dark|light"
     )]
     colour: Option<Colour>,
-    /// Join opposite edges into a cylinder or a torus
-    #[arg(
-        long,
-        value_enum,
-        ignore_case = true,
-        hide_possible_values = true,
-        value_name = "x|y|xy"
-    )]
+    /// Join opposite edges into a cylinder or a torus; the further axes are z, w, v and u
+    #[arg(long, value_name = "x|y|xy")]
     wrap: Option<Wrap>,
     /// A graph in place of the piece and the board: a file of edges, or see --graph-format; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["piece", "moves", "map", "colour", "wrap"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["piece", "moves", "dimensions", "lattice", "map", "colour", "wrap"])]
     graph: Option<PathBuf>,
     /// What the graph's file is [default: what its signature or extension says, or else an edge list]
     #[arg(long, value_enum, ignore_case = true, value_name = "FORMAT")]
@@ -150,8 +165,14 @@ impl ProblemArgs {
     }
 
     /// For a command that a file's limit on the length does not bear on.
-    pub fn problem(&self, quiet: bool, dir: Option<&Path>, machine: &MachineArgs) -> Result<Problem> {
-        let problem = self.read(quiet, dir, machine)?;
+    pub fn problem(
+        &self,
+        quiet: bool,
+        dir: Option<&Path>,
+        sides: Option<usize>,
+        machine: &MachineArgs,
+    ) -> Result<Problem> {
+        let problem = self.read(quiet, dir, sides, machine)?;
         if let Some(max_n) = problem.max_n().filter(|_| !quiet) {
             tell(&format!(
                 "note: the file's 'l {}' limits only columns and totals",
@@ -161,8 +182,15 @@ impl ProblemArgs {
         Ok(problem)
     }
 
-    /// Only the piece may come from a folder, so that one command never means two questions.
-    pub fn read(&self, quiet: bool, dir: Option<&Path>, machine: &MachineArgs) -> Result<Problem> {
+    /// Only the piece may come from a folder, so that one command never means two questions. `sides` is how many
+    /// the command's boards have, if it names any.
+    pub fn read(
+        &self,
+        quiet: bool,
+        dir: Option<&Path>,
+        sides: Option<usize>,
+        machine: &MachineArgs,
+    ) -> Result<Problem> {
         if let Some(path) = &self.graph {
             let problem = self.on_graphs(path, machine)?;
             return match problem.graphs().len() {
@@ -181,12 +209,13 @@ impl ProblemArgs {
                 "`directed` is for a graph; one-way moves on a board come from `moves`",
             ));
         }
-        let mut problem = Problem::from(self.piece.piece(quiet, dir)?);
+        let mut problem = Problem::from(self.piece.piece(quiet, dir, sides)?);
+        let dimensions = problem.dimensions();
         if let Some(start) = &self.start {
-            problem = problem.start(start.parse()?);
+            problem = problem.start(Place::parse_in(start, dimensions)?);
         }
         if let Some(end) = &self.end {
-            problem = problem.end(end.parse()?);
+            problem = problem.end(Place::parse_in(end, dimensions)?);
         }
         if let Some(path) = &self.map {
             let parse = |drawing: &str| Map::parse(drawing, self.squares.as_deref(), self.holes.as_deref());
@@ -255,13 +284,18 @@ pub(super) fn say_what_is_counted(quiet: bool, problem: &Problem, boards: &str) 
 
 /// All the boards of the table, in words.
 pub(super) fn every_board(problem: &Problem) -> String {
-    format!("the square boards from {} (k = 1) up", problem.piece().board(1))
+    let shape = if problem.dimensions() == 2 {
+        "square"
+    } else {
+        "cubic"
+    };
+    format!("the {shape} boards from {} (k = 1) up", problem.piece().board(1))
 }
 
 #[derive(Args)]
 #[command(next_help_heading = None)]
 pub(super) struct BoardArgs {
-    /// The board, as 8x8 or as the column K: its side is K+2 for the knight, and K for other pieces
+    /// The board, as 8x8, 4x4x4 or the column K: its side is K+2 for the knight, and K for other pieces
     #[arg(value_name = "K|WxH", value_parser = size, allow_negative_numbers = true)]
     size: Option<Size>,
     /// The same as WxH
@@ -277,6 +311,13 @@ impl BoardArgs {
         } else {
             None
         }
+    }
+
+    /// How many sides the board has, if it was given by those.
+    pub fn sides(&self) -> Option<usize> {
+        self.board
+            .map(Board::dimensions)
+            .or(self.size.and_then(Size::sides))
     }
 
     pub fn given(&self, problem: &Problem) -> Result<Option<Board>> {

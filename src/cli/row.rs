@@ -10,7 +10,7 @@ use super::problem::{PieceArgs, every_board, say_what_is_counted};
 use super::source::{SourceArgs, value};
 use chesswalk::Problem;
 use chesswalk::{Error, Result};
-use chesswalk::{Formula, Growth, Quantity, Selection};
+use chesswalk::{Formula, Growth, Polynomial, Quantity, Selection};
 
 /// Count the walks of N squares on every square board, as CSV
 #[derive(clap::Args)]
@@ -46,6 +46,9 @@ pub(super) struct Row {
 
 /// The last k of a row.
 pub(super) fn max_k(problem: &Problem, n: u64, given: Option<u64>) -> Result<u64> {
+    if problem.is_plain() {
+        problem.check_on(problem.piece().board(1))?;
+    }
     match given {
         None if !problem.has_plane() => Err(Error::input(format!(
             "the rows of the {problem} have no quadratic to end in; give `max_k`"
@@ -56,7 +59,7 @@ pub(super) fn max_k(problem: &Problem, n: u64, given: Option<u64>) -> Result<u64
 
 impl Row {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = Problem::from(self.piece.piece(quiet, self.source.dir())?);
+        let problem = Problem::from(self.piece.piece(quiet, self.source.dir(), None)?);
         let n = self.n;
         let piece = problem.piece();
         if piece.slides() && (self.polynomial || self.plane) {
@@ -97,7 +100,7 @@ impl Row {
         } else {
             // A published total on the endless board does not confirm the row's cells.
             let to_confirm = cells().filter(|_| self.source.counting.double_check);
-            to_confirm.chain([Quantity::Plane { n }]).collect()
+            to_confirm.chain([Quantity::Row { n }]).collect()
         };
         let known = self.source.values(quiet, &problem, &wanted)?;
         let counts = || (1_u64..).zip(cells().map(|cell| value(&known, cell)));
@@ -113,12 +116,15 @@ impl Row {
             (json!(formula), [&formula.formulas[..], &others].concat())
         } else if self.polynomial {
             let row = known.row(n).expect("the row was wanted");
-            let quadratic = row.polynomial();
-            let [a, b, c] = [&quadratic.a, &quadratic.b, &quadratic.c].map(ToString::to_string);
-            (
-                json!({"a": a, "b": b, "c": c, "from_k": quadratic.from_k}),
-                vec![quadratic.to_string()],
-            )
+            let polynomial = row.polynomial();
+            let mut fields = json!({"from_k": polynomial.from_k});
+            for (name, coefficient) in Polynomial::names(piece.dimensions())
+                .iter()
+                .zip(&polynomial.coefficients)
+            {
+                fields[name] = coefficient.to_string().into();
+            }
+            (fields, vec![polynomial.to_string()])
         } else if self.format.is_json() {
             let cell = |(k, count): (u64, num_bigint::BigUint)| json!({"k": k, "board": piece.board(k).to_string(), "count": count.to_string()});
             (

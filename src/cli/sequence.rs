@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use crate::words::plural;
 use chesswalk::oeis::{self, Family, KnownTerms, Measure, Shape};
-use chesswalk::{BigUint, Counter, Error, Recurrence, Request, Result, Shard, Stop, Terms};
+use chesswalk::{BigUint, Counter, Error, Recurrence, Request, Result, Shard, Statistic, Stop, Terms};
 use clap::ArgGroup;
 use serde_json::json;
 
@@ -15,13 +15,13 @@ use super::console::{Output, tell};
 use super::json::about;
 use super::machine::{CountingArgs, out_of_time};
 use super::parsers::{MAX_TERMS, up_to};
-use super::problem::{ProblemArgs, say_what_is_counted};
+use super::problem::ProblemArgs;
 use super::stopping::{stop_on_signals, stopped_with_work_saved};
 
 /// The OEIS wants no longer lines in a b-file.
 const BFILE_LINE_CHARACTERS: usize = 1000;
 
-/// Count a family of boards or graphs term by term, and find its recurrence
+/// Count a family of boards or graphs, or a lattice's series, term by term
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,19 +29,21 @@ Examples:
   chesswalk sequence total --boards nxn --piece king --undirected --time-limit 1h --out king
   chesswalk sequence 5 --boards 4xn --recurrence
   chesswalk sequence tours --graphs cubes.g6 --closed
+  chesswalk sequence walks --lattice cubic --terms 20
   chesswalk sequence A006864 --recurrence")]
 #[command(group = ArgGroup::new("family").conflicts_with_all(["map", "graph"]))]
 pub(super) struct Sequence {
-    /// `tours`; `total`, for all walks with a move; a number of squares; or a catalogued entry, such as A070030
+    /// On a family: `tours`; `total`, for all walks with a move; or a number of squares. On the endless board: `walks`,
+    /// `distances` or `polygons`. Or a catalogued entry, such as A070030
     what: String,
     /// The boards, such as nxn, 6xn, 3x2n or 4x2n+1; mxn goes by antidiagonals
     #[arg(long, value_name = "FAMILY", group = "family")]
     boards: Option<Family>,
     /// The graphs in a graph6 file, one a line
-    #[arg(long, value_name = "FILE", group = "family", conflicts_with_all = ["piece", "moves", "colour", "wrap"])]
+    #[arg(long, value_name = "FILE", group = "family", conflicts_with_all = ["piece", "moves", "dimensions", "lattice", "colour", "wrap"])]
     graphs: Option<PathBuf>,
-    /// The first n [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_TERMS), requires = "family", allow_negative_numbers = true)]
+    /// The first n [default: 1; for walks and distances 0, and for polygons 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_TERMS), allow_negative_numbers = true)]
     first: Option<u64>,
     /// How many terms [default: until the time limit, or a term that is out of reach or too long for a b-file]
     #[arg(long, value_name = "T", value_parser = up_to::<MAX_TERMS>, allow_negative_numbers = true)]
@@ -86,11 +88,23 @@ struct Counting<'a> {
 
 impl Sequence {
     pub fn sequence(&self, quiet: bool) -> Result<oeis::Sequence> {
+        let problem = |sides| {
+            self.problem
+                .problem(quiet, self.out.as_deref(), sides, &self.counting.machine)
+        };
+        let series = Shape::of_series(&self.what);
         let sequence = match (self.boards, &self.graphs) {
+            (None, None) if series.is_some() => {
+                oeis::Sequence::new(&problem(None)?, series.expect("it is a series"))
+            }
+            _ if series.is_some() => {
+                return Err(Error::input(format!(
+                    "the {} of a series are on the endless board, so it takes no `boards` or `graphs`",
+                    self.what
+                )));
+            }
             (Some(family), _) => oeis::Sequence::new(
-                &self
-                    .problem
-                    .problem(quiet, self.out.as_deref(), &self.counting.machine)?,
+                &problem(Some(family.dimensions()))?,
                 Shape::Boards(self.what.parse()?, family),
             ),
             (_, Some(path)) => oeis::Sequence::new(
@@ -102,9 +116,15 @@ impl Sequence {
                     "a family is required: give `boards`, such as 3xn, or `graphs` FILE",
                 ));
             }
+            _ if self.first.is_some() => {
+                return Err(Error::input(
+                    "an entry has its own first n, so it takes no `first`",
+                ));
+            }
             _ => return super::bfile::entry(&self.what, &self.problem),
         };
-        Ok(sequence.first(self.first.unwrap_or(1)))
+        let first = sequence.shape().statistic().map_or(1, Statistic::first);
+        Ok(sequence.first(self.first.unwrap_or(first)))
     }
 
     pub fn run(mut self, quiet: bool, arguments: &[OsString], out: &mut Output) -> Result<()> {
@@ -115,7 +135,7 @@ impl Sequence {
                 .map_err(|error| error.at(path.display()))
         };
         let known = self.compare.as_ref().map(read).transpose()?;
-        say_what_is_counted(quiet, sequence.problem(), &super::bfile::boards_of(&sequence));
+        super::bfile::say_what_is_in(quiet, &sequence);
         let counting = Counting {
             options: &self,
             quiet,

@@ -68,7 +68,7 @@ pub(super) fn other_counts(folder: &ResultsFolder) -> Vec<View> {
             && view
                 .columns
                 .last()
-                .is_some_and(|last| ["count", "tours", "total"].contains(last))
+                .is_some_and(|last| ["count", "tours", "total"].contains(last) || view.columns[0] == "steps")
     };
     folder
         .views()

@@ -28,9 +28,12 @@ pub(super) struct Tours {
 
 impl Tours {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self
-            .problem
-            .problem(quiet, self.source.dir(), &self.source.counting.machine)?;
+        let problem = self.problem.problem(
+            quiet,
+            self.source.dir(),
+            self.board.sides(),
+            &self.source.counting.machine,
+        )?;
         let tours = Quantity::tours(&problem, self.board.board(quiet, &problem)?);
         print_one(tours, quiet, &problem, &self.source, &self.format, out)
     }

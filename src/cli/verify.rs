@@ -78,9 +78,9 @@ impl Verify {
     }
 
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let is_stated = self.problem.has_kind() || self.problem.piece.given()?.is_some();
+        let is_stated = self.problem.has_kind() || self.problem.piece.given(None)?.is_some();
         let problem = is_stated
-            .then(|| self.problem.problem(quiet, Some(&self.path), &self.machine))
+            .then(|| self.problem.problem(quiet, Some(&self.path), None, &self.machine))
             .transpose()?;
         let entry = self.entry.as_deref().map(Sequence::find).transpose()?;
         let piece = problem

@@ -52,7 +52,9 @@ pub(super) struct Walks {
 
 impl Walks {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self.problem.problem(quiet, None, &self.machine)?;
+        let problem = self
+            .problem
+            .problem(quiet, None, self.board.sides(), &self.machine)?;
         if let Some(path) = &self.check {
             return self.check(&problem, path, out);
         }

@@ -101,10 +101,18 @@ impl WorkArgs {
             .filter_map(Quantity::board)
             .collect();
         match &Vec::from_iter(boards)[..] {
+            [] if !selection.series.is_empty() => "the endless board".into(),
             [] => "the folder's boards".into(),
             [only] => only.to_string(),
             all @ [first, .., last] => format!("{} boards from {first} to {last}", all.len()),
         }
+    }
+
+    /// How many sides the first board that it names has.
+    fn sides(&self) -> Option<usize> {
+        let sums = self.totals.iter().chain(&self.tours).flatten();
+        let sizes = self.columns.iter().chain(&self.boards).chain(sums);
+        sizes.flat_map(|sizes| &sizes.0).find_map(|size| size.sides())
     }
 
     fn entry(&self) -> Result<Option<&'static Sequence>> {
@@ -117,7 +125,9 @@ impl WorkArgs {
             .filter(|dir| !matches!(ResultsFolder::problem_in(dir), Ok(None)))
             .or(self.from.as_deref());
         let own = dir.map(ResultsFolder::problem_in).transpose()?.flatten();
-        let mut problem = self.problem.read(quiet, dir, &self.counting.machine)?;
+        let mut problem = self
+            .problem
+            .read(quiet, dir, self.sides(), &self.counting.machine)?;
         if let Some(entry) = self.entry()? {
             self.problem
                 .piece

@@ -61,18 +61,13 @@ impl Context {
 
     pub(super) fn walks(&self, question: Question) -> Result<Walks, Unsupported> {
         match question {
-            Question::Row { .. } if !self.problem.has_plane() => {
-                let cause = if self.problem.piece.slides() {
-                    "slides, so it has"
-                } else {
-                    "has"
-                };
-                Err(Unsupported(format!(
-                    "the {} {cause} no endless board",
-                    self.problem
-                )))
+            Question::Row { n } => {
+                self.problem
+                    .check_plane()
+                    .map_err(|cause| Unsupported(cause.to_string()))?;
+                Walks::on_endless_board(&self.problem.piece, n)
             }
-            Question::Row { n } => Walks::on_endless_board(&self.problem.piece, n),
+            Question::Series { statistic, steps } => Walks::in_series(&self.problem.piece, statistic, steps),
             Question::Cell { n, board } => Ok(Walks::on(self.prepared(question)?, board, n)),
             _ => Err(Unsupported::question()),
         }

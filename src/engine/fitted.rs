@@ -3,8 +3,9 @@
 
 pub(super) mod prefix {
     pub const SETUP_SECONDS: f64 = 2e-4;
-    /// One step of the search: on the endless board, on a graph, and there for each move that it tries.
+    /// One step of the search: on the flat endless board, on any other, on a graph, and there for each move that it tries.
     pub const ENDLESS_STEP_SECONDS: f64 = 27e-9;
+    pub const LATTICE_STEP_SECONDS: f64 = 40e-9;
     pub const STEP_SECONDS: f64 = 6e-9;
     pub const MOVE_SECONDS: f64 = 1.3e-9;
     /// With a goal, most moves are tested against it and few are counted in bulk.
@@ -19,6 +20,17 @@ pub(super) mod doubling {
     pub const LISTING_SECONDS: f64 = 8e-9;
     pub const SORTING_SECONDS: f64 = 40e-9;
     pub const RECURSION_SECONDS: [f64; 2] = [70e-9, 20e-9];
+}
+
+pub(super) mod lattice {
+    /// To set up a square of the ball, and to count a class of half-walks of no moves.
+    pub const SQUARE_SECONDS: f64 = 5e-6;
+    pub const CLASS_SECONDS: f64 = 170e-9;
+    /// What each move of the half-walks multiplies that by, and in a row by this as well.
+    pub const GROWTH: f64 = 1.24;
+    pub const GROWTH_FOR_BOXES: f64 = 1.5;
+    pub const FACTOR_FOR_DISTANCES: f64 = 2.4;
+    pub const FACTOR_FOR_POLYGONS: f64 = 0.6;
 }
 
 pub(super) mod frontier {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Unsupported;
-use super::doubling::{Division, DoublingModel};
+use super::doubling::{Division, DoublingModel, lattice};
 use super::frontier::{Cut, Pin};
 
 /// A variant is one revision of one algorithm. If the meaning of its units changes, it needs a new
@@ -25,6 +25,8 @@ pub(crate) enum Layout {
         moves: usize,
     },
     Doubling(Division),
+    /// Unit i is the i-th of these runs of blocks.
+    Stems(Vec<lattice::Term>),
     /// Unit 0 is the whole job.
     Sweep,
     /// Unit 2^16 p + y is the pass at y modulo p. The spare prime has every point.

@@ -53,6 +53,8 @@ engines! {
     Prefix => prefix::Enumeration,
     /// Length doubling.
     Doubling => doubling::LengthDoubling,
+    /// Length doubling on an endless board, with all its symmetries.
+    Lattice => doubling::lattice::LatticeDoubling,
     /// The frontier sweep, in its cheapest form that fits.
     Frontier => frontier::Frontier::Exact,
     /// The frontier sweep by residues, where that applies.

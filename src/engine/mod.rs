@@ -42,4 +42,4 @@ pub(crate) use list::Method;
 pub(crate) use partial::Partial;
 use prepared::{Cache, Prepared, Thresholds};
 pub(crate) use split::{Checkpoint, Control, Cost, Inconsistent, Price, Split, Stopped, Unit, Unsupported};
-use walks::{MAX_SPAN, Motion, Walks};
+use walks::{Motion, Walks, most_span};

@@ -6,9 +6,11 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Zero;
 
-use super::{Inconsistent, MAX_SPAN, Walks};
+use super::walks::Space;
+use super::{Inconsistent, Walks, most_span};
 use crate::board::Board;
-use crate::table::{Answer, Boxes};
+use crate::graph::Point;
+use crate::table::{Answer, Boxes, Statistic};
 
 /// The index of a sweep's failed checks. No length is as large, and it is within a component's share of the indices.
 const FAILED_CHECKS: u32 = (1 << 15) - 1;
@@ -53,9 +55,17 @@ impl Partial {
         )
     }
 
-    /// Adds to the walks whose bounding box reaches `dx` and `dy` squares past its first.
-    pub(super) fn add_box(&mut self, dx: usize, dy: usize, walks: BigInt) {
-        self.add((dx * MAX_SPAN as usize + dy) as u32, walks);
+    /// Adds to the walks whose bounding box reaches so far past its first square.
+    pub(super) fn add_box(&mut self, reach: Point, dimensions: usize, walks: BigInt) {
+        let digits = reach.coordinates().into_iter().take(dimensions);
+        self.add(
+            digits.fold(0, |index, digit| index * most_span(dimensions) + digit as u32),
+            walks,
+        );
+    }
+
+    pub(super) fn add_flat_box(&mut self, dx: usize, dy: usize, walks: BigInt) {
+        self.add_box(Point::new(dx as i32, dy as i32), 2, walks);
     }
 
     /// A component of a finished sum, which is a count.
@@ -80,48 +90,81 @@ impl Partial {
         }
     }
 
-    /// Finishes a count of one length. Engines tally one walk of each symmetry class with the
-    /// weight of the class, so where a symmetry transposes, the boxes are averaged with their
-    /// transposes.
+    /// A component over a number that must go into it.
+    fn quotient(&self, index: u32, divisor: u64, failure: &str) -> Result<BigUint, Inconsistent> {
+        let (quotient, rest) = self.count(index)?.div_rem(&divisor.into());
+        rest.is_zero()
+            .then_some(quotient)
+            .ok_or_else(|| Inconsistent::new(failure))
+    }
+
+    /// Finishes a count of one length.
     pub(super) fn to_answer(&self, walks: &Walks) -> Result<Answer, Inconsistent> {
+        // A search finds a cycle once from each of its squares.
+        const UNEQUAL: &str = "the cycles were not found equally often";
         let n = walks.n as u64;
-        if let Some(board) = walks.board() {
-            // A search finds a cycle once from each of its squares.
-            let (count, rest) = self
-                .count(0)?
-                .div_rem(&if walks.is_closed() { n } else { 1 }.into());
-            if !rest.is_zero() {
-                return Err(Inconsistent::new("the cycles were not found equally often"));
+        let piece = match &walks.space {
+            Space::Endless(piece) => piece,
+            &Space::Finite(_, board) => {
+                let count = self.quotient(0, if walks.is_closed() { n } else { 1 }, UNEQUAL)?;
+                return Ok(Answer::Lengths {
+                    board,
+                    first: n,
+                    counts: vec![count],
+                });
             }
-            return Ok(Answer::Lengths {
-                board,
-                first: n,
-                counts: vec![count],
+        };
+        let Some(statistic) = walks.statistic else {
+            return Ok(Answer::Row {
+                n,
+                boxes: self.to_boxes(walks)?,
             });
-        }
-        let transposes = walks.symmetries().iter().any(|motion| motion.symmetry.transposes);
-        let mut doubled = Self::default();
-        for (index, walks) in self.components() {
-            let (dx, dy) = (index as usize).div_rem(&(MAX_SPAN as usize));
-            doubled.add_box(dx, dy, walks.clone());
-            let (dx, dy) = if transposes { (dy, dx) } else { (dx, dy) };
-            doubled.add_box(dx, dy, walks.clone());
-        }
-        let mut boxes = Boxes::default();
-        for (index, _) in doubled.components() {
-            let (dx, dy) = u64::from(index).div_rem(&MAX_SPAN);
-            let twice = doubled.count(index)?;
-            if twice.is_odd() {
-                return Err(Inconsistent::new("the bounding boxes are not symmetric"));
+        };
+        let (steps, count) = match statistic {
+            Statistic::Walks => (n - 1, self.count(0)?),
+            Statistic::Distances => (
+                n - 1,
+                self.quotient(0, piece.squared_unit(), "the distances are not whole")?,
+            ),
+            Statistic::Polygons => {
+                let from_each_kind = Self::of(&[(0, (self.count(0)? * piece.kinds_of_square()).into())]);
+                let directions = 1 + u64::from(piece.is_reversible());
+                (n, from_each_kind.quotient(0, directions * n.max(1), UNEQUAL)?)
             }
-            boxes.0.insert(
-                Board {
-                    width: dx + 1,
-                    height: dy + 1,
-                },
-                twice / 2_u8,
-            );
+        };
+        Ok(Answer::Series {
+            statistic,
+            steps,
+            count,
+        })
+    }
+
+    /// Engines tally one walk of each symmetry class with the weight of the class, so the boxes are averaged over
+    /// the orders in which the symmetries put the axes.
+    fn to_boxes(&self, walks: &Walks) -> Result<Boxes, Inconsistent> {
+        let dimensions = walks.dimensions();
+        let reach = |index: u32| {
+            let digit = |axis: usize| {
+                index / most_span(dimensions).pow((dimensions - 1 - axis) as u32) % most_span(dimensions)
+            };
+            Point::from_fn(|axis| if axis < dimensions { digit(axis) as i32 } else { 0 })
+        };
+        let orders = BTreeMap::from_iter(
+            walks
+                .symmetries()
+                .iter()
+                .map(|motion| (motion.symmetry.axes, motion.symmetry)),
+        );
+        let mut sums = Self::default();
+        for (index, walks) in self.components() {
+            for symmetry in orders.values() {
+                sums.add_box(symmetry.apply(reach(index)).abs(), dimensions, walks.clone());
+            }
         }
-        Ok(Answer::Row { n, boxes })
+        let mean = |(index, _)| {
+            let walks = sums.quotient(index, orders.len() as u64, "the bounding boxes are not symmetric")?;
+            Ok((Board::up_to(reach(index), dimensions), walks))
+        };
+        sums.components().map(mean).collect::<Result<_, _>>().map(Boxes)
     }
 }

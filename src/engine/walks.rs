@@ -8,9 +8,16 @@ use rayon::iter::Either;
 use super::{Prepared, Unsupported};
 use crate::board::{Board, Piece, Symmetry};
 use crate::graph::{Automorphism, Instance, Point};
+use crate::table::Statistic;
 
-/// The most squares that the bounding box of a row's walk may span along an axis.
-pub(super) const MAX_SPAN: u64 = 512;
+/// The most squares that the bounding box of a row's walk may span along an axis. All its spans make one index.
+pub(super) fn most_span(dimensions: usize) -> u32 {
+    if dimensions == 2 {
+        512
+    } else {
+        256.min(1 << (u32::BITS as usize / dimensions))
+    }
+}
 
 #[derive(Clone)]
 pub(super) enum Space {
@@ -23,6 +30,8 @@ pub(super) enum Space {
 pub(super) struct Walks {
     pub n: usize,
     pub space: Space,
+    /// What is summed over them, for a term of a series.
+    pub statistic: Option<Statistic>,
 }
 
 /// A symmetry of the walks. On a graph, `symmetry` only says whether it reverses them.
@@ -43,7 +52,7 @@ impl Motion {
 
 impl Walks {
     pub fn on_endless_board(piece: &Piece, n: u64) -> Result<Self, Unsupported> {
-        let limit = (MAX_SPAN - 1) / u64::from(piece.leap()) + 1;
+        let limit = u64::from((most_span(piece.dimensions()) - 1) / piece.leap() + 1);
         if n > limit {
             return Err(Unsupported(format!(
                 "the limit for rows of the {piece} is n = {limit}"
@@ -52,6 +61,21 @@ impl Walks {
         Ok(Self {
             n: n as usize,
             space: Space::Endless(piece.clone()),
+            statistic: None,
+        })
+    }
+
+    pub fn in_series(piece: &Piece, statistic: Statistic, steps: u64) -> Result<Self, Unsupported> {
+        const MOST_STEPS: u64 = 1000;
+        if steps > MOST_STEPS {
+            return Err(Unsupported(format!(
+                "the limit for a series is {MOST_STEPS} steps"
+            )));
+        }
+        Ok(Self {
+            n: steps as usize + usize::from(statistic != Statistic::Polygons),
+            space: Space::Endless(piece.clone()),
+            statistic: Some(statistic),
         })
     }
 
@@ -59,6 +83,7 @@ impl Walks {
         Self {
             n: n as usize,
             space: Space::Finite(prepared, board),
+            statistic: None,
         }
     }
 
@@ -71,6 +96,7 @@ impl Walks {
         Ok(Self {
             n: self.n,
             space: Space::Finite(Arc::new(reversed), board),
+            statistic: None,
         })
     }
 
@@ -85,6 +111,21 @@ impl Walks {
         match self.space {
             Space::Endless(_) => None,
             Space::Finite(_, board) => Some(board),
+        }
+    }
+
+    /// The piece, if its board is endless.
+    pub fn piece(&self) -> Option<&Piece> {
+        match &self.space {
+            Space::Endless(piece) => Some(piece),
+            Space::Finite(..) => None,
+        }
+    }
+
+    pub fn dimensions(&self) -> usize {
+        match &self.space {
+            Space::Endless(piece) => piece.dimensions(),
+            Space::Finite(_, board) => board.dimensions(),
         }
     }
 
@@ -141,7 +182,7 @@ impl Walks {
     /// Where the moves from a square lead or, if `sign` is -1, where those to it come from.
     pub fn neighbours(&self, from: Point, sign: i32) -> impl Iterator<Item = Point> {
         match &self.space {
-            Space::Endless(piece) => Either::Left(piece.moves().iter().map(move |&step| from + step * sign)),
+            Space::Endless(piece) => Either::Left(piece.neighbours(from, sign)),
             Space::Finite(prepared, _) => Either::Right(prepared.instance.graph.neighbours(from, sign)),
         }
     }

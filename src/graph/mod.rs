@@ -20,4 +20,5 @@ pub(crate) use instance::{Automorphism, Instance};
 pub(crate) use lengths::PossibleLengths;
 pub use named::NamedGraph;
 pub(crate) use order::{Annealing, plain_orders};
-pub use point::Point;
+pub(crate) use point::Periods;
+pub use point::{MAX_DIMENSIONS, Point};

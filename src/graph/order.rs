@@ -7,7 +7,13 @@ use crate::math::Random;
 /// Orders along the points' axes and diagonals, and greedy ones from so many first squares.
 pub(crate) fn plain_orders(graph: &Graph, greedy_starts: usize) -> Vec<Vec<Square>> {
     let keys: [fn(Point) -> [i32; 3]; 5] = [
-        |p| [0, p.y, p.x],
+        |p| {
+            [
+                p.coordinates()[2..].iter().rfold(0, |layer, at| layer << 7 | at),
+                p.y,
+                p.x,
+            ]
+        },
         |p| [0, p.x, p.y],
         |p| [0, p.x + p.y, p.x],
         |p| [(p.x + p.y) % 2, p.y, p.x],

@@ -50,3 +50,21 @@ pub(crate) fn terms(
         .enumerate()
         .map(move |(exponent, coefficient)| (coefficient.clone(), power(variable, exponent)))
 }
+
+/// The value at place `at` of the polynomial of least degree that has these values at the places 0, 1, 2 and so on.
+/// It is Newton's series in the forward differences.
+pub(crate) fn extrapolate(values: &[BigInt], at: u64) -> BigInt {
+    let mut differences = values.to_vec();
+    let mut binomial = BigInt::one();
+    let mut value = BigInt::ZERO;
+    for order in 0..values.len() {
+        value += &differences[0] * &binomial;
+        differences = next_differences(&differences);
+        binomial = binomial * (BigInt::from(at) - order) / (order + 1);
+    }
+    value
+}
+
+pub(crate) fn next_differences(values: &[BigInt]) -> Vec<BigInt> {
+    values.windows(2).map(|pair| &pair[1] - &pair[0]).collect()
+}

@@ -33,14 +33,18 @@ impl Line {
             ("row", n) => Shape::Row(n.parse().ok()?),
             ("column", k) => Shape::Column(k.parse().ok()?),
             ("plane", "") => Shape::Plane,
-
+            ("distances", "") => Shape::Distances,
             ("paths", "") => Shape::Paths,
             ("diagonal", "") => Shape::Diagonal,
             (measure, family) => Shape::Boards(measure.parse().ok()?, family.parse().ok()?),
         };
-        let piece = Piece::named(&self.piece)
-            .or_else(|_| Piece::parse_moves(&self.piece, false))
-            .ok()?;
+        let piece = match self.piece.split_once(" in ") {
+            Some((name, dimensions)) => Piece::named_in(name, dimensions.parse().ok()?).ok()?,
+            None => match serde_json::from_value(self.piece.as_str().into()) {
+                Ok(lattice) => Piece::of_lattice(lattice),
+                Err(_) => Piece::named(&self.piece).ok()?,
+            },
+        };
         let mut problem = Problem::from(piece);
         let mut words = self.walks.split_whitespace();
         while let Some(word) = words.next() {

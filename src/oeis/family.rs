@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::board::Board;
 use crate::error::{Error, Result};
+use crate::graph::MAX_DIMENSIONS;
 use crate::input::excerpt;
 use crate::table::antidiagonal_cell;
 
@@ -12,10 +13,12 @@ use crate::table::antidiagonal_cell;
 const MOST: u64 = 1_000_000;
 
 /// A side that is `times` n, `plus` a constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Linear {
     pub times: u64,
     plus: i64,
+    /// Whether its variable is the second of two.
+    is_second: bool,
 }
 
 impl Linear {
@@ -33,6 +36,7 @@ impl Linear {
                 Self {
                     times: 0,
                     plus: number(text)? as i64,
+                    is_second: false,
                 },
                 None,
             ));
@@ -48,7 +52,16 @@ impl Linear {
             Some(("-", digits)) => -(number(digits)? as i64),
             _ => return None,
         };
-        (times > 0).then(|| (Self { times, plus }, text[at..].chars().next()))
+        (times > 0).then(|| {
+            (
+                Self {
+                    times,
+                    plus,
+                    is_second: false,
+                },
+                text[at..].chars().next(),
+            )
+        })
     }
 
     /// Zero if it would be less.
@@ -76,60 +89,82 @@ impl Linear {
 /// A board for each n.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Family {
-    pub(super) sides: [Linear; 2],
-    /// Whether the sides have a variable each, and the boards go by antidiagonals.
+    sides: [Linear; MAX_DIMENSIONS],
+    dimensions: usize,
+    /// Whether there are two variables, and the boards go by antidiagonals.
     pub(super) is_array: bool,
 }
 
 impl Family {
-    /// The board of an index. It has a side of 0 if there is none.
-    pub(super) fn board(self, index: u64) -> Board {
-        let (across, up) = if self.is_array && index > 0 {
+    /// How many sides its boards have.
+    pub fn dimensions(self) -> usize {
+        self.dimensions
+    }
+
+    pub(super) fn sides(&self) -> &[Linear] {
+        &self.sides[..self.dimensions]
+    }
+
+    /// The sides of the board of an index. One is 0 if there is no such board.
+    pub(super) fn lengths(self, index: u64) -> Vec<u64> {
+        let (first, second) = if self.is_array && index > 0 {
             antidiagonal_cell(index)
         } else {
             (index, index)
         };
-        Board {
-            width: self.sides[0].at(across),
-            height: self.sides[1].at(up),
-        }
+        self.sides()
+            .iter()
+            .map(|side| side.at(if side.is_second { second } else { first }))
+            .collect()
+    }
+
+    pub(super) fn board(self, index: u64) -> Board {
+        Board::unchecked(&self.lengths(index))
     }
 }
 
-/// Reads two sides with an `x` between them, each a number, `n`, or like `2n+1`; or `mxn`.
+/// Reads sides with an `x` between them, each a number, `n`, or like `2n+1`; or `mxn`.
 impl FromStr for Family {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let plain: String = text.to_lowercase().replace('−', "-").split_whitespace().collect();
-        let sides = plain
-            .split_once(['x', '×'])
-            .and_then(|(width, height)| Linear::parse(width).zip(Linear::parse(height)));
-        match sides {
-            Some(((_, None), (_, None))) => Err(Error::input(format!(
+        let parsed: Option<Vec<_>> = plain.split(['x', '×']).map(Linear::parse).collect();
+        let Some(parsed) = parsed.filter(|sides| (2..=MAX_DIMENSIONS).contains(&sides.len())) else {
+            return Err(Error::input(format!(
+                "{} is not a family of boards, such as nxn, 3x2n, 4x(2n+1), mxn or nxnxn",
+                excerpt(text)
+            )));
+        };
+        let Some(first) = parsed.iter().find_map(|&(_, variable)| variable) else {
+            return Err(Error::input(format!(
                 "{} is one board; a family has an n in it, such as 3xn",
                 excerpt(text)
-            ))),
-            Some(((width, first), (height, second))) => Ok(Self {
-                sides: [width, height],
-                is_array: first.zip(second).is_some_and(|(first, second)| first != second),
-            }),
-            None => Err(Error::input(format!(
-                "{} is not a family of boards, such as nxn, 3x2n, 4x(2n+1) or mxn",
-                excerpt(text)
-            ))),
+            )));
+        };
+        let mut sides = [Linear::default(); MAX_DIMENSIONS];
+        for (own, &(side, variable)) in sides.iter_mut().zip(&parsed) {
+            let is_second = variable.is_some_and(|variable| variable != first);
+            *own = Linear { is_second, ..side };
         }
+        Ok(Self {
+            is_array: sides.iter().any(|side| side.is_second),
+            dimensions: parsed.len(),
+            sides,
+        })
     }
 }
 
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} x {}",
-            self.sides[0].describe(if self.is_array { 'm' } else { 'n' }),
-            self.sides[1].describe('n')
-        )?;
+        let describe = |side: &Linear| {
+            side.describe(if self.is_array && !side.is_second {
+                'm'
+            } else {
+                'n'
+            })
+        };
+        f.write_str(&Vec::from_iter(self.sides().iter().map(describe)).join(" x "))?;
         if self.is_array {
             f.write_str(", by antidiagonals")
         } else {

@@ -8,7 +8,7 @@ use super::family::{Family, Measure};
 use crate::board::{Board, Problem};
 use crate::error::{Error, Result};
 use crate::graph::NamedGraph;
-use crate::table::{Knowledge, Quantity, Question, Selection, Side, antidiagonal_cell};
+use crate::table::{Knowledge, Quantity, Question, Selection, Side, Statistic, antidiagonal_cell};
 
 /// What the term of index n counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,10 @@ pub enum Shape {
     Column(u64),
     /// Walks of n moves on the endless board.
     Plane,
+    /// Their squared distances from end to end, summed.
+    Distances,
+    /// Closed walks of n moves there, up to translation and direction.
+    Polygons,
     /// Walks of any length between two different squares of the n by n board; on 1x1, the one walk.
     Paths,
     /// Walks of n moves on the n by n board.
@@ -30,6 +34,30 @@ pub enum Shape {
     Boards(Measure, Family),
     /// A count on each of the problem's graphs.
     Graphs(Measure),
+}
+
+impl Shape {
+    /// The series of this name: `walks`, `distances` or `polygons`.
+    pub fn of_series(name: &str) -> Option<Self> {
+        let is_named = |shape: &Self| {
+            shape
+                .statistic()
+                .is_some_and(|own| own.name().eq_ignore_ascii_case(name))
+        };
+        [Self::Plane, Self::Distances, Self::Polygons]
+            .into_iter()
+            .find(is_named)
+    }
+
+    /// What it gives of the endless board, if it is a series.
+    pub fn statistic(self) -> Option<Statistic> {
+        match self {
+            Self::Plane => Some(Statistic::Walks),
+            Self::Distances => Some(Statistic::Distances),
+            Self::Polygons => Some(Statistic::Polygons),
+            _ => None,
+        }
+    }
 }
 
 /// A quantity of a problem for each index from some first one.
@@ -142,6 +170,10 @@ impl Sequence {
                 format!("walks of n moves by the {problem} on the endless board, the first move fixed")
             }
             Shape::Plane => format!("walks of n moves by the {problem} on the endless board"),
+            Shape::Distances => format!(
+                "the summed squared distances of the walks of n moves by the {problem} on the endless board"
+            ),
+            Shape::Polygons => format!("polygons of n moves by the {problem} on the endless board"),
             Shape::Paths => format!("{} on n x n", measured(Measure::Total)),
             Shape::Diagonal => format!("walks of n moves by the {problem} on n x n"),
             Shape::Boards(measure, family) => format!("{} on {family}", measured(measure)),
@@ -171,6 +203,8 @@ impl Sequence {
             Shape::Row(n) => cell(n, index),
             Shape::Column(k) => cell(index, k),
             Shape::Plane => Quantity::Plane { n: index + 1 },
+            Shape::Distances => Quantity::Distances { steps: index },
+            Shape::Polygons => Quantity::Polygons { steps: index },
             Shape::Paths if index == 1 => Quantity::Cell {
                 n: 1,
                 board: Board::square(1),
@@ -207,14 +241,17 @@ impl Sequence {
                 self.problem.graphs.len()
             ))),
             Shape::Boards(_, family) => {
-                let Board { width, height } = family.board(self.offset);
-                let first = Board::new(width, height).and_then(|board| self.problem.check_on(board));
+                let first = Board::with_sides(&family.lengths(self.offset))
+                    .and_then(|board| self.problem.check_on(board));
                 first.map_err(|cause| {
                     Error::new(
                         cause.kind,
                         format!("at n = {}, {cause}; start later with `first`", self.offset),
                     )
                 })
+            }
+            Shape::Plane | Shape::Distances | Shape::Polygons => {
+                self.quantity(self.offset).check(&self.problem)
             }
             _ => Ok(()),
         }
@@ -283,7 +320,7 @@ impl Sequence {
         let Shape::Boards(measure @ (Measure::Tours | Measure::Total), family) = self.shape else {
             return None;
         };
-        let growing = match family.sides.map(|side| side.times) {
+        let growing = match Vec::from_iter(family.sides().iter().map(|side| side.times))[..] {
             [0, _] => Side::Height,
             [_, 0] => Side::Width,
             _ => return None,
@@ -296,8 +333,8 @@ impl Sequence {
     }
 
     /// A leaper's walks of one length span only so many squares. Once the board's growing sides are past that
-    /// and past the fixed ends, the count is a polynomial in n of degree at most 2. That gives a recurrence
-    /// whose order is the number of earlier terms, plus 3.
+    /// and past the fixed ends, the count is a polynomial in n of degree at most the number of sides. That gives a recurrence
+    /// whose order is the number of earlier terms, plus one more than that degree.
     pub(crate) fn bound_on_order_of_one_length(&self) -> Option<usize> {
         let Shape::Boards(Measure::Length(n), family) = self.shape else {
             return None;
@@ -316,13 +353,12 @@ impl Sequence {
         // Round a joined edge, a walk may reach that far in both directions.
         let span = 2 * n * u64::from(problem.piece.leap()) + furthest_end + 2;
         let is_early = |&index: &u64| {
-            let Board { width, height } = family.board(index);
             family
-                .sides
+                .sides()
                 .iter()
-                .zip([width, height])
+                .zip(family.lengths(index))
                 .any(|(side, length)| side.times > 0 && length <= span)
         };
-        Some((self.offset..).take_while(is_early).count() + 3)
+        Some((self.offset..).take_while(is_early).count() + family.dimensions() + 1)
     }
 }

@@ -30,7 +30,10 @@ pub(crate) fn second_count(
 ) -> Result<Vec<PricedJob>> {
     let nothing = planner.known.only([]);
     let route = first.route();
-    let is_search = matches!(first.question, Question::Row { .. } | Question::Cell { .. });
+    let is_search = matches!(
+        first.question,
+        Question::Row { .. } | Question::Cell { .. } | Question::Series { .. }
+    );
     let planner = Planner {
         known: &nothing,
         engine: EngineChoice::Auto,
@@ -110,7 +113,7 @@ pub(crate) fn with_checks(
             let quantities = to_check.entry(first).or_default();
             match counts[first].question {
                 // A new row is checked whole, since later runs will take more cells from it.
-                Question::Row { n } if first >= found => *quantities = vec![Quantity::Plane { n }],
+                Question::Row { n } if first >= found => *quantities = vec![Quantity::Row { n }],
                 _ => quantities.push(quantity),
             }
         }

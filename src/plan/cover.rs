@@ -72,7 +72,7 @@ impl Planner<'_> {
             Quantity::Cell { n, board } => {
                 board.squares() > Board::MAX_LISTED.max(n.into()) && problem.has_plane()
             }
-            other => other.board().is_none(),
+            other => matches!(other, Quantity::Row { .. } | Quantity::Boxed { .. }),
         };
         let rows: BTreeSet<u64> = wanted
             .iter()
@@ -85,12 +85,13 @@ impl Planner<'_> {
         for &n in rows
             .iter()
             .rev()
-            .filter(|&&n| !self.known.has(Quantity::Plane { n }))
+            .filter(|&&n| !self.known.has(Quantity::Row { n }))
         {
             jobs.push(self.job_for(Question::Row { n })?);
         }
 
         let mut totals = BTreeSet::new();
+        let mut series = Vec::new();
         let mut cells: BTreeMap<(u128, Board), BTreeSet<u64>> = BTreeMap::new();
         for quantity in open.into_iter().filter(|&quantity| !self.known.has(quantity)) {
             quantity
@@ -104,11 +105,18 @@ impl Planner<'_> {
                 Quantity::Pass { board, prime, y } => {
                     jobs.push(self.job_for(Question::Pass { board, prime, y })?)
                 }
-                total => totals.extend(total.board()),
+                Quantity::Total { board } | Quantity::TotalUpTo { board, .. } => totals.extend([board]),
+                term => series.extend(term.in_series()),
             }
         }
         let boards = Vec::from_iter(cells.into_iter().map(|((_, board), lengths)| (board, lengths)));
         jobs.extend(self.cover(&boards)?);
+        // The longest walks come first: if anything is impossible, they are.
+        for &(statistic, steps) in series.iter().rev() {
+            if !is_settled_by(&jobs, statistic.quantity(steps)) {
+                jobs.push(self.job_for(Question::Series { statistic, steps })?);
+            }
+        }
         for board in totals {
             jobs.extend(self.total(board, &jobs)?);
         }
@@ -204,7 +212,11 @@ impl Planner<'_> {
             let mut row_seconds = seconds_of(&row);
             if self.looks_ahead && row.is_ok() {
                 // The row would also save the next antidiagonal's cell.
-                row_seconds -= seconds_of(&self.cells(n, &[Board::square(own[0].width + 1)], f64::INFINITY));
+                row_seconds -= seconds_of(&self.cells(
+                    n,
+                    &[Board::cube(own[0].width + 1, own[0].dimensions())],
+                    f64::INFINITY,
+                ));
             }
             jobs.extend(match (self.cells(n, &own, row_seconds), row) {
                 (cells, Ok(row)) if seconds_of(&cells) > row_seconds => row,
@@ -263,10 +275,9 @@ impl Planner<'_> {
     fn strips(&self, open: &[Quantity]) -> Vec<Question> {
         let all: BTreeSet<&Quantity> = open.iter().collect();
         let mut longest: BTreeMap<(u64, Side, bool), Board> = BTreeMap::new();
-        for &quantity in open
-            .iter()
-            .filter(|&&quantity| self.known.found(quantity).is_none())
-        {
+        for &quantity in open.iter().filter(|&&quantity| {
+            self.context.problem().dimensions() == 2 && self.known.found(quantity).is_none()
+        }) {
             let (board, tours) = match quantity {
                 // What gives the walks of one square less gives the tours as well.
                 Quantity::Cell { n, board }

@@ -128,7 +128,9 @@ impl<'a> Paces<'a> {
             match &mut priced.job.question {
                 _ if priced.price.cost.seconds < LONGEST_TIMED_SECONDS => return Some(priced),
                 // Odd and even lengths are cut in different ways.
-                Question::Row { n } | Question::Cell { n, .. } => *n = n.checked_sub(3)? + 1,
+                Question::Row { n } | Question::Cell { n, .. } | Question::Series { steps: n, .. } => {
+                    *n = n.checked_sub(3)? + 1
+                }
                 _ => {
                     return Some(priced).filter(|_| {
                         priced.price.cost.seconds / (priced.price.units as f64) < LONGEST_TIMED_SECONDS

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, disk, spelling};
-use crate::board::{Colour, Map, Piece, Place, Problem, Wrap};
+use crate::board::{Colour, Lattice, Map, Piece, Place, Problem, Wrap};
 use crate::error::{Error, Result};
 use crate::graph::NamedGraph;
 
@@ -19,6 +19,12 @@ struct Manifest {
     piece: Option<String>,
     moves: String,
     slides: bool,
+    /// If there are more than two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dimensions: Option<usize>,
+    /// If it is more than its moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lattice: Option<Lattice>,
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,7 +47,10 @@ impl Manifest {
     fn problem(self) -> Result<Problem> {
         self.graphs.iter().try_for_each(NamedGraph::check)?;
         let problem = Problem {
-            piece: Piece::parse_moves(&self.moves, self.slides)?,
+            piece: match self.lattice {
+                Some(lattice) => Piece::of_lattice(lattice),
+                None => Piece::parse_moves_in(&self.moves, self.slides, self.dimensions.unwrap_or(2))?,
+            },
             map: self.map.as_deref().map(str::parse).transpose()?,
             wrap: self.wrap,
             colour: self.colour,
@@ -61,6 +70,7 @@ pub(super) fn context(problem: &Problem, format: u32) -> String {
     let mut options = String::new();
     let mut add =
         |name: &str, value: Option<String>| options.extend(value.map(|value| format!(" {name}={value}")));
+    add("lattice", problem.piece.lattice.as_ref().map(spelling::word));
     add("map", problem.map.as_ref().map(Map::to_string));
     add("wrap", problem.wrap.as_ref().map(spelling::word));
     add("colour", problem.colour.as_ref().map(spelling::word));
@@ -118,6 +128,8 @@ pub(super) fn write(dir: &Path, problem: &Problem) -> Result<()> {
             .map(Into::into),
         moves: problem.piece.moves_text(),
         slides: problem.piece.slides(),
+        dimensions: Some(problem.dimensions()).filter(|&dimensions| dimensions > 2),
+        lattice: problem.piece.lattice,
         map: problem.map.as_ref().map(Map::to_string),
         wrap: problem.wrap,
         colour: problem.colour,

@@ -59,7 +59,9 @@ fn second_counts(ledger: &Ledger, finding: &Finding) -> impl Iterator<Item = Str
 /// The entries that have published every value of a finding.
 fn publications(folder: &ResultsFolder, finding: &Finding) -> Option<String> {
     // A row has more values than any entry.
-    finding.job.question.board()?;
+    if let Question::Row { .. } = finding.job.question {
+        return None;
+    }
     let quantities = finding.job.question.quantities().into_iter();
     let counted = quantities.filter(|&quantity| !folder.is_ruled_out(quantity));
     let entries: BTreeSet<&str> = counted

@@ -15,6 +15,7 @@ pub(super) fn word(value: &impl Serialize) -> String {
 pub(super) fn question(question: Question) -> String {
     match question {
         Question::Row { n } => format!("row {n}"),
+        Question::Series { statistic, steps } => format!("{} of {steps} steps", word(&statistic)),
         Question::Cell { n, board } => format!("cell n={n} on {board}"),
         Question::Column { board, first, last } => format!("column n={first}..{last} on {board}"),
         Question::Total { board } => format!("total on {board}"),
@@ -47,7 +48,7 @@ pub(super) fn file_name(job: Job) -> String {
         Question::Column { board, first, last } => format!("column {board} from {first} to {last}"),
         Question::Total { board } => format!("total {board}"),
         Question::Pass { board, prime, y } => format!("pass {board} {prime} {y}"),
-        Question::Strip { .. } => question(job.question),
+        Question::Strip { .. } | Question::Series { .. } => question(job.question),
     };
     format!("{question} {}", job.engine_name())
         .replace(['(', ')'], "")

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use crate::board::Board;
+use crate::board::{Board, Problem};
 use crate::error::{Error, Result};
+use crate::graph::MAX_DIMENSIONS;
 use crate::input::{self, Sheet};
 use crate::ledger::Ledger;
-use crate::table::{Quadratic, Quantity};
+use crate::table::{Polynomial, Quantity, Statistic};
 
 /// The cells of the table that are asked for and known, by (n, k).
 pub(super) type Cells = BTreeMap<(u64, u64), BigUint>;
@@ -18,7 +19,7 @@ pub struct View {
     /// Its name.
     pub file: &'static str,
     /// Its header.
-    pub columns: &'static [&'static str],
+    pub columns: Vec<&'static str>,
     /// How many leading columns a file must have as they are here.
     pub(super) compared: usize,
     /// Its fields, with counts in plain digits.
@@ -42,8 +43,28 @@ pub(crate) struct Differences {
 
 pub(super) const PROVENANCE: &str = "provenance.csv";
 
-/// The columns that say which row it is.
-const KEYS: [&str; 8] = ["n", "k", "width", "height", "graph", "max_n", "job", "engine"];
+/// Whether a column says which row it is.
+fn is_key(column: &str) -> bool {
+    ["n", "k", "steps", "graph", "max_n", "job", "engine"].contains(&column)
+        || Board::side_names(MAX_DIMENSIONS).contains(&column)
+}
+
+/// The columns that name a board of a problem, and what they hold.
+pub(crate) fn board_columns(problem: &Problem) -> &'static [&'static str] {
+    if problem.graphs.is_empty() {
+        Board::side_names(problem.dimensions())
+    } else {
+        &["graph"]
+    }
+}
+
+pub(crate) fn board_fields(board: Board) -> Vec<String> {
+    board
+        .sides()
+        .filter(|&side| side > 0)
+        .map(|side| side.to_string())
+        .collect()
+}
 
 macro_rules! row {
     ($($field:expr),*) => { vec![$($field.to_string()),*] };
@@ -54,12 +75,20 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells, provenance: Vec<Vec<String>>) 
     let known = ledger.known();
     // Boxes and quadratics are of directed walks, so an undirected folder leaves them to its ledger.
     let rows = || known.rows().iter().filter(|_| !ledger.problem().undirected);
-    let quadratics = rows().map(|(&n, boxes)| (n, Quadratic::new(piece, n, boxes)));
+    let polynomials = rows().map(|(&n, boxes)| {
+        let Polynomial { coefficients, from_k } = Polynomial::new(piece, n, boxes);
+        [
+            row![n],
+            coefficients.iter().map(ToString::to_string).collect(),
+            row![from_k],
+        ]
+        .concat()
+    });
     let boxes = rows().flat_map(|(n, boxes)| {
         boxes
             .0
             .iter()
-            .map(move |(span, walks)| row![n, span.width, span.height, walks])
+            .map(move |(&span, walks)| [row![n], board_fields(span), row![walks]].concat())
     });
     let selection = &ledger.selection;
     let shown = |quantity| known.value(quantity);
@@ -71,9 +100,7 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells, provenance: Vec<Vec<String>>) 
     };
     let has_graphs = !ledger.problem().graphs.is_empty();
     let on_board = |length: Option<u64>, board: Board, quantity| {
-        let place = board
-            .graph_number()
-            .map_or_else(|| row![board.width, board.height], |number| row![number]);
+        let place = board_fields(board);
         Some(
             [
                 Vec::from_iter(length.map(|n| n.to_string())),
@@ -112,77 +139,78 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells, provenance: Vec<Vec<String>>) 
             .filter_map(row)
             .collect();
     }
-    let limit_column = usize::from(has_limits);
-    let view = |file, columns, rows| View {
+    let view = |file, columns: &[&[&'static str]], rows| View {
         file,
-        columns,
+        columns: columns.concat(),
         rows,
         compared: usize::MAX,
         is_listed: true,
         may_lack_zeros: false,
     };
-    let by_board = |is_listed: bool, forms: [(&'static str, &'static [&'static str]); 2], rows| {
-        let (file, columns) = forms[usize::from(has_graphs)];
-        View {
-            is_listed,
-            ..view(file, columns, rows)
-        }
+    let only_if = |is_listed: bool, view: View| View { is_listed, ..view };
+    let place = board_columns(ledger.problem());
+    let [lengths_file, totals_file] = match has_graphs {
+        true => ["lengths.csv", "graph-totals.csv"],
+        false => ["rectangles.csv", "rectangle-totals.csv"],
     };
-    vec![
+    let total_columns = &["total", "max_n"][..=usize::from(has_limits)];
+    let mut views = vec![
         view(
             "table.csv",
-            &["n", "k", "count"],
+            &[&["n", "k", "count"]],
             cells.iter().map(|((n, k), count)| row![n, k, count]).collect(),
         ),
         view(
             "polynomials.csv",
-            &["n", "a", "b", "c", "from_k"],
-            quadratics
-                .map(|(n, q)| row![n, q.a, q.b, q.c, q.from_k])
-                .collect(),
+            &[&["n"], Polynomial::names(piece.dimensions()), &["from_k"]],
+            polynomials.collect(),
         ),
-        view("boxes.csv", &["n", "width", "height", "walks"], boxes.collect()),
+        view(
+            "boxes.csv",
+            &[&["n"], Board::side_names(piece.dimensions()), &["walks"]],
+            boxes.collect(),
+        ),
         view(
             "totals.csv",
-            &["k", "total"],
-            ledger.selection.totals.iter().filter_map(total).collect(),
+            &[&["k", "total"]],
+            selection.totals.iter().filter_map(total).collect(),
         ),
-        by_board(
+        only_if(
             !selection.rectangles.is_empty(),
-            [
-                ("rectangles.csv", &["n", "width", "height", "count"]),
-                ("lengths.csv", &["n", "graph", "count"]),
-            ],
-            cells_on_boards.collect(),
+            view(
+                lengths_file,
+                &[&["n"], place, &["count"]],
+                cells_on_boards.collect(),
+            ),
         ),
-        by_board(
+        only_if(
             !selection.tours.is_empty(),
-            [
-                ("tours.csv", &["width", "height", "tours"]),
-                ("tours.csv", &["graph", "tours"]),
-            ],
-            tours.collect(),
+            view("tours.csv", &[place, &["tours"]], tours.collect()),
         ),
-        by_board(
+        only_if(
             !selection.rectangle_totals.is_empty() || has_limits,
-            [
-                (
-                    "rectangle-totals.csv",
-                    &["width", "height", "total", "max_n"][..3 + limit_column],
-                ),
-                (
-                    "graph-totals.csv",
-                    &["graph", "total", "max_n"][..2 + limit_column],
-                ),
-            ],
-            totals,
+            view(totals_file, &[place, total_columns], totals),
         ),
-        view(
-            PROVENANCE,
-            &["job", "engine", "version", "seconds", "confirmation"],
-            provenance,
-        ),
-    ]
+    ];
+    for (statistic, file) in Statistic::ALL
+        .into_iter()
+        .zip(["walks.csv", "distances.csv", "polygons.csv"])
+    {
+        let terms = selection.series.range((statistic, 0)..=(statistic, u64::MAX));
+        let rows = terms
+            .clone()
+            .filter_map(|&(_, steps)| Some(row![steps, shown(statistic.quantity(steps))?]));
+        views.push(only_if(
+            terms.count() > 0,
+            view(file, &[&["steps", statistic.name()]], rows.collect()),
+        ));
+    }
+    views.push(view(
+        PROVENANCE,
+        &[&["job", "engine", "version", "seconds", "confirmation"]],
+        provenance,
+    ));
+    views
 }
 
 impl View {
@@ -190,7 +218,7 @@ impl View {
     pub fn render(&self) -> Vec<u8> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let written = writer
-            .write_record(self.columns)
+            .write_record(&self.columns)
             .and_then(|()| self.rows.iter().try_for_each(|row| writer.write_record(row)));
         written
             .ok()
@@ -201,9 +229,9 @@ impl View {
     /// Compares a file, which a spreadsheet may have saved, with the view. Messages name the cell.
     pub(crate) fn compare(&self, text: &str) -> Result<Differences> {
         let no_header = || Error::input(format!("no header with the columns {}", self.columns.join(",")));
-        let sheet = Sheet::find(text, self.columns)?.ok_or_else(no_header)?;
+        let sheet = Sheet::find(text, &self.columns)?.ok_or_else(no_header)?;
         let keys: Vec<usize> = (0..self.columns.len())
-            .filter(|&at| KEYS.contains(&self.columns[at]))
+            .filter(|&at| is_key(self.columns[at]))
             .collect();
         let key_of = |row: &[String]| Vec::from_iter(keys.iter().map(|&at| row[at].clone()));
         let mut expected: BTreeMap<Vec<String>, (&[String], bool)> = self
@@ -227,10 +255,10 @@ impl View {
             *seen = true;
             for ((field, column), wanted) in fields
                 .iter()
-                .zip(self.columns)
+                .zip(&self.columns)
                 .zip(*row)
                 .take(self.compared)
-                .filter(|((_, column), _)| !KEYS.contains(column))
+                .filter(|((_, column), _)| !is_key(column))
             {
                 let found = self.normalise(field).map_err(|error| error.at(&name))?;
                 if found != self.normalise(wanted)? {
@@ -275,12 +303,12 @@ impl View {
     }
 
     fn name(&self, key: &[String]) -> String {
-        match self.columns {
+        match &self.columns[..] {
             ["n", "k", ..] => format!("T({},{})", key[0], key[1]),
             ["job", ..] => input::excerpt(&key.join(" by ")),
             columns => columns
                 .iter()
-                .filter(|column| KEYS.contains(column))
+                .filter(|column| is_key(column))
                 .zip(key)
                 .map(|(column, value)| format!("{column}={value}"))
                 .collect::<Vec<_>>()

@@ -1,5 +1,5 @@
 //! Walks on the endless board, up to translation, tallied by bounding box. A box of w by h
-//! squares fits a W by H board in (W-w+1)(H-h+1) places, so one tally gives every board.
+//! squares fits a W by H board in (W-w+1)(H-h+1) places, and likewise with more sides, so one tally gives every board.
 
 use std::collections::BTreeMap;
 
@@ -18,13 +18,14 @@ pub(crate) struct Boxes(
 impl Boxes {
     /// The number of walks on `board`, over all starts.
     pub fn on(&self, board: Board) -> BigUint {
-        let fitting = self
-            .0
-            .iter()
-            .filter(|(b, _)| b.width <= board.width && b.height <= board.height);
-        fitting
-            .map(|(b, walks)| walks * (board.width - b.width + 1) * (board.height - b.height + 1))
-            .sum()
+        let on_board = |(span, walks): (&Board, &BigUint)| {
+            let places = board
+                .sides()
+                .zip(span.sides())
+                .map(|(side, span)| (side + 1).saturating_sub(span));
+            places.fold(walks.clone(), |walks, places| walks * places)
+        };
+        self.0.iter().map(on_board).sum()
     }
 
     /// The number of walks from one square of the endless board.
@@ -36,9 +37,9 @@ impl Boxes {
     pub fn get(&self, quantity: Quantity) -> Option<BigUint> {
         match quantity {
             Quantity::Cell { board, .. } => Some(self.on(board)),
-            Quantity::Plane { .. } => Some(self.plane()),
+            Quantity::Plane { .. } | Quantity::Row { .. } => Some(self.plane()),
             Quantity::Boxed { span, .. } => Some(self.0.get(&span).cloned().unwrap_or_default()),
-            Quantity::Total { .. } | Quantity::TotalUpTo { .. } | Quantity::Pass { .. } => None,
+            _ => None,
         }
     }
 }

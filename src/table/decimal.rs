@@ -3,8 +3,9 @@
 use num_bigint::BigUint;
 use serde::de::Error;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Answer, Boxes, Side};
+use super::{Answer, Boxes, Side, Statistic};
 use crate::board::Board;
 
 #[derive(Serialize, Deserialize)]
@@ -12,7 +13,13 @@ use crate::board::Board;
 enum Written {
     Row {
         n: u64,
-        boxes: Vec<(u64, u64, String)>,
+        /// Each is its sides, and then its walks.
+        boxes: Vec<Vec<Value>>,
+    },
+    Series {
+        statistic: Statistic,
+        steps: u64,
+        count: String,
     },
     Lengths {
         board: Board,
@@ -44,7 +51,12 @@ pub(crate) fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) ->
             boxes: boxes
                 .0
                 .iter()
-                .map(|(span, walks)| (span.width, span.height, walks.to_string()))
+                .map(|(span, walks)| {
+                    span.sides()
+                        .map(Value::from)
+                        .chain([walks.to_string().into()])
+                        .collect()
+                })
                 .collect(),
         },
         Answer::Lengths {
@@ -55,6 +67,15 @@ pub(crate) fn serialize<S: serde::Serializer>(answer: &Answer, serializer: S) ->
             board,
             first,
             counts: counts.iter().map(BigUint::to_string).collect(),
+        },
+        Answer::Series {
+            statistic,
+            steps,
+            ref count,
+        } => Written::Series {
+            statistic,
+            steps,
+            count: count.to_string(),
         },
         Answer::Total { board, ref count } => Written::Total {
             board,
@@ -90,9 +111,14 @@ pub(crate) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> 
     let parse = |digits: String| digits.parse::<BigUint>().map_err(D::Error::custom);
     Ok(match Written::deserialize(deserializer)? {
         Written::Row { n, boxes } => {
+            let read = |mut fields: Vec<Value>| {
+                let walks = String::deserialize(fields.pop()?).ok()?.parse().ok()?;
+                let sides: Vec<u64> = fields.iter().map(Value::as_u64).collect::<Option<_>>()?;
+                Some((Board::with_sides(&sides).ok()?, walks))
+            };
             let boxes = boxes
                 .into_iter()
-                .map(|(width, height, walks)| Ok((Board { width, height }, parse(walks)?)));
+                .map(|fields| read(fields).ok_or_else(|| D::Error::custom("not a box")));
             Answer::Row {
                 n,
                 boxes: Boxes(boxes.collect::<Result<_, D::Error>>()?),
@@ -102,6 +128,15 @@ pub(crate) fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> 
             board,
             first,
             counts: counts.into_iter().map(parse).collect::<Result<_, _>>()?,
+        },
+        Written::Series {
+            statistic,
+            steps,
+            count,
+        } => Answer::Series {
+            statistic,
+            steps,
+            count: parse(count)?,
         },
         Written::Total { board, count } => Answer::Total {
             board,

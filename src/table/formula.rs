@@ -7,10 +7,10 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::Quadratic;
+use super::Polynomial;
 use crate::board::Piece;
 use crate::error::{Error, Result};
-use crate::math::polynomial::{power, product, sum, terms};
+use crate::math::polynomial::{next_differences, power, product, sum, terms};
 
 /// What is proved of a row: from `from_k` on, a polynomial on each class of k modulo `period`.
 #[derive(Clone, Copy)]
@@ -23,12 +23,12 @@ pub struct Growth {
 impl Growth {
     /// The proofs for the sliders are in docs/methods.md.
     pub fn of(piece: &Piece, n: u64) -> Result<Self> {
-        let degree = n.min(1000) as usize + 1;
+        let degree = n.min(1000) as usize - 1 + piece.dimensions();
         match piece.name() {
             _ if !piece.slides() => Ok(Self {
-                degree: 2,
+                degree: piece.dimensions(),
                 period: 1,
-                from_k: Quadratic::first_k(piece, n).min(100_000) as usize,
+                from_k: Polynomial::first_k(piece, n).min(100_000) as usize,
             }),
             Some("bishop") if n > 2 => Ok(Self {
                 degree,
@@ -54,11 +54,8 @@ impl Growth {
     }
 }
 
-/// Coefficients, the constant first.
-type Polynomial = Vec<BigInt>;
-
 /// The quotient by 1 + sign x, if there is no remainder.
-fn divided(dividend: &[BigInt], sign: i32) -> Option<Polynomial> {
+fn divided(dividend: &[BigInt], sign: i32) -> Option<Vec<BigInt>> {
     let mut quotient = dividend.to_vec();
     for at in 1..quotient.len() {
         quotient[at] = &quotient[at] - &quotient[at - 1] * sign;
@@ -155,7 +152,7 @@ fn through(Growth { degree, period, .. }: Growth, first: usize, values: &[BigInt
             .iter_mut()
             .zip(&basis)
             .for_each(|(sum, part)| *sum += part * &differences[0]);
-        differences = differences.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
+        differences = next_differences(&differences);
         basis = product(&basis, &[-BigInt::from(first + order * period), BigInt::one()]);
         numerator
             .iter_mut()

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 
-use super::{Answer, Boxes, Quadratic, Quantity, Row, column_cells};
+use super::{Answer, Boxes, Polynomial, Quantity, Row, Statistic, column_cells};
 use crate::board::{Board, Problem};
 use crate::graph::PossibleLengths;
 
@@ -95,7 +95,7 @@ impl Knowledge {
     pub fn row(&self, n: u64) -> Option<Row> {
         let boxes = self.rows.get(&n).filter(|_| !self.problem.undirected)?.clone();
         Some(Row {
-            quadratic: Quadratic::new(&self.problem.piece, n, &boxes),
+            polynomial: Polynomial::new(&self.problem.piece, n, &boxes),
             boxes,
         })
     }
@@ -140,7 +140,8 @@ impl Knowledge {
             Quantity::Total { board } | Quantity::Pass { board, .. } => {
                 self.possible_lengths(board).longest < 2
             }
-            Quantity::Plane { .. } | Quantity::Boxed { .. } | Quantity::TotalUpTo { .. } => false,
+            Quantity::Polygons { steps } => steps < Statistic::Polygons.first(),
+            _ => false,
         }
     }
 

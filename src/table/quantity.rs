@@ -14,7 +14,13 @@ pub enum Quantity {
     Cell { n: u64, board: Board },
     /// Walks of `n` squares from one square of the endless board.
     Plane { n: u64 },
-    /// Those of them whose bounding box is `span`.
+    /// The same number, with the bounding boxes that give the whole row.
+    Row { n: u64 },
+    /// The squared distances from end to end of the walks of so many steps there, summed.
+    Distances { steps: u64 },
+    /// The closed walks of so many steps there, up to translation and direction.
+    Polygons { steps: u64 },
+    /// The walks of `n` squares there whose bounding box is `span`.
     Boxed { n: u64, span: Board },
     /// Directed walks of two or more squares on a board.
     Total { board: Board },
@@ -25,11 +31,11 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// The number of squares in its walks, if they all have the same.
+    /// The number of squares in its walks, if it counts walks that all have the same.
     pub fn length(self) -> Option<u64> {
         match self {
-            Self::Cell { n, .. } | Self::Plane { n } | Self::Boxed { n, .. } => Some(n),
-            Self::Total { .. } | Self::TotalUpTo { .. } | Self::Pass { .. } => None,
+            Self::Cell { n, .. } | Self::Plane { n } | Self::Row { n } | Self::Boxed { n, .. } => Some(n),
+            _ => None,
         }
     }
 
@@ -40,7 +46,7 @@ impl Quantity {
             | Self::Total { board }
             | Self::TotalUpTo { board, .. }
             | Self::Pass { board, .. } => Some(board),
-            Self::Plane { .. } | Self::Boxed { .. } => None,
+            _ => None,
         }
     }
 
@@ -75,7 +81,14 @@ impl Quantity {
         if self.length() == Some(0) {
             return Err(Error::input("a walk has at least one square"));
         }
-        let Some(board) = self.board() else { return Ok(()) };
+        if problem.undirected && matches!(self, Self::Distances { .. } | Self::Polygons { .. }) {
+            return Err(Error::input(
+                "`undirected` is for walks: distances are of all the walks from one square, and polygons have no direction",
+            ));
+        }
+        let Some(board) = self.board() else {
+            return problem.check_endless();
+        };
         problem.check_on(board)?;
         match self {
             Self::TotalUpTo { max_n, .. } => column_cells(problem, board, Some(max_n)).map(drop),
@@ -91,7 +104,9 @@ impl Quantity {
                 Some(k) => format!("T({n},{k})"),
                 None => format!("n={n} on {board}"),
             },
-            Self::Plane { n } => format!("n={n} on the endless board"),
+            Self::Plane { n } | Self::Row { n } => format!("n={n} on the endless board"),
+            Self::Distances { steps } => format!("the sum of distances for {steps} steps"),
+            Self::Polygons { steps } => format!("the number of polygons of {steps} steps"),
             Self::Boxed { n, span } => format!("n={n} in a {span} box"),
             Self::Total { board } => format!("the total on {board}"),
             Self::TotalUpTo { board, max_n } => format!("the total to n={max_n} on {board}"),

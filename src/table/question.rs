@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{Boxes, Quantity};
+use super::{Boxes, Quantity, Statistic};
 use crate::board::{Board, Problem};
 
-/// A side of a board.
+/// A side of a flat board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Side {
@@ -28,14 +28,8 @@ impl Side {
 
     pub fn resized(self, board: Board, length: u64) -> Board {
         match self {
-            Self::Width => Board {
-                width: length,
-                ..board
-            },
-            Self::Height => Board {
-                height: length,
-                ..board
-            },
+            Self::Width => Board::unchecked(&[length, board.height]),
+            Self::Height => Board::unchecked(&[board.width, length]),
         }
     }
 }
@@ -59,10 +53,17 @@ pub(crate) enum Question {
         growing: Side,
         tours: bool,
     },
+    /// One term of a series.
+    Series { statistic: Statistic, steps: u64 },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
+    Series {
+        statistic: Statistic,
+        steps: u64,
+        count: BigUint,
+    },
     Row {
         n: u64,
         boxes: Boxes,
@@ -138,6 +139,7 @@ impl Question {
                 first: n as usize,
                 last: n as usize,
             },
+            Self::Series { .. } => unreachable!("a series has no board"),
             Self::Pass { y: 0, .. } | Self::Strip { tours: true, .. } => Wanted::Tours,
             Self::Total { .. } | Self::Pass { .. } | Self::Strip { .. } => Wanted::Total,
         }
@@ -161,6 +163,7 @@ impl Question {
     pub fn settles(self, quantity: Quantity) -> bool {
         match (self, quantity) {
             (Self::Row { n }, _) => quantity.length() == Some(n),
+            (Self::Series { statistic, steps }, _) => quantity == statistic.quantity(steps),
             (Self::Cell { n, board }, _) => quantity == Quantity::Cell { n, board },
             (
                 Self::Column {
@@ -202,14 +205,15 @@ impl Question {
                 Self::Pass { prime, y, .. } => {
                     y < prime && crate::math::modular::primes().any(|own| own == prime)
                 }
-                Self::Total { .. } | Self::Strip { .. } => true,
+                Self::Total { .. } | Self::Strip { .. } | Self::Series { .. } => true,
             }
     }
 
     /// The values to request in order to repeat this question.
     pub fn quantities(self) -> Vec<Quantity> {
         match self {
-            Self::Row { n } => vec![Quantity::Plane { n }],
+            Self::Row { n } => vec![Quantity::Row { n }],
+            Self::Series { statistic, steps } => vec![statistic.quantity(steps)],
             Self::Cell { n, board } => vec![Quantity::Cell { n, board }],
             Self::Column { board, first, last } => {
                 (first..=last).map(|n| Quantity::Cell { n, board }).collect()
@@ -229,7 +233,7 @@ impl Question {
     /// Its board, unless that is the endless one.
     pub fn board(self) -> Option<Board> {
         match self {
-            Self::Row { .. } => None,
+            Self::Row { .. } | Self::Series { .. } => None,
             Self::Cell { board, .. }
             | Self::Column { board, .. }
             | Self::Total { board }
@@ -272,6 +276,11 @@ impl Answer {
                 .map(|n| Quantity::Cell { n, board })
                 .zip(counts.iter().cloned())
                 .collect(),
+            Self::Series {
+                statistic,
+                steps,
+                ref count,
+            } => vec![(statistic.quantity(steps), count.clone())],
             Self::Total { board, ref count } => vec![(Quantity::Total { board }, count.clone())],
             Self::Pass {
                 board,
@@ -330,6 +339,7 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Row { n } => write!(f, "row {n}"),
+            Self::Series { statistic, steps } => write!(f, "{} of {steps} steps", statistic.name()),
             Self::Cell { n, board } => write!(f, "cell n={n} on {board}"),
             Self::Column { board, first, last } if first == last && u128::from(*last) == board.squares() => {
                 write!(f, "tours of {board}")

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Quadratic, Quantity, Question, antidiagonal_cell};
+use super::{Polynomial, Quantity, Question, Statistic, antidiagonal_cell};
 use crate::board::{Board, Piece, Problem};
 
 /// The values that a folder is asked to hold.
@@ -33,13 +33,18 @@ pub struct Selection {
     /// The boards whose totals are wanted only up to some length, each with that length.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub limited_totals: BTreeSet<(Board, u64)>,
+    /// The terms of series, each by its steps.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub series: BTreeSet<(Statistic, u64)>,
 }
 
 impl Selection {
     /// How far a row is listed by default: far enough to show the recurrence, and for short rows
     /// far enough to fill their part of the first 30 antidiagonals.
     pub fn default_max_k(piece: &Piece, n: u64) -> u64 {
-        Quadratic::first_k(piece, n).saturating_add(3).max(30)
+        Polynomial::first_k(piece, n)
+            .saturating_add(piece.dimensions() as u64 + 1)
+            .max(30)
     }
 
     /// Asks for all that `other` does, too.
@@ -56,6 +61,7 @@ impl Selection {
         self.tours.extend(&other.tours);
         self.rectangle_totals.extend(&other.rectangle_totals);
         self.limited_totals.extend(&other.limited_totals);
+        self.series.extend(&other.series);
     }
 
     /// (n, k) for each cell, sorted.
@@ -113,7 +119,10 @@ impl Selection {
     /// Asks for one more quantity, in the file that suits it.
     pub fn add(&mut self, problem: &Problem, quantity: Quantity) {
         match quantity {
-            Quantity::Plane { n } | Quantity::Boxed { n, .. } => {
+            Quantity::Plane { .. } | Quantity::Distances { .. } | Quantity::Polygons { .. } => {
+                self.series.extend(quantity.in_series())
+            }
+            Quantity::Row { n } | Quantity::Boxed { n, .. } => {
                 self.rows
                     .entry(n)
                     .or_insert_with(|| Self::default_max_k(&problem.piece, n));
@@ -134,19 +143,24 @@ impl Selection {
         }
     }
 
-    /// Everything that has to be counted. Only a whole row gives its count on the endless board.
+    /// Everything that has to be counted.
     pub fn quantities(&self, problem: &Problem) -> Vec<Quantity> {
         let piece = &problem.piece;
         let rows = self
             .rows
             .keys()
             .filter(|_| problem.has_plane())
-            .map(|&n| Quantity::Plane { n });
+            .map(|&n| Quantity::Row { n });
         let cells = self.cells().into_iter().map(|(n, k)| Quantity::Cell {
             n,
             board: piece.board(k),
         });
         rows.chain(cells)
+            .chain(
+                self.series
+                    .iter()
+                    .map(|&(statistic, steps)| statistic.quantity(steps)),
+            )
             .chain(self.totals.iter().map(|&k| Quantity::Total {
                 board: piece.board(k),
             }))

@@ -7,10 +7,11 @@ use num_bigint::BigUint;
 
 use crate::board::{Board, Problem};
 use crate::error::{Error, Result};
+use crate::graph::MAX_DIMENSIONS;
 use crate::input::{self, Sheet};
 use crate::oeis::{BFile, Given};
 use crate::store::ResultsFolder;
-use crate::table::{Quadratic, Quantity};
+use crate::table::{Polynomial, Quantity, Statistic};
 
 pub(super) struct Claim {
     pub value: BigUint,
@@ -36,26 +37,29 @@ enum Form {
     Polynomials,
     Totals,
     Tours,
-    RectangleTotals,
-    GraphLengths,
-    GraphTours,
-    GraphTotals,
-    LimitedGraphTotals,
+    BoardTotals,
+    LimitedTotals,
+    Series(Statistic),
 }
 
-const FORMS: [(Form, &[&str]); 11] = [
-    (Form::Table, &["n", "k", "count"]),
-    (Form::Rectangles, &["n", "width", "height", "count"]),
-    (Form::Boxes, &["n", "width", "height", "walks"]),
-    (Form::Polynomials, &["n", "a", "b", "c", "from_k"]),
-    (Form::Totals, &["k", "total"]),
-    (Form::Tours, &["width", "height", "tours"]),
-    (Form::RectangleTotals, &["width", "height", "total"]),
-    (Form::GraphLengths, &["n", "graph", "count"]),
-    (Form::GraphTours, &["graph", "tours"]),
-    (Form::LimitedGraphTotals, &["graph", "max_n", "total"]),
-    (Form::GraphTotals, &["graph", "total"]),
-];
+/// Each form with its columns, where a board is named by the columns `place`. The first that a file has is its form.
+fn forms(place: &[&'static str]) -> Vec<(Form, Vec<&'static str>)> {
+    let mut forms = vec![
+        (Form::Table, vec!["n", "k", "count"]),
+        (Form::Rectangles, [&["n"], place, &["count"]].concat()),
+        (Form::Boxes, [&["n"], place, &["walks"]].concat()),
+        (
+            Form::Polynomials,
+            [&["n"], Polynomial::names(place.len().max(2)), &["from_k"]].concat(),
+        ),
+        (Form::Totals, vec!["k", "total"]),
+        (Form::Tours, [place, &["tours"]].concat()),
+        (Form::LimitedTotals, [place, &["max_n", "total"]].concat()),
+        (Form::BoardTotals, [place, &["total"]].concat()),
+    ];
+    forms.extend(Statistic::ALL.map(|statistic| (Form::Series(statistic), vec!["steps", statistic.name()])));
+    forms
+}
 
 impl Claims {
     fn new(problem: &Problem) -> Self {
@@ -95,11 +99,18 @@ impl Claims {
 
     /// A CSV file is about `problem`. A file of terms is about its entry's.
     pub(super) fn of_text(text: &str, name: &str, problem: &Problem, given: &Given) -> Result<Self> {
-        let sheet = FORMS
-            .iter()
-            .find_map(|&(form, columns)| Some((form, Sheet::find(text, columns).transpose()?)));
+        // The columns of a board with more sides include those of one with fewer.
+        let places = (2..=MAX_DIMENSIONS)
+            .rev()
+            .map(Board::side_names)
+            .chain([&["graph"][..]]);
+        let sheet = places
+            .flat_map(|place| forms(place).into_iter().map(move |form| (place, form)))
+            .find_map(|(place, (form, columns))| {
+                Some((form, place.len(), Sheet::find(text, &columns).transpose()?))
+            });
         let claims = match sheet {
-            Some((form, sheet)) => Self::of_sheet(form, &sheet?, problem)?,
+            Some((form, sides, sheet)) => Self::of_sheet(form, sides, &sheet?, problem)?,
             None => Self::of_terms(text, name, given)?,
         };
         claims
@@ -169,7 +180,8 @@ impl Claims {
         })
     }
 
-    fn of_sheet(form: Form, sheet: &Sheet<'_>, problem: &Problem) -> Result<Self> {
+    /// A board takes so many columns, and a graph one.
+    fn of_sheet(form: Form, sides: usize, sheet: &Sheet<'_>, problem: &Problem) -> Result<Self> {
         let mut claims = Self::new(problem);
         let mut counts = Vec::new();
         let piece = &problem.piece;
@@ -178,7 +190,10 @@ impl Claims {
                 0 => Err(Error::input("an index is 0, but they start at 1")),
                 index => Ok(index),
             };
-            let rectangle = || Board::new(positive(1)?, positive(2)?);
+            let board_from = |first: usize| match sides {
+                1 => Ok(Board::graph(positive(first)?)),
+                _ => Board::with_sides(&(first..first + sides).map(positive).collect::<Result<Vec<_>>>()?),
+            };
             let quantity = match form {
                 Form::Table => Quantity::Cell {
                     n: positive(0)?,
@@ -186,48 +201,37 @@ impl Claims {
                 },
                 Form::Rectangles => Quantity::Cell {
                     n: positive(0)?,
-                    board: rectangle()?,
+                    board: board_from(1)?,
                 },
-                Form::Boxes => Quantity::Boxed {
-                    n: positive(0)?,
-                    span: rectangle()?,
-                },
+                Form::Boxes => {
+                    problem.check_on(board_from(1)?)?;
+                    Quantity::Boxed {
+                        n: positive(0)?,
+                        span: board_from(1)?,
+                    }
+                }
                 Form::Totals => Quantity::Total {
                     board: piece.board(positive(0)?),
                 },
-                Form::RectangleTotals => Quantity::Total {
-                    board: Board::new(positive(0)?, positive(1)?)?,
+                Form::BoardTotals => Quantity::Total {
+                    board: board_from(0)?,
                 },
-                Form::GraphLengths => Quantity::Cell {
-                    n: positive(0)?,
-                    board: Board::graph(positive(1)?),
-                },
-                Form::GraphTours => Quantity::tours(problem, Board::graph(positive(0)?)),
-                Form::GraphTotals => Quantity::Total {
-                    board: Board::graph(positive(0)?),
-                },
-                Form::LimitedGraphTotals => {
-                    Quantity::total(problem, Board::graph(positive(0)?), Some(positive(1)?))
-                }
+                Form::LimitedTotals => Quantity::total(problem, board_from(0)?, Some(positive(sides)?)),
                 Form::Tours => {
-                    let board = Board::new(positive(0)?, positive(1)?)?;
-                    problem.check_on(board)?;
-                    Quantity::tours(problem, board)
+                    problem.check_on(board_from(0)?)?;
+                    Quantity::tours(problem, board_from(0)?)
                 }
+                Form::Series(statistic) => statistic.quantity(input::index(fields[0])?),
                 Form::Polynomials => {
-                    let a = input::integer(fields[1])?;
-                    let b = input::integer(fields[2])?;
-                    let c = input::integer(fields[3])?;
-                    return claims.add_quadratic(
-                        line,
-                        positive(0)?,
-                        &Quadratic {
-                            a,
-                            b,
-                            c,
-                            from_k: positive(4)?,
-                        },
-                    );
+                    let last = fields.len() - 1;
+                    let polynomial = Polynomial {
+                        coefficients: fields[1..last]
+                            .iter()
+                            .map(|field| input::integer(field))
+                            .collect::<Result<_>>()?,
+                        from_k: positive(last)?,
+                    };
+                    return claims.add_polynomial(line, positive(0)?, &polynomial);
                 }
             };
             let count = fields[fields.len() - 1];
@@ -238,13 +242,13 @@ impl Claims {
         Ok(claims)
     }
 
-    /// A quadratic is three claims, which determine it.
-    fn add_quadratic(&mut self, line: usize, n: u64, quadratic: &Quadratic) -> Result<()> {
-        (quadratic.from_k..quadratic.from_k + 3).try_for_each(|k| {
-            let value = quadratic
+    /// A polynomial is a claim for each coefficient, which together determine it.
+    fn add_polynomial(&mut self, line: usize, n: u64, polynomial: &Polynomial) -> Result<()> {
+        (polynomial.from_k..polynomial.from_k + polynomial.coefficients.len() as u64).try_for_each(|k| {
+            let value = polynomial
                 .at(k)
                 .try_into()
-                .map_err(|_| Error::failed(format!("the quadratic makes T({n},{k}) negative")))?;
+                .map_err(|_| Error::failed(format!("the polynomial makes T({n},{k}) negative")))?;
             self.add(
                 line,
                 Quantity::Cell {
@@ -309,7 +313,7 @@ mod tests {
 
         #[test]
         fn no_text_makes_the_readers_panic(start in 0..12_usize, scraps in proptest::collection::vec(SCRAPS, 0..30)) {
-            let header = FORMS.get(start).map_or("# A186851\n1 9".into(), |(_, columns)| columns.join(","));
+            let header = forms(Board::side_names(2)).get(start).map_or("# A186851\n1 9".into(), |(_, columns)| columns.join(","));
             let text = input::decode(format!("{header}\n{}", scraps.concat()).into_bytes()).unwrap();
             match Claims::of_text(&text, "file", &Problem::default(), &Given::default()) {
                 // Each claim points to a line that has a number on it.

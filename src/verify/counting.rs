@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, RandomState};
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 
 use super::Claims;
 use super::report::{Check, Strength};
 use crate::engine::EngineChoice;
 use crate::error::Result;
 use crate::ledger::Ledger;
+use crate::math::polynomial::{extrapolate, next_differences};
 use crate::plan::{Planner, PricedJob, second_count, spot_check as random_pass, total_seconds, with_checks};
 use crate::run::Session;
 use crate::store::ResultsFolder;
-use crate::table::{Answer, Knowledge, Quadratic, Quantity, Question};
+use crate::table::{Answer, Knowledge, Polynomial, Quantity, Question};
 
 /// The most rows, boards or single values that are priced, which bounds the time spent on pricing.
 const MOST_PRICED: usize = 128;
@@ -51,13 +53,15 @@ fn engines(jobs: &[PricedJob]) -> String {
     .join(", ")
 }
 
-/// The real test of a row's quadratic: counts on the first four finite boards that it holds for. They
+/// The real test of a row's quadratic: counts on the first four finite boards that it holds for, and one more for each further side. They
 /// owe nothing to bounding boxes. They must satisfy the recurrence, and give every later value.
 pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64) -> Result<Check> {
-    let mut check = Check::new(
-        "the recurrence holds on four finite boards, and gives the row from there on",
-        Strength::Independent,
-    );
+    let degree = claims.problem.dimensions();
+    let name = match degree {
+        2 => "the recurrence holds on four finite boards, and gives the row from there on",
+        _ => "the recurrence holds on finite boards, and gives the row from there on",
+    };
+    let mut check = Check::new(name, Strength::Independent);
     let piece = &claims.problem.piece;
     let nothing = Knowledge::new(&claims.problem);
     let mut tested = Vec::new();
@@ -67,11 +71,12 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64)
         .filter(|_| claims.problem.has_plane())
         .take(MOST_PRICED)
     {
-        let first = Quadratic::first_k(piece, n);
+        let first = Polynomial::first_k(piece, n);
         if row.range(first..).next().is_none() {
             continue;
         }
-        let boards = [0, 1, 2, 3].map(|step| piece.board(first + step));
+        let last = first + degree as u64 + 1;
+        let boards = Vec::from_iter((first..=last).map(|k| piece.board(k)));
         let searches = |planner: Planner<'_>| {
             boards
                 .iter()
@@ -83,34 +88,36 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64)
         };
         budget -= total_seconds(&jobs);
         let known = count(session, claims, &jobs)?;
-        let [a, b, c, d] = boards.map(|board| BigInt::from(known.counted(Quantity::Cell { n, board })));
-        if d != (&c - &b) * 3 + &a {
+        let values = Vec::from_iter(
+            boards
+                .iter()
+                .map(|&board| BigInt::from(known.counted(Quantity::Cell { n, board }))),
+        );
+        let highest = (0..degree).fold(values.clone(), |values, _| next_differences(&values));
+        if highest[0] != highest[1] {
             check.fail(format!(
-                "the counts of T({n},{first}..{}) on finite boards break the recurrence",
-                first + 3
+                "the counts of T({n},{first}..{last}) on finite boards break the recurrence"
             ));
         }
-        let slope = &b - &a;
-        let bend: BigInt = &c - &b * 2 + &a;
         for &k in row.range(first..).map(|(k, _)| k) {
-            let t = BigInt::from(k - first);
-            let expected = &a + &slope * &t + &bend * &t * (&t - 1) / 2;
+            let cell = Quantity::Cell {
+                n,
+                board: piece.board(k),
+            };
             check.compare(
                 claims,
-                Quantity::Cell {
-                    n,
-                    board: piece.board(k),
-                },
-                expected,
+                cell,
+                extrapolate(&values[..=degree], k - first),
                 "finite boards give",
             );
         }
-        if bend.bit(0) {
+        let (leading, rest) = highest[0].div_rem(&(1..=degree).product::<usize>().into());
+        if rest != BigInt::ZERO {
             check.fail(format!(
-                "the finite boards of row {n} have an odd second difference"
+                "the finite boards of row {n} give a leading coefficient that is not whole"
             ));
         }
-        check.compare(claims, Quantity::Plane { n }, bend / 2, "finite boards give");
+        check.compare(claims, Quantity::Plane { n }, leading, "finite boards give");
         tested.push(n);
     }
     check.scope = match tested[..] {
@@ -194,7 +201,10 @@ pub(super) fn recount_claims(claims: &Claims, session: &Session, mut budget: f64
     let mut by_length = BTreeMap::<_, Vec<_>>::new();
     let mut by_board = BTreeMap::<_, Vec<_>>::new();
     for &quantity in claims.values.keys() {
-        if let Some(n) = quantity.length() {
+        if let Some(n) = quantity
+            .length()
+            .or(quantity.in_series().map(|(_, steps)| steps + 1))
+        {
             by_length.entry(n).or_default().push(quantity);
         }
         if let Quantity::Cell { board, .. } | Quantity::Total { board } | Quantity::TotalUpTo { board, .. } =

@@ -4,9 +4,10 @@ use num_bigint::BigInt;
 
 use super::Claims;
 use super::report::{Check, Strength};
+use crate::math::polynomial::extrapolate;
 use crate::oeis::entries_of;
 use crate::store::ResultsFolder;
-use crate::table::{Knowledge, Quadratic, Quantity};
+use crate::table::{Knowledge, Polynomial, Quantity};
 
 pub(super) fn published(claims: &Claims) -> Check {
     let mut check = Check::new("equal to the published values", Strength::Independent);
@@ -42,7 +43,8 @@ pub(super) fn too_long(claims: &Claims) -> Check {
     check
 }
 
-/// a(k) = 3a(k-1) - 3a(k-2) + a(k-3), wherever four consecutive values are on the quadratic.
+/// a(k) = 3a(k-1) - 3a(k-2) + a(k-3), wherever four consecutive values are on the quadratic. Each further side of the
+/// boards takes one more value.
 pub(super) fn recurrence(claims: &Claims, from_boxes: bool) -> Check {
     let mut check = Check::new("the recurrence holds between the stored values", Strength::Intact);
     let cell = |n, k| Quantity::Cell {
@@ -51,21 +53,30 @@ pub(super) fn recurrence(claims: &Claims, from_boxes: bool) -> Check {
     };
     for (&n, row) in claims.rows().iter().filter(|_| claims.problem.has_plane()) {
         let values: Vec<_> = row
-            .range(Quadratic::first_k(&claims.problem.piece, n)..)
+            .range(Polynomial::first_k(&claims.problem.piece, n)..)
             .collect();
         let mut wrong = None;
-        for window in values.windows(4).filter(|window| window[0].0 + 3 == *window[3].0) {
-            let [a, b, c] = [0, 1, 2].map(|at| BigInt::from((*window[at].1).clone()));
-            // One wrong value spoils the three after it as well, which are not to blame.
-            let expected: BigInt = (c - b) * 3 + a;
+        let order = claims.problem.dimensions() + 1;
+        for window in values
+            .windows(order + 1)
+            .filter(|window| window[0].0 + order as u64 == *window[order].0)
+        {
+            let earlier = Vec::from_iter(
+                window[..order]
+                    .iter()
+                    .map(|&(_, &value)| BigInt::from(value.clone())),
+            );
+            let expected = extrapolate(&earlier, order as u64);
+            let (&k, &value) = window[order];
+            // One wrong value spoils the next few as well, which are not to blame.
             if wrong.is_none_or(|wrong| wrong < *window[0].0) {
-                wrong = (expected != BigInt::from((*window[3].1).clone())).then_some(*window[3].0);
-                check.compare(
-                    claims,
-                    cell(n, *window[3].0),
-                    expected,
-                    "the three values before it give",
-                );
+                wrong = (expected != BigInt::from(value.clone())).then_some(k);
+                let source = if order == 3 {
+                    "the three values before it give"
+                } else {
+                    "the values before it give"
+                };
+                check.compare(claims, cell(n, k), expected, source);
             }
             window.iter().for_each(|&(&k, _)| check.cover(cell(n, k)));
         }
@@ -79,13 +90,17 @@ pub(super) fn recurrence(claims: &Claims, from_boxes: bool) -> Check {
     check
 }
 
-pub(super) fn quadratics(claims: &Claims, results: &ResultsFolder) -> Check {
-    let mut check = Check::new("the table matches the quadratics of the boxes", Strength::Intact);
+pub(super) fn polynomials(claims: &Claims, results: &ResultsFolder) -> Check {
+    let name = match claims.problem.dimensions() {
+        2 => "the table matches the quadratics of the boxes",
+        _ => "the table matches the polynomials of the boxes",
+    };
+    let mut check = Check::new(name, Strength::Intact);
     for (&n, boxes) in results.ledger.known().rows() {
-        let quadratic = Quadratic::new(&claims.problem.piece, n, boxes);
+        let polynomial = Polynomial::new(&claims.problem.piece, n, boxes);
         for &(_, k) in results
             .cells
-            .range((n, quadratic.from_k)..(n + 1, 0))
+            .range((n, polynomial.from_k)..(n + 1, 0))
             .map(|(cell, _)| cell)
         {
             check.compare(
@@ -94,8 +109,8 @@ pub(super) fn quadratics(claims: &Claims, results: &ResultsFolder) -> Check {
                     n,
                     board: claims.problem.piece.board(k),
                 },
-                quadratic.at(k),
-                "the quadratic gives",
+                polynomial.at(k),
+                "the boxes give",
             );
         }
     }

@@ -73,7 +73,7 @@ impl Subject {
         let mut report = Report::new(&self.claims);
         if let Some(results) = &self.folder {
             report.add(files(results));
-            report.add(identities::quadratics(claims, results));
+            report.add(identities::polynomials(claims, results));
             report.add(identities::spare_primes(claims, results));
             report.add(identities::double_checks(claims, results));
             report.add_if_any(identities::spot_checks(claims, results));

@@ -135,9 +135,10 @@ impl<'a> Checker<'a> {
             .map(|stop| {
                 (
                     stop.name.clone(),
-                    self.instance
-                        .graph
-                        .square_at(stop.square + Point::new(-origin, -origin)),
+                    self.instance.graph.square_at(
+                        stop.square
+                            - Point::from_fn(|axis| if axis < self.board.dimensions() { origin } else { 0 }),
+                    ),
                 )
             })
             .collect()
@@ -162,16 +163,17 @@ impl<'a> Checker<'a> {
     }
 
     fn check_squares(&self, text: &str) -> Result<Vec<Checked>> {
+        let dimensions = self.board.dimensions();
         let lines = route_lines(text);
         let each: Result<Vec<_>> = joined(lines.clone())
             .into_iter()
-            .map(|lines| notation::read(lines.into_iter()))
+            .map(|lines| notation::read(lines.into_iter(), dimensions))
             .collect();
         // Coordinates count from 1, unless the file has one that is 0.
         let origin = |stops: &mut dyn Iterator<Item = &notation::Stop>| {
             let from_zero = stops
                 .filter(|stop| stop.name.starts_with('('))
-                .any(|stop| stop.square.x == 0 || stop.square.y == 0);
+                .any(|stop| stop.square.coordinates()[..dimensions].contains(&0));
             i32::from(!from_zero)
         };
         if let Ok(each) = each.as_ref().map(Vec::as_slice)
@@ -190,7 +192,7 @@ impl<'a> Checker<'a> {
                     .collect());
             }
         }
-        let stops = notation::read(lines)?;
+        let stops = notation::read(lines, dimensions)?;
         Ok(vec![self.check(
             stops[0].line,
             self.written(&stops, origin(&mut stops.iter())),
@@ -245,8 +247,9 @@ pub fn check(problem: &Problem, board: Option<Board>, text: &str) -> Result<Vec<
     if let Some((board, graph)) = board.and_then(|board| Some((board, problem.graph_for(board)?))) {
         return Checker::new(problem, board)?.check_vertices(text, graph.names());
     }
-    let Some(matrices) = Matrix::find_all(text) else {
-        return Checker::new(problem, board.unwrap_or(Board::square(8)))?.check_squares(text);
+    let Some(matrices) = Matrix::find_all(text).filter(|_| problem.dimensions() == 2) else {
+        return Checker::new(problem, board.unwrap_or(Board::cube(8, problem.dimensions())))?
+            .check_squares(text);
     };
     let mut checked = Vec::new();
     for matrix in matrices {
@@ -260,7 +263,7 @@ pub fn check(problem: &Problem, board: Option<Board>, text: &str) -> Result<Vec<
         let checker = Checker::new(problem, matrix.board)?;
         let written = |point: Point| {
             (
-                Place::at(point).to_string(),
+                Place::at(point).name_on(matrix.board),
                 checker.instance.graph.square_at(point),
             )
         };

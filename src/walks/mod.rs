@@ -35,7 +35,7 @@ impl Walk {
         let point = |&square: &Square| instance.graph.point(square);
         let name = |square: &Square| match problem.graph_for(board) {
             Some(graph) => graph.names()[usize::from(*square)].clone(),
-            None => Place::at(point(square)).to_string(),
+            None => Place::at(point(square)).name_on(board),
         };
         Self {
             points: squares.iter().map(point).collect(),

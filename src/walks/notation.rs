@@ -32,6 +32,8 @@ pub(crate) struct Stop {
 
 #[derive(Default)]
 struct Reader {
+    /// How many numbers make a square.
+    dimensions: usize,
     stops: Vec<Stop>,
     /// Numbers that are not part of a square, each after its line and the squares before it.
     strays: Vec<(usize, usize, i32)>,
@@ -52,13 +54,16 @@ impl Reader {
 
     fn pair_up(&mut self, line: usize) {
         let numbers = std::mem::take(&mut self.numbers);
-        let (stray, pairs) = numbers.as_rchunks();
+        let (stray, squares) = numbers.split_at(numbers.len() % self.dimensions);
         self.strays
             .extend(stray.iter().map(|&number| (line, self.stops.len(), number)));
-        pairs
-            .iter()
-            .map(|&[x, y]| Point::new(x, y))
-            .for_each(|square| self.push(square, coordinates(square), line));
+        for square in squares.chunks(self.dimensions).map(Point::of) {
+            self.push(
+                square,
+                format!("({})", square.text(self.dimensions).replace(',', ", ")),
+                line,
+            );
+        }
     }
 
     fn read(&mut self, line: usize, tokens: &[(Token, &str)]) {
@@ -68,7 +73,7 @@ impl Reader {
                 // The full stop after a route's last number does not make it the number of a move.
                 Token::Marked(number)
                     if !self.numbers.is_empty()
-                        && (self.numbers.len() % 2 == 1 || at + 1 == tokens.len()) =>
+                        && (!self.numbers.len().is_multiple_of(self.dimensions) || at + 1 == tokens.len()) =>
                 {
                     self.numbers.push(number)
                 }
@@ -128,9 +133,15 @@ pub(crate) fn route_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + C
     })
 }
 
-/// The one route on some lines.
-pub(crate) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<Stop>> {
-    let mut reader = Reader::default();
+/// The one route on some lines, on a board that has so many sides.
+pub(crate) fn read<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)>,
+    dimensions: usize,
+) -> Result<Vec<Stop>> {
+    let mut reader = Reader {
+        dimensions,
+        ..Reader::default()
+    };
     for (line, content) in lines {
         reader.read(line, &tokens(content).map_err(|error| error.at_line(line))?);
         if reader.stops.len() + reader.strays.len() > MOST_STOPS {
@@ -174,7 +185,7 @@ mod tests {
     use super::*;
 
     fn spell(square: Point, style: usize) -> String {
-        let Point { x, y } = square;
+        let Point { x, y, .. } = square;
         let name = square_name(square);
         let styles = [
             name.to_uppercase(),
@@ -210,7 +221,7 @@ mod tests {
             };
             let numbered = (1..).zip(items).map(|(at, item)| number.map_or(item.clone(), |mark| format!("{at}{mark}{item}")));
             let text = numbered.collect::<Vec<_>>().join(gap) + ending;
-            let found: Vec<_> = read(route_lines(&text)).unwrap().iter().map(|stop| stop.square).collect();
+            let found: Vec<_> = read(route_lines(&text), 2).unwrap().iter().map(|stop| stop.square).collect();
             prop_assert_eq!(found, route, "{}", text);
         }
 

@@ -5,25 +5,25 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::list::{Entry, Reach, merge_runs};
+use super::list::{Entry, Reach, Weight, merge_runs, sort_and_merge};
 use super::set::SquareSet;
 
 const BATCH: usize = 64;
 
-pub(super) struct Collector<S, R> {
+pub(super) struct Collector<S, R, W = u64> {
     /// Direct-mapped; an entry of no weight is an empty slot.
-    cache: Vec<Entry<S, R>>,
+    cache: Vec<Entry<S, R, W>>,
     /// The first `evictions` have left the cache, and are on their way to the list.
-    evicted: [Entry<S, R>; BATCH],
+    evicted: [Entry<S, R, W>; BATCH],
     evictions: usize,
-    list: Vec<Entry<S, R>>,
+    list: Vec<Entry<S, R, W>>,
     /// What was merged before the list was begun.
-    earlier: Vec<Entry<S, R>>,
+    earlier: Vec<Entry<S, R, W>>,
     /// The length at which the list is next merged.
     limit: usize,
 }
 
-impl<S: SquareSet, R: Reach> Collector<S, R> {
+impl<S: SquareSet, R: Reach, W: Weight> Collector<S, R, W> {
     /// A short term gets a small cache, which is quick to clear.
     pub fn new(seconds: f64, first_merge_bytes: usize) -> Self {
         // On one board, equal entries lie further apart than in a row, and sorting costs the most.
@@ -32,7 +32,7 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
         let empty = Entry {
             reach: R::default(),
             set: S::EMPTY,
-            weight: 0,
+            weight: W::ZERO,
         };
         Self {
             cache: vec![empty; slots],
@@ -40,12 +40,12 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
             evictions: 0,
             list: Vec::new(),
             earlier: Vec::new(),
-            limit: first_merge_bytes / size_of::<Entry<S, R>>(),
+            limit: first_merge_bytes / size_of::<Entry<S, R, W>>(),
         }
     }
 
     #[inline(always)]
-    pub fn add(&mut self, entry: Entry<S, R>) {
+    pub fn add(&mut self, entry: Entry<S, R, W>) {
         // The low bits of this hash ignore a mask's first ranks; the top bits of a product ignore nothing.
         let hash = FxBuildHasher
             .hash_one(entry.key())
@@ -54,7 +54,7 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
         let slot = &mut self.cache[slot as usize];
         // Hits and misses are about equally likely, so both take the same path.
         let hit = (slot.reach == entry.reach) & (slot.set == entry.set);
-        let kept = std::hint::select_unpredictable(hit, slot.weight, 0);
+        let kept = std::hint::select_unpredictable(hit, slot.weight, W::ZERO);
         self.evicted[self.evictions % BATCH] = *slot;
         self.evictions += usize::from(slot.weight != kept);
         *slot = Entry {
@@ -77,9 +77,7 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
 
     /// Sorts the list, and moves it in among the earlier entries.
     fn merge(&mut self) {
-        self.list
-            .sort_unstable_by_key(|entry| std::cmp::Reverse(entry.key()));
-        merge_runs(&mut self.list);
+        sort_and_merge(&mut self.list);
         if self.earlier.is_empty() {
             std::mem::swap(&mut self.earlier, &mut self.list);
         } else {
@@ -90,12 +88,17 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
         self.limit = self.limit.max(self.earlier.len() / 2);
     }
 
+    /// The list will have at least so many entries.
+    pub fn merged_len(&self) -> usize {
+        self.earlier.len()
+    }
+
     /// Takes the list, and leaves the collector empty.
-    pub fn finish(&mut self) -> Vec<Entry<S, R>> {
+    pub fn finish(&mut self) -> Vec<Entry<S, R, W>> {
         self.flush();
-        for slot in self.cache.iter_mut().filter(|slot| slot.weight != 0) {
+        for slot in self.cache.iter_mut().filter(|slot| slot.weight != W::ZERO) {
             self.list.push(*slot);
-            slot.weight = 0;
+            slot.weight = W::ZERO;
         }
         self.merge();
         self.earlier.shrink_to_fit();
@@ -104,7 +107,7 @@ impl<S: SquareSet, R: Reach> Collector<S, R> {
 }
 
 /// Merges one sorted list into another, from their ends, so that it needs no third.
-fn interleave<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>, more: &[Entry<S, R>]) {
+fn interleave<S: SquareSet, R: Reach, W: Weight>(list: &mut Vec<Entry<S, R, W>>, more: &[Entry<S, R, W>]) {
     let mut own = list.len();
     let mut others = more.len();
     list.extend_from_slice(more);

@@ -108,7 +108,7 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_stars: bool) -> 
     };
     // Each middle carries a graph of the squares that it can reach.
     let degree = counts[1] / counts[0];
-    let in_range = power((walks.n * leap) as f64, 2);
+    let in_range = power((walks.n * leap) as f64, walks.dimensions());
     let squares = in_range
         .min(2.0 * counts[..=moves].iter().sum::<f64>() / counts[0])
         .min(if walks.is_endless() { in_range } else { counts[0] });

@@ -2,17 +2,17 @@
 
 use multiversion::multiversion;
 
-use super::list::{Entry, Reach};
+use super::list::{Entry, Reach, Weight};
 use super::set::{Mask, SquareSet};
 
 /// The children of one list: for each rank, the entries that hold it, cut down to earlier ranks.
-pub(super) struct Children<S, R> {
-    pub by_rank: Vec<Vec<Entry<S, R>>>,
+pub(super) struct Children<S, R, W = u64> {
+    pub by_rank: Vec<Vec<Entry<S, R, W>>>,
     /// For each square of the current entry, the weight already seen below that node of the trie.
-    pending: Vec<u64>,
+    pending: Vec<W>,
 }
 
-impl<S, R> Default for Children<S, R> {
+impl<S, R, W> Default for Children<S, R, W> {
     fn default() -> Self {
         Self {
             by_rank: Vec::new(),
@@ -21,18 +21,16 @@ impl<S, R> Default for Children<S, R> {
     }
 }
 
-impl<S: Clone, R: Clone> Children<S, R> {
+impl<S: SquareSet, R: Reach, W: Weight> Children<S, R, W> {
     pub fn make_room(&mut self, ranks: usize) {
         if self.by_rank.len() < ranks {
             self.by_rank.resize(ranks, Vec::new());
-            self.pending.resize(ranks, 0);
+            self.pending.resize(ranks, W::ZERO);
         }
     }
-}
 
-impl<S: SquareSet, R: Reach> Children<S, R> {
     /// Gives a long list's children about the room that they will need, which spares copying them as they grow.
-    fn reserve(&mut self, list: &[Entry<S, R>], floor: usize) {
+    fn reserve(&mut self, list: &[Entry<S, R, W>], floor: usize) {
         const LONG_LIST: usize = 1 << 18;
         const STRIDE: usize = 251;
         const SPARE: usize = STRIDE / 8;
@@ -66,10 +64,10 @@ impl<S: SquareSet, R: Reach> Children<S, R> {
 /// its subtree. A node is complete when the next entry leaves it, so one pass finds them all, in
 /// sorted order and already merged. Time: one step for each node.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub(super) fn deal<S: SquareSet, R: Reach>(
-    list: &[Entry<S, R>],
+pub(super) fn deal<S: SquareSet, R: Reach, W: Weight>(
+    list: &[Entry<S, R, W>],
     floor: usize,
-    children: &mut Children<S, R>,
+    children: &mut Children<S, R, W>,
 ) {
     children.reserve(list, floor);
     let by_rank = &mut children.by_rank[..];
@@ -87,10 +85,10 @@ pub(super) fn deal<S: SquareSet, R: Reach>(
                 break;
             }
             if set == shared {
-                pending[rank] += weight;
+                pending[rank] = pending[rank] + weight;
                 break;
             }
-            weight += std::mem::take(&mut pending[rank]);
+            weight = weight + std::mem::replace(&mut pending[rank], W::ZERO);
             by_rank[rank].push(Entry {
                 reach,
                 set: rest,

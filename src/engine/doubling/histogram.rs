@@ -134,7 +134,7 @@ impl Tally for BoxTally {
             .enumerate()
             .filter(|(_, total)| **total != 0)
         {
-            partial.add_box(
+            partial.add_flat_box(
                 bin / self.span,
                 bin % self.span,
                 BigInt::from(std::mem::take(total)) * coefficient,

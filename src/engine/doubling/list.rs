@@ -1,6 +1,8 @@
 //! Weighted lists of half-walks.
 
+use std::cmp::Ordering;
 use std::hash::Hash;
+use std::ops::Add;
 
 use super::set::SquareSet;
 use crate::board::Symmetry;
@@ -57,17 +59,26 @@ impl Reach for Sides {
     }
 }
 
-/// Half-walks with the same reach and the same squares that still matter.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry<S, R> {
-    pub reach: R,
-    pub set: S,
-    /// How many. Any sum of weights fits: half-walks are found one by one and have at most eight
-    /// images each, and no search finds 2^60.
-    pub weight: u64,
+/// What the half-walks of an entry add up to.
+pub(super) trait Weight: Copy + PartialEq + Add<Output = Self> + Send + 'static {
+    const ZERO: Self;
 }
 
-impl<S: SquareSet, R: Reach> Entry<S, R> {
+/// How many there are. Any sum fits: half-walks are found one by one and have at most eight images each, and no
+/// search finds 2^60.
+impl Weight for u64 {
+    const ZERO: Self = 0;
+}
+
+/// Half-walks with the same reach and the same squares that still matter.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry<S, R, W = u64> {
+    pub reach: R,
+    pub set: S,
+    pub weight: W,
+}
+
+impl<S: SquareSet, R: Reach, W> Entry<S, R, W> {
     #[inline(always)]
     pub fn key(&self) -> (R, S) {
         (self.reach, self.set)
@@ -75,12 +86,27 @@ impl<S: SquareSet, R: Reach> Entry<S, R> {
 }
 
 /// Merges equal neighbours. Lists are right in any order; sorted ones merge best.
-pub(super) fn merge_runs<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>) {
+pub(super) fn merge_runs<S: SquareSet, R: Reach, W: Weight>(list: &mut Vec<Entry<S, R, W>>) {
     cut_and_merge(list, |set| set);
 }
 
+pub(super) fn sort_and_merge<S: SquareSet, R: Reach, W: Weight>(list: &mut Vec<Entry<S, R, W>>) {
+    let is_before =
+        |a: &Entry<S, R, W>, b: &Entry<S, R, W>| b.reach < a.reach || b.reach == a.reach && b.set < a.set;
+    // A sort asks only whether one is less, so the second test is compiled away.
+    list.sort_unstable_by(|a, b| match is_before(a, b) {
+        true => Ordering::Less,
+        false if is_before(b, a) => Ordering::Greater,
+        false => Ordering::Equal,
+    });
+    merge_runs(list);
+}
+
 /// Replaces each set by its `cut`, and merges equal neighbours.
-pub(super) fn cut_and_merge<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>, cut: impl Fn(S) -> S) {
+pub(super) fn cut_and_merge<S: SquareSet, R: Reach, W: Weight>(
+    list: &mut Vec<Entry<S, R, W>>,
+    cut: impl Fn(S) -> S,
+) {
     let Some(&first) = list.first() else { return };
     let mut run = Entry {
         set: cut(first.set),
@@ -94,7 +120,7 @@ pub(super) fn cut_and_merge<S: SquareSet, R: Reach>(list: &mut Vec<Entry<S, R>>,
         let goes_on = (reach == run.reach) & (set == run.set);
         list[len] = run;
         len += usize::from(!goes_on);
-        let weight = weight + std::hint::select_unpredictable(goes_on, run.weight, 0);
+        let weight = weight + std::hint::select_unpredictable(goes_on, run.weight, W::ZERO);
         run = Entry { reach, set, weight };
     }
     list[len] = run;
@@ -108,7 +134,7 @@ pub(super) struct Halves<L> {
     pub second: Option<L>,
 }
 
-pub(super) type Lists<'a, S, R> = Halves<&'a [Entry<S, R>]>;
+pub(super) type Lists<'a, S, R, W = u64> = Halves<&'a [Entry<S, R, W>]>;
 
 impl<L> Halves<L> {
     #[inline(always)]
@@ -116,6 +142,21 @@ impl<L> Halves<L> {
         Halves {
             first: f(&self.first),
             second: self.second.as_ref().map(f),
+        }
+    }
+
+    pub fn map_mut<M>(&mut self, mut f: impl FnMut(&mut L) -> M) -> Halves<M> {
+        Halves {
+            first: f(&mut self.first),
+            second: self.second.as_mut().map(f),
+        }
+    }
+
+    #[inline(always)]
+    pub fn into_map<M>(self, mut f: impl FnMut(L) -> M) -> Halves<M> {
+        Halves {
+            first: f(self.first),
+            second: self.second.map(f),
         }
     }
 

@@ -4,12 +4,11 @@
 //! A table gives the fewest moves that can still meet those demands, so the search enters few dead
 //! ends.
 
-use std::collections::VecDeque;
-
 use multiversion::multiversion;
 
 use super::bitboards::{self, Bitboards};
 use super::collector::Collector;
+use super::course::Course;
 use super::list::{Entry, Reach};
 use super::middle::Middle;
 use super::set::SquareSet;
@@ -37,20 +36,9 @@ struct Stub<S, R> {
     reach: R,
 }
 
-/// The way that a half is searched: out from the middle or, if its end is fixed, in from there. A
-/// search towards the end would find, again and again, that it had walked over it or walled it in.
-struct Course<'a> {
-    start: Square,
-    moves: usize,
-    /// The moves, and the same moves taken back.
-    steps: [&'a Adjacency; 2],
-    /// Where the search may stop. Inwards, that is one move short of the middle.
-    lasts: Vec<Square>,
-    /// No square is fewer moves from the start.
-    distances: Vec<u16>,
-}
-
 impl<'a> Course<'a> {
+    /// A half is searched out from the middle or, if its end is fixed, in from there. A search towards the end
+    /// would find, again and again, that it had walked over it or walled it in. Inwards, it stops one move short of the middle.
     fn of(middle: &'a Middle, half: usize) -> Self {
         let [outwards, inwards] = middle.steps(half);
         let end = middle.ends[half];
@@ -124,9 +112,10 @@ pub(super) fn list<S: SquareSet, R: Reach>(
         })));
     }
     let is_closed = |square| square == start.at || middle.is_barred(half, square);
+    let leaves: Vec<u16> = landings.iter().map(|landing| landing.leaves).collect();
     let mut search = Search {
         steps: course.steps[0],
-        fewest: fewest_moves(&course, &landings, demands),
+        fewest: course.fewest_moves(&leaves, demands),
         landings,
         visited: middle
             .graph
@@ -140,7 +129,6 @@ pub(super) fn list<S: SquareSet, R: Reach>(
         return list_by_symmetry(&mut search, middle, term, start, moves);
     }
     if !middle.endless && middle.graph.len() <= bitboards::SQUARES && moves > 1 {
-        let leaves: Vec<u16> = search.landings.iter().map(|landing| landing.leaves).collect();
         let ranked = &term.stem.order[..term.ranks.end];
         let closed = middle.graph.squares().filter(|&square| is_closed(square));
         let boards = Bitboards::new(search.steps, course.moves, ranked, &leaves, &search.fewest);
@@ -219,42 +207,6 @@ fn landings<R: Reach>(middle: &Middle, term: &Term) -> (Vec<Landing<R>>, u16) {
         };
     }
     (landings, ((1 << required.len()) - 1) | in_range)
-}
-
-/// Breadth-first search backwards from having met every demand on a square where the half may end,
-/// ignoring self-avoidance.
-fn fewest_moves<R>(course: &Course<'_>, landings: &[Landing<R>], all_demands: u16) -> Vec<u8> {
-    let squares = landings.len();
-    let mut fewest = vec![u8::MAX; (usize::from(all_demands) + 1) * squares];
-    let meets = |square: Square| !landings[usize::from(square)].leaves & all_demands;
-    let mut queue = VecDeque::new();
-    for &last in &course.lasts {
-        fewest[usize::from(last)] = 0;
-        queue.extend((meets(last) != 0 || course.lasts.len() < squares).then_some((0, last, 0)));
-    }
-    while let Some((demands, square, moves)) = queue.pop_front() {
-        for &from in &course.steps[1][square] {
-            if usize::from(course.distances[usize::from(from)]) + usize::from(moves) >= course.moves {
-                continue;
-            }
-            for before in [demands, demands | meets(square)] {
-                let known = &mut fewest[usize::from(before) * squares + usize::from(from)];
-                if *known == u8::MAX && before & meets(from) == 0 {
-                    *known = moves + 1;
-                    queue.push_back((before, from, moves + 1));
-                }
-            }
-        }
-    }
-    // Landing leaves a subset of the demands, whose row this loop has not reached yet.
-    for (demands, square) in (0..=all_demands)
-        .rev()
-        .flat_map(|d| (0..squares).map(move |square| (d, square)))
-    {
-        let left = demands & landings[square].leaves;
-        fewest[usize::from(demands) * squares + square] = fewest[usize::from(left) * squares + square];
-    }
-    fewest
 }
 
 impl<S: SquareSet, R: Reach> Stub<S, R> {

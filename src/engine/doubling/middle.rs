@@ -12,6 +12,8 @@ use crate::board::Symmetry;
 use crate::engine::{Motion, Order, Walks};
 use crate::graph::{Adjacency, Graph, Point, Square};
 
+const MOST_SYMMETRIES: usize = 8;
+
 #[derive(Clone)]
 pub(super) struct Middle {
     pub model: DoublingModel,
@@ -162,9 +164,14 @@ impl Middle {
                 symmetries.push((g.symmetry, images));
             }
         }
-        // Only a torus has more, and its orbits would have too many subsets.
-        if symmetries.len() > 8 {
-            symmetries.truncate(1);
+        // A larger group's orbits would have too many subsets. Saved units on a torus rest on its having none.
+        if symmetries.len() > MOST_SYMMETRIES {
+            let most = if walks.dimensions() == 2 {
+                1
+            } else {
+                MOST_SYMMETRIES
+            };
+            symmetries = subgroup(&symmetries, most);
         }
         Self {
             model,
@@ -292,6 +299,29 @@ impl Middle {
         }
         visits
     }
+}
+
+/// A group of at most so many of the symmetries, to which no other can be added.
+fn subgroup(symmetries: &[(Symmetry, Vec<Square>)], most: usize) -> Vec<(Symmetry, Vec<Square>)> {
+    let mut group = vec![symmetries[0].clone()];
+    for added in symmetries {
+        let mut larger = group.clone();
+        let mut multiplied = 0;
+        while multiplied < larger.len() && larger.len() <= most {
+            for (symmetry, images) in group.iter().chain([added]) {
+                let (own, own_images) = &larger[multiplied];
+                let product = Vec::from_iter(own_images.iter().map(|&square| images[usize::from(square)]));
+                if larger.iter().all(|(_, known)| *known != product) {
+                    larger.push((own.then(*symmetry), product));
+                }
+            }
+            multiplied += 1;
+        }
+        if larger.len() <= most {
+            group = larger;
+        }
+    }
+    group
 }
 
 /// If a half's end is fixed, the squares from which it gets there within `moves` moves, as a `ball`.

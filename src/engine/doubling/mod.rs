@@ -17,6 +17,7 @@
 mod bitboards;
 mod collector;
 mod cost;
+mod course;
 mod cumulative;
 mod deal;
 mod division;
@@ -24,6 +25,7 @@ mod frame;
 mod gpu;
 mod histogram;
 mod kernel;
+pub(super) mod lattice;
 mod list;
 mod listing;
 mod middle;
@@ -75,8 +77,9 @@ impl Engine for LengthDoubling {
         "doubling"
     }
 
-    fn restate(&self, _: &Problem, wanted: Question) -> Option<Question> {
-        let is_one_length = matches!(wanted, Question::Row { .. } | Question::Cell { .. });
+    fn restate(&self, problem: &Problem, wanted: Question) -> Option<Question> {
+        let is_flat_row = matches!(wanted, Question::Row { .. }) && problem.dimensions() == 2;
+        let is_one_length = is_flat_row || matches!(wanted, Question::Cell { .. });
         (is_one_length || pair::longer_cell(wanted).is_some()).then_some(wanted)
     }
 

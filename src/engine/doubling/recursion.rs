@@ -313,7 +313,7 @@ mod tests {
             {
                 let [dx, dy] = bin(a.reach.join(b.reach));
                 if a.set.0 & b.set.0 == 0 {
-                    expected.add_box(dx, dy, BigInt::from(u128::from(a.weight) * u128::from(b.weight)));
+                    expected.add_flat_box(dx, dy, BigInt::from(u128::from(a.weight) * u128::from(b.weight)));
                 }
             }
             let control = Control::new(&stop);

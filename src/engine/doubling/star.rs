@@ -32,7 +32,7 @@ impl Stars {
         let graph = Arc::clone(&walks.instance()?.graph);
         let by_colour = has_two_colours(walks);
         let standings = if by_colour {
-            let is_owner = |square| is_dark(graph.point(square)) == (order == Order::Second);
+            let is_owner = |square| graph.point(square).is_even() == (order == Order::Second);
             graph.squares().map(|square| is_owner(square).into()).collect()
         } else {
             busyness(&graph, walks.n / 2)
@@ -78,14 +78,10 @@ impl Stars {
     }
 }
 
-fn is_dark(point: Point) -> bool {
-    (point.x + point.y) % 2 == 0
-}
-
 /// Whether every move changes colour, and no symmetry does.
 fn has_two_colours(walks: &Walks) -> bool {
     let squares = walks.squares();
-    let same = |a, b| is_dark(a) == is_dark(b);
+    let same = |a: Point, b: Point| a.is_even() == b.is_even();
     squares
         .iter()
         .all(|&from| walks.neighbours(from, 1).all(|to| !same(from, to)))

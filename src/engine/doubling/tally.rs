@@ -22,7 +22,7 @@ pub(super) trait Tally {
 }
 
 /// The pairs that testing two lists takes, for each entry in them.
-pub(super) fn tests_per_entry<S, R>(lists: Lists<'_, S, R>) -> usize {
+pub(super) fn tests_per_entry<S, R, W>(lists: Lists<'_, S, R, W>) -> usize {
     let [first, second] = lists.both().map(|list| list.len());
     first * second / (first + second)
 }

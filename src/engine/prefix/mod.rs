@@ -11,6 +11,7 @@
 //! Time: in proportion to the number of walks. Memory: a bitboard for each thread.
 
 mod board;
+mod lattice;
 mod plane;
 mod tails;
 
@@ -22,10 +23,11 @@ use super::{
 };
 use crate::board::{Piece, Problem};
 use crate::engine::fitted::prefix::{
-    ENDLESS_STEP_SECONDS, MOVE_SECONDS, MOVE_TO_GOAL_SECONDS, SETUP_SECONDS, STEP_SECONDS,
+    ENDLESS_STEP_SECONDS, LATTICE_STEP_SECONDS, MOVE_SECONDS, MOVE_TO_GOAL_SECONDS, SETUP_SECONDS,
+    STEP_SECONDS,
 };
 use crate::graph::Point;
-use crate::table::{Answer, Question};
+use crate::table::{Answer, Question, Statistic};
 use board::BoardSearch;
 use plane::PlaneSearch;
 
@@ -49,8 +51,16 @@ impl Engine for Enumeration {
         "prefix"
     }
 
-    fn restate(&self, _: &Problem, wanted: Question) -> Option<Question> {
-        matches!(wanted, Question::Row { .. } | Question::Cell { .. }).then_some(wanted)
+    fn restate(&self, problem: &Problem, wanted: Question) -> Option<Question> {
+        match wanted {
+            // The search for a flat board's row is by far the quicker.
+            Question::Series {
+                statistic: Statistic::Walks,
+                steps,
+            } if problem.dimensions() == 2 && problem.has_plane() => Some(Question::Row { n: steps + 1 }),
+            Question::Row { .. } | Question::Cell { .. } | Question::Series { .. } => Some(wanted),
+            _ => None,
+        }
     }
 
     fn first_look_seconds(&self) -> f64 {
@@ -76,13 +86,17 @@ impl Engine for Enumeration {
     }
 }
 
+fn is_flat_row(walks: &Walks) -> bool {
+    walks.statistic.is_none() && walks.dimensions() == 2
+}
+
 fn price(walks: &Walks) -> Price {
     let symmetries = walks
         .symmetries()
         .iter()
         .filter(|motion| !motion.symmetry.reverses)
         .count();
-    let moves = walks.n - 1;
+    let moves = walks.n.saturating_sub(1);
     // The last moves are counted in bulk.
     let (counts, bulk, step_seconds) = match &walks.space {
         Space::Finite(prepared, _) => {
@@ -100,6 +114,11 @@ fn price(walks: &Walks) -> Price {
                 STEP_SECONDS + move_seconds * degree,
             )
         }
+        Space::Endless(_) if !is_flat_row(walks) => (
+            walks_by_moves(walks, &starts(walks), 1, moves),
+            0,
+            LATTICE_STEP_SECONDS,
+        ),
         Space::Endless(piece) => (
             walks_by_moves(walks, &starts(walks), 1, moves),
             tails::length(piece, moves),
@@ -145,10 +164,11 @@ fn split(walks: Walks, order: Order, saved: Option<&Layout>) -> Result<Box<dyn S
     let seconds = price(&walks).cost.seconds;
     let search = match &walks.space {
         Space::Finite(prepared, _) => Search::Board(BoardSearch::new(&prepared.instance, is_rooted)),
+        Space::Endless(_) if !is_flat_row(&walks) => Search::Lattice,
         Space::Endless(piece) => Search::Plane(PlaneSearch::new(piece, walks.n - 1)),
     };
     let deepest = match &search {
-        Search::Board(_) => walks.n - 1,
+        Search::Board(_) | Search::Lattice => walks.n.saturating_sub(1),
         Search::Plane(search) => walks.n - 1 - search.tail_length(),
     };
     let stabiliser = walks
@@ -241,6 +261,7 @@ fn starts(walks: &Walks) -> Vec<Point> {
 enum Search {
     Board(BoardSearch),
     Plane(PlaneSearch),
+    Lattice,
 }
 
 struct Prefixes {
@@ -270,7 +291,7 @@ impl Split for Prefixes {
         let Prefix {
             squares, class_size, ..
         } = &self.prefixes[id as usize];
-        let moves = self.walks.n - squares.len();
+        let moves = self.walks.n.saturating_sub(squares.len());
         let mut partial = Partial::default();
         match &self.search {
             Search::Board(_) if self.walks.is_closed() && self.walks.n < 3 => {}
@@ -280,9 +301,10 @@ impl Split for Prefixes {
                     num_bigint::BigInt::from(search.completions(squares, moves, control)?) * class_size,
                 );
             }
+            Search::Lattice => return lattice::completions(&self.walks, squares, *class_size, control),
             Search::Plane(search) => {
                 for ([dx, dy], walks) in search.completions(squares, moves, control)? {
-                    partial.add_box(dx, dy, num_bigint::BigInt::from(walks) * class_size);
+                    partial.add_flat_box(dx, dy, num_bigint::BigInt::from(walks) * class_size);
                 }
             }
         }

@@ -1,0 +1,204 @@
+//! Sets of squares whose ranks are many and far apart.
+
+use std::array::from_fn;
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+use super::super::set::SquareSet;
+
+const FIELDS_PER_WORD: usize = 4;
+const MOST_FIELDS: usize = 32;
+/// So many sets are put in order side by side, in vectors.
+pub(super) const BATCH: usize = 32;
+
+/// The ranks in rising order, as fields of 16 bits from the top of the first word. A field holds the complement of its
+/// rank, so the unused ones are zero.
+#[derive(Clone, Copy, Debug, Eq)]
+pub(super) struct Fields<const WORDS: usize>([u64; WORDS]);
+
+/// What stands for a square that has no rank. It is the complement of an unused field.
+pub(super) const UNRANKED: u16 = u16::MAX;
+
+impl<const WORDS: usize> Fields<WORDS> {
+    pub const CAPACITY: usize = FIELDS_PER_WORD * WORDS;
+
+    /// The bits that a set of each size uses.
+    const USED: [[u64; WORDS]; MOST_FIELDS + 1] = {
+        let mut table = [[0; WORDS]; MOST_FIELDS + 1];
+        let mut len = 0;
+        while len < MOST_FIELDS {
+            table[len + 1] = table[len];
+            if len < Self::CAPACITY {
+                table[len + 1][len / FIELDS_PER_WORD] |= 0xFFFF << Self::shift(len);
+            }
+            len += 1;
+        }
+        table
+    };
+
+    #[inline(always)]
+    const fn shift(earlier: usize) -> usize {
+        (!earlier % FIELDS_PER_WORD) * u16::BITS as usize
+    }
+
+    /// How many squares it has.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        let unused = self.0.iter().fold(0, |sum: u32, word| {
+            sum.wrapping_add(word.trailing_zeros() / u16::BITS)
+        });
+        Self::CAPACITY.wrapping_sub(unused as usize)
+    }
+
+    /// The rank that has so many before it.
+    #[inline(always)]
+    pub fn rank(&self, earlier: usize) -> usize {
+        (!(self.0[earlier / FIELDS_PER_WORD] >> Self::shift(earlier)) as u16).into()
+    }
+
+    /// Every field's rank, and `UNRANKED` for those that are unused.
+    #[inline(always)]
+    pub fn fields(self) -> impl Iterator<Item = usize> {
+        (0..Self::CAPACITY).map(move |earlier| self.rank(earlier))
+    }
+
+    /// How many ranks both begin with; or more, if the sets are equal.
+    #[inline(always)]
+    pub fn common_len(&self, other: &Self) -> usize {
+        let equal_bits = (0..WORDS).rfold(0, |later, index| {
+            let difference = self.0[index] ^ other.0[index];
+            std::hint::select_unpredictable(
+                difference == 0,
+                u64::BITS.wrapping_add(later),
+                difference.leading_zeros(),
+            )
+        });
+        (equal_bits / u16::BITS) as usize
+    }
+
+    /// Its first so many ranks.
+    #[inline(always)]
+    pub fn first(&self, len: usize) -> Self {
+        let used = &Self::USED[len];
+        Self(from_fn(|index| self.0[index] & used[index]))
+    }
+
+    /// Replaces each rank of some sets by its `new_rank`, and puts them in order again.
+    /// None has more than `longest` squares.
+    #[inline(always)]
+    pub fn rank_again(sets: &mut [Self; BATCH], longest: usize, new_rank: impl Fn(usize) -> u16) {
+        let mut rows = [[[0_u16; BATCH]; FIELDS_PER_WORD]; WORDS];
+        let rows = rows.as_flattened_mut();
+        for (earlier, row) in rows.iter_mut().enumerate().take(longest) {
+            for (field, set) in row.iter_mut().zip(&*sets) {
+                *field = !new_rank(set.rank(earlier));
+            }
+        }
+        for sorted in 1..longest {
+            let mut carried = rows[sorted];
+            for row in &mut rows[..sorted] {
+                for (field, carried) in row.iter_mut().zip(&mut carried) {
+                    (*field, *carried) = ((*field).max(*carried), (*field).min(*carried));
+                }
+            }
+            rows[sorted] = carried;
+        }
+        for (at, set) in sets.iter_mut().enumerate() {
+            let word = |rows: &[[u16; BATCH]]| {
+                rows.iter()
+                    .fold(0, |word, row| word << u16::BITS | u64::from(row[at]))
+            };
+            set.0 = from_fn(|index| word(&rows[index * FIELDS_PER_WORD..][..FIELDS_PER_WORD]));
+        }
+    }
+
+    /// How many of its ranks are below `end`.
+    #[inline(always)]
+    fn ranks_below(self, end: usize) -> usize {
+        self.fields()
+            .fold(0, |count: usize, rank| count.wrapping_add((rank < end).into()))
+    }
+
+    /// Whether it sorts first. It has no branch, since sorted neighbours differ in any word.
+    #[inline(always)]
+    fn is_less(&self, other: &Self) -> bool {
+        (0..WORDS).rfold(false, |borrow, index| {
+            let (difference, under) = self.0[index].overflowing_sub(other.0[index]);
+            under | difference.overflowing_sub(borrow.into()).1
+        })
+    }
+}
+
+impl<const WORDS: usize> PartialEq for Fields<WORDS> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (0..WORDS).fold(0, |difference, index| difference | self.0[index] ^ other.0[index]) == 0
+    }
+}
+
+impl<const WORDS: usize> Ord for Fields<WORDS> {
+    #[inline(always)]
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.is_less(self).cmp(&self.is_less(other))
+    }
+}
+
+impl<const WORDS: usize> PartialOrd for Fields<WORDS> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    #[inline(always)]
+    fn lt(&self, other: &Self) -> bool {
+        self.is_less(other)
+    }
+}
+
+impl<const WORDS: usize> Hash for Fields<WORDS> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0
+            .iter()
+            .for_each(|&word| state.write_u64(word.rotate_left(1) ^ word >> 31));
+    }
+}
+
+impl<const WORDS: usize> SquareSet for Fields<WORDS> {
+    const EMPTY: Self = Self([0; WORDS]);
+
+    fn holds(ranks: usize, squares: usize) -> bool {
+        ranks < UNRANKED.into() && squares <= Self::CAPACITY
+    }
+
+    #[inline(always)]
+    fn with(self, rank: usize) -> Self {
+        let earlier = self.ranks_below(rank);
+        let [kept, taken] = [&Self::USED[earlier], &Self::USED[earlier + 1]];
+        let everywhere = u64::from(!(rank as u16)).wrapping_mul(0x0001_0001_0001_0001);
+        Self(from_fn(|index| {
+            let carried = if index == 0 {
+                0
+            } else {
+                self.0[index - 1] << Self::shift(0)
+            };
+            let moved_on = carried | self.0[index] >> u16::BITS;
+            self.0[index] & kept[index] | everywhere & taken[index] & !kept[index] | moved_on & !taken[index]
+        }))
+    }
+
+    #[inline(always)]
+    fn split_last(self) -> (usize, Self) {
+        let earlier = self.len() - 1;
+        (self.rank(earlier), self.first(earlier))
+    }
+
+    #[inline(always)]
+    fn common_prefix(self, other: Self) -> Self {
+        self.first(self.common_len(&other))
+    }
+
+    #[inline(always)]
+    fn before(self, end: usize) -> Self {
+        self.first(self.ranks_below(end))
+    }
+}
