@@ -1,7 +1,7 @@
 //! What was asked for, and every finished job with its answer. Whether findings confirm or contradict
 //! each other is worked out from them, not stored.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -74,6 +74,8 @@ pub(crate) struct Dispute {
 pub(crate) struct Ledger {
     pub selection: Selection,
     findings: Vec<Finding>,
+    /// The positions of the findings that are about one board alone, and under `None` those of the others.
+    by_board: HashMap<Option<Board>, Vec<usize>>,
     disputes: Vec<Dispute>,
     /// What the findings that are not in dispute give.
     known: Knowledge,
@@ -84,6 +86,7 @@ impl Ledger {
         Self {
             selection: Selection::default(),
             findings: Vec::new(),
+            by_board: HashMap::new(),
             disputes: Vec::new(),
             known: Knowledge::new(problem),
         }
@@ -111,28 +114,43 @@ impl Ledger {
 
     /// Whether a job is done. One whose layout is not known may have to be done again, to be a second count.
     pub fn has(&self, job: Job) -> bool {
-        self.findings
-            .iter()
-            .any(|finding| finding.job == job && finding.has_known_layout())
+        self.about(only_board(job.question))
+            .any(|(_, finding)| finding.job == job && finding.has_known_layout())
+    }
+
+    /// The findings that may say something of a board, or else all of them, each after its position.
+    fn about(&self, board: Option<Board>) -> impl Iterator<Item = (usize, &Finding)> + Clone {
+        let listed = |key| self.by_board.get(&key).into_iter().flatten().copied();
+        let mut positions = match board {
+            Some(_) => Vec::from_iter(listed(None).chain(listed(board))),
+            None => Vec::from_iter(0..self.findings.len()),
+        };
+        positions.sort();
+        positions.into_iter().map(|at| (at, &self.findings[at]))
     }
 
     /// Adds a finding, unless the same job and code already gave the same answer with a known layout.
     pub fn add(&mut self, finding: Finding) {
-        let repeats = |old: &&mut Finding| {
+        let board = only_board(finding.job.question);
+        let repeats = |(_, old): &(usize, &Finding)| {
             old.job == finding.job && old.answer == finding.answer && old.shares_code_with(&finding)
         };
-        if let Some(old) = self.findings.iter_mut().find(repeats) {
+        let repeated = self.about(board).find(repeats);
+        if let Some((at, old)) = repeated {
             if !old.has_known_layout() {
-                *old = finding;
+                self.findings[at] = finding;
             }
             return;
         }
+        let new = self.findings.len();
         self.known.learn(&finding.answer);
         self.findings.push(finding);
-        let new = self.findings.len() - 1;
-        let disputes: Vec<_> = (0..new)
-            .filter_map(|old| self.compare(old, new))
-            .chain(self.compare_sums())
+        self.by_board.entry(board).or_default().push(new);
+        let disputes: Vec<_> = self
+            .about(board)
+            .filter(|&(old, _)| old < new)
+            .filter_map(|(old, _)| self.compare(old, new))
+            .chain(self.compare_sums(board))
             .chain(self.check_halving(new))
             .collect();
         if !disputes.is_empty() {
@@ -189,11 +207,9 @@ impl Ledger {
     }
 
     /// Each total and pass against its column, once that is whole.
-    fn compare_sums(&self) -> impl Iterator<Item = Dispute> {
+    fn compare_sums(&self, board: Option<Board>) -> impl Iterator<Item = Dispute> {
         let sums = self
-            .findings
-            .iter()
-            .enumerate()
+            .about(board)
             .filter(|(_, finding)| is_sum(finding.job.question));
         let values = sums.flat_map(|(at, finding)| {
             finding
@@ -252,9 +268,8 @@ impl Ledger {
     }
 
     pub fn counts_of(&self, quantity: Quantity) -> impl Iterator<Item = &Finding> + Clone {
-        self.findings
-            .iter()
-            .filter(move |finding| finding.job.question.settles(quantity))
+        let findings = self.about(quantity.board()).map(|(_, finding)| finding);
+        findings.filter(move |finding| finding.job.question.settles(quantity))
     }
 
     /// Whether two counts that share no partial sum agree, or the board has no room for the walks. For a total,
@@ -292,7 +307,7 @@ impl Ledger {
     /// The totals and passes that agree with a board's whole column, and took another route than this.
     pub fn sums_over(&self, board: Board, route: Route) -> impl Iterator<Item = Job> {
         let is_whole = self.known.over_column(Quantity::Total { board }).is_some();
-        let jobs = self.findings.iter().map(|finding| finding.job);
+        let jobs = self.about(Some(board)).map(|(_, finding)| finding.job);
         jobs.filter(move |job| {
             is_whole && is_sum(job.question) && job.question.board() == Some(board) && job.route() != route
         })
@@ -313,6 +328,13 @@ fn has_two_apart<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> boo
     findings
         .clone()
         .any(|one| findings.clone().any(|other| one.is_apart_from(other)))
+}
+
+/// Its board, unless it gives values of others too.
+fn only_board(question: Question) -> Option<Board> {
+    question
+        .board()
+        .filter(|_| !matches!(question, Question::Strip { .. }))
 }
 
 /// Whether its values are sums over columns.

@@ -1,20 +1,19 @@
 //! [`Counter`], the way in to everything that counts.
 
+mod by_start;
 mod folders;
 mod sequences;
 mod single_walks;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use crate::board::{Board, Piece, Place, Problem};
+use crate::board::{Board, Piece, Problem};
 use crate::engine::{Device, EngineChoice as Engine};
 use crate::error::{Error, Result};
-use crate::graph::Point;
 use crate::plan::Limits;
 use crate::run::{Event, Options, Session, Stop};
 use crate::table::{Knowledge, Quantity, Row, column_cells};
@@ -190,38 +189,5 @@ impl Counter {
             return Err(Error::input("a row is of directed walks"));
         }
         Ok(self.values(&[Quantity::Row { n }])?.row(n).expect(PLANNED))
-    }
-
-    /// The walks of `n` squares from each square of a rectangle, by file and then by rank.
-    pub fn by_start(&self, n: u64, board: Board) -> Result<Vec<(Point, BigUint)>> {
-        if board.graph_number().is_some() || self.problem.start.is_some() {
-            return Err(Error::input(
-                "counts by start need a board whose start is not fixed",
-            ));
-        }
-        let instance = self.problem.instance(board)?;
-        let mut squares: Vec<Point> = self.problem.points(board).collect();
-        squares.sort_unstable();
-        // One square of each symmetry class is counted.
-        let mut counts = HashMap::new();
-        for &square in &squares {
-            if !counts.contains_key(&square) {
-                let from_there = Self {
-                    problem: self.problem.clone().start(Place::at(square)),
-                    options: self.options.clone(),
-                };
-                let count = from_there.count(n, board)?;
-                let images = instance
-                    .automorphisms()
-                    .iter()
-                    .filter(|map| !map.reverses)
-                    .map(|map| map.apply(square));
-                counts.extend(images.map(|image| (image, count.clone())));
-            }
-        }
-        Ok(squares
-            .into_iter()
-            .map(|square| (square, counts[&square].clone()))
-            .collect())
     }
 }

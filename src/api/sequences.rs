@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
@@ -12,12 +13,14 @@ use crate::math::Recurrence;
 use crate::oeis::Sequence;
 use crate::plan::Request;
 use crate::run::{Session, Start};
+use crate::store::ResultsFolder;
 
 /// With no number of terms given, a sequence ends after this many.
 const MOST_TERMS: u64 = 10_000;
 /// Terms that one job gives together come in batches of so many, each this many times the last.
 const FIRST_BATCH: u64 = 16;
 const BATCH_GROWTH: u64 = 4;
+const QUICK_TERM: Duration = Duration::from_millis(100);
 /// A proof is tried if the bound on the order is at most this.
 const MOST_PROVABLE_ORDER: usize = 3000;
 /// A recurrence is first looked for in this many terms, and without a proof in at most this many.
@@ -123,9 +126,16 @@ impl Counter {
         let end = sequence.offset + count.unwrap_or(MOST_TERMS);
         let mut is_in_batches = counting.comes_in_batches();
         let mut next = sequence.offset;
+        // Graphs have a job each, but each batch opens the folder. So quick ones are taken in growing batches.
+        let mut graphs_at_once = 1;
+        let mut most_graphs = sequence
+            .finite_length()
+            .filter(|_| terms.dir.is_some())
+            .unwrap_or(1);
         while next < end {
+            let started = Instant::now();
             let batch_end = match count {
-                _ if !is_in_batches => next + 1,
+                _ if !is_in_batches => end.min(next + graphs_at_once),
                 Some(_) if self.options.time_limit.is_none() => end,
                 _ => end.min(sequence.offset + FIRST_BATCH.max(BATCH_GROWTH * (next - sequence.offset))),
             };
@@ -144,7 +154,24 @@ impl Counter {
                         Err(limit) if limit.kind == ErrorKind::Limit => return Ok(Some(limit)),
                         outcome => outcome?,
                     }
+                    let is_quick = started.elapsed() < QUICK_TERM * (batch_end - next).min(MOST_TERMS) as u32;
+                    graphs_at_once = if is_quick {
+                        most_graphs.min(BATCH_GROWTH * graphs_at_once)
+                    } else {
+                        1
+                    };
                     next = batch_end;
+                }
+                Err(limit) if limit.kind == ErrorKind::Limit && graphs_at_once > 1 => {
+                    (graphs_at_once, most_graphs) = (1, 1)
+                }
+                Err(stopped) if stopped.kind == ErrorKind::Stopped && graphs_at_once > 1 => {
+                    let folder = terms.dir.map(ResultsFolder::open).transpose()?;
+                    let mut saved = (next..batch_end)
+                        .map_while(|index| Some((index, sequence.term(folder.as_ref()?, index).ok()?)));
+                    return saved
+                        .try_for_each(|(index, value)| visit(index, value))
+                        .and(Err(stopped));
                 }
                 // The first few of a batch may be within the limit.
                 Err(limit) if limit.kind == ErrorKind::Limit && is_in_batches && count.is_none() => {

@@ -5,24 +5,27 @@ use std::ops::ControlFlow;
 use super::Counter;
 use crate::board::Board;
 use crate::error::{Error, Result};
-use crate::graph::Instance;
+use crate::graph::{Network, Node};
 use crate::math::Random;
 use crate::walks::{self, Drawer, Estimate, Walk};
 
 impl Counter {
-    fn instance_for(&self, n: u64, board: Board) -> Result<Instance> {
+    fn check_walks(&self, n: u64, board: Board) -> Result<()> {
         if n == 0 {
-            Err(Error::input("a walk has at least one square"))
-        } else {
-            self.problem.instance(board)
+            return Err(Error::input("a walk has at least one square"));
         }
+        self.problem.check_on(board)
     }
 
     /// Gives each walk of `n` squares to `visit` once, until that breaks off.
     pub fn walks(&self, n: u64, board: Board, mut visit: impl FnMut(Walk) -> ControlFlow<()>) -> Result<()> {
-        let instance = self.instance_for(n, board)?;
-        walks::list(&self.session()?, board, &instance, n, &mut |squares| {
-            visit(Walk::new(&self.problem, board, &instance, squares))
+        self.check_walks(n, board)?;
+        let session = self.session()?;
+        self.problem
+            .check_room_for_network(board, session.limits.memory)?;
+        let network = self.problem.network(board)?;
+        walks::list(&session, board, &network, n, &mut |squares| {
+            visit(Walk::new(&self.problem, board, &network, squares))
         })
     }
 
@@ -35,12 +38,15 @@ impl Counter {
         seed: u64,
         mut visit: impl FnMut(Walk) -> ControlFlow<()>,
     ) -> Result<()> {
-        let instance = self.instance_for(n, board)?;
+        self.check_walks(n, board)?;
+        let instance = self.problem.instance(board)?;
+        let network = Network::of(&instance);
         let session = self.session()?;
         let mut drawer = Drawer::new(&session, board, &instance, n)?;
         let mut random = Random::new(seed);
         while let Some(squares) = drawer.draw(&mut random)? {
-            if visit(Walk::new(&self.problem, board, &instance, &squares)).is_break() {
+            let squares = Vec::from_iter(squares.into_iter().map(Node::from));
+            if visit(Walk::new(&self.problem, board, &network, &squares)).is_break() {
                 break;
             }
         }
@@ -49,9 +55,10 @@ impl Counter {
 
     /// Estimates the walks of `n` squares from so many random ones, or from fewer if it is stopped first.
     pub fn estimate(&self, n: u64, board: Board, samples: u64, seed: u32) -> Result<Estimate> {
+        self.check_walks(n, board)?;
         walks::estimate(
             &self.session()?,
-            &self.instance_for(n, board)?,
+            &self.problem.instance_up_to(board, n)?,
             n,
             samples.max(2),
             seed,

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use bytesize::ByteSize;
+
 use super::symmetry::Motion;
 use super::{Board, Place, Point, Problem, Symmetry};
 use crate::error::{Error, Result};
-use crate::graph::{Automorphism, Graph, Instance, NamedGraph, Periods, Square};
+use crate::graph::{
+    Automorphism, Graph, Instance, MAX_NODES, NamedGraph, Network, Node, Periods, Square, ball,
+};
 
 /// The symmetries of a board's last axes are left out while all the squares would have more images than this.
 const MOST_IMAGES: usize = 1 << 22;
@@ -15,44 +19,162 @@ impl Problem {
     /// Saved units depend on both.
     pub(crate) fn instance(&self, board: Board) -> Result<Instance> {
         self.check_on(board)?;
+        self.check_listable(board)?;
         let mut instance = match self.graph_for(board) {
             Some(graph) => graph.instance(),
-            None => self.instance_of_rectangle(board)?,
+            None => {
+                let problem = self.clone();
+                self.instance_on(board, self.points(board).collect(), move || {
+                    problem.automorphisms(board)
+                })
+            }
         };
         instance.closed = self.closed;
         Ok(instance)
     }
 
-    /// An error if a board has too many squares to be made into a graph.
-    pub(crate) fn check_listable(&self, board: Board) -> Result<()> {
-        if board.graph_number().is_none() && board.squares() > Board::MAX_LISTED {
+    /// An instance that has all the walks of up to `n` squares. A board that is too large to list is cut down to
+    /// what those can reach from a fixed end.
+    pub(crate) fn instance_up_to(&self, board: Board, n: u64) -> Result<Instance> {
+        if self.is_listable(board) {
+            return self.instance(board);
+        }
+        self.check_on(board)?;
+        let part = match self.graph_for(board) {
+            Some(graph) => graph.within(n - 1).map(|part| part.instance()),
+            None => self.part_of_rectangle(board, n - 1),
+        };
+        part.map_or_else(|| self.instance(board), Ok)
+    }
+
+    fn part_of_rectangle(&self, board: Board, moves: u64) -> Option<Instance> {
+        let [start, end] = self.ends(board);
+        let (source, sign) = start.map(|start| (start, 1)).or(end.map(|end| (end, -1)))?;
+        let steps = (!self.piece.slides() || moves == 0).then(|| self.moves_on(board))?;
+        let periods = self.periods(board);
+        let neighbours = |from: Point| {
+            let landings = steps
+                .iter()
+                .map(move |&step| (from + step * sign).modulo(periods));
+            landings.filter(|&to| board.contains(to) && !self.is_hole(to))
+        };
+        let mut part = ball(source, moves, NamedGraph::MAX_LISTED - 1, neighbours)?;
+        part.extend(end);
+        Some(self.instance_on(board, part.into_iter().collect(), || {
+            vec![Automorphism::identity(false)]
+        }))
+    }
+
+    /// Whether every engine can take a board.
+    pub(crate) fn is_listable(&self, board: Board) -> bool {
+        self.graph_for(board)
+            .map_or(board.squares() <= Board::MAX_LISTED, |graph| {
+                graph.names().len() <= NamedGraph::MAX_LISTED
+            })
+    }
+
+    fn check_listable(&self, board: Board) -> Result<()> {
+        let (things, limit) = match board.graph_number() {
+            _ if self.is_listable(board) => return Ok(()),
+            Some(_) => ("vertices", NamedGraph::MAX_LISTED as u128),
+            None => ("squares", Board::MAX_LISTED),
+        };
+        let size = self
+            .graph_for(board)
+            .map_or(board.squares(), |graph| graph.names().len() as u128);
+        Err(Error::limit(format!(
+            "{board} has {size} {things}, and the limit for a board that is counted square by square is {limit} {things}"
+        )))
+    }
+
+    /// The moves on a board of any size up to the limit, with its squares numbered as in an instance.
+    pub(crate) fn network(&self, board: Board) -> Result<Network> {
+        if self.is_listable(board) {
+            return Ok(Network::of(&self.instance(board)?));
+        }
+        self.check_on(board)?;
+        let mut network = match self.graph_for(board) {
+            Some(graph) => graph.network(),
+            None if board.squares() > MAX_NODES as u128 => {
+                return Err(Error::limit(format!(
+                    "{board} has {} squares, and the limit for a search is {MAX_NODES}",
+                    board.squares()
+                )));
+            }
+            None => self.network_of_rectangle(board),
+        };
+        network.closed = self.closed;
+        Ok(network)
+    }
+
+    fn network_of_rectangle(&self, board: Board) -> Network {
+        let points: Arc<[Point]> = self.points(board).collect();
+        let mut nodes = vec![None; board.squares() as usize];
+        (0..)
+            .zip(&*points)
+            .for_each(|(node, &point)| nodes[board.number(point).expect("it is on the board")] = Some(node));
+        let node_at = |point: Point| nodes[board.number(point)?];
+        let moves = self.moves_on(board);
+        let periods = self.wrap.map(|_| self.periods(board));
+        let lists = |sign: i32| {
+            let landing = move |to: Point| node_at(periods.map_or(to, |periods| to.modulo(periods)));
+            points
+                .iter()
+                .map(|&from| moves.iter().filter_map(move |&step| landing(from + step * sign)))
+                .collect()
+        };
+        let mut network = Network::new(Arc::clone(&points), self.piece.is_reversible(), lists);
+        [network.start, network.end] = self.ends(board).map(|end| node_at(end?));
+        network
+    }
+
+    /// An error unless a board's network fits in so much memory, with the tables of a search.
+    pub(crate) fn check_room_for_network(&self, board: Board, memory: u64) -> Result<u64> {
+        const BYTES_PER_SQUARE: u128 = 80;
+        const BYTES_PER_MOVE: u128 = 8;
+        let squares = self.squares(board);
+        let moves = match self.graph_for(board) {
+            Some(graph) => graph.arcs().len() as u128,
+            None if squares > MAX_NODES as u128 => return Ok(0),
+            None if self.piece.slides() => {
+                squares * squares.min(self.piece.moves().len() as u128 * u128::from(board.longest_side()))
+            }
+            None => squares * self.piece.moves().len() as u128,
+        };
+        let bytes =
+            BYTES_PER_SQUARE * squares + BYTES_PER_MOVE * moves * (1 + u128::from(!self.is_reversible()));
+        if bytes > memory.into() || moves > u32::MAX.into() {
+            let [needed, limit] = [bytes as u64, memory].map(ByteSize);
             return Err(Error::limit(format!(
-                "{board} has {} squares, and the limit for a board that is counted square by square is {} squares",
-                board.squares(),
-                Board::MAX_LISTED
+                "the moves on {board} need about {needed} of memory, and the limit is {limit}; give more `memory`"
             )));
         }
-        Ok(())
+        Ok(bytes as u64)
     }
 
     /// A bound on the moves that making a board into a graph will list, from all its squares together.
     pub(crate) fn most_moves(&self, board: Board) -> u128 {
+        if !self.is_listable(board) {
+            return 0;
+        }
         if let Some(graph) = self.graph_for(board) {
             // Its own list is held too.
             return 2 * graph.arcs().len() as u128;
-        }
-        if board.squares() > Board::MAX_LISTED {
-            return 0;
         }
         let squares = board.squares();
         squares * squares.min(self.moves_on(board).len() as u128)
     }
 
-    fn instance_of_rectangle(&self, board: Board) -> Result<Instance> {
-        self.check_listable(board)?;
+    /// The open walks on some squares of a board.
+    fn instance_on(
+        &self,
+        board: Board,
+        points: Vec<Point>,
+        automorphisms: impl Fn() -> Vec<Automorphism> + Send + Sync + 'static,
+    ) -> Instance {
         let moves = self.moves_on(board);
         let periods = self.periods(board);
-        let graph = Graph::new(self.points(board).collect(), |from, sign| {
+        let graph = Graph::new(points, |from, sign| {
             moves
                 .iter()
                 .map(move |&step| (from + step * sign).modulo(periods))
@@ -60,13 +182,10 @@ impl Problem {
         let [start, end] = self
             .ends(board)
             .map(|end| end.and_then(|end| graph.square_at(end)));
-        let problem = self.clone();
-        let mut instance = Instance::new(graph, self.piece.is_reversible(), move || {
-            problem.automorphisms(board)
-        });
+        let mut instance = Instance::new(graph, self.piece.is_reversible(), automorphisms);
         instance.start = start;
         instance.end = end;
-        Ok(instance)
+        instance
     }
 
     /// The graph of the moves on a board, with the squares' names.
@@ -74,22 +193,21 @@ impl Problem {
         if let Some(graph) = self.graph_for(board) {
             return Ok(graph.clone());
         }
-        let instance = self.instance(board)?;
-        let graph = &instance.graph;
+        self.check_room_for_network(board, u64::MAX)?;
+        let network = self.network(board)?;
         // A comma would part a square's numbers in an edge list.
-        let name = |square| Place::at(graph.point(square)).name_on(board).replace(',', "_");
-        let arcs = |from: Square| {
-            graph.successors[from]
+        let name = |&point: &Point| Place::at(point).name_on(board).replace(',', "_");
+        let arcs = |from: Node| {
+            network.successors[from]
                 .iter()
-                .map(move |&to| [from.into(), to.into()])
+                .map(move |&to| [from as usize, to as usize])
         };
         let mut named = NamedGraph::new(
-            graph.squares().map(name).collect(),
-            graph.squares().flat_map(arcs),
+            network.points.iter().map(name).collect(),
+            network.nodes().flat_map(arcs),
             true,
         )?;
-        named.start = instance.start.map(usize::from);
-        named.end = instance.end.map(usize::from);
+        [named.start, named.end] = [network.start, network.end].map(|end| end.map(|node| node as usize));
         Ok(named)
     }
 

@@ -225,12 +225,10 @@ impl Problem {
                 map.board
             )));
         }
-        if board.longest_side() > Self::MAX_SIDE && !self.is_plain()
-            || board.squares() > Board::MAX_LISTED && self.colour.is_some()
-        {
+        if board.longest_side() > Self::MAX_SIDE && !self.is_plain() {
             return Err(Error::limit(format!(
-                "with holes, joined edges, fixed ends or cycles, the limit for a board is {} squares",
-                Board::MAX_LISTED
+                "with holes, joined edges, fixed ends or cycles, the limit for a side is {} squares",
+                Self::MAX_SIDE
             )));
         }
         if self.squares(board) == 0 {

@@ -142,20 +142,29 @@ impl Board {
         Point::from_fn(|_| sides.next().map_or(0, last))
     }
 
-    /// The square that has so many before it, row by row and then layer by layer.
-    pub(crate) fn point(self, mut number: u64) -> Point {
-        let mut sides = self.sides();
-        Point::from_fn(|_| {
-            let side = sides.next().unwrap_or(1);
-            let along = number % side;
-            number /= side;
-            along as i32
+    /// How many squares come before one, if it is on the board. Only for boards small enough to list.
+    #[inline]
+    pub(crate) fn number(self, point: Point) -> Option<usize> {
+        let [z, w, v, u] = self.further.map(|side| side.max(1));
+        let mut along = point
+            .coordinates()
+            .into_iter()
+            .zip([self.width, self.height, z, w, v, u]);
+        along.try_rfold(0, |number, (at, side)| {
+            ((at as u64) < side).then(|| number * side as usize + at as usize)
         })
     }
 
     /// The squares, row by row.
     pub fn points(self) -> impl Iterator<Item = Point> {
-        (0..self.squares() as u64).map(move |number| self.point(number))
+        let corner = self.corner().coordinates();
+        std::iter::successors(Some(Point::ORIGIN), move |point| {
+            let mut next = point.coordinates();
+            let axis = (0..MAX_DIMENSIONS).find(|&axis| next[axis] < corner[axis])?;
+            next[..axis].fill(0);
+            next[axis] += 1;
+            Some(Point::of(&next))
+        })
     }
 
     /// The names of the sides of a board that has so many, as the columns of a CSV file.

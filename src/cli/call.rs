@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use chesswalk::{
-    BigInt, BigUint, Board, Counter, Error, ErrorKind, Event, Problem, Quantity, Result, ResultsFolder, Stop,
-    Terms,
+    BigInt, BigUint, Board, Counter, Error, ErrorKind, Event, Point, Problem, Quantity, Result,
+    ResultsFolder, Stop, Terms,
 };
 use clap::{Args, Parser};
 use serde_json::{Value, json};
@@ -29,6 +29,8 @@ enum Call {
     Column(OneBoard),
     Row(OneBoard),
     Walks(OneBoard),
+    ByStart(OneBoard),
+    Estimate(OneBoard),
     Sequence(Sequence),
     Recurrence(Sequence),
     Plan(InFolder),
@@ -49,6 +51,8 @@ struct OneBoard {
     limit: u64,
     #[arg(long)]
     seed: Option<u64>,
+    #[arg(long, value_parser = positive, default_value_t = 1)]
+    samples: u64,
     #[command(flatten)]
     board: BoardArgs,
     #[command(flatten)]
@@ -118,9 +122,8 @@ fn list_walks(counter: &Counter, asked: &OneBoard, board: Board) -> Result<Value
     let problem = counter.problem();
     let heading = format!("Walks of {} squares on {board}: {problem}", asked.n);
     let drawn = &walks[..walks.len().min(walks::MOST_DRAWN)];
-    let svg = problem
-        .graphs()
-        .is_empty()
+    let svg = picture::check_flat(board)
+        .is_ok()
         .then(|| picture::walks_svg(problem, board, drawn, &heading));
     Ok(json!({"walks": Vec::from_iter(walks.iter().map(|walk| &walk.names)), "svg": svg}))
 }
@@ -144,6 +147,20 @@ fn count(call: &Call, asked: &OneBoard, counter: &Counter) -> Result<Value> {
         Call::Row(_) => (1..=row::max_k(problem, asked.n, asked.max_k)?)
             .map(cell)
             .collect(),
+        Call::ByStart(_) => {
+            let start = |(at, count): &(Point, BigUint)| {
+                json!([at.coordinates()[..problem.dimensions()], hexadecimal(count)])
+            };
+            return Ok(counter.by_start(asked.n, board()?)?.iter().map(start).collect());
+        }
+        Call::Estimate(_) => {
+            let seed = asked
+                .seed
+                .unwrap_or(0)
+                .try_into()
+                .map_err(|_| Error::input("`seed` must be below 2^32"))?;
+            return Ok(json!(counter.estimate(asked.n, board()?, asked.samples, seed)?));
+        }
         _ => return list_walks(counter, asked, board()?),
     };
     let values = counter.values(&wanted)?;
@@ -192,7 +209,9 @@ fn sequence(
 
 /// The parser's message, with its options named as keywords.
 fn usage_error(error: &clap::Error) -> Error {
-    let message = super::in_one_line(error);
+    let message = super::in_one_line(error)
+        .replace("[K|WxH]", "board")
+        .replace("<WHAT>", "what");
     let mut parts = message.split("--");
     let mut message = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -230,6 +249,8 @@ pub fn answer(
         | Call::Total(asked)
         | Call::Column(asked)
         | Call::Row(asked)
+        | Call::ByStart(asked)
+        | Call::Estimate(asked)
         | Call::Walks(asked) => asked.problem.held = held,
         Call::Sequence(asked) | Call::Recurrence(asked) => asked.problem.held = held,
         Call::Plan(asked) | Call::Run(asked) => asked.work.problem.held = held,
@@ -249,6 +270,8 @@ pub fn answer(
         | Call::Total(asked)
         | Call::Column(asked)
         | Call::Row(asked)
+        | Call::ByStart(asked)
+        | Call::Estimate(asked)
         | Call::Walks(asked) => {
             let problem = asked
                 .problem

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::console::Output;
 use super::json::{FormatArgs, about};
@@ -10,7 +10,8 @@ use super::parsers::positive;
 use super::picture;
 use super::problem::{BoardArgs, ProblemArgs};
 use super::source::{SourceArgs, value};
-use chesswalk::{Problem, Quantity, Result};
+use crate::board::AXES;
+use chesswalk::{BigUint, Point, Problem, Quantity, Result};
 
 /// Count the walks of N squares on one board
 #[derive(clap::Args)]
@@ -27,8 +28,8 @@ pub(super) struct Count {
     n: u64,
     #[command(flatten)]
     board: BoardArgs,
-    /// Print the count from each square, as CSV
-    #[arg(long, conflicts_with_all = ["start", "closed", "undirected", "from", "graph"])]
+    /// Print the count from each square or vertex, as CSV
+    #[arg(long, conflicts_with_all = ["start", "closed", "undirected", "from"])]
     by_start: bool,
     /// Also draw those counts as a heat map
     #[arg(long, value_name = "FILE", requires = "by_start")]
@@ -61,6 +62,7 @@ impl Count {
                 out,
             );
         }
+        self.svg.iter().try_for_each(|_| picture::check_flat(board))?;
         let counting = &self.source.counting;
         let counts = counting
             .machine
@@ -71,17 +73,54 @@ impl Count {
             let heading = format!("Walks of {n} squares on {board}, by their start: {problem}");
             picture::save(path, &picture::starts_svg(board, &counts, &heading))?;
         }
-        if self.format.is_json() {
-            let starts: Vec<_> = counts
+        let graph = problem.graphs().first();
+        let columns = if graph.is_some() {
+            &["vertex"]
+        } else {
+            &AXES[..board.dimensions()]
+        };
+        let place = |at: Point| match graph {
+            Some(graph) => vec![json!(graph.names()[at.x as usize])],
+            None => at.coordinates()[..columns.len()]
                 .iter()
-                .map(|(at, count)| json!({"x": at.x + 1, "y": at.y + 1, "count": count.to_string()}))
-                .collect();
+                .map(|along| json!(along + 1))
+                .collect(),
+        };
+        if self.format.is_json() {
+            let start = |(at, count): &(Point, BigUint)| {
+                let fields = columns
+                    .iter()
+                    .copied()
+                    .zip(place(*at))
+                    .chain([("count", json!(count.to_string()))]);
+                Value::from_iter(fields)
+            };
+            let starts = Value::from_iter(counts.iter().map(start));
             return out.json(&about(&problem, Some(board), json!({"n": n, "counts": starts})));
         }
-        out.line("x,y,count")?;
-        counts
-            .iter()
-            .try_for_each(|(at, count)| out.line(format_args!("{},{},{count}", at.x + 1, at.y + 1)))
+        out.line(format_args!("{},count", columns.join(",")))?;
+        counts.iter().try_for_each(|(at, count)| {
+            let field = |value: &Value| value.as_str().map_or_else(|| value.to_string(), as_text);
+            out.line(format_args!(
+                "{},{count}",
+                Vec::from_iter(place(*at).iter().map(field)).join(",")
+            ))
+        })
+    }
+}
+
+/// A name as a field of a CSV file. An apostrophe keeps a spreadsheet from taking it for a formula.
+fn as_text(name: &str) -> String {
+    let is_formula = name.starts_with(['=', '+', '-', '@', '\t', '\r']) && name.parse::<i64>().is_err();
+    let text = if is_formula {
+        format!("'{name}")
+    } else {
+        name.into()
+    };
+    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
     }
 }
 

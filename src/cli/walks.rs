@@ -13,6 +13,8 @@ use super::parsers::positive;
 use super::picture;
 use super::problem::{BoardArgs, ProblemArgs};
 
+/// What checking a walk takes in memory.
+const BYTES_PER_CHARACTER: u64 = 48;
 /// More would make a picture that nobody can read.
 pub(super) const MOST_DRAWN: usize = 100;
 
@@ -22,6 +24,7 @@ pub(super) const MOST_DRAWN: usize = 100;
 Examples:
   chesswalk walks 5 4x4 --start a1
   chesswalk walks 36 6x6 --closed --random --limit 1 --svg tour.svg
+  chesswalk walks 10000 100x100 --limit 1 --format matrix
   chesswalk walks --check tour.txt --closed")]
 pub(super) struct Walks {
     /// The squares in a walk
@@ -41,6 +44,9 @@ pub(super) struct Walks {
     /// Check the walks in this file: squares, coordinates or a numbered matrix; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["n", "random", "limit"])]
     check: Option<PathBuf>,
+    /// `matrix` shows the board, with each square's place in the walk
+    #[arg(long, value_enum, default_value_t = Format::Squares, conflicts_with = "check")]
+    format: Format,
     /// Also draw them, up to the first 100
     #[arg(long, value_name = "FILE", conflicts_with = "graph")]
     svg: Option<PathBuf>,
@@ -48,6 +54,12 @@ pub(super) struct Walks {
     problem: ProblemArgs,
     #[command(flatten)]
     machine: MachineArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Squares,
+    Matrix,
 }
 
 impl Walks {
@@ -60,14 +72,22 @@ impl Walks {
         }
         let n = self.n.expect("N is required without --check");
         let board = self.board.board(quiet, &problem)?;
+        self.svg.iter().try_for_each(|_| picture::check_flat(board))?;
+        if self.format == Format::Matrix && (board.dimensions() > 2 || board.graph_number().is_some()) {
+            return Err(Error::input(format!(
+                "only a flat board has a matrix, and {board} is not one"
+            )));
+        }
         let mut drawn = Vec::new();
         let mut listed = 0;
         let mut printed = Ok(());
         let print = |walk: Walk| {
-            printed = out
-                .line(&walk)
-                .and_then(|()| if self.random { out.flush() } else { Ok(()) });
-            if drawn.len() < MOST_DRAWN {
+            printed = match self.format {
+                Format::Squares => out.line(&walk),
+                Format::Matrix => out.line(walk.matrix(board)),
+            }
+            .and_then(|()| if self.random { out.flush() } else { Ok(()) });
+            if self.svg.is_some() && drawn.len() < MOST_DRAWN {
                 drawn.push(walk);
             }
             listed += 1;
@@ -100,11 +120,14 @@ impl Walks {
 
     fn draw(&self, problem: &Problem, board: Board, walks: &[Walk], heading: &str) -> Result<()> {
         let Some(path) = &self.svg else { return Ok(()) };
+        picture::check_flat(board)?;
         picture::save(path, &picture::walks_svg(problem, board, walks, heading))
     }
 
     fn check(&self, problem: &Problem, path: &Path, out: &mut Output) -> Result<()> {
-        let text = crate::input::read(path)?;
+        let text = self
+            .machine
+            .while_reading(|memory| crate::input::read_within(path, memory / BYTES_PER_CHARACTER))?;
         let checked = walks::check(problem, self.board.given(problem)?, &text)
             .map_err(|error| error.at(path.display()))?;
         let printed = checked.iter().try_for_each(|one| match &one.verdict {

@@ -101,7 +101,8 @@ fn components(prepared: &Prepared, question: Question) -> Option<Vec<Component>>
     let graph = &instance.graph;
     let (first, last) = question.wanted(graph.len()).lengths(graph.len()).into_inner();
     let mut left = instance.components(last);
-    if left.first().is_some_and(|squares| squares.len() == graph.len()) {
+    // A board that has been cut down may have fewer squares than the longest walk asked for.
+    if last <= graph.len() && left.first().is_some_and(|squares| squares.len() == graph.len()) {
         return None;
     }
     left.retain(|squares| squares.len() >= first);

@@ -10,6 +10,7 @@ use super::{
     Unsupported, Walks,
 };
 use crate::board::{Board, Problem};
+use crate::graph::Network;
 use crate::table::Question;
 
 pub(crate) struct Context {
@@ -17,7 +18,9 @@ pub(crate) struct Context {
     pub(super) thresholds: Thresholds,
     pub devices: Devices,
     stop: Arc<AtomicBool>,
-    boards: Cache<Board, Result<Arc<Prepared>, Unsupported>>,
+    /// A board that has to be cut down comes with the squares of its longest walks.
+    boards: Cache<(Board, Option<u64>), Result<Arc<Prepared>, Unsupported>>,
+    networks: Cache<Board, Result<Network, Unsupported>>,
     pub(super) listings: Arc<Listings>,
     /// By job, memory and look.
     quotes: Cache<(Job, u64, Look), Result<Quote, Unsupported>>,
@@ -34,6 +37,7 @@ impl Context {
             devices: Devices::default(),
             stop,
             boards: Cache::default(),
+            networks: Cache::default(),
             listings: Arc::default(),
             quotes: Cache::default(),
             corrections: Cache::default(),
@@ -50,21 +54,32 @@ impl Context {
 
     pub(super) fn prepared(&self, question: Question) -> Result<Arc<Prepared>, Unsupported> {
         let board = question.board().ok_or_else(Unsupported::question)?;
-        self.boards.get_or_find(board, || {
-            let instance = self
-                .problem
-                .instance(board)
-                .map_err(|cause| Unsupported(cause.to_string()))?;
+        let longest = match question {
+            Question::Cell { n, .. } | Question::Column { last: n, .. }
+                if !self.problem.is_listable(board) =>
+            {
+                Some(n)
+            }
+            _ => None,
+        };
+        self.boards.get_or_find((board, longest), || {
+            let instance = longest.map_or_else(
+                || self.problem.instance(board),
+                |n| self.problem.instance_up_to(board, n),
+            )?;
             Ok(Arc::new(Prepared::new(instance, self.thresholds)))
         })
+    }
+
+    pub(super) fn network(&self, board: Board) -> Result<Network, Unsupported> {
+        self.networks
+            .get_or_find(board, || Ok(self.problem.network(board)?))
     }
 
     pub(super) fn walks(&self, question: Question) -> Result<Walks, Unsupported> {
         match question {
             Question::Row { n } => {
-                self.problem
-                    .check_plane()
-                    .map_err(|cause| Unsupported(cause.to_string()))?;
+                self.problem.check_plane()?;
                 Walks::on_endless_board(&self.problem.piece, n)
             }
             Question::Series { statistic, steps } => Walks::in_series(&self.problem.piece, statistic, steps),

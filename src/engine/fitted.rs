@@ -64,6 +64,10 @@ pub(super) mod layered {
     pub const SECONDS_PER_SQUARE_WORD: f64 = 4e-9;
 }
 
+pub(super) mod starts {
+    pub const MOVE_SECONDS: f64 = 8e-9;
+}
+
 pub(super) mod transfer {
     /// To list a state with its moves, and to add one word along a move.
     pub const STATE_SECONDS: f64 = 450e-9;

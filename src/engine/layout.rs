@@ -27,6 +27,10 @@ pub(crate) enum Layout {
     Doubling(Division),
     /// Unit i is the i-th of these runs of blocks.
     Stems(Vec<lattice::Term>),
+    /// Unit i has the i-th of so many equal runs of starts.
+    Starts {
+        units: usize,
+    },
     /// Unit 0 is the whole job.
     Sweep,
     /// Unit 2^16 p + y is the pass at y modulo p. The spare prime has every point.

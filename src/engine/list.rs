@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, doubling, frontier, layered, prefix, transfer};
+use super::{Engine, doubling, frontier, layered, prefix, starts, transfer};
 
 /// Makes the engines' names for jobs and for people, and the way from a name to its engine.
 macro_rules! engines {
@@ -65,6 +65,8 @@ engines! {
     Sparse => layered::Layered::Sparse,
     /// A search that merges the walks which have the same future.
     Memo => layered::Layered::Memo,
+    /// A plain search from each square, on boards and graphs of over 1024.
+    Starts => starts::EachStart,
     /// One column's transfer matrix, for the tours and totals of boards of one width.
     Transfer => transfer::Transfer,
 }

@@ -22,6 +22,7 @@ mod prefix;
 mod prepared;
 mod sample;
 mod split;
+mod starts;
 #[cfg(test)]
 mod tests;
 mod transfer;
@@ -42,4 +43,5 @@ pub(crate) use list::Method;
 pub(crate) use partial::Partial;
 use prepared::{Cache, Prepared, Thresholds};
 pub(crate) use split::{Checkpoint, Control, Cost, Inconsistent, Price, Split, Stopped, Unit, Unsupported};
+pub(crate) use starts::counts_by_start;
 use walks::{Motion, Walks, most_span};

@@ -195,6 +195,12 @@ pub(crate) struct Stopped;
 #[error("{0}")]
 pub(crate) struct Unsupported(pub String);
 
+impl From<crate::Error> for Unsupported {
+    fn from(cause: crate::Error) -> Self {
+        Self(cause.to_string())
+    }
+}
+
 impl Unsupported {
     pub(super) fn new(reason: &str) -> Self {
         Self(reason.into())

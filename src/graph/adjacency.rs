@@ -1,8 +1,9 @@
 //! A directed graph. Each square has a number, and a point that labels it and hints at where it lies.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::Index;
 
+use num_traits::{AsPrimitive, PrimInt};
 use rustc_hash::FxHashMap;
 
 use super::Point;
@@ -13,40 +14,79 @@ pub(crate) type Square = u16;
 /// The distance to a square that no walk reaches.
 pub(crate) const UNREACHABLE: u16 = u16::MAX;
 
-/// A list of neighbours for each square.
+/// A list of neighbours for each square, where `S` numbers the squares.
 #[derive(Clone, Debug)]
-pub(crate) struct Adjacency {
+pub(crate) struct Adjacency<S = Square> {
     starts: Vec<u32>,
-    neighbours: Vec<Square>,
+    neighbours: Vec<S>,
 }
 
-impl Index<Square> for Adjacency {
-    type Output = [Square];
+impl<S: AsPrimitive<usize>> Index<S> for Adjacency<S> {
+    type Output = [S];
 
     #[inline(always)]
-    fn index(&self, square: Square) -> &[Square] {
-        let at = usize::from(square);
+    fn index(&self, square: S) -> &[S] {
+        let at: usize = square.as_();
         &self.neighbours[self.starts[at] as usize..self.starts[at + 1] as usize]
     }
 }
 
-impl Adjacency {
-    /// The fewest steps from any of `sources` to each square; or [`UNREACHABLE`].
-    pub fn distances(&self, sources: &[Square]) -> Vec<u16> {
-        let mut distances = vec![UNREACHABLE; self.starts.len() - 1];
+/// From each square's list in turn.
+impl<S, L: IntoIterator<Item = S>> FromIterator<L> for Adjacency<S> {
+    fn from_iter<I: IntoIterator<Item = L>>(lists: I) -> Self {
+        let mut all = Self {
+            starts: vec![0],
+            neighbours: Vec::new(),
+        };
+        for list in lists {
+            all.neighbours.extend(list);
+            all.starts.push(
+                all.neighbours
+                    .len()
+                    .try_into()
+                    .expect("memory allows no more moves"),
+            );
+        }
+        all
+    }
+}
+
+impl<S: PrimInt + AsPrimitive<usize>> Adjacency<S> {
+    /// The number of moves, from all the squares together.
+    pub fn moves(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    /// The fewest steps from any of `sources` to each square; or the greatest `S`, which is [`UNREACHABLE`].
+    pub fn distances(&self, sources: &[S]) -> Vec<S> {
+        let mut distances = vec![S::max_value(); self.starts.len() - 1];
         sources
             .iter()
-            .for_each(|&source| distances[usize::from(source)] = 0);
+            .for_each(|source| distances[source.as_()] = S::zero());
         let mut queue = VecDeque::from_iter(sources.iter().copied());
         while let Some(from) = queue.pop_front() {
             for &to in &self[from] {
-                if distances[usize::from(to)] == UNREACHABLE {
-                    distances[usize::from(to)] = distances[usize::from(from)] + 1;
+                if distances[to.as_()] == S::max_value() {
+                    distances[to.as_()] = distances[from.as_()] + S::one();
                     queue.push_back(to);
                 }
             }
         }
         distances
+    }
+
+    /// Two colours for the squares such that every move changes the colour, if all can be reached from the first
+    /// and there are such colours.
+    pub fn colours(&self) -> Option<Vec<bool>> {
+        let distances = self.distances(&[S::zero()]);
+        let colours: Vec<_> = distances.iter().map(|distance| distance.as_() % 2 == 1).collect();
+        let alternates = |(ends, &colour): (&[u32], &bool)| {
+            self.neighbours[ends[0] as usize..ends[1] as usize]
+                .iter()
+                .all(|to| colours[to.as_()] != colour)
+        };
+        (!distances.contains(&S::max_value()) && self.starts.windows(2).zip(&colours).all(alternates))
+            .then_some(colours)
     }
 }
 
@@ -70,17 +110,8 @@ impl Graph {
         );
         let numbers: FxHashMap<_, _> = points.iter().copied().zip(0..).collect();
         let adjacency = |sign: i32| {
-            let mut lists = Adjacency {
-                starts: vec![0],
-                neighbours: Vec::new(),
-            };
-            for &from in &points {
-                lists
-                    .neighbours
-                    .extend(neighbours(from, sign).filter_map(|to| numbers.get(&to)));
-                lists.starts.push(lists.neighbours.len() as u32);
-            }
-            lists
+            let list = |&from: &Point| neighbours(from, sign).filter_map(|to| numbers.get(&to).copied());
+            points.iter().map(list).collect()
         };
         let successors = adjacency(1);
         let predecessors = adjacency(-1);
@@ -97,6 +128,13 @@ impl Graph {
         let mut reversed = self.clone();
         std::mem::swap(&mut reversed.successors, &mut reversed.predecessors);
         reversed
+    }
+
+    pub fn two_way(&self) -> Self {
+        Self::new(self.points.clone(), |from, _| {
+            let around = BTreeSet::from_iter(self.neighbours(from, 1).chain(self.neighbours(from, -1)));
+            around.into_iter()
+        })
     }
 
     /// The graph on some of its squares, which keep their points.
@@ -117,7 +155,7 @@ impl Graph {
 
     /// The number of moves, from all the squares together.
     pub fn moves(&self) -> usize {
-        self.successors.neighbours.len()
+        self.successors.moves()
     }
 
     pub fn len(&self) -> usize {
@@ -137,16 +175,8 @@ impl Graph {
         self.numbers.get(&point).copied()
     }
 
-    /// Two colours for the squares such that every move changes the colour, if the graph is
-    /// connected and has them.
+    /// See [`Adjacency::colours`].
     pub fn colours(&self) -> Option<Vec<bool>> {
-        let distances = self.successors.distances(&[0]);
-        let colours: Vec<_> = distances.iter().map(|distance| distance % 2 == 1).collect();
-        let alternates = |from: Square| {
-            self.successors[from]
-                .iter()
-                .all(|&to| colours[usize::from(to)] != colours[usize::from(from)])
-        };
-        (!distances.contains(&UNREACHABLE) && self.squares().all(alternates)).then_some(colours)
+        self.successors.colours()
     }
 }

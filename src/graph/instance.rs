@@ -42,6 +42,7 @@ pub(crate) struct Instance {
     pub is_reversible: bool,
     find_automorphisms: Arc<FindAutomorphisms>,
     automorphisms: OnceLock<Vec<Automorphism>>,
+    two_way_graph: OnceLock<Arc<Graph>>,
 }
 
 impl Instance {
@@ -60,11 +61,21 @@ impl Instance {
             is_reversible,
             find_automorphisms: Arc::new(automorphisms),
             automorphisms: OnceLock::new(),
+            two_way_graph: OnceLock::new(),
         }
     }
 
     pub fn automorphisms(&self) -> &[Automorphism] {
         self.automorphisms.get_or_init(&*self.find_automorphisms)
+    }
+
+    /// The graph with each move taken both ways.
+    pub fn two_way_graph(&self) -> &Arc<Graph> {
+        if self.is_reversible {
+            &self.graph
+        } else {
+            self.two_way_graph.get_or_init(|| Arc::new(self.graph.two_way()))
+        }
     }
 
     /// The image of each square.
@@ -122,6 +133,7 @@ impl Instance {
             is_reversible: self.is_reversible,
             find_automorphisms: Arc::new(find_automorphisms),
             automorphisms: OnceLock::new(),
+            two_way_graph: OnceLock::new(),
             graph,
         }
     }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::builder::{Builder, Dropped};
-use super::{Automorphism, Graph, Instance, Point, Square};
+use super::{Automorphism, Graph, Instance, MAX_NODES, Network, Node, Point, Square, ball};
 use crate::error::{Error, Result};
 use crate::input::excerpt;
 
@@ -44,7 +44,9 @@ impl std::hash::Hash for NamedGraph {
 
 impl NamedGraph {
     /// The most vertices that a graph may have.
-    pub const MAX_VERTICES: usize = 16_384;
+    pub const MAX_VERTICES: usize = MAX_NODES;
+    /// The most that every engine takes.
+    pub(crate) const MAX_LISTED: usize = 16_384;
 
     /// The graph with these edges, each a pair of positions in `names`. They are one-way if `directed`.
     ///
@@ -221,6 +223,51 @@ impl NamedGraph {
             ));
         }
         Ok(())
+    }
+
+    /// Its squares are numbered as the names are, and each one's lists are in rising order.
+    pub(crate) fn network(&self) -> Network {
+        let lists = |sign: i32| {
+            let reversed = (sign < 0).then(|| {
+                let mut arcs = Vec::from_iter(self.arcs.iter().map(|&[from, to]| [to, from]));
+                arcs.sort_unstable();
+                arcs
+            });
+            let mut left = &reversed.as_ref().unwrap_or(&self.arcs)[..];
+            let list = |from: Node| {
+                let own = left.iter().take_while(|arc| arc[0] == from).count();
+                left.split_off(..own).unwrap_or_default().iter().map(|arc| arc[1])
+            };
+            (0..self.names.len() as Node).map(list).collect()
+        };
+        let in_a_line = (0..self.names.len() as i32).map(|x| Point::new(x, 0)).collect();
+        let mut network = Network::new(in_a_line, self.is_reversible(), lists);
+        [network.start, network.end] = [self.start, self.end].map(|end| end.map(|vertex| vertex as Node));
+        network
+    }
+
+    /// The part of it that walks of so many moves can use, with its fixed ends. None if no end is fixed, or the
+    /// part has too many vertices to list.
+    pub(crate) fn within(&self, moves: u64) -> Option<Self> {
+        let network = self.start.or(self.end).map(|_| self.network())?;
+        let around = |end: Option<Node>, lists: &super::Adjacency<Node>| {
+            ball(end?, moves, Self::MAX_LISTED - 1, |at| lists[at].iter().copied())
+        };
+        let mut part = around(network.start, &network.successors)
+            .or_else(|| around(network.end, &network.predecessors))?;
+        part.extend(network.start.into_iter().chain(network.end));
+        let position = |vertex: usize| part.get_index_of(&(vertex as Node));
+        let arcs = part.iter().enumerate().flat_map(|(from, &own)| {
+            network.successors[own]
+                .iter()
+                .filter_map(move |&to| Some([from, position(to as usize)?]))
+        });
+        let names = part.iter().map(|vertex| vertex.to_string()).collect();
+        Some(Self {
+            start: self.start.and_then(position),
+            end: self.end.and_then(position),
+            ..Self::new(names, arcs, true).ok()?
+        })
     }
 
     /// Its squares are numbered as the names are.

@@ -1,7 +1,7 @@
 //! Points with whole coordinates. A point is a square or, as a difference of squares, a move.
 
 use std::array::from_fn;
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::{Add, Mul, Neg, Sub};
 
 /// The most sides that a board has.
@@ -63,8 +63,12 @@ impl Point {
 
     /// So many coordinates, with commas between them.
     pub fn text(self, dimensions: usize) -> String {
-        let numbers = self.coordinates().map(|at| at.to_string());
-        numbers[..dimensions].join(",")
+        let mut text = String::with_capacity(8 * dimensions);
+        for at in &self.coordinates()[..dimensions] {
+            write!(text, "{at},").expect("writing to memory does not fail");
+        }
+        text.pop();
+        text
     }
 
     /// Each coordinate that has a period, reduced by it.

@@ -7,6 +7,8 @@ use std::path::Path;
 use crate::error::{Error, Result};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
+/// Graphs and walks may have millions of squares.
+const MAX_LARGE_FILE_BYTES: u64 = 256 << 20;
 const MAX_LINE_BYTES: usize = 64 << 10;
 /// A byte that is not UTF-8 is held beside a copy of up to three.
 const BYTES_TO_TRANSCODE: u64 = 4;
@@ -19,7 +21,7 @@ const SPREADSHEET_ERRORS: [&str; 9] = [
 /// The text of a file, or of standard input for `-`, with every line ended by LF. It is UTF-8, or
 /// whatever its byte-order mark says.
 pub fn read(path: &Path) -> Result<String> {
-    let text = read_within(path, u64::MAX)?;
+    let text = read_up_to(path, MAX_FILE_BYTES, u64::MAX)?;
     match text.lines().position(|line| line.len() > MAX_LINE_BYTES) {
         Some(at) => Err(Error::input("longer than the limit of 64 KiB")
             .at_line(at + 1)
@@ -28,16 +30,24 @@ pub fn read(path: &Path) -> Result<String> {
     }
 }
 
-/// The text of a file whose lines may have any length, within so many bytes of memory.
+/// The text of a large file, whose lines may have any length, within so many bytes of memory.
 pub(crate) fn read_within(path: &Path, memory: u64) -> Result<String> {
-    let too_large = |bytes: u64| match bytes > MAX_FILE_BYTES {
-        true => Error::input(format!("{} is larger than the limit of 32 MiB", path.display())),
+    read_up_to(path, MAX_LARGE_FILE_BYTES, memory)
+}
+
+fn read_up_to(path: &Path, limit: u64, memory: u64) -> Result<String> {
+    let too_large = |bytes: u64| match bytes > limit {
+        true => Error::input(format!(
+            "{} is larger than the limit of {} MiB",
+            path.display(),
+            limit >> 20
+        )),
         false => Error::limit(format!(
             "{} does not fit in memory; give more `memory`",
             path.display()
         )),
     };
-    let most_bytes = memory.min(MAX_FILE_BYTES);
+    let most_bytes = memory.min(limit);
     let (source, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
         (Box::new(std::io::stdin()), 0)
     } else {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bytesize::ByteSize;
 
 use super::contest::Refusal;
-use super::planner::{Planner, PricedJob, total_seconds};
+use super::planner::{OVERHEAD_SECONDS, Planner, PricedJob, total_seconds};
 use crate::board::{Board, Wrap};
 use crate::engine::{EngineChoice, Job};
 use crate::error::{Error, Result};
@@ -145,12 +145,20 @@ impl Planner<'_> {
 
     /// Jobs for the wanted lengths of each board, the smallest board first.
     fn cover(&self, boards: &[Lengths]) -> Jobs {
+        // No job serves two graphs.
+        if boards.len() > 1 && boards[0].0.graph_number().is_some() {
+            return Ok(boards
+                .chunks(1)
+                .map(|graph| self.cover(graph))
+                .collect::<Result<Vec<_>, _>>()?
+                .concat());
+        }
         if let [only] = boards
             && only.1.len() > MANY_LENGTHS
         {
             return self.sweep_or_searches(column(only), boards);
         }
-        let mut best = self.searches(boards);
+        let mut best = self.searches(boards, f64::INFINITY);
         let mut sweeps = Vec::new();
         for (swept, lengths) in boards.iter().enumerate() {
             match self.choose(column(lengths), seconds_of(&best) - total_seconds(&sweeps)) {
@@ -158,7 +166,7 @@ impl Planner<'_> {
                 Err(refusal) => return cheaper(Err(refusal), best),
             }
             let rest = self
-                .searches(&boards[swept + 1..])
+                .searches(&boards[swept + 1..], f64::INFINITY)
                 .map(|rest| [&sweeps[..], &rest].concat());
             best = if best.is_ok() { cheaper(best, rest) } else { rest };
         }
@@ -167,14 +175,19 @@ impl Planner<'_> {
 
     fn sweep_or_searches(&self, sweep: Question, boards: &[Lengths]) -> Jobs {
         match self.choose(sweep, f64::INFINITY).map(|sweep| vec![sweep]) {
-            quick if seconds_of(&quick) < QUICK_SECONDS => quick,
-            sweep => cheaper(sweep, self.searches(boards)),
+            quick if seconds_of(&quick) < QUICK_SECONDS + OVERHEAD_SECONDS * boards[0].1.len() as f64 => {
+                quick
+            }
+            sweep => {
+                let searches = self.searches(boards, seconds_of(&sweep));
+                cheaper(sweep, searches)
+            }
         }
     }
 
     /// A total by a sweep, or as the sum of its cells, some of which `planned` jobs may give.
     fn total(&self, board: Board, planned: &[PricedJob]) -> Jobs {
-        if board.squares() > Board::MAX_LISTED {
+        if !self.context.problem().is_listable(board) {
             return Ok(vec![self.choose(Question::Total { board }, f64::INFINITY)?]);
         }
         let is_open = |&n: &u64| {
@@ -193,8 +206,8 @@ impl Planner<'_> {
         self.sweep_or_searches(Question::Total { board }, &[(board, lengths)])
     }
 
-    /// For each length, its row or its cells.
-    fn searches(&self, boards: &[Lengths]) -> Jobs {
+    /// For each length, its row or its cells, until they take more than so many seconds.
+    fn searches(&self, boards: &[Lengths], most_seconds: f64) -> Jobs {
         let lengths: BTreeSet<u64> = boards.iter().flat_map(|(_, lengths)| lengths).copied().collect();
         let mut jobs = Vec::new();
         // The longest walks come first: if anything is impossible, they are.
@@ -222,6 +235,10 @@ impl Planner<'_> {
                 (cells, Ok(row)) if seconds_of(&cells) > row_seconds => row,
                 (cells, _) => cells?,
             });
+            // Pairs of lengths could halve their time.
+            if total_seconds(&jobs) > 2.0 * most_seconds {
+                return Ok(jobs);
+            }
         }
         self.pair_lengths(&mut jobs);
         Ok(jobs)

@@ -10,7 +10,7 @@ use crate::table::{Knowledge, Question};
 use crate::words::YEAR;
 
 /// What any job costs besides its counting: splitting it, and saving its answer.
-const OVERHEAD_SECONDS: f64 = 2e-3;
+pub(super) const OVERHEAD_SECONDS: f64 = 2e-3;
 /// No job may take one core longer.
 const CEILING_SECONDS: f64 = 100.0 * YEAR;
 /// The longest look, where a plan is only wanted roughly.

@@ -13,6 +13,7 @@ mod status;
 mod stopwatch;
 mod storage;
 mod sum;
+mod units;
 mod work;
 
 pub(crate) use fill::Start;

@@ -1,7 +1,8 @@
 //! Where finished work goes: a folder with its journals, or only memory.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::Session;
 use super::sum::UnitSum;
@@ -12,6 +13,9 @@ use crate::plan::PricedJob;
 use crate::store::LockedFolder;
 use crate::store::journal::{Begun, Header, Journal, Saved};
 use crate::table::Knowledge;
+
+/// Saving rewrites the whole ledger, so among many short jobs it waits this many times as long as it last took.
+const WAIT_PER_SAVING: u32 = 4;
 
 /// How a job's units are made.
 pub(super) struct Splitter<'a> {
@@ -49,6 +53,11 @@ pub(super) trait Storage: Sync {
 
     /// Keeps a job's answer.
     fn record(&mut self, open: OpenJob, finding: Finding) -> Result<()>;
+
+    /// Saves the answers that `record` has put off saving.
+    fn flush(&mut self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// The same job, less the work that journals hold.
@@ -115,6 +124,10 @@ impl Storage for Ledger {
 pub(super) struct Journalled {
     pub locked: LockedFolder,
     pub journals: Vec<Saved>,
+    /// The jobs whose answers are not in the ledger's file yet, each with the journal that has all its units.
+    unsaved: Vec<(Job, Option<PathBuf>)>,
+    /// Until then, a finished job does not rewrite that file.
+    next_save: Instant,
 }
 
 /// Journals that divide a job into the same units.
@@ -132,7 +145,12 @@ impl Journalled {
                 saved.job().is_some_and(|job| locked.folder.ledger.has(job))
             })
             .for_each(Saved::discard);
-        Ok(Self { locked, journals })
+        Ok(Self {
+            locked,
+            journals,
+            unsaved: Vec::new(),
+            next_save: Instant::now(),
+        })
     }
 
     /// The ways in which the journals divide a job, the one with the most work last.
@@ -246,17 +264,35 @@ impl Storage for Journalled {
         })
     }
 
-    /// A job's journals go only once the ledger has its answer.
     fn record(&mut self, open: OpenJob, finding: Finding) -> Result<()> {
-        let outcome = self.locked.record([finding]);
+        let ledger = &mut self.locked.folder.ledger;
+        ledger.add(finding);
+        self.unsaved
+            .push((open.job, open.journal.map(|journal| journal.path)));
+        if Instant::now() < self.next_save && ledger.disputes().is_empty() {
+            return Ok(());
+        }
+        self.flush()
+    }
+
+    /// A job's journals go only once the ledger has its answer.
+    fn flush(&mut self) -> Result<()> {
+        if self.unsaved.is_empty() {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let outcome = self.locked.record([]);
+        self.next_save = Instant::now() + WAIT_PER_SAVING * started.elapsed();
+        let unsaved = std::mem::take(&mut self.unsaved);
         if outcome.is_ok() || !self.locked.folder.ledger.disputes().is_empty() {
-            let spent = self
-                .journals
-                .extract_if(.., |saved| saved.job() == Some(open.job));
-            spent
-                .filter(|saved| saved.is_in(&self.locked.folder.dir))
-                .for_each(Saved::discard);
-            open.journal.into_iter().for_each(Journal::discard);
+            for (job, path) in unsaved {
+                let spent = self.journals.extract_if(.., |saved| saved.job() == Some(job));
+                spent
+                    .filter(|saved| saved.is_in(&self.locked.folder.dir))
+                    .for_each(Saved::discard);
+                // A journal that stays behind is harmless.
+                path.map(std::fs::remove_file);
+            }
         }
         outcome
     }

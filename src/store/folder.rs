@@ -198,6 +198,16 @@ impl ResultsFolder {
                 "total",
             ),
             (self.rows().len(), "whole row"),
+            (
+                held(
+                    selection
+                        .series
+                        .iter()
+                        .map(|&(statistic, steps)| statistic.quantity(steps))
+                        .collect(),
+                ),
+                "series term",
+            ),
         ];
         let mut parts: Vec<String> = counts
             .into_iter()

@@ -20,8 +20,8 @@ use crate::error::{Error, Result};
 
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
-fn header_prefix(problem: &Problem) -> String {
-    format!("chesswalk-journal {} ", manifest::context(problem, FORMAT))
+fn header_prefix(context: &str) -> String {
+    format!("chesswalk-journal {context} ")
 }
 
 fn seconds(micros: impl Iterator<Item = u64>) -> f64 {
@@ -69,7 +69,7 @@ impl Saved {
         for (number, line) in disk::lines(&text) {
             match disk::unseal(context, line) {
                 Some(payload) if context.is_empty() => {
-                    let json = payload.strip_prefix(&header_prefix(problem));
+                    let json = payload.strip_prefix(&header_prefix(&manifest::context(problem, FORMAT)));
                     saved.header = json
                         .and_then(|json| serde_json::from_str(json).ok())
                         .or_else(|| migration::journal_header(payload, problem));
@@ -200,7 +200,8 @@ impl Journal {
             let aside = path.with_extension("foreign");
             fs::rename(&path, &aside).map_err(Error::writing(&aside))?;
         }
-        let header = header_prefix(problem) + &serde_json::to_string(header).expect("a header is plain data");
+        let header =
+            header_prefix(&locked.context) + &serde_json::to_string(header).expect("a header is plain data");
         Ok(Self {
             file: Self::write(
                 &path,
@@ -228,11 +229,6 @@ impl Journal {
     pub fn rewrite<'a>(&mut self, records: impl Iterator<Item = &'a Record>) -> Result<()> {
         self.claim.confirm()?;
         Self::write(&self.path, &self.header, records.map(Record::encode)).map(|file| self.file = file)
-    }
-
-    /// Removes it, once the ledger has its job's answer.
-    pub fn discard(self) {
-        let _ = fs::remove_file(self.path);
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {

@@ -87,13 +87,12 @@ pub(super) fn read(dir: &Path, problem: &Problem) -> Result<Ledger> {
     Ok(ledger)
 }
 
-pub(super) fn write(dir: &Path, ledger: &Ledger) -> Result<()> {
-    let context = manifest::context(ledger.problem(), FORMAT);
+pub(super) fn write(dir: &Path, ledger: &Ledger, context: &str) -> Result<()> {
     let lines = std::iter::once(Line::Selection(ledger.selection.clone()))
         .chain(ledger.findings().iter().cloned().map(Line::Finding));
     let seal = |line| {
         disk::seal(
-            &context,
+            context,
             &serde_json::to_string(&line).expect("a ledger is plain data"),
         )
     };

@@ -16,6 +16,8 @@ use crate::table::Selection;
 pub(crate) struct LockedFolder {
     pub folder: ResultsFolder,
     lock: Lock,
+    /// What its checksums take in of its problem.
+    pub(super) context: String,
 }
 
 impl LockedFolder {
@@ -60,7 +62,11 @@ impl LockedFolder {
             folder.format = FORMAT;
         }
         disk::sync_warning(&dir.join(manifest::FILE)).inspect(|warning| warn(warning));
-        let mut locked = Self { folder, lock };
+        let mut locked = Self {
+            context: manifest::context(problem, FORMAT),
+            folder,
+            lock,
+        };
         // This also shows, before any counting, that the folder can be written.
         locked.save().map(|()| locked)
     }
@@ -89,7 +95,7 @@ impl LockedFolder {
         self.folder.update_cells();
         let dir = &self.folder.dir;
         self.claim().confirm()?;
-        ledger::write(dir, &self.folder.ledger)?;
+        ledger::write(dir, &self.folder.ledger, &self.context)?;
         for view in self.folder.views() {
             let path = dir.join(view.file);
             let contents = view.render();

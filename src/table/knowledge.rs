@@ -120,7 +120,7 @@ impl Knowledge {
             }
         };
         // There may be a million boards that are too large to look at.
-        if board.squares() > Board::MAX_LISTED {
+        if !self.problem.is_listable(board) {
             return find();
         }
         *self

@@ -4,6 +4,7 @@ use rayon::iter::Either;
 
 use crate::board::{Board, Piece, Problem};
 use crate::error::{Error, Result};
+use crate::graph::NamedGraph;
 
 /// One number about a problem. Its walks are directed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -118,8 +119,10 @@ impl Quantity {
 /// The cells of a board, from one square up to `max_n` or all of them.
 pub fn column_cells(problem: &Problem, board: Board, max_n: Option<u64>) -> Result<Vec<Quantity>> {
     let last = problem.squares(board).min(max_n.map_or(u128::MAX, u128::from));
-    if last > Board::MAX_LISTED && board.graph_number().is_none() {
-        let limit = Board::MAX_LISTED;
+    let limit = board
+        .graph_number()
+        .map_or(Board::MAX_LISTED, |_| NamedGraph::MAX_LISTED as u128);
+    if last > limit {
         return Err(Error::limit(format!(
             "the column of {board} would have {last} lengths, and the limit is {limit}"
         )));

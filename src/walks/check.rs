@@ -2,14 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rustc_hash::FxHashMap;
+
 use super::Walk;
 use super::lines::joined;
 use super::matrix::Matrix;
 use super::notation::{self, route_lines};
 use crate::board::{Board, Place, Problem};
 use crate::error::{Error, Result};
-use crate::graph::{Instance, Point, Square};
+use crate::graph::{Network, Node, Point};
 use crate::input::excerpt;
+use crate::plan::Limits;
 
 /// One walk of a file.
 #[derive(Clone, Debug)]
@@ -26,36 +29,42 @@ pub struct Checked {
 }
 
 /// A square as it was written, and which one it is, if any.
-type Written = (String, Option<Square>);
+type Written = (String, Option<Node>);
 
 struct Checker<'a> {
     problem: &'a Problem,
     board: Board,
-    instance: Instance,
+    network: Network,
+    /// The square at each point.
+    nodes: FxHashMap<Point, Node>,
 }
 
 impl<'a> Checker<'a> {
     fn new(problem: &'a Problem, board: Board) -> Result<Self> {
+        problem.check_on(board)?;
+        problem.check_room_for_network(board, Limits::new(None, None).memory)?;
+        let network = problem.network(board)?;
         Ok(Self {
             problem,
             board,
-            instance: problem.instance(board)?,
+            nodes: network.points.iter().copied().zip(0..).collect(),
+            network,
         })
     }
 
-    fn is_move(&self, from: Option<Square>, to: Option<Square>) -> bool {
+    fn square_at(&self, point: Point) -> Option<Node> {
+        self.nodes.get(&point).copied()
+    }
+
+    fn is_move(&self, from: Option<Node>, to: Option<Node>) -> bool {
         from.zip(to)
-            .is_some_and(|(from, to)| self.instance.graph.successors[from].contains(&to))
+            .is_some_and(|(from, to)| self.network.successors[from].contains(&to))
     }
 
     fn verdict(&self, walk: &[Written]) -> Result<String, String> {
-        let Instance {
-            graph,
-            start,
-            end,
-            closed,
-            ..
-        } = &self.instance;
+        let graph @ Network {
+            start, end, closed, ..
+        } = &self.network;
         let (mover, place) = match self.board.graph_number() {
             Some(_) => ("an edge of the graph".into(), "a vertex of the graph".into()),
             None => (
@@ -116,14 +125,14 @@ impl<'a> Checker<'a> {
 
     fn check(&self, line: usize, mut walk: Vec<Written>) -> Checked {
         // A cycle may be written back to its start.
-        if self.instance.closed && walk.len() > 1 && walk[0].1 == walk[walk.len() - 1].1 {
+        if self.network.closed && walk.len() > 1 && walk[0].1 == walk[walk.len() - 1].1 {
             walk.pop();
         }
-        let squares: Vec<Square> = walk.iter().map_while(|(_, square)| *square).collect();
+        let squares: Vec<Node> = walk.iter().map_while(|(_, square)| *square).collect();
         Checked {
             line,
             board: self.board,
-            walk: Walk::new(self.problem, self.board, &self.instance, &squares),
+            walk: Walk::new(self.problem, self.board, &self.network, &squares),
             verdict: self.verdict(&walk),
         }
     }
@@ -135,7 +144,7 @@ impl<'a> Checker<'a> {
             .map(|stop| {
                 (
                     stop.name.clone(),
-                    self.instance.graph.square_at(
+                    self.square_at(
                         stop.square
                             - Point::from_fn(|axis| if axis < self.board.dimensions() { origin } else { 0 }),
                     ),
@@ -201,7 +210,7 @@ impl<'a> Checker<'a> {
 
     /// A walk a line, as names with spaces or commas between them.
     fn check_vertices(&self, text: &str, names: &[String]) -> Result<Vec<Checked>> {
-        let numbers: HashMap<&str, Square> = names.iter().map(String::as_str).zip(0..).collect();
+        let numbers: HashMap<&str, Node> = names.iter().map(String::as_str).zip(0..).collect();
         let check_lines = |lines: Vec<(usize, &str)>| {
             let content = Vec::from_iter(lines.iter().map(|&(_, content)| content)).join(" ");
             let mut reader = csv::ReaderBuilder::new()
@@ -261,12 +270,7 @@ pub fn check(problem: &Problem, board: Option<Board>, text: &str) -> Result<Vec<
             .at_line(matrix.line));
         }
         let checker = Checker::new(problem, matrix.board)?;
-        let written = |point: Point| {
-            (
-                Place::at(point).name_on(matrix.board),
-                checker.instance.graph.square_at(point),
-            )
-        };
+        let written = |point: Point| (Place::at(point).name_on(matrix.board), checker.square_at(point));
         checked.push(match matrix.walk() {
             Ok(points) => checker.check(matrix.line, points.into_iter().map(written).collect()),
             Err(fault) => Checked {

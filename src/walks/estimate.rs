@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::grower::{Grower, Stub};
 use crate::error::{Error, Result};
-use crate::graph::{Instance, Square};
+use crate::graph::{Instance, Network, Node};
 use crate::math::Random;
 use crate::run::{Session, Stop};
 
@@ -39,9 +39,9 @@ pub struct Estimate {
     pub successes: u64,
 }
 
-fn guess(exits: u16) -> f64 {
+fn guess(exits: u32) -> f64 {
     FEW_EXITS
-        .get(usize::from(exits))
+        .get(exits as usize)
         .copied()
         .unwrap_or_else(|| 1.0 + PER_FURTHER_EXIT * f64::from(exits - 2))
 }
@@ -55,23 +55,26 @@ struct Population<'a> {
 }
 
 impl<'a> Population<'a> {
-    fn new(grower: &'a Grower, starts: &[Square], size: u64, seed: u64) -> Self {
+    fn new(grower: &'a Grower, starts: &[Node], size: u64, seed: u64) -> Self {
         let graph = &grower.graph;
-        let degree = |square: Square| graph.successors[square].len() as u16;
+        let degree = |square: Node| graph.successors[square].len() as u32;
         let mut random = Random::new(seed);
-        let mut chosen: Vec<Square> = (0..size).map(|_| starts[random.below(starts.len())]).collect();
+        let mut chosen: Vec<Node> = (0..size).map(|_| starts[random.below(starts.len())]).collect();
         chosen.sort_unstable();
         let mut walks = Vec::new();
+        let empty = grower.empty();
         for same in chosen.chunk_by(|a, b| a == b) {
             let weight = if grower.is_tour {
                 1.0 / guess(degree(same[0]))
             } else {
                 1.0
             };
-            walks.extend(std::iter::repeat_n((grower.begin(same[0]), weight), same.len()));
+            let mut stub = empty.clone();
+            grower.begin(&mut stub, same[0]);
+            walks.extend(std::iter::repeat_n((stub, weight), same.len()));
         }
         let guessed: f64 = graph
-            .squares()
+            .nodes()
             .filter(|_| grower.is_tour)
             .map(|square| libm::log(guess(degree(square))))
             .sum();
@@ -89,8 +92,8 @@ impl<'a> Population<'a> {
         let mut choices = Vec::new();
         for (stub, weight) in self.walks.iter_mut().filter(|(_, weight)| *weight > 0.0) {
             grower.choices(stub, &mut choices);
-            let exits = |square: Square| stub.exits[usize::from(square)];
-            let liking = |next: Square| {
+            let exits = |square: Node| stub.exits[square as usize];
+            let liking = |next: Node| {
                 if grower.is_tour {
                     1.0 / guess(exits(next))
                 } else {
@@ -103,13 +106,13 @@ impl<'a> Population<'a> {
                 // The free squares next to the walk's end are about to lose it as a neighbour.
                 let around = grower.graph.successors[stub.squares[stub.squares.len() - 1]]
                     .iter()
-                    .filter(|&&other| !stub.visited[usize::from(other)]);
+                    .filter(|&&other| !stub.visited[other as usize]);
                 *weight *= around
                     .map(|&other| guess(exits(other)) / guess(exits(other) + 1))
                     .product::<f64>();
             }
             let mut left = total * self.random.fraction();
-            let falls_on = |&&next: &&Square| {
+            let falls_on = |&&next: &&Node| {
                 left -= liking(next);
                 left < 0.0
             };
@@ -173,7 +176,7 @@ pub(crate) fn estimate(
     samples: u64,
     seed: u32,
 ) -> Result<Estimate> {
-    let grower = Grower::new(instance, n);
+    let grower = Grower::new(Network::of(instance), n, instance.possible_lengths().contains(n));
     let starts = grower.starts();
     if starts.is_empty() {
         return Ok(Estimate {

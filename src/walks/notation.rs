@@ -8,7 +8,7 @@ use crate::graph::Point;
 use crate::input::content_lines;
 
 /// The most squares and numbers in one route.
-const MOST_STOPS: usize = 100_000;
+const MOST_STOPS: usize = 2 * crate::graph::MAX_NODES;
 
 /// `e3` for (5, 3).
 pub fn square_name(square: Point) -> String {
@@ -73,7 +73,8 @@ impl Reader {
                 // The full stop after a route's last number does not make it the number of a move.
                 Token::Marked(number)
                     if !self.numbers.is_empty()
-                        && (!self.numbers.len().is_multiple_of(self.dimensions) || at + 1 == tokens.len()) =>
+                        && (!self.numbers.len().is_multiple_of(self.dimensions)
+                            || at + 1 == tokens.len()) =>
                 {
                     self.numbers.push(number)
                 }

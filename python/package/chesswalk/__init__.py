@@ -4,14 +4,14 @@
 >>> cw.count(12, board=(8, 8))
 1265186112
 
-A board is `(width, height)`, a column K of the table, or a drawn map. The other keywords follow the
+A board is its sides, a column K of the table, a drawn map, or a graph. The other keywords follow the
 command's options; `Options` lists them. Bad input raises `ValueError`, and a job past a limit `LimitError`.
 """
 
 import os as _os
 
 from . import _native
-from ._counts import Recurrence, Walks, column, count, recurrence, row, sequence, total, tours, walks
+from ._counts import Estimate, Recurrence, Walks, column, count, estimate, recurrence, row, sequence, total, tours, walks
 from ._folders import plan, read, run
 from ._native import LimitError, Stopped
 from ._options import Options
@@ -22,6 +22,7 @@ if "XDG_RUNTIME_DIR" not in _os.environ:
 
 __version__ = _native.VERSION
 __all__ = [
+    "Estimate",
     "LimitError",
     "Options",
     "Recurrence",
@@ -29,6 +30,7 @@ __all__ = [
     "Walks",
     "column",
     "count",
+    "estimate",
     "plan",
     "read",
     "recurrence",

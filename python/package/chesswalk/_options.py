@@ -6,16 +6,18 @@ import json
 import operator
 import os
 import re
+import reprlib
 import sys
 import time
 import warnings
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from numbers import Number
 from typing import Any, TypedDict
 
 from . import _native
 from ._graphs import Graph, Vertices
 
-Board = int | tuple[int, int] | str
+Board = int | tuple[int, ...] | str
 
 PROGRESS_AFTER_SECONDS = 1
 SWITCHES = {"closed", "undirected", "double_check", "extend", "resume"}
@@ -25,7 +27,9 @@ class Options(TypedDict, total=False):
     """The keywords that every counting function takes. They follow the command's options."""
 
     piece: str
-    moves: str | Iterable[tuple[int, int]]
+    moves: str | Iterable[tuple[int, ...]]
+    dimensions: int
+    lattice: str
     start: Hashable
     end: Hashable
     closed: bool
@@ -55,17 +59,32 @@ def text(value: Any) -> str:
 
 
 def spell(keyword: str, value: Any) -> str:
-    """A keyword as the command's option."""
+    """A keyword as the command's option. An error names the keyword."""
     flag = "--" + keyword.replace("_", "-")
     if keyword in SWITCHES:
         return flag
-    if keyword in {"start", "end"} and isinstance(value, tuple):
-        value = ",".join(map(text, value))
-    elif keyword == "moves" and not isinstance(value, str):
-        value = " ".join(f"{dx},{dy}" for dx, dy in value)
-    elif keyword in {"time_limit", "memory", "device_memory"}:
-        value = str(value)
-    return f"{flag}={text(value)}"
+    try:
+        if keyword in {"start", "end"} and isinstance(value, tuple):
+            value = ",".join(map(text, value))
+        elif keyword == "moves" and not isinstance(value, str):
+            value = " ".join(",".join(map(text, move)) for move in value)
+        elif keyword in {"time_limit", "memory", "device_memory"}:
+            value = str(value)
+        return f"{flag}={text(value)}"
+    except TypeError as error:
+        raise TypeError(f"{keyword} cannot be {reprlib.repr(value)}: {error}") from None
+
+
+def with_graph(board: Board | Graph | None, options: Mapping[str, Any]) -> tuple[Board | None, Mapping[str, Any]]:
+    """The board and the options, with a graph that was given in the board's place among the options."""
+    is_sides = isinstance(board, Sequence) or getattr(board, "ndim", None) == 1
+    if not isinstance(board, Iterable) or isinstance(board, str):
+        return board, options
+    if is_sides and all(isinstance(side, Number) for side in board) and list(board):
+        return tuple(board), options
+    if options.get("graph") is not None:
+        raise ValueError("there are two graphs: one in place of board, and one as graph")
+    return None, {**options, "graph": board}
 
 
 class Progress:
@@ -90,21 +109,29 @@ class Progress:
 def call(
     words: list[str],
     arguments: Mapping[str, Any],
-    board: Board | None,
+    board: Board | Graph | None,
     options: Mapping[str, Any],
     graphs: list[Vertices] | None = None,
 ) -> Any:
     """`words` are the call's name and what follows it. A file's name of `-` stands for what is held in memory."""
     if unknown := set(options) - set(Options.__annotations__):
         raise TypeError(f"unexpected keyword {min(unknown)!r}")
+    board, options = with_graph(board, options)
     keywords = {**arguments, **options}
     if graphs is None:
         graphs = [] if options.get("graph") is None else [Vertices(options["graph"], options)]
-    if isinstance(board, str) and not re.fullmatch(r"\s*\d+\s*[xX×]\s*\d+\s*", board):
+    if isinstance(board, str) and not re.fullmatch(r"\s*\d+\s*([xX×]\s*\d+\s*)+", board):
         keywords["map"] = board
     elif board is not None:
-        words = [*words, "--", text(board)]
+        words = [*words, "--", spell("board", board).removeprefix("--board=")]
     drawing = keywords.get("map")
+    if not isinstance(drawing, str | None):
+        raise TypeError(f"map cannot be {reprlib.repr(drawing)}: it is a drawing, as a string")
+    if not isinstance(options.get("moves", ""), str | None):
+        keywords["moves"] = moves = list(options["moves"])
+        sizes = {len(move) for move in moves if isinstance(move, Sequence)}
+        if len(sizes) == 1 and sizes != {2} and keywords.get("dimensions") is None:
+            keywords["dimensions"] = sizes.pop()
     for keyword in {"map", "graph"} & {keyword for keyword, value in keywords.items() if value is not None}:
         keywords[keyword] = "-"
     for keyword in ["directed", "progress", *(["start", "end"] if graphs else [])]:

@@ -15,7 +15,23 @@ pub(super) use table::{column_svg, counts_svg, table_svg};
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
+const MOST_SQUARES: u128 = 128 * 128;
 const INK: RGBColor = RGBColor(30, 30, 30);
+
+/// An error unless a board can be drawn.
+pub(super) fn check_flat(board: chesswalk::Board) -> chesswalk::Result<()> {
+    if board.dimensions() > 2 || board.graph_number().is_some() {
+        return Err(chesswalk::Error::input(format!(
+            "only a flat board can be drawn, and {board} is not one"
+        )));
+    }
+    if board.squares() > MOST_SQUARES {
+        return Err(chesswalk::Error::limit(format!(
+            "the limit for a picture is {MOST_SQUARES} squares"
+        )));
+    }
+    Ok(())
+}
 
 pub(super) fn save(path: &std::path::Path, svg: &str) -> chesswalk::Result<()> {
     crate::store::save_file(path, svg.as_bytes())

@@ -29,7 +29,7 @@ use super::{
     Unsupported, components,
 };
 use crate::board::Problem;
-use crate::graph::{Instance, Square};
+use crate::graph::{Graph, Instance, Square};
 use crate::table::{Answer, Quantity, Question};
 pub(super) use halves::{Cut, Pin};
 use matching::MAX_POINTS;
@@ -98,7 +98,10 @@ pub(super) fn check_sweepable(instance: &Instance, widest: usize) -> Result<(), 
             "it needs moves that can be taken back, and these are one-way moves",
         ));
     }
-    let graph = &instance.graph;
+    check_width(&instance.graph, widest)
+}
+
+pub(super) fn check_width(graph: &Graph, widest: usize) -> Result<(), Unsupported> {
     // A graph whose frontier stays within w squares has at most w edges for each square.
     let least_width = graph.moves() / 2 / graph.len();
     if least_width > widest {

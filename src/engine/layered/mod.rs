@@ -73,7 +73,7 @@ fn attempt(
             _ => return Err(Unsupported::new("its limit is 1024 squares")),
         });
     }
-    frontier::check_sweepable(instance, sparse::MOST_SLOTS)?;
+    frontier::check_width(instance.two_way_graph(), sparse::MOST_SLOTS)?;
     let order = sweep_order::find(prepared, job.order, allowance.seconds);
     let sweep = sparse::Sweep::new(instance, order, lengths, wanted == Wanted::Total)?;
     Ok(match sweep.slots {
@@ -216,8 +216,8 @@ impl Split for Carrying {
         let count =
             |n: Option<usize>| n.map_or_else(|| counts[2..].iter().sum::<BigUint>(), |n| counts[n].clone());
         Ok(match self.engine {
-            Layered::Sparse => frontier::answer(instance, self.job.question, count),
-            Layered::Memo => Answer::of_sweep(self.job.question, count),
+            Layered::Sparse if instance.is_reversible => frontier::answer(instance, self.job.question, count),
+            _ => Answer::of_sweep(self.job.question, count),
         })
     }
 }

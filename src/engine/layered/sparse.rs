@@ -4,6 +4,9 @@
 //!
 //! Each step removes a square, and chooses its edges to the squares that remain. The weights are by
 //! the number of edges, plus one for a path, which makes the number of squares.
+//!
+//! With one-way moves, each fragment has a direction: one end is its head, which a move must leave, and the other its
+//! tail, which a move must enter. A state is then dropped too if a head cannot get to any tail.
 
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
@@ -23,22 +26,88 @@ const FILLING: f64 = 1.5;
 /// The states rise and fall along each line of squares, so their growth shows only in a long window.
 const GROWTH_WINDOWS: usize = 5;
 
+/// Marks the code of a tail, in a state that is stored.
+const TAIL: u8 = 1 << 7;
+
 /// The removal of one square. A square keeps one slot of the state for as long as it is on the frontier.
 pub(super) struct Step {
     pub slot: usize,
     is_fixed_end: bool,
     /// The slot of each neighbour that remains.
     pub neighbours: Vec<usize>,
+    /// A bit for each of those that a move leads to, and for each that one comes from.
+    exits: u64,
+    entries: u64,
     /// The square in each slot afterwards.
     frontier: Vec<Option<Square>>,
     /// The slots whose squares have fewer than two neighbours left, each with that number.
     pub scarce: Vec<(usize, usize)>,
-    /// The fewest edges between each two slots, over the squares that remain.
-    distances: OnceLock<Vec<u16>>,
+    routes: OnceLock<Routes>,
+}
+
+/// How the slots can be joined, over the squares that remain.
+struct Routes {
+    /// The fewest moves from each slot to each.
+    distances: Vec<u16>,
+    /// For each slot, a bit for each other that it can get to.
+    reached: Vec<u64>,
+}
+
+/// A state in hand. Where no move is one-way, it has no tails.
+#[derive(Clone, Copy)]
+struct Fragments<const SLOTS: usize> {
+    slots: [u8; SLOTS],
+    /// A bit for each slot that holds a tail.
+    tails: u64,
+}
+
+impl<const SLOTS: usize> Fragments<SLOTS> {
+    fn of(state: &[u8; SLOTS]) -> Self {
+        Self {
+            slots: state.map(|code| code & !TAIL),
+            tails: bits(state, |code| code & TAIL != 0),
+        }
+    }
+
+    fn state(self) -> [u8; SLOTS] {
+        let mut state = self.slots;
+        slots_in(self.tails).for_each(|slot| state[slot] |= TAIL);
+        state
+    }
+
+    fn is_tail(&self, slot: usize) -> bool {
+        self.tails >> slot & 1 != 0
+    }
+
+    /// Gives the directions that a move from one slot to another will leave, before it is linked.
+    fn direct(&mut self, from: usize, to: usize) {
+        self.tails = self.tails & !(1 << to) | u64::from(self.slots[from] == UNUSED) << from;
+    }
+}
+
+/// A bit for each slot whose code passes a test.
+#[inline(always)]
+fn bits(slots: &[u8], test: impl Fn(u8) -> bool) -> u64 {
+    slots
+        .iter()
+        .rfold(0, |bits, &code| bits << 1 | u64::from(test(code)))
+}
+
+fn slots_in(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let slot = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(slot)
+    })
 }
 
 pub(super) struct Sweep {
     graph: Arc<Graph>,
+    /// The graph with each move taken both ways.
+    two_way: Arc<Graph>,
+    is_directed: bool,
+    /// Whether the end is fixed, and so a tail in the last slot that is taken from the start.
+    has_end: bool,
     pub order: Vec<Square>,
     /// The step that removes each square.
     times: Vec<usize>,
@@ -61,7 +130,8 @@ impl Sweep {
         lengths: RangeInclusive<usize>,
         is_total: bool,
     ) -> Result<Self, Unsupported> {
-        let graph = Arc::clone(&instance.graph);
+        let graph = Arc::clone(instance.two_way_graph());
+        let moves = &instance.graph;
         let mut times = vec![0; graph.len()];
         for (time, &square) in order.iter().enumerate() {
             times[usize::from(square)] = time;
@@ -70,6 +140,12 @@ impl Sweep {
             .squares()
             .map(|square| graph.successors[square].len())
             .collect();
+        // The moves that are left to and from each square.
+        let mut moves_left = Vec::from_iter(
+            moves
+                .squares()
+                .map(|square| [&moves.predecessors, &moves.successors].map(|lists| lists[square].len())),
+        );
         let mut frontier: Vec<Option<Square>> = instance.fixed_ends().map(Some).collect();
         let mut steps = Vec::new();
         for (time, &square) in order.iter().enumerate() {
@@ -88,19 +164,34 @@ impl Sweep {
                 )));
             }
             frontier[slot] = None;
+            let [exits, entries] = [0, 1].map(|side| {
+                let others = [&moves.successors, &moves.predecessors][side][square].iter();
+                others
+                    .filter(|&&other| times[usize::from(other)] > time)
+                    .fold(0, |bits, &other| {
+                        moves_left[usize::from(other)][side] -= 1;
+                        bits | 1 << slot_of(&mut frontier, other)
+                    })
+            });
+            // A walk cannot pass through a square that no move enters, or none leaves.
+            let usable = |square: usize| {
+                neighbours_left[square].min(if moves_left[square].contains(&0) { 1 } else { 2 })
+            };
             let left = frontier
                 .iter()
                 .enumerate()
-                .filter_map(|(slot, square)| Some((slot, neighbours_left[usize::from((*square)?)])));
+                .filter_map(|(slot, square)| Some((slot, usable((*square)?.into()))));
             let scarce = left.filter(|&(_, left)| left < 2).collect();
             let is_fixed_end = instance.fixed_ends().any(|end| end == square);
             steps.push(Step {
                 slot,
                 is_fixed_end,
                 neighbours,
+                exits,
+                entries,
                 frontier: frontier.clone(),
                 scarce,
-                distances: OnceLock::new(),
+                routes: OnceLock::new(),
             });
         }
         Ok(Self {
@@ -109,7 +200,10 @@ impl Sweep {
             closed: instance.closed,
             is_tour: !is_total && *lengths.start() == graph.len(),
             longest: (!is_total).then_some(*lengths.end()),
-            graph,
+            graph: Arc::clone(moves),
+            two_way: graph,
+            is_directed: !instance.is_reversible,
+            has_end: instance.end.is_some(),
             order,
             times,
             steps,
@@ -126,14 +220,23 @@ impl Sweep {
         self.longest.filter(|&longest| longest < self.graph.len())
     }
 
-    /// A distance of `longest` stands for any that is no less.
-    fn distances(&self, time: usize, longest: usize) -> &[u16] {
+    /// A distance of the longest walk's squares stands for any that is no less.
+    fn routes(&self, time: usize) -> &Routes {
         let step = &self.steps[time];
-        step.distances.get_or_init(|| {
-            let mut matrix = vec![longest as u16; self.slots * self.slots];
-            for (from, source) in step.frontier.iter().enumerate() {
-                let Some(source) = *source else { continue };
-                let mut distances = vec![longest as u16; self.graph.len()];
+        step.routes.get_or_init(|| {
+            let longest = self.short_limit().unwrap_or(self.graph.len()) as u16;
+            let mut routes = Routes {
+                distances: vec![longest; self.slots * self.slots],
+                reached: vec![0; self.slots],
+            };
+            let held = || {
+                step.frontier
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(slot, square)| Some((slot, (*square)?)))
+            };
+            for (from, source) in held() {
+                let mut distances = vec![longest; self.graph.len()];
                 distances[usize::from(source)] = 0;
                 let mut queue = std::collections::VecDeque::from([source]);
                 while let Some(square) = queue.pop_front() {
@@ -145,20 +248,53 @@ impl Sweep {
                         }
                     }
                 }
-                for (to, target) in step.frontier.iter().enumerate() {
-                    if let Some(target) = *target {
-                        matrix[from * self.slots + to] = distances[usize::from(target)];
-                    }
+                for (to, target) in held() {
+                    let distance = distances[usize::from(target)];
+                    routes.distances[from * self.slots + to] = distance;
+                    routes.reached[from] |= u64::from(to != from && distance < longest) << to;
                 }
             }
-            matrix
+            routes
         })
+    }
+
+    /// Whether every head can get to another fragment's tail, and every tail be got to. Where the walk may still
+    /// end, one head is excused, and where it may still start, one tail.
+    fn can_be_joined<const SLOTS: usize>(&self, time: usize, fragments: &Fragments<SLOTS>) -> bool {
+        let Fragments { slots, tails } = *fragments;
+        let heads = bits(&slots, is_open) & !tails;
+        let anchored = bits(&slots, |code| code == ANCHORED);
+        let reached = &self.routes(time).reached;
+        let mut stranded_heads = 0;
+        let mut stranded_tails = tails;
+        for head in slots_in(heads) {
+            // Joining the ends of one fragment finishes the walk, which only the last join may do.
+            let own_tail = mates::far_end(&slots, head).map_or(anchored, |tail| 1 << tail);
+            let others = reached[head]
+                & tails
+                & if heads.count_ones() > 1 {
+                    !own_tail
+                } else {
+                    u64::MAX
+                };
+            stranded_heads += u32::from(others == 0);
+            stranded_tails &= !others;
+        }
+        let is_free = |ends: u64| u32::from(!self.closed && anchored & ends == 0);
+        stranded_heads <= is_free(tails) && stranded_tails.count_ones() <= is_free(heads)
     }
 
     /// A lower bound on the edges that join the fragments up. Give each open square a radius, so that
     /// no two that may be joined are nearer than their radii together. Then the joins are at least as long
     /// as all the radii, less those of the squares that become ends. Radii are kept doubled.
-    fn fewest_more_edges(&self, time: usize, slots: &[u8], free_ends: usize, longest: usize) -> usize {
+    fn fewest_more_edges<const DIRECTED: bool>(
+        &self,
+        time: usize,
+        slots: &[u8],
+        tails: u64,
+        free_ends: usize,
+        longest: usize,
+    ) -> usize {
         let mut open = [0_u8; MOST_SLOTS];
         let mut count = 0;
         for (slot, &code) in slots.iter().enumerate() {
@@ -166,16 +302,17 @@ impl Sweep {
             count += usize::from(is_open(code));
         }
         let open = &open[..count];
-        let distances = self.distances(time, longest);
+        let distances = &self.routes(time).distances;
+        let is_tail = |slot: u8| DIRECTED && tails >> slot & 1 != 0;
         let doubled_distance = |a: u8, b: u8| {
             let is_one_fragment = mates::far_end(slots, a.into()) == Some(b.into())
                 || slots[usize::from(a)] == ANCHORED && slots[usize::from(b)] == ANCHORED;
             // Joining the ends of one fragment finishes the walk, which only the last join may do.
-            if a == b || is_one_fragment && count > 2 {
-                2 * longest as i32
-            } else {
-                2 * i32::from(distances[usize::from(a) * self.slots + usize::from(b)])
+            if a == b || is_one_fragment && count > 2 || DIRECTED && is_tail(a) == is_tail(b) {
+                return 2 * longest as i32;
             }
+            let [from, to] = if is_tail(a) { [b, a] } else { [a, b] };
+            2 * i32::from(distances[usize::from(from) * self.slots + usize::from(to)])
         };
         let mut radii = [0_i32; MOST_SLOTS];
         for (radius, &a) in radii.iter_mut().zip(open) {
@@ -217,59 +354,90 @@ impl Sweep {
         if self.closed { 0 } else { mates::free_ends(slots) }
     }
 
-    /// Visits the move that these edges of the removed square make, if it can lead to a walk.
-    fn take<const SLOTS: usize>(
+    /// Whether the walk may end on a fragment's end. It has one start and one end, so where fragments have
+    /// directions, a tail may not end it if a head already comes from its start.
+    fn may_end_at<const SLOTS: usize, const DIRECTED: bool>(
+        &self,
+        fragments: &Fragments<SLOTS>,
+        slot: usize,
+    ) -> bool {
+        let is_rival = |other: usize| {
+            fragments.slots[other] == ANCHORED && fragments.is_tail(other) != fragments.is_tail(slot)
+        };
+        self.free_ends(&fragments.slots) > 0 && !(DIRECTED && (0..SLOTS).any(is_rival))
+    }
+
+    /// Visits the move that these edges of the removed square make, if it can lead to a walk. The first
+    /// `entering` of them lead to that square.
+    fn take<const SLOTS: usize, const DIRECTED: bool>(
         &self,
         time: usize,
-        mut slots: [u8; SLOTS],
+        mut fragments: Fragments<SLOTS>,
         shortest: usize,
-        edges: &[usize],
+        (edges, entering): (&[usize], usize),
         visit: &mut Visit<'_, SLOTS>,
     ) {
         let step = &self.steps[time];
         let mut outcome = Outcome::Unfinished;
-        for &neighbour in edges {
+        for (at, &neighbour) in edges.iter().enumerate() {
             if outcome != Outcome::Unfinished {
                 return;
             }
-            outcome = mates::link(&mut slots, step.slot, neighbour);
+            if DIRECTED && at < entering {
+                fragments.direct(neighbour, step.slot);
+            } else if DIRECTED {
+                fragments.direct(step.slot, neighbour);
+            }
+            outcome = mates::link(&mut fragments.slots, step.slot, neighbour);
         }
-        match slots[step.slot] {
+        match fragments.slots[step.slot] {
             FULL => {}
             UNUSED if self.is_tour => return,
             UNUSED => {}
-            _ if step.is_fixed_end || outcome != Outcome::Unfinished || self.free_ends(&slots) == 0 => return,
-            _ => outcome = mates::end_at(&mut slots, step.slot),
+            _ if step.is_fixed_end || outcome != Outcome::Unfinished => return,
+            _ if !self.may_end_at::<SLOTS, DIRECTED>(&fragments, step.slot) => return,
+            _ => outcome = mates::end_at(&mut fragments.slots, step.slot),
         }
-        slots[step.slot] = UNUSED;
+        fragments.slots[step.slot] = UNUSED;
+        fragments.tails &= !(1 << step.slot);
         let added = if self.longest.is_some() { edges.len() } else { 0 };
         let mut longest = self.longest.unwrap_or(u16::MAX.into());
         let to = if outcome == Outcome::Unfinished {
-            let free_ends = self.free_ends(&slots);
-            if !self.settle_scarce_squares(step, &mut slots, free_ends) {
+            let free_ends = self.free_ends(&fragments.slots);
+            if !self.settle_scarce_squares(step, &mut fragments.slots, free_ends)
+                || DIRECTED && !self.can_be_joined(time, &fragments)
+            {
                 return;
             }
             if let Some(limit) = self.short_limit() {
-                longest = limit.saturating_sub(self.fewest_more_edges(time, &slots, free_ends, limit));
+                let needed = self.fewest_more_edges::<DIRECTED>(
+                    time,
+                    &fragments.slots,
+                    fragments.tails,
+                    free_ends,
+                    limit,
+                );
+                longest = limit.saturating_sub(needed);
             }
-            Some(slots)
-        } else if (outcome == Outcome::Cycle) != self.closed || slots.iter().any(|&code| is_open(code)) {
+            Some(if DIRECTED {
+                fragments.state()
+            } else {
+                fragments.slots
+            })
+        } else if (outcome == Outcome::Cycle) != self.closed
+            || fragments.slots.iter().any(|&code| is_open(code))
+        {
             return;
         } else {
             None
         };
         if shortest + added <= longest {
-            visit(
-                Move {
-                    to,
-                    change: Change {
-                        added: added as u16,
-                        longest: longest as u16,
-                        ways: 1,
-                    },
-                },
-                edges,
-            );
+            let change = Change {
+                added: added as u16,
+                longest: longest as u16,
+                ways: 1,
+            };
+            visit(Move { to, change }, edges);
         }
     }
 
@@ -277,30 +445,60 @@ impl Sweep {
     pub fn moves<const SLOTS: usize>(
         &self,
         time: usize,
-        slots: &[u8; SLOTS],
+        state: &[u8; SLOTS],
+        shortest: usize,
+        visit: &mut Visit<'_, SLOTS>,
+    ) -> usize {
+        if self.is_directed {
+            self.choose_edges::<SLOTS, true>(time, Fragments::of(state), shortest, visit)
+        } else {
+            self.choose_edges::<SLOTS, false>(
+                time,
+                Fragments {
+                    slots: *state,
+                    tails: 0,
+                },
+                shortest,
+                visit,
+            )
+        }
+    }
+
+    fn choose_edges<const SLOTS: usize, const DIRECTED: bool>(
+        &self,
+        time: usize,
+        fragments: Fragments<SLOTS>,
         shortest: usize,
         visit: &mut Visit<'_, SLOTS>,
     ) -> usize {
         let step = &self.steps[time];
-        let mut tries = 1;
-        self.take(time, *slots, shortest, &[], visit);
-        if slots[step.slot] == FULL {
-            return tries;
-        }
-        let is_free = |&&neighbour: &&usize| slots[neighbour] != FULL;
-        for (at, &first) in step
-            .neighbours
-            .iter()
-            .enumerate()
-            .filter(|(_, first)| is_free(first))
-        {
-            self.take(time, *slots, shortest, &[first], visit);
+        let slots = &fragments.slots;
+        let mut tries = 0;
+        let mut take = |edges: &[usize], entering: usize| {
             tries += 1;
-            if slots[step.slot] == UNUSED {
-                for &second in step.neighbours[at + 1..].iter().filter(is_free) {
-                    self.take(time, *slots, shortest, &[first, second], visit);
-                    tries += 1;
+            self.take::<SLOTS, DIRECTED>(time, fragments, shortest, (edges, entering), visit);
+        };
+        take(&[], 0);
+        let may_leave = |slot: usize| slots[slot] != FULL && !(DIRECTED && fragments.is_tail(slot));
+        let may_enter = |slot: usize| {
+            slots[slot] == UNUSED || slots[slot] != FULL && (!DIRECTED || fragments.is_tail(slot))
+        };
+        let leads_to = |&&other: &&usize| may_enter(other) && (!DIRECTED || step.exits >> other & 1 != 0);
+        for (at, &first) in step.neighbours.iter().enumerate() {
+            if may_enter(step.slot) && may_leave(first) && (!DIRECTED || step.entries >> first & 1 != 0) {
+                take(&[first], 1);
+                if slots[step.slot] == UNUSED {
+                    // With no directions, the two edges may come in one order only.
+                    let seconds = step.neighbours[if DIRECTED { 0 } else { at }..]
+                        .iter()
+                        .filter(leads_to);
+                    seconds
+                        .filter(|&&second| second != first)
+                        .for_each(|&second| take(&[first, second], 1));
                 }
+            }
+            if DIRECTED && may_leave(step.slot) && leads_to(&&first) {
+                take(&[first], 0);
             }
         }
         tries
@@ -310,6 +508,9 @@ impl Sweep {
     pub fn start<const SLOTS: usize>(&self) -> ([u8; SLOTS], usize) {
         let mut slots = [UNUSED; SLOTS];
         slots[..self.fixed_ends].fill(ANCHORED);
+        if self.is_directed && self.has_end {
+            slots[self.fixed_ends - 1] |= TAIL;
+        }
         // A total has all its lengths in one count, which stands in as the length 2.
         (
             slots,
@@ -341,7 +542,7 @@ impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
 
     fn outline(&self) -> Outline {
         let limit = self.0.short_limit();
-        let shape = states_before_steps(&self.0.graph, &self.0.order)
+        let shape = states_before_steps(&self.0.two_way, &self.0.order)
             .map(|states| limit.map_or(states, |longest| states_of_short_walks(states, longest)));
         Outline {
             shape: shape.collect(),
@@ -356,10 +557,8 @@ impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
     }
 
     fn step_seconds(&self) -> f64 {
-        let searched = self
-            .0
-            .short_limit()
-            .map_or(0, |_| self.0.slots * self.0.graph.moves());
+        let has_routes = self.0.is_directed || self.0.short_limit().is_some();
+        let searched = usize::from(has_routes) * self.0.slots * self.0.graph.moves();
         2e-6 + SECONDS_PER_SEARCHED_MOVE * searched as f64
     }
 

@@ -60,7 +60,7 @@ fn score(graph: &Graph, order: &[Square]) -> f64 {
 
 /// The second order is the first one backwards, so no step of one has the states of a step of the other.
 pub(super) fn find(prepared: &Prepared, which: Order, allowance_seconds: f64) -> Vec<Square> {
-    let graph = &prepared.instance.graph;
+    let graph = prepared.instance.two_way_graph();
     let seconds = (SHARE_OF_ALLOWANCE * allowance_seconds).min(MOST_SECONDS);
     let trials = (seconds / (SECONDS_PER_MOVE * (graph.moves() + graph.len()) as f64)) as usize;
     let mut order = prepared.sweep_orders.get_or_find(trials, || {

@@ -140,6 +140,14 @@ impl NamedGraph {
 
     /// The graph as text.
     pub fn write(&self, format: GraphFormat) -> Result<String> {
+        if matches!(format, GraphFormat::Matrix | GraphFormat::Graph6)
+            && self.names().len() > Self::MAX_LISTED
+        {
+            return Err(Error::limit(format!(
+                "the limit for a matrix or graph6 is {} vertices; use `format` edges",
+                Self::MAX_LISTED
+            )));
+        }
         match format {
             GraphFormat::Edges => Ok(edge_list::write(self)),
             GraphFormat::Adjacency => Ok(adjacency::write(self)),

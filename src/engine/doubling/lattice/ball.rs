@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use crate::board::{Piece, Symmetry};
 use crate::engine::Unsupported;
-use crate::graph::{Adjacency, Graph, Point, Square};
+use crate::graph::{Adjacency, Graph, Point, Square, ball};
 
 pub(super) const ORIGIN: Square = 0;
 const MOST_SQUARES: usize = Square::MAX as usize - 1;
@@ -22,7 +22,7 @@ pub(super) struct Turn {
 pub(super) struct Ball {
     piece: Piece,
     pub graph: Graph,
-    /// The moves in each half. Half 0 runs backwards from the origin, and half 1 forwards.
+    /// The moves in each half. Half 0 runs backwards from the origin, and half 1, which is no shorter, forwards.
     pub moves: [usize; 2],
     /// Whether the two halves have the same list.
     pub twin: bool,
@@ -40,25 +40,21 @@ pub(super) struct Ball {
 
 impl Ball {
     pub fn new(piece: &Piece, moves: [usize; 2]) -> Result<Self, Unsupported> {
-        let mut points = IndexSet::from([Point::ORIGIN]);
-        for sign in [1, -1] {
-            let mut reached = IndexSet::from([Point::ORIGIN]);
-            let mut expanded = 0;
-            for _ in 0..moves[0].max(moves[1]) {
-                for at in std::mem::replace(&mut expanded, reached.len())..expanded {
-                    reached.extend(piece.neighbours(reached[at], sign));
-                    if reached.len() > MOST_SQUARES {
-                        break;
-                    }
-                }
-            }
-            points.extend(reached);
-        }
-        if points.len() > MOST_SQUARES {
-            return Err(Unsupported(format!(
-                "half such a walk can reach more than the limit of {MOST_SQUARES} squares"
-            )));
-        }
+        let reached = |sign| {
+            ball(Point::ORIGIN, moves[1] as u64, MOST_SQUARES, |from| {
+                piece.neighbours(from, sign)
+            })
+        };
+        let points = reached(1)
+            .zip(reached(-1))
+            .map(|(forwards, backwards)| &forwards | &backwards);
+        let points = points
+            .filter(|points| points.len() <= MOST_SQUARES)
+            .ok_or_else(|| {
+                Unsupported(format!(
+                    "half such a walk can reach more than the limit of {MOST_SQUARES} squares"
+                ))
+            })?;
         let graph = Graph::new(points.into_iter().collect(), |from, sign| {
             piece.neighbours(from, sign)
         });

@@ -236,7 +236,8 @@ impl<const D: usize> Tally for DistanceTally<D> {
         } else {
             pairs.disjoint((long, &squares), (short, &walks), false)
         };
-        for (axis, least) in origin.into_iter().enumerate() { let ends = |weight: &Moments<D>| weight.ends[axis] - least * weight.walks;
+        for (axis, least) in origin.into_iter().enumerate() {
+            let ends = |weight: &Moments<D>| weight.ends[axis] - least * weight.walks;
             if long.iter().any(|entry| ends(&entry.weight) != 0) {
                 sum -= 2 * pairs.disjoint((short, &ends), (long, &|weight| ends(weight) as u64), is_twin);
             }
