@@ -66,3 +66,25 @@ def test_a_warning_says_where_networkx_would_count_otherwise():
         assert cw.total(graph=nx.MultiGraph([(1, 2), (1, 2)])) == 2
     with pytest.warns(UserWarning, match="loops as cycles and two-way pairs"):
         assert cw.total(graph=nx.DiGraph([(1, 1), (1, 2), (2, 1)]), closed=True) == 0
+
+
+def test_a_graph_goes_first_as_a_board_does():
+    karate = nx.karate_club_graph()
+    expected = sum(1 for _ in nx.all_simple_paths(karate, 0, 33, cutoff=5))
+    assert cw.total(karate, start=0, end=33, max_n=6) == expected
+    assert cw.count(2, karate, by_start=True) == dict(karate.degree)
+    assert cw.count(2, (2, 2, 3), piece="wazir", by_start=True)[1, 1, 2] == 4
+    assert cw.count(6, [4, 4, 4], piece="wazir") == 51504
+    assert cw.count(2, (2, 2, 2, 2), moves=[(1, 0, 0, 1)]) == 4
+    assert cw.estimate(2, karate, samples=10_000).estimate == pytest.approx(2 * karate.number_of_edges(), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [("n", {"n": 2.5}), ("board", {"board": 2.5}), ("max_n", {"max_n": -1}), ("moves", {"moves": [1, 2]})],
+)
+def test_an_error_names_its_argument(name, arguments):
+    function = cw.column if "max_n" in arguments else cw.count
+    given = {"board": (3, 3)} if "max_n" in arguments else {"n": 2, "board": (3, 3)}
+    with pytest.raises((TypeError, ValueError), match=rf"\b{name}\b"):
+        function(**{**given, **arguments})

@@ -1,6 +1,7 @@
 //! What the engines know of one problem, for as long as a request lasts. This is where a board becomes an
 //! instance, which is all that they see, but for rows on the endless board and the transfer along a strip.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -89,7 +90,8 @@ impl Context {
     }
 
     pub fn quote(&self, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
-        if self.devices.is_gpu_required() && job.method.engine().gpu_advantage(self, job).is_none() {
+        let advantage = LazyCell::new(|| job.method.engine().gpu_advantage(self, job));
+        if self.devices.is_gpu_required() && advantage.is_none() {
             return Err(Unsupported::new(
                 "a GPU counts only by doubling, on up to 256 squares, walks of up to 63; leave out `device`",
             ));
@@ -97,7 +99,10 @@ impl Context {
         let find = || job.method.engine().quote(self, job, memory, look);
         let mut quote = self.quotes.get_or_find((job, memory, look), find)?;
         quote.price.cost.seconds *= self.correction(job);
-        quote.gpu_speedup = self.gpu_for(job, quote.price.cost.seconds).map(|gpu| gpu.speedup);
+        quote.gpu_speedup = self
+            .devices
+            .share(quote.price.cost.seconds, || *advantage)
+            .map(|gpu| gpu.speedup);
         Ok(quote)
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Mutex;
 
 use super::Session;
 use super::storage::{Journalled, with_saved_work};
@@ -104,26 +105,35 @@ impl Session {
     /// The one way from a request to its plan, for `plan` and `run` alike. A shard plans from what all the
     /// shards have, and not from its own folder.
     pub(super) fn plan(&self, start: &Start, seconds: Option<f64>) -> Result<Plan> {
-        let plan = self.plan_for_open_devices(start, seconds)?;
+        // Only the warnings of the plan that is kept are told.
+        let warnings = Mutex::new(Vec::new());
+        let held = || warnings.lock().expect("nothing panics while holding the lock");
+        let plan = self.plan_for_open_devices(start, seconds, &|warning| held().push(warning.to_owned()))?;
         let devices = &self.context.devices;
         let searches = plan
             .jobs
             .iter()
             .filter(|priced| priced.job.method == Method::Doubling);
-        if start.request.shard.is_some() || !devices.is_worth_opening(searches.map(PricedJob::seconds).sum())
-        {
-            return Ok(plan);
+        if start.request.shard.is_none() && devices.is_worth_opening(searches.map(PricedJob::seconds).sum()) {
+            if devices.open().is_ok() {
+                return self.plan_for_open_devices(start, seconds, &|warning| self.warn(warning));
+            }
+            held().extend(
+                devices
+                    .failure()
+                    .map(|reason| format!("{reason}; the processor counts alone")),
+            );
         }
-        if devices.open().is_ok() {
-            return self.plan_for_open_devices(start, seconds);
-        }
-        devices
-            .failure()
-            .inspect(|reason| self.warn(&format!("{reason}; the processor counts alone")));
+        held().iter().for_each(|warning| self.warn(warning));
         Ok(plan)
     }
 
-    fn plan_for_open_devices(&self, start: &Start, seconds: Option<f64>) -> Result<Plan> {
+    fn plan_for_open_devices(
+        &self,
+        start: &Start,
+        seconds: Option<f64>,
+        warn: &(dyn Fn(&str) + Sync),
+    ) -> Result<Plan> {
         let request = &start.request;
         let (ledger, begun) = if request.shard.is_some() {
             (&start.common, Vec::new())
@@ -136,7 +146,7 @@ impl Session {
             threads: self.limits.threads,
             seconds,
             quantities: &start.quantities,
-            warn: &|warning| self.warn(warning),
+            warn,
         };
         self.planning(ledger.known(), &begun, |planner| {
             let memory = request.planned_memory(self.limits.memory);

@@ -7,6 +7,7 @@ mod bishop;
 mod checkpoints;
 mod confirming;
 mod counting;
+mod dimensions;
 mod extending;
 mod folders;
 #[cfg(feature = "gpu")]
@@ -14,6 +15,7 @@ mod gpu;
 mod graph_files;
 mod graphs;
 mod harness;
+mod large;
 mod ledgers;
 mod loose_files;
 mod manual;

@@ -29,6 +29,8 @@ const FIRST_MOVES_PER_STATE: f64 = 64.0;
 /// An entry's hash and index, and the room that a growing table keeps spare.
 const ENTRY_BYTES: usize = 20;
 const SLACK: f64 = 1.5;
+/// Extrapolating looks at every step, so progress is told only when the work has grown by this factor.
+const PROGRESS_STEP: f64 = 1.01;
 
 /// Where a move leads. None is a whole walk.
 pub(super) struct Move<S> {
@@ -285,6 +287,7 @@ pub(super) fn carry<R: Rules>(
         shards: vec![first],
         bytes: 0.0,
     }];
+    let mut reported = 0.0;
     while let Some(mut layer) = waiting.pop() {
         if layer.states == 0 || layer.step == steps {
             continue;
@@ -304,7 +307,10 @@ pub(super) fn carry<R: Rules>(
         } else if waiting.is_empty() {
             carrier.progress.steps_done = next.step;
             carrier.progress.next_step_seconds = None;
-            control.set_fraction(carrier.spent / carrier.progress.extrapolate().seconds);
+            if carrier.spent > PROGRESS_STEP * reported {
+                reported = carrier.spent;
+                control.set_fraction(reported / carrier.progress.extrapolate().seconds);
+            }
         }
         waiting.push(next);
     }

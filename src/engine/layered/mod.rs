@@ -45,7 +45,7 @@ const BASE_BYTES: f64 = 24e6;
 /// The allocator holds this much for each byte that is in use.
 const SLACK: f64 = 1.25;
 /// The look with the longest trial. The job starts afresh after a trial, so a longer one would not pay.
-const LONGEST_TRIAL: Look = Look(4);
+const LONGEST_TRIAL: Look = Look(5);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layered {

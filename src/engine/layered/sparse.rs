@@ -79,6 +79,19 @@ impl<const SLOTS: usize> Fragments<SLOTS> {
         self.tails >> slot & 1 != 0
     }
 
+    /// The other ends that one may be joined to. `open` has all the ends, and `anchored` those whose fragments end the walk.
+    #[inline(always)]
+    fn partners<const DIRECTED: bool>(&self, slot: usize, open: u64, anchored: u64) -> u64 {
+        let opposite = match (DIRECTED, self.is_tail(slot)) {
+            (false, _) => !(1 << slot),
+            (true, true) => !self.tails,
+            (true, false) => self.tails,
+        };
+        // Joining the ends of one fragment finishes the walk, which only the last join may do.
+        let own = mates::far_end(&self.slots, slot).map_or(anchored, |far| 1 << far);
+        open & opposite & if open.count_ones() > 2 { !own } else { u64::MAX }
+    }
+
     /// Gives the directions that a move from one slot to another will leave, before it is linked.
     fn direct(&mut self, from: usize, to: usize) {
         self.tails = self.tails & !(1 << to) | u64::from(self.slots[from] == UNUSED) << from;
@@ -268,15 +281,7 @@ impl Sweep {
         let mut stranded_heads = 0;
         let mut stranded_tails = tails;
         for head in slots_in(heads) {
-            // Joining the ends of one fragment finishes the walk, which only the last join may do.
-            let own_tail = mates::far_end(&slots, head).map_or(anchored, |tail| 1 << tail);
-            let others = reached[head]
-                & tails
-                & if heads.count_ones() > 1 {
-                    !own_tail
-                } else {
-                    u64::MAX
-                };
+            let others = reached[head] & fragments.partners::<true>(head, heads | tails, anchored);
             stranded_heads += u32::from(others == 0);
             stranded_tails &= !others;
         }
@@ -287,50 +292,44 @@ impl Sweep {
     /// A lower bound on the edges that join the fragments up. Give each open square a radius, so that
     /// no two that may be joined are nearer than their radii together. Then the joins are at least as long
     /// as all the radii, less those of the squares that become ends. Radii are kept doubled.
-    fn fewest_more_edges<const DIRECTED: bool>(
+    fn fewest_more_edges<const SLOTS: usize, const DIRECTED: bool>(
         &self,
         time: usize,
-        slots: &[u8],
-        tails: u64,
+        fragments: &Fragments<SLOTS>,
         free_ends: usize,
         longest: usize,
     ) -> usize {
-        let mut open = [0_u8; MOST_SLOTS];
-        let mut count = 0;
-        for (slot, &code) in slots.iter().enumerate() {
-            open[count % MOST_SLOTS] = slot as u8;
-            count += usize::from(is_open(code));
-        }
-        let open = &open[..count];
+        let open = bits(&fragments.slots, is_open);
         let distances = &self.routes(time).distances;
-        let is_tail = |slot: u8| DIRECTED && tails >> slot & 1 != 0;
-        let doubled_distance = |a: u8, b: u8| {
-            let is_one_fragment = mates::far_end(slots, a.into()) == Some(b.into())
-                || slots[usize::from(a)] == ANCHORED && slots[usize::from(b)] == ANCHORED;
-            // Joining the ends of one fragment finishes the walk, which only the last join may do.
-            if a == b || is_one_fragment && count > 2 || DIRECTED && is_tail(a) == is_tail(b) {
-                return 2 * longest as i32;
+        let unjoinable = 2 * longest as i32;
+        let mut partners = [0; SLOTS];
+        let mut radii = [0_i32; SLOTS];
+        // The largest radius that the radii of a square's partners leave it.
+        let nearest = |slot: usize, partners: u64, radii: &[i32; SLOTS]| {
+            let (start, stride) = if DIRECTED && fragments.is_tail(slot) {
+                (slot, self.slots)
+            } else {
+                (slot * self.slots, 1)
+            };
+            let mut least = unjoinable - radii[slot];
+            for other in slots_in(partners) {
+                least = least.min(2 * i32::from(distances[start + other * stride]) - radii[other % SLOTS]);
             }
-            let [from, to] = if is_tail(a) { [b, a] } else { [a, b] };
-            2 * i32::from(distances[usize::from(from) * self.slots + usize::from(to)])
+            least
         };
-        let mut radii = [0_i32; MOST_SLOTS];
-        for (radius, &a) in radii.iter_mut().zip(open) {
-            *radius = open.iter().map(|&b| doubled_distance(a, b)).min().unwrap_or(0) / 2;
+        let anchored = bits(&fragments.slots, |code| code == ANCHORED);
+        for slot in slots_in(open) {
+            partners[slot] = fragments.partners::<DIRECTED>(slot, open, anchored);
+            radii[slot] = nearest(slot, partners[slot], &[0; SLOTS]) / 2;
         }
-        for (at, &a) in open.iter().enumerate() {
-            radii[at] = open
-                .iter()
-                .zip(&radii)
-                .map(|(&b, radius)| doubled_distance(a, b) - radius)
-                .min()
-                .unwrap_or(0);
+        for slot in slots_in(open) {
+            radii[slot] = nearest(slot, partners[slot], &radii);
         }
-        let radii = &mut radii[..count];
-        if free_ends > 0 {
-            radii.sort_unstable();
+        let mut sum: i32 = radii.iter().sum();
+        for _ in 0..free_ends {
+            sum -= radii.iter_mut().max().map_or(0, std::mem::take);
         }
-        (radii[..count.saturating_sub(free_ends)].iter().sum::<i32>() as usize).div_ceil(2)
+        (sum as usize).div_ceil(2)
     }
 
     /// Whether the squares with few neighbours left can get the edges that they need. Those that can get
@@ -410,13 +409,7 @@ impl Sweep {
                 return;
             }
             if let Some(limit) = self.short_limit() {
-                let needed = self.fewest_more_edges::<DIRECTED>(
-                    time,
-                    &fragments.slots,
-                    fragments.tails,
-                    free_ends,
-                    limit,
-                );
+                let needed = self.fewest_more_edges::<SLOTS, DIRECTED>(time, &fragments, free_ends, limit);
                 longest = limit.saturating_sub(needed);
             }
             Some(if DIRECTED {

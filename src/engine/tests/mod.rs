@@ -4,6 +4,7 @@ mod doubling;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod naive_counter;
+mod space;
 mod sweeps;
 
 use std::cell::RefCell;
@@ -28,10 +29,14 @@ const SEARCHES: [(Method, Order); 3] = [
 ];
 const HALVES: [(Method, Order); 2] = [(Method::Halves, Order::First), (Method::Halves, Order::Second)];
 
-const LAYERED: [(Method, Order); 3] = [
+/// The engines that give a column, and take one-way moves.
+const ANY_MOVES: [(Method, Order); 6] = [
     (Method::Memo, Order::First),
     (Method::Memo, Order::Second),
     (Method::Sparse, Order::First),
+    (Method::Sparse, Order::Second),
+    (Method::Starts, Order::First),
+    (Method::Starts, Order::Second),
 ];
 
 /// With thresholds so low that small jobs reach the code for large ones.

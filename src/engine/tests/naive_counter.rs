@@ -12,7 +12,7 @@ proptest! {
         let expected = case.walks();
         let expected: Vec<BigUint> = expected.into_iter().map(Into::into).collect();
         let last = expected.len() as u64;
-        for way in LAYERED.into_iter().chain([(Method::Sparse, Order::Second)]).filter(|way| way.0 == Method::Memo || problem.is_reversible()) {
+        for way in ANY_MOVES {
             prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: 1, last }, way)), &expected, "{:?}", way);
             prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: last, last }, way))[..], &expected[expected.len() - 1..], "{:?}", way);
             let short = last.div_ceil(2);
@@ -128,8 +128,10 @@ proptest! {
             let cell = |n| counts(&answer_to(&problem, Question::Cell { n, board }, way)).remove(0);
             prop_assert_eq!(&(1..=last).map(cell).collect::<Vec<_>>(), &expected, "{:?}", way);
         }
-        let sweeps = LAYERED.into_iter().chain([HALVES[0], (Method::Frontier, Order::First), (Method::Passes, Order::First)]);
-        for way in sweeps.filter(|way| way.0 == Method::Memo || problem.is_reversible()) {
+        let two_way = [HALVES[0], (Method::Frontier, Order::First), (Method::Passes, Order::First)];
+        for way in ANY_MOVES.into_iter().chain(two_way.into_iter().filter(|_| problem.is_reversible())) {
+            let short = last.div_ceil(2);
+            prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: 1, last: short }, way))[..], &expected[..short as usize], "{:?}", way);
             prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: 1, last }, way)), &expected, "{:?}", way);
             prop_assert_eq!(&counts(&answer_to(&problem, Question::Column { board, first: last, last }, way))[..], &expected[expected.len() - 1..], "{:?}", way);
         }

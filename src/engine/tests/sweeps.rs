@@ -102,7 +102,7 @@ fn layers_that_do_not_fit_in_memory_lose_no_count() {
         last: 25,
     };
     let expected = answer_to(&wazir, question, (Method::Frontier, Order::First));
-    for (method, order) in LAYERED {
+    for (method, order) in ANY_MOVES.into_iter().take(3) {
         assert_eq!(
             partials(
                 &wazir,
@@ -130,7 +130,7 @@ fn layered_counts_past_128_bits_are_exact() {
         last: 120,
     };
     assert_eq!(
-        answer_to(&king, question, LAYERED[2]),
+        answer_to(&king, question, ANY_MOVES[2]),
         answer_to(&king, question, (Method::Frontier, Order::First))
     );
     // A rook's tours of one rank are its permutations.
@@ -142,7 +142,7 @@ fn layered_counts_past_128_bits_are_exact() {
     let tours = counts(&answer_to(
         &Piece::named("rook").unwrap().into(),
         question,
-        LAYERED[0],
+        ANY_MOVES[0],
     ));
     assert_eq!(tours, [(1..=60_u8).map(BigUint::from).product()]);
 }
