@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about eighteen hours on two cores, in 18 GiB.
+# Makes everything in data/ but the published values: about nineteen hours on two cores, in 18 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
@@ -55,7 +55,7 @@ bishop 22
 queen 17
 EOF
 
-# The entries with tours, fixed ends, cycles or another piece.
+# The entries with tours, fixed ends, cycles, another piece or more dimensions.
 while read -r entry terms folder; do
   "$CHESSWALK" run --out "$data/$folder" --entry "$entry" --terms "$terms" --double-check --memory 18GiB </dev/null
 done <<'EOF'
@@ -67,7 +67,15 @@ A307944 8 fiveleaper
 A272568 21 knight-from-corner
 A272469 23 king-from-corner
 A288967 5 rook
+A187162 378 cubes
+A188784 210 four-cubes
+A010575 27 four-dimensions
+A001394 39 diamond
+A272763 23 king-series
 EOF
+# Some of their rows came as second counts of cells, and need a second count themselves.
+"$CHESSWALK" run --out "$data/cubes" --rows 20..21 --double-check
+"$CHESSWALK" run --out "$data/four-cubes" --rows 16..17 --double-check
 "$CHESSWALK" run --out "$knight" --entry A165134 --terms 9 --double-check
 
 # The entries that the catalogue does not have. sequence ENTRY FOLDER ARGUMENTS...

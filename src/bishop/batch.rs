@@ -139,7 +139,10 @@ impl Batch {
         }
         let mut batch = Self::default();
         for (line, content) in lines {
-            match notation::read(std::iter::once((line, content)), 2) {
+            match notation::read(
+                std::iter::once((line, content)),
+                notation::Setting::SMALL_AND_FLAT,
+            ) {
                 Ok(stops) => batch.add(
                     line,
                     board,

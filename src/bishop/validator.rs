@@ -83,7 +83,7 @@ pub fn validate(route: &[Point], board: Board, name: &dyn Fn(Point) -> String) -
 
 /// The route in a text, if it is valid. An error names its squares as the text does.
 pub fn checked_route(text: &str, board: Board) -> Result<Vec<Point>, Error> {
-    let stops = notation::read(notation::route_lines(text), 2)?;
+    let stops = notation::read(notation::route_lines(text), notation::Setting::SMALL_AND_FLAT)?;
     let route: Vec<_> = stops.iter().map(|stop| stop.square).collect();
     let name = |square: Point| match stops.iter().find(|stop| stop.square == square) {
         Some(stop) => stop.name.clone(),

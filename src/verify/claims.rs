@@ -90,6 +90,7 @@ impl Claims {
             .selection
             .quantities(problem)
             .into_iter()
+            .filter(|quantity| !matches!(quantity, Quantity::Row { .. }))
             .chain(planes);
         Self {
             values: quantities.filter_map(claim).collect(),

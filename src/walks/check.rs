@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Walk;
 use super::lines::joined;
 use super::matrix::Matrix;
-use super::notation::{self, route_lines};
+use super::notation::{self, Setting, route_lines};
 use crate::board::{Board, Place, Problem};
 use crate::error::{Error, Result};
 use crate::graph::{Network, Node, Point};
@@ -173,10 +173,16 @@ impl<'a> Checker<'a> {
 
     fn check_squares(&self, text: &str) -> Result<Vec<Checked>> {
         let dimensions = self.board.dimensions();
+        // A route that is written move by move has two squares and a number for each.
+        let most_stops = Setting::SMALL_AND_FLAT.most_stops.max(3 * self.network.len());
+        let setting = Setting {
+            dimensions,
+            most_stops,
+        };
         let lines = route_lines(text);
         let each: Result<Vec<_>> = joined(lines.clone())
             .into_iter()
-            .map(|lines| notation::read(lines.into_iter(), dimensions))
+            .map(|lines| notation::read(lines.into_iter(), setting))
             .collect();
         // Coordinates count from 1, unless the file has one that is 0.
         let origin = |stops: &mut dyn Iterator<Item = &notation::Stop>| {
@@ -201,7 +207,7 @@ impl<'a> Checker<'a> {
                     .collect());
             }
         }
-        let stops = notation::read(lines, dimensions)?;
+        let stops = notation::read(lines, setting)?;
         Ok(vec![self.check(
             stops[0].line,
             self.written(&stops, origin(&mut stops.iter())),

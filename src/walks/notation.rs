@@ -7,8 +7,21 @@ use crate::error::{Error, Result};
 use crate::graph::Point;
 use crate::input::content_lines;
 
-/// The most squares and numbers in one route.
-const MOST_STOPS: usize = 2 * crate::graph::MAX_NODES;
+/// What a route is on.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting {
+    /// How many numbers make a square.
+    pub dimensions: usize,
+    /// The most squares and numbers in one route.
+    pub most_stops: usize,
+}
+
+impl Setting {
+    pub const SMALL_AND_FLAT: Self = Self {
+        dimensions: 2,
+        most_stops: 100_000,
+    };
+}
 
 /// `e3` for (5, 3).
 pub fn square_name(square: Point) -> String {
@@ -134,7 +147,7 @@ pub(crate) fn route_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + C
     })
 }
 
-/// The one route on some lines, on a board that has so many sides.
+/// The one route on some lines.
 pub(crate) fn read<'a>(
     lines: impl Iterator<Item = (usize, &'a str)>,
     dimensions: usize,
@@ -145,8 +158,8 @@ pub(crate) fn read<'a>(
     };
     for (line, content) in lines {
         reader.read(line, &tokens(content).map_err(|error| error.at_line(line))?);
-        if reader.stops.len() + reader.strays.len() > MOST_STOPS {
-            return Err(Error::limit(format!("the limit for a route is {MOST_STOPS} squares")).at_line(line));
+        if reader.stops.len() + reader.strays.len() > most_stops {
+            return Err(Error::limit(format!("the limit for a route is {most_stops} squares")).at_line(line));
         }
     }
     let Reader {
@@ -222,7 +235,7 @@ mod tests {
             };
             let numbered = (1..).zip(items).map(|(at, item)| number.map_or(item.clone(), |mark| format!("{at}{mark}{item}")));
             let text = numbered.collect::<Vec<_>>().join(gap) + ending;
-            let found: Vec<_> = read(route_lines(&text), 2).unwrap().iter().map(|stop| stop.square).collect();
+            let found: Vec<_> = read(route_lines(&text), Setting::SMALL_AND_FLAT).unwrap().iter().map(|stop| stop.square).collect();
             prop_assert_eq!(found, route, "{}", text);
         }
 

@@ -20,7 +20,7 @@ fn bad_arguments_exit_2_with_their_cause() {
         ("count 500 500", "limit"),
         ("count 40 20", "years"),
         ("count 60 60 --piece rook", "years"),
-        ("count 5 100 --piece rook", "4096 squares"),
+        ("count 5 3000 --piece rook", "the limit"),
         ("row 100000", "limit"),
         ("row 30 --engine prefix", "years"),
         ("row 5 --engine frontier", "leave out --engine"),

@@ -91,7 +91,7 @@ fn a_damaged_or_ambiguous_graph_is_refused_with_its_line() {
         ("a b\n", "--directed --undirected", "one-way edges"),
         ("Cx\nCx\n", "", "holds 2 graphs"),
         ("IheA@GUA\n", "", "line 1: 'IheA@GUA' is not graph6"),
-        ("p edge 20000 0\n", "", "the limit"),
+        ("p edge 5000000 0\n", "", "the limit"),
     ] {
         scratch.write("graph", text);
         scratch.fails(2, &format!("tours --graph graph {options}"), cause);

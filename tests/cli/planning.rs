@@ -43,7 +43,7 @@ fn each_question_gets_one_job_by_an_engine_that_suits_it() {
         // A sample of its starts must not keep to one edge of the board.
         (
             "--boards 15x16 --max-n 18 --piece one-way-king-c --closed",
-            &["memo"],
+            &["memo", "sparse"],
         ),
         // The first second of a sparse sweep suggests minutes, and it would take days.
         ("--tours 9x10 --closed --memory 2GiB", &["frontier halves"]),

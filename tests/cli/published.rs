@@ -25,6 +25,22 @@ fn the_b_file_of_a186851_has_the_published_hash() {
 }
 
 #[test]
+fn the_arrays_on_cubes_have_the_published_hashes() {
+    for (entry, hash) in [
+        (
+            "A187162",
+            "b4fcf443c36e23779837c276549df3e536c79423bbd865a94946a5d025543b0d",
+        ),
+        (
+            "A188784",
+            "bcd7b5913d5be0bf28d036acc4bd5f138587406f79d6ec4aa0fe1e2eac50ddbb",
+        ),
+    ] {
+        assert_eq!(sha256(&Scratch::new().ok(&format!("bfile {entry}"))), hash);
+    }
+}
+
+#[test]
 fn every_entry_comes_out_as_published() {
     // These take from ten seconds to hours in full.
     let shortened = [
@@ -38,6 +54,11 @@ fn every_entry_comes_out_as_published() {
         ("A234623", 5),
         ("A307944", 7),
         ("A268838", 6),
+        ("A001412", 21),
+        ("A118313", 19),
+        ("A001666", 17),
+        ("A001336", 15),
+        ("A010575", 19),
     ];
     let scratch = Scratch::new();
     for record in csv::Reader::from_reader(CATALOGUE.as_bytes())

@@ -11,7 +11,20 @@ command's options; `Options` lists them. Bad input raises `ValueError`, and a jo
 import os as _os
 
 from . import _native
-from ._counts import Estimate, Recurrence, Walks, column, count, estimate, recurrence, row, sequence, total, tours, walks
+from ._counts import (
+    Estimate,
+    Recurrence,
+    Walks,
+    column,
+    count,
+    estimate,
+    recurrence,
+    row,
+    sequence,
+    total,
+    tours,
+    walks,
+)
 from ._folders import plan, read, run
 from ._native import LimitError, Stopped
 from ._options import Options

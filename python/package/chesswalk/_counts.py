@@ -91,7 +91,9 @@ def total(board: Board | Graph | None = None, *, max_n: int | None = None, **opt
     return int(call(["total"], {"max_n": max_n}, board, options)[0], 16)
 
 
-def column(board: Board | Graph | None = None, *, max_n: int | None = None, **options: Unpack[Options]) -> dict[int, int]:
+def column(
+    board: Board | Graph | None = None, *, max_n: int | None = None, **options: Unpack[Options]
+) -> dict[int, int]:
     """The walks of each number of squares on one board.
 
     >>> column(board=(5, 5), piece="king", max_n=2)

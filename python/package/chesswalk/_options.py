@@ -12,7 +12,7 @@ import time
 import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from numbers import Number
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from . import _native
 from ._graphs import Graph, Vertices
@@ -81,7 +81,7 @@ def with_graph(board: Board | Graph | None, options: Mapping[str, Any]) -> tuple
     if not isinstance(board, Iterable) or isinstance(board, str):
         return board, options
     if is_sides and all(isinstance(side, Number) for side in board) and list(board):
-        return tuple(board), options
+        return cast(Board, tuple(board)), options
     if options.get("graph") is not None:
         raise ValueError("there are two graphs: one in place of board, and one as graph")
     return None, {**options, "graph": board}
