@@ -18,6 +18,8 @@ FITTED = Path(__file__).parents[1] / "src/engine/fitted.rs"
 JOBS = {
     "prefix": ["prefix --rows 13", "prefix --tours 5x5", "prefix --boards 7x7 --max-n 14 --closed"],
     "doubling": ["doubling --rows 17", "doubling --boards 8x8 --max-n 19", "doubling --rows 15 --piece king"],
+    "lattice": ["lattice --entry A001412 --terms 23", "lattice --entry A272763 --terms 19"],
+    "starts": ["starts --boards 200x200 --max-n 7 --wrap x", "starts --boards 100x100 --max-n 8 --closed"],
     "frontier": ["passes --totals 6x7", "passes --totals 7x7", "passes --totals 9x9 --piece king"],
     "halves": ["halves --totals 7x7", "halves --tours 8x8 --closed", "halves --boards 6x7"],
     "layered": ["sparse --tours 6x7", "memo --tours 5x7", "sparse --boards 9x9 --max-n 10 --closed"],
@@ -39,7 +41,11 @@ def scaled(source: str, module: str, factor: float) -> str:
     start = source.index(f"mod {module} {{")
     end = source.index("\n}", start)
     number = re.compile(r"(?<=[=,\[] )[\d.]+(e-\d+)?(?=[,;\]])|(?<== \[)[\d.]+(e-\d+)?")
-    return source[:start] + number.sub(lambda old: f"{float(old[0]) * factor:.2e}", source[start:end]) + source[end:]
+    lines = source[start:end].split("\n")
+    # The other constants are ratios.
+    for at in (at for at, line in enumerate(lines) if "SECONDS" in line or "NS_" in line):
+        lines[at] = number.sub(lambda old: f"{float(old[0]) * factor:.2e}", lines[at])
+    return source[:start] + "\n".join(lines) + source[end:]
 
 
 def main() -> None:

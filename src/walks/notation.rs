@@ -148,10 +148,11 @@ pub(crate) fn route_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + C
 }
 
 /// The one route on some lines.
-pub(crate) fn read<'a>(
-    lines: impl Iterator<Item = (usize, &'a str)>,
-    dimensions: usize,
-) -> Result<Vec<Stop>> {
+pub(crate) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>, setting: Setting) -> Result<Vec<Stop>> {
+    let Setting {
+        dimensions,
+        most_stops,
+    } = setting;
     let mut reader = Reader {
         dimensions,
         ..Reader::default()

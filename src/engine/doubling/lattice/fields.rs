@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use super::super::set::SquareSet;
 
-const FIELDS_PER_WORD: usize = 4;
+pub(super) const FIELDS_PER_WORD: usize = 4;
 const MOST_FIELDS: usize = 32;
 /// So many sets are put in order side by side, in vectors.
 pub(super) const BATCH: usize = 32;

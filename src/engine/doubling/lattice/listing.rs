@@ -224,14 +224,27 @@ impl<const N: usize, T: Tally> Search<'_, N, T> {
         Ok(own)
     }
 
+    /// As `each_move`. Most last moves leave the entry as it is, and those are added up without a branch.
     #[inline(always)]
-    fn last_move(&mut self, stub: Stub<N, T::Reach>) -> Result<T::Weight, Halt> {
-        self.each_move(
-            stub,
-            1,
-            #[inline(always)]
-            |search, end| Ok(search.landings[usize::from(end.at)].1),
-        )
+    fn last_move(&mut self, stub: Stub<N, T::Reach>) -> T::Weight {
+        let mut own = T::Weight::ZERO;
+        for steps in self.steps[stub.at].chunks(64) {
+            let mut changing = 0_u64;
+            for &next in steps.iter().rev() {
+                let (reach, weight) = self.landings[usize::from(next)];
+                let is_open = self.is_open(&stub, next, 1);
+                let is_quiet =
+                    (self.ranks[usize::from(next)] == UNRANKED) & (stub.reach.join(reach) == stub.reach);
+                own = own + std::hint::select_unpredictable(is_open & is_quiet, weight, T::Weight::ZERO);
+                changing = changing << 1 | u64::from(is_open & !is_quiet);
+            }
+            while changing != 0 {
+                let end = steps[changing.trailing_zeros() as usize];
+                self.record(self.then(stub, end), self.landings[usize::from(end)].1);
+                changing &= changing - 1;
+            }
+        }
+        own
     }
 }
 
@@ -243,13 +256,13 @@ fn extend<const N: usize, T: Tally>(
     moves: u8,
 ) -> Result<T::Weight, Halt> {
     match moves {
-        1 => search.last_move(stub),
+        1 => Ok(search.last_move(stub)),
         // No move stays on its square, so the last but one need not be marked.
         2 => search.each_move(
             stub,
             2,
             #[inline(always)]
-            |search, next| search.last_move(next),
+            |search, next| Ok(search.last_move(next)),
         ),
         _ if search.found.merged_len() > search.most_entries => Err(Halt::TooLong),
         _ => {

@@ -37,7 +37,7 @@ pub(crate) use units::Term;
 
 /// A job has about this many units, unless they would be outside these times.
 const UNITS: f64 = 64.0;
-const UNIT_SECONDS: [f64; 2] = [0.05, 30.0];
+const UNIT_SECONDS: [f64; 2] = [0.4, 30.0];
 const MOST_UNITS: f64 = 1e4;
 
 const BASE_BYTES: f64 = 16e6;

@@ -7,12 +7,10 @@
 use multiversion::multiversion;
 
 use super::super::list::Entry;
-use super::fields::Fields;
+use super::fields::{FIELDS_PER_WORD, Fields};
 
 const TILE_ENTRIES: usize = 1536;
 const WORDS_AT_ONCE: usize = 4;
-
-type Words = [u64; WORDS_AT_ONCE];
 
 /// A list, and the number that each of its entries brings to a pair.
 pub(super) type Side<'a, const N: usize, W, V> = (&'a [Entry<Fields<N>, (), W>], &'a dyn Fn(&W) -> V);
@@ -31,11 +29,11 @@ pub(super) struct Pairs {
     /// For each rank, where its row starts. Row 0 is for the squares that the tile lacks.
     row_of: Vec<u32>,
     ranks_with_rows: Vec<usize>,
-    rows: Vec<Words>,
+    rows: Vec<u64>,
     /// The binary place of each word's columns.
-    places: Vec<Words>,
+    places: Vec<u64>,
     /// For each number of an entry's first squares, the columns that have none of them.
-    left: Vec<Words>,
+    left: Vec<u64>,
 }
 
 impl Pairs {
@@ -101,40 +99,43 @@ fn load<const N: usize, W>(pairs: &mut Pairs, side: Side<'_, N, W, u64>) {
         .iter()
         .flat_map(|&value| ones(value))
         .for_each(|place| next_column[place] += 1);
-    let mut places = Vec::new();
-    for (place, columns) in (0..).zip(&mut next_column) {
-        let words = std::mem::replace(columns, 64 * places.len()).div_ceil(64);
-        places.extend(std::iter::repeat_n(place, words));
-    }
-    let width = places.len().div_ceil(WORDS_AT_ONCE).max(1);
-    places.resize(width * WORDS_AT_ONCE, 0);
     pairs.places.clear();
-    pairs.places.extend_from_slice(places.as_chunks().0);
+    for (place, columns) in (0..).zip(&mut next_column) {
+        let words = std::mem::replace(columns, 64 * pairs.places.len()).div_ceil(64);
+        pairs.places.extend(std::iter::repeat_n(place, words));
+    }
+    let width = pairs.places.len().max(1).next_multiple_of(WORDS_AT_ONCE);
+    pairs.places.resize(width, 0);
     pairs.left.clear();
-    pairs
-        .left
-        .resize((Fields::<N>::CAPACITY + 1) * width, [0; WORDS_AT_ONCE]);
+    pairs.left.resize((Fields::<N>::CAPACITY + 1) * width, 0);
+    // Row 1 takes the bits of the unused fields.
     pairs.rows.clear();
-    pairs.rows.resize(width, [u64::MAX; WORDS_AT_ONCE]);
-    let mut starts = Vec::with_capacity(Fields::<N>::CAPACITY);
+    pairs.rows.resize(2 * width, u64::MAX);
     for (entry, &value) in tile.iter().zip(&values) {
-        starts.clear();
-        starts.extend((0..entry.set.len()).map(|earlier| {
+        let len = entry.set.len();
+        let mut starts = [[width as u32; FIELDS_PER_WORD]; N];
+        for (earlier, start) in starts.as_flattened_mut().iter_mut().enumerate().take(len) {
             let rank = entry.set.rank(earlier);
             if pairs.row_of[rank] == 0 {
                 pairs.row_of[rank] = pairs.rows.len() as u32;
                 pairs.ranks_with_rows.push(rank);
                 pairs.rows.extend_from_within(..width);
             }
-            pairs.row_of[rank] as usize * WORDS_AT_ONCE
-        }));
+            *start = pairs.row_of[rank];
+        }
         for place in ones(value) {
             let column = next_column[place];
             next_column[place] += 1;
             let bit = 1 << (column % 64);
-            pairs.left.as_flattened_mut()[column / 64] |= bit;
-            let rows = &mut pairs.rows.as_flattened_mut()[column / 64..];
-            starts.iter().for_each(|&start| rows[start] ^= bit);
+            pairs.left[column / 64] |= bit;
+            let rows = &mut pairs.rows[column / 64..];
+            // A load may wait for the addresses of all earlier stores, so four rows are read ahead.
+            for &four in &starts[..len.div_ceil(FIELDS_PER_WORD)] {
+                let words = four.map(|start| rows[start as usize]);
+                four.into_iter()
+                    .zip(words)
+                    .for_each(|(start, word)| rows[start as usize] = word ^ bit);
+            }
         }
     }
 }
@@ -173,23 +174,20 @@ fn against_tile<const N: usize, W>(
         while known < len && !is_dead {
             let row = &pairs.rows[pairs.row_of[entry.set.rank(known)] as usize..][..width];
             let (before, after) = pairs.left[known * width..][..2 * width].split_at_mut(width);
-            let mut any = [0; WORDS_AT_ONCE];
+            let mut any = 0;
             for ((after, before), row) in after.iter_mut().zip(&*before).zip(row) {
-                *after = std::array::from_fn(|word| before[word] & row[word]);
-                any = std::array::from_fn(|word| any[word] | after[word]);
+                *after = before & row;
+                any |= *after;
             }
-            is_dead = any == [0; WORDS_AT_ONCE];
+            is_dead = any == 0;
             known += 1;
         }
         if is_dead {
             continue;
         }
-        let mut weights = [0_u64; WORDS_AT_ONCE];
-        for (left, places) in pairs.left[len * width..][..width].iter().zip(&pairs.places) {
-            let weight = |word: usize| u64::from(left[word].count_ones()).wrapping_shl(places[word] as u32);
-            weights = std::array::from_fn(|word| weights[word].wrapping_add(weight(word)));
-        }
-        let weight = weights.into_iter().fold(0, u64::wrapping_add);
+        let words = pairs.left[len * width..][..width].iter().zip(&pairs.places);
+        let weights = words.map(|(left, &place)| u64::from(left.count_ones()) << (place % 64));
+        let weight = weights.fold(0, u64::wrapping_add);
         sum += i128::from(step.value) * i128::from(weight as i64);
     }
     sum

@@ -46,6 +46,13 @@ fn total<S, R, W: Weight>(list: &[Entry<S, R, W>]) -> W {
     list.iter().fold(W::ZERO, |sum, entry| sum + entry.weight)
 }
 
+/// Making tiles of a list takes longer than testing it against some, so they are made of the shorter.
+fn longer_first<'a, S, R, W>(lists: Lists<'a, S, R, W>) -> [&'a [Entry<S, R, W>]; 2] {
+    let mut halves = lists.both().map(|&list| list);
+    halves.sort_by_key(|list| std::cmp::Reverse(list.len()));
+    halves
+}
+
 /// The weights of the tallies that only count half-walks.
 macro_rules! plain_weights {
     () => {
@@ -94,8 +101,7 @@ impl Tally for WalkTally {
     }
 
     fn add_disjoint_pairs<const N: usize>(&mut self, lists: Slices<'_, N, Self>, coefficient: i64) {
-        let mut halves = lists.both();
-        halves.sort_by_key(|list| list.len());
+        let halves = longer_first(lists);
         let signed = |&weight: &u64| weight.try_into().expect("a weight fits 63 bits");
         let pairs = self.pairs.disjoint(
             (halves[0], &signed),
@@ -216,13 +222,12 @@ impl<const D: usize> Tally for DistanceTally<D> {
     }
 
     fn add_disjoint_pairs<const N: usize>(&mut self, lists: Slices<'_, N, Self>, coefficient: i64) {
-        let mut halves = lists.both();
-        halves.sort_by_key(|list| list.len());
-        let [short, long] = halves;
+        let [long, short] = longer_first(lists);
         let is_twin = lists.second.is_none();
-        // From this origin, no sum of the long list's ends is negative.
+        // From this origin, no sum of the short list's ends is negative.
         let least = |axis: usize| {
-            long.iter()
+            short
+                .iter()
                 .map(|entry| entry.weight.ends[axis].div_euclid(entry.weight.walks))
                 .min()
         };
@@ -230,16 +235,16 @@ impl<const D: usize> Tally for DistanceTally<D> {
         let pairs = &mut self.0.pairs;
         let squares = |weight: &Moments<D>| weight.seen_from(origin).squares;
         let walks = |weight: &Moments<D>| weight.walks as u64;
-        let mut sum = pairs.disjoint((short, &squares), (long, &walks), false);
+        let mut sum = pairs.disjoint((long, &squares), (short, &walks), false);
         sum += if is_twin {
             sum
         } else {
-            pairs.disjoint((long, &squares), (short, &walks), false)
+            pairs.disjoint((short, &squares), (long, &walks), false)
         };
         for (axis, least) in origin.into_iter().enumerate() {
             let ends = |weight: &Moments<D>| weight.ends[axis] - least * weight.walks;
-            if long.iter().any(|entry| ends(&entry.weight) != 0) {
-                sum -= 2 * pairs.disjoint((short, &ends), (long, &|weight| ends(weight) as u64), is_twin);
+            if short.iter().any(|entry| ends(&entry.weight) != 0) {
+                sum -= 2 * pairs.disjoint((long, &ends), (short, &|weight| ends(weight) as u64), is_twin);
             }
         }
         self.0.sum += i128::from(coefficient) * sum;
