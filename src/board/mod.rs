@@ -8,6 +8,7 @@ mod lattice;
 mod map;
 mod moves;
 mod names;
+mod network;
 mod piece;
 mod place;
 mod problem;

@@ -163,7 +163,13 @@ impl Contest<'_> {
                 leader.and_then(|(at, _)| Some((at, candidates[at].offer()?))),
             ) {
                 (Some((at, _)), _) => (at, candidates[at].next_look),
-                (None, Some((at, (quote, _)))) if quote.is_provisional && self.is_binding => (at, Look::LAST),
+                // The last look may take far longer than its price suggests, so it is reached step by step.
+                (None, Some((at, (quote, _)))) if quote.is_provisional && self.is_binding => (
+                    at,
+                    quote
+                        .next_look_seconds
+                        .map_or(Look::LAST, |_| candidates[at].next_look),
+                ),
                 (None, Some((_, (_, priced)))) => return Ok(priced),
                 (None, None) => {
                     return Err(candidates
@@ -296,6 +302,17 @@ mod tests {
             hold(&[|_| firm(1000.0, 0.0), |look| tried(look, 1e12, 0.2)]).0,
             Ok(1)
         );
+    }
+
+    #[test]
+    fn a_cheap_provisional_guess_does_not_get_an_endless_look() {
+        let growing: FakeEngine = |look| Quote {
+            is_provisional: true,
+            next_look_seconds: Some(look.next().trial_seconds()),
+            ..tried(look, look.trial_seconds(), 1e6)
+        };
+        let (winner, spent) = hold(&[growing, |look| tried(look, 1e3, 0.01)]);
+        assert!(winner == Ok(1) && spent < 10.0, "{spent}");
     }
 
     #[test]

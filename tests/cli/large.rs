@@ -49,6 +49,22 @@ fn a_large_board_is_cut_down_to_what_a_fixed_end_reaches() {
         scratch.ok("count 12 100000x100000 --end opposite"),
         scratch.ok("count 12 25x25 --start a1")
     );
+    // The part that is left may have fewer squares than the longest walk.
+    scratch.write("parts.txt", path(20_000) + "a b\nb c\nc a\nc d\n");
+    for engine in [
+        "prefix", "doubling", "frontier", "halves", "sparse", "memo", "starts",
+    ] {
+        for (last, expected) in [(4, "4,1,1\n"), (6, "4,1,1\n5,1,0\n6,1,0\n")] {
+            let column = scratch.ok(&format!(
+                "column --graph parts.txt --start a --max-n {last} --engine {engine}"
+            ));
+            assert_eq!(
+                column,
+                format!("n,graph,count\n1,1,1\n2,1,2\n3,1,3\n{expected}"),
+                "{engine}"
+            );
+        }
+    }
     assert_eq!(
         scratch.ok("count 4 100x100 --piece wazir --closed --undirected"),
         "9801\n"

@@ -127,7 +127,7 @@ def call(
     drawing = keywords.get("map")
     if not isinstance(drawing, str | None):
         raise TypeError(f"map cannot be {reprlib.repr(drawing)}: it is a drawing, as a string")
-    if not isinstance(options.get("moves", ""), str | None):
+    if isinstance(options.get("moves"), Iterable) and not isinstance(options["moves"], str):
         keywords["moves"] = moves = list(options["moves"])
         sizes = {len(move) for move in moves if isinstance(move, Sequence)}
         if len(sizes) == 1 and sizes != {2} and keywords.get("dimensions") is None:

@@ -189,6 +189,8 @@ impl Engine for Frontier {
                 first: 1,
                 last,
             }),
+            // A pass weighs the unused squares, so its board cannot be cut down.
+            (Self::Passes, question) if !problem.is_listable(question.board()?) => None,
             // A pass cannot leave out the long walks.
             (Self::Passes, Question::Column { board, first, .. }) => Some(Question::Column {
                 board,

@@ -15,6 +15,7 @@
 
 mod covers;
 mod extrapolation;
+mod fragments;
 mod layers;
 mod memo;
 mod sampler;

@@ -12,6 +12,7 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use super::extrapolation::{GrowthEnd, Outline};
+use super::fragments::{Fragments, TAIL, bits, slots_in};
 use super::layers::{Move, Rules};
 use super::sweep_order::{states_before_steps, states_of_short_walks};
 use super::weight::Change;
@@ -25,9 +26,6 @@ pub(super) const MOST_SLOTS: usize = 64;
 const FILLING: f64 = 1.5;
 /// The states rise and fall along each line of squares, so their growth shows only in a long window.
 const GROWTH_WINDOWS: usize = 5;
-
-/// Marks the code of a tail, in a state that is stored.
-const TAIL: u8 = 1 << 7;
 
 /// The removal of one square. A square keeps one slot of the state for as long as it is on the frontier.
 pub(super) struct Step {
@@ -51,67 +49,6 @@ struct Routes {
     distances: Vec<u16>,
     /// For each slot, a bit for each other that it can get to.
     reached: Vec<u64>,
-}
-
-/// A state in hand. Where no move is one-way, it has no tails.
-#[derive(Clone, Copy)]
-struct Fragments<const SLOTS: usize> {
-    slots: [u8; SLOTS],
-    /// A bit for each slot that holds a tail.
-    tails: u64,
-}
-
-impl<const SLOTS: usize> Fragments<SLOTS> {
-    fn of(state: &[u8; SLOTS]) -> Self {
-        Self {
-            slots: state.map(|code| code & !TAIL),
-            tails: bits(state, |code| code & TAIL != 0),
-        }
-    }
-
-    fn state(self) -> [u8; SLOTS] {
-        let mut state = self.slots;
-        slots_in(self.tails).for_each(|slot| state[slot] |= TAIL);
-        state
-    }
-
-    fn is_tail(&self, slot: usize) -> bool {
-        self.tails >> slot & 1 != 0
-    }
-
-    /// The other ends that one may be joined to. `open` has all the ends, and `anchored` those whose fragments end the walk.
-    #[inline(always)]
-    fn partners<const DIRECTED: bool>(&self, slot: usize, open: u64, anchored: u64) -> u64 {
-        let opposite = match (DIRECTED, self.is_tail(slot)) {
-            (false, _) => !(1 << slot),
-            (true, true) => !self.tails,
-            (true, false) => self.tails,
-        };
-        // Joining the ends of one fragment finishes the walk, which only the last join may do.
-        let own = mates::far_end(&self.slots, slot).map_or(anchored, |far| 1 << far);
-        open & opposite & if open.count_ones() > 2 { !own } else { u64::MAX }
-    }
-
-    /// Gives the directions that a move from one slot to another will leave, before it is linked.
-    fn direct(&mut self, from: usize, to: usize) {
-        self.tails = self.tails & !(1 << to) | u64::from(self.slots[from] == UNUSED) << from;
-    }
-}
-
-/// A bit for each slot whose code passes a test.
-#[inline(always)]
-fn bits(slots: &[u8], test: impl Fn(u8) -> bool) -> u64 {
-    slots
-        .iter()
-        .rfold(0, |bits, &code| bits << 1 | u64::from(test(code)))
-}
-
-fn slots_in(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let slot = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(slot)
-    })
 }
 
 pub(super) struct Sweep {

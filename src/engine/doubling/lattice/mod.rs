@@ -42,10 +42,12 @@ const MOST_UNITS: f64 = 1e4;
 
 const BASE_BYTES: f64 = 16e6;
 /// A unit holds about so many copies of its longest list, and the memory is to do for so many units at once.
-const COPIES_OF_LISTS: f64 = 6.0;
+const COPIES_OF_LISTS: f64 = 8.0;
 const UNITS_AT_ONCE: f64 = 4.0;
-/// Longer lists than this are no quicker.
-const MOST_LIST_BYTES: f64 = 128e6;
+/// A job is planned for lists of at most this size. A long one takes lists of up to the second, if the memory is
+/// there, since it then lists its half-walks fewer times.
+const PLANNED_LIST_BYTES: f64 = 128e6;
+const USEFUL_LIST_BYTES: f64 = 750e6;
 const BYTES_PER_CLASS: f64 = 16.0;
 
 pub(in crate::engine) struct LatticeDoubling;
@@ -81,7 +83,7 @@ fn price(context: &Context, walks: &Walks, ball: &Ball, memory: u64) -> (Price, 
     let counting = classes * fitted::CLASS_SECONDS * power(fitted::GROWTH, moves) * time_factor;
     let seconds = counting + fitted::SQUARE_SECONDS * (ball.graph.len() + ball.turns.len()) as f64;
     let fitting = (memory as f64 / UNITS_AT_ONCE - BASE_BYTES) / COPIES_OF_LISTS;
-    let list_bytes = fitting.clamp(context.thresholds.least_room / 4.0, MOST_LIST_BYTES);
+    let list_bytes = fitting.clamp(context.thresholds.least_room / 4.0, PLANNED_LIST_BYTES);
     let needed = list_bytes.min(BYTES_PER_CLASS * size_factor * classes);
     let unit_seconds = (seconds / UNITS)
         .clamp(UNIT_SECONDS[0], UNIT_SECONDS[1])
@@ -147,6 +149,15 @@ impl Engine for LatticeDoubling {
             terms,
         }))
     }
+
+    fn useful_bytes(&self, unit_bytes: f64) -> f64 {
+        let has_long_lists = unit_bytes > COPIES_OF_LISTS * PLANNED_LIST_BYTES;
+        if has_long_lists {
+            unit_bytes.max(COPIES_OF_LISTS * USEFUL_LIST_BYTES)
+        } else {
+            unit_bytes
+        }
+    }
 }
 
 struct Stems {
@@ -159,15 +170,32 @@ struct Stems {
 }
 
 impl Stems {
-    fn count<const WORDS: usize, T: Tally>(
+    /// The narrowest form of entry is the fastest.
+    fn count(&self, unit: Unit, control: &Control<'_>) -> Result<Partial, Stopped> {
+        let count = match (self.walks.statistic, self.ball.moves[1], self.walks.dimensions()) {
+            (None, ..) => Self::count_as::<4, BoxTally>,
+            (Some(Statistic::Distances), ..=12, ..=3) => Self::count_as::<3, DistanceTally<3>>,
+            (Some(Statistic::Distances), ..=16, ..=4) => Self::count_as::<4, DistanceTally<4>>,
+            (Some(Statistic::Distances), ..) => Self::count_as::<8, DistanceTally<6>>,
+            (_, ..=12, _) => Self::count_as::<3, WalkTally>,
+            (_, ..=16, _) => Self::count_as::<4, WalkTally>,
+            (_, ..=20, _) => Self::count_as::<5, WalkTally>,
+            _ => Self::count_as::<8, WalkTally>,
+        };
+        count(self, unit, control)
+    }
+
+    fn count_as<const WORDS: usize, T: Tally>(
         &self,
-        term: &Term,
+        unit: Unit,
         control: &Control<'_>,
     ) -> Result<Partial, Stopped> {
+        let term = &self.terms[unit.id as usize];
+        let list_bytes = self.list_bytes + (unit.cost.bytes - self.cost.bytes) / COPIES_OF_LISTS;
         let stem = term
             .stem(&self.ball, self.which)
             .expect("a job's terms are of its own ball");
-        let mut counter = Counter::<WORDS, T>::new(&self.ball, self.which, self.list_bytes, control);
+        let mut counter = Counter::<WORDS, T>::new(&self.ball, self.which, list_bytes, control);
         counter.add_blocks(&stem, term.blocks.clone())?;
         let mut partial = Partial::default();
         for (reach, sum) in counter.tally.into_sums() {
@@ -193,19 +221,29 @@ impl Split for Stems {
         Layout::Stems(self.terms.clone())
     }
 
-    /// The narrowest form of entry is the fastest.
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let count = match (self.walks.statistic, self.ball.moves[1], self.walks.dimensions()) {
-            (None, ..) => Self::count::<4, BoxTally>,
-            (Some(Statistic::Distances), ..=12, ..=3) => Self::count::<3, DistanceTally<3>>,
-            (Some(Statistic::Distances), ..=16, ..=4) => Self::count::<4, DistanceTally<4>>,
-            (Some(Statistic::Distances), ..) => Self::count::<8, DistanceTally<6>>,
-            (_, ..=12, _) => Self::count::<3, WalkTally>,
-            (_, ..=16, _) => Self::count::<4, WalkTally>,
-            (_, ..=20, _) => Self::count::<5, WalkTally>,
-            _ => Self::count::<8, WalkTally>,
-        };
-        count(self, &self.terms[id as usize], control)
+        self.count(Unit { id, cost: self.cost }, control)
+    }
+
+    /// Each unit runs alone, with any spare memory that it can use.
+    fn batches(&self, units: Vec<Unit>, limit: Cost) -> Vec<Vec<Unit>> {
+        let bytes = LatticeDoubling
+            .useful_bytes(self.cost.bytes)
+            .min(limit.bytes)
+            .max(self.cost.bytes);
+        units
+            .into_iter()
+            .map(|unit| {
+                vec![Unit {
+                    cost: Cost { bytes, ..unit.cost },
+                    ..unit
+                }]
+            })
+            .collect()
+    }
+
+    fn run_batch(&self, batch: &[Unit], control: &Control<'_>) -> Result<Vec<Partial>, Stopped> {
+        batch.iter().map(|&unit| self.count(unit, control)).collect()
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
