@@ -69,13 +69,13 @@ A272469 23 king-from-corner
 A288967 5 rook
 A187162 378 cubes
 A188784 210 four-cubes
-A010575 27 four-dimensions
-A001394 39 diamond
+A001394 38 diamond
 A272763 23 king-series
 EOF
 # Some of their rows came as second counts of cells, and need a second count themselves.
 "$CHESSWALK" run --out "$data/cubes" --rows 20..21 --double-check
 "$CHESSWALK" run --out "$data/four-cubes" --rows 16..17 --double-check
+"$CHESSWALK" run --out "$data/king-series" --rows 1..12 --double-check
 "$CHESSWALK" run --out "$knight" --entry A165134 --terms 9 --double-check
 
 # The entries that the catalogue does not have. sequence ENTRY FOLDER ARGUMENTS...
