@@ -63,7 +63,7 @@ def test_errors_are_the_commands():
         cw.row(60)
     with pytest.raises(TypeError):
         cw.count(3, board=(4, 4), peice="king")
-    for board in [(0, 4), -1, "..\n.", (1, 2, 3)]:
+    for board in [(0, 4), -1, "..\n.", (2,) * 7]:
         with pytest.raises(ValueError):
             cw.count(3, board=board)
 
