@@ -69,7 +69,7 @@ A272469 23 king-from-corner
 A288967 5 rook
 A187162 378 cubes
 A188784 210 four-cubes
-A001394 38 diamond
+A001394 39 diamond
 A272763 23 king-series
 EOF
 # Some of their rows came as second counts of cells, and need a second count themselves.
