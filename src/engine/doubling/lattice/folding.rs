@@ -99,7 +99,17 @@ fn turn_all<const N: usize, T: Tally>(
     }
 }
 
-/// The whole list, cut down to the ranks before `end`.
+/// Cuts a list down to the ranks before `end`.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn cut<const N: usize, T: Tally>(stem: &Stem, list: &mut List<N, T>, end: usize) {
+    if end == 0 {
+        cut_and_merge(list, |_| Fields::EMPTY);
+    } else if end < stem.order.len() {
+        cut_and_merge(list, |set| set.before(end));
+    }
+}
+
+/// The whole list of one whose ranks are before `end`.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn unfold<const N: usize, T: Tally>(
     folding: &mut Folding,
@@ -109,11 +119,6 @@ pub(super) fn unfold<const N: usize, T: Tally>(
     scale: u64,
     end: usize,
 ) -> List<N, T> {
-    if end == 0 {
-        cut_and_merge(&mut list, |_| Fields::EMPTY);
-    } else if end < stem.order.len() {
-        cut_and_merge(&mut list, |set| set.before(end));
-    }
     if stem.group.len() > 1 {
         let squares = ByRank::new(&stem.order[..end]);
         let folded = list.len();

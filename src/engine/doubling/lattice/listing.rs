@@ -18,6 +18,8 @@ use crate::graph::{Adjacency, Square};
 
 /// The last so many moves are not worth the search for their classes.
 const MOVES_WITHOUT_SYMMETRY: u8 = 3;
+/// A sample takes or leaves a stub that has so many moves to go.
+const SAMPLED_MOVES: u8 = MOVES_WITHOUT_SYMMETRY;
 
 pub(super) enum Halt {
     Stopped,
@@ -56,6 +58,9 @@ struct Search<'a, const N: usize, T: Tally> {
     class_size: u64,
     found: Collector<Fields<N>, T::Reach, T::Weight>,
     most_entries: usize,
+    stride: u64,
+    /// How many stubs have come up for the sample.
+    offered: u64,
     control: &'a Control<'a>,
 }
 
@@ -63,6 +68,8 @@ pub(super) struct Wanted<'a> {
     pub stem: &'a Stem,
     pub blocks: Range<usize>,
     pub most_entries: usize,
+    /// Over 1 for a sample, which has about one half-walk in so many.
+    pub stride: u64,
 }
 
 pub(super) fn list<const N: usize, T: Tally>(
@@ -116,6 +123,8 @@ pub(super) fn list<const N: usize, T: Tally>(
             wanted.most_entries / 2 * size_of::<Entry<Fields<N>, T::Reach, T::Weight>>(),
         ),
         most_entries: wanted.most_entries,
+        stride: wanted.stride,
+        offered: 0,
         control,
     };
     let start = Stub {
@@ -267,6 +276,12 @@ fn extend<const N: usize, T: Tally>(
         _ if search.found.merged_len() > search.most_entries => Err(Halt::TooLong),
         _ => {
             search.control.check()?;
+            if moves == SAMPLED_MOVES {
+                search.offered += 1;
+                if !search.offered.is_multiple_of(search.stride) {
+                    return Ok(T::Weight::ZERO);
+                }
+            }
             search.each_move(stub, moves, |search, next| {
                 search.visited[usize::from(next.at)] = u8::MAX;
                 let weight = extend(search, next, moves - 1)?;

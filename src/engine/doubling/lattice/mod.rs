@@ -42,12 +42,12 @@ const MOST_UNITS: f64 = 1e4;
 
 const BASE_BYTES: f64 = 16e6;
 /// A unit holds about so many copies of its longest list, and the memory is to do for so many units at once.
-const COPIES_OF_LISTS: f64 = 8.0;
+const COPIES_OF_LISTS: f64 = 6.0;
 const UNITS_AT_ONCE: f64 = 4.0;
 /// A job is planned for lists of at most this size. A long one takes lists of up to the second, if the memory is
 /// there, since it then lists its half-walks fewer times.
 const PLANNED_LIST_BYTES: f64 = 128e6;
-const USEFUL_LIST_BYTES: f64 = 750e6;
+const USEFUL_LIST_BYTES: f64 = 1.2e9;
 const BYTES_PER_CLASS: f64 = 16.0;
 
 pub(in crate::engine) struct LatticeDoubling;
@@ -198,7 +198,7 @@ impl Stems {
         let mut counter = Counter::<WORDS, T>::new(&self.ball, self.which, list_bytes, control);
         counter.add_blocks(&stem, term.blocks.clone())?;
         let mut partial = Partial::default();
-        for (reach, sum) in counter.tally.into_sums() {
+        for (reach, sum) in counter.into_sums() {
             partial.add_box(reach, self.walks.dimensions(), sum.into());
         }
         Ok(partial)

@@ -1,27 +1,37 @@
 //! The disjoint pairs of a stem.
 //!
-//! While a stem has symmetry, its children come from its folded list. Once a list is short or has no symmetry, it is
-//! unfolded, and the plain recursion of `doubling` goes on.
+//! While a stem has symmetry, its children come from its folded lists. Once those are short or have no symmetry, the
+//! shorter is unfolded, and the plain recursion of `doubling` goes on. Each image of the other would give the same sum.
 //!
-//! A list that would not fit in memory is listed a few blocks at a time. A block that still does not fit has its child
-//! listed afresh.
+//! A list that would not fit in memory is listed a few blocks at a time, as many as a sample predicts will fit. A
+//! block that goes alone has its child listed afresh.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::super::deal::{Children, deal};
 use super::super::list::{Entry, Halves, Reach};
+use super::super::set::SquareSet;
 use super::super::tally::tests_per_entry;
 use super::ball::Ball;
 use super::fields::Fields;
-use super::folding::{Folding, gather, sort_into_blocks, unfold};
+use super::folding::{Folding, cut, gather, sort_into_blocks, unfold};
 use super::listing::{self, Halt, Landing, Wanted};
 use super::stem::Stem;
-use super::tally::{List, Slices, Tally};
+use super::tally::{IS_SYMMETRIC, List, Slices, Tally};
 use crate::engine::{Control, Order, Stopped};
+use crate::graph::Point;
 
-/// A run of blocks is aimed at this share of the longest list, and is at most so many times as wide as the last.
-const AIMED_SHARE: f64 = 0.6;
-const MOST_WIDENING: f64 = 3.0;
+/// A run of blocks is aimed at this share of the longest list. If it is too long all the same, the next is so many
+/// times shorter.
+const AIMED_SHARE: f64 = 0.8;
+const NARROWING: f64 = 3.0;
+/// A sample has one half-walk in so many, or in a power of that. It is prime, so as not to keep time with the moves.
+const STRIDE: u64 = 97;
+/// A sample is kept while its stem is counted, so it may be only this part of a list.
+const LISTS_PER_SAMPLE: usize = 8;
+/// A run with fewer entries of the sample says little of the next.
+const FEWEST_SAMPLED: usize = 100;
 
 /// The children of each half, at one depth.
 type Frame<const N: usize, T> = [Children<Fields<N>, <T as Tally>::Reach, <T as Tally>::Weight>; 2];
@@ -31,7 +41,8 @@ pub(super) struct Counter<'a, const N: usize, T: Tally> {
     which: Order,
     most_entries: usize,
     control: &'a Control<'a>,
-    pub tally: T,
+    /// It has each sum times the order of the whole group, which spares dividing the folded lists.
+    tally: T,
     landings: Vec<Landing<T>>,
     folding: Folding,
     frames: Vec<Frame<N, T>>,
@@ -57,54 +68,72 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
 
     /// Adds the children of some blocks and, if those start with the first, all the pairs.
     pub fn add_blocks(&mut self, stem: &Stem, blocks: Range<usize>) -> Result<(), Stopped> {
-        let mut start = blocks.start;
-        let mut width = blocks.len();
+        let (mut sample, stride) = self.sample(stem, blocks.clone())?;
+        // The last blocks go first. Earlier ones merge better, so what a run shows of this errs on the safe side.
+        let mut entries_per_sampled = stride as f64;
+        let mut end = blocks.end;
         loop {
-            let end = blocks.end.min(start + width);
-            let listed = match end - start {
-                1 if start > 0 => Err(Halt::TooLong),
-                _ => self.list(stem, start..end),
-            };
-            match listed {
-                Ok(lists) => {
-                    let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
-                    self.add_folded(stem, lists, stem.group.len() as u64, start..end)?;
-                    let widening =
-                        (AIMED_SHARE * self.most_entries as f64 / longest as f64).min(MOST_WIDENING);
-                    width = ((width as f64 * widening) as usize).max(1);
-                    start = end;
+            let most_sampled = AIMED_SHARE * self.most_entries as f64 / entries_per_sampled;
+            let (start, sampled) = longest_run::<N, T>(stem, &mut sample, blocks.start..end, most_sampled);
+            if start + 1 == end && (start > 0 || sampled as f64 > most_sampled) {
+                if start == 0 {
+                    self.add_blocks(stem, 0..0)?;
                 }
-                Err(Halt::Stopped) => return Err(Stopped),
-                Err(Halt::TooLong) if end - start > 1 => width = (end - start).div_ceil(4),
-                Err(Halt::TooLong) => {
-                    if start == 0 {
-                        self.add_blocks(stem, 0..0)?;
-                    }
-                    if let Some(child) = stem.placed_child(self.ball, start, self.which) {
-                        self.add_blocks(&child, 0..child.blocks())?;
-                    }
-                    start = end;
-                    width = 1;
+                if let Some(child) = stem.placed_child(self.ball, start, self.which) {
+                    self.add_blocks(&child, 0..child.blocks())?;
                 }
+            } else {
+                let lists = match self.lists(stem, start..end) {
+                    Ok(lists) => lists,
+                    Err(Halt::Stopped) => return Err(Stopped),
+                    Err(Halt::TooLong) => {
+                        entries_per_sampled = NARROWING * self.most_entries as f64 / sampled as f64;
+                        continue;
+                    }
+                };
+                let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
+                if sampled >= FEWEST_SAMPLED {
+                    entries_per_sampled = (longest as f64 / sampled as f64).max(1.0);
+                }
+                self.add_folded(stem, lists, stem.group.len() as u64, start..end)?;
             }
-            if start == blocks.end {
+            if start == blocks.start {
                 return Ok(());
+            }
+            end = start;
+        }
+    }
+
+    /// Each sum, after the reach of its boxes. One box stands for all those that a symmetry takes it to.
+    pub fn into_sums(self) -> BTreeMap<Point, i128> {
+        let turns = &self.ball.turns;
+        let orders = Vec::from_iter(turns.chunk_by(|a, b| a.symmetry.axes == b.symmetry.axes));
+        let mut sums = BTreeMap::new();
+        for (reach, sum) in self.tally.into_sums() {
+            let images = orders.iter().map(|turns| turns[0].symmetry.apply(reach).abs());
+            *sums.entry(images.fold(reach, Ord::min)).or_default() += sum;
+        }
+        for sum in sums.values_mut() {
+            assert!(*sum % turns.len() as i128 == 0, "{IS_SYMMETRIC}");
+            *sum /= turns.len() as i128;
+        }
+        sums
+    }
+
+    /// Some of the longer half-walks of some blocks, and how many each stands for.
+    fn sample(&self, stem: &Stem, blocks: Range<usize>) -> Result<(List<N, T>, u64), Stopped> {
+        let mut stride = STRIDE;
+        loop {
+            match self.list(stem, blocks.clone(), 1, stride) {
+                Ok(sample) => return Ok((sample, stride)),
+                Err(Halt::Stopped) => return Err(Stopped),
+                Err(Halt::TooLong) => stride *= STRIDE,
             }
         }
     }
 
-    fn list(&self, stem: &Stem, blocks: Range<usize>) -> Result<Halves<List<N, T>>, Halt> {
-        let wanted = Wanted {
-            stem,
-            // With no blocks, there is nothing left to split.
-            most_entries: if blocks.is_empty() {
-                usize::MAX >> 16
-            } else {
-                self.most_entries
-            },
-            blocks,
-        };
-        let list = |half| listing::list::<N, T>(self.ball, half, &wanted, &self.landings, self.control);
+    fn lists(&self, stem: &Stem, blocks: Range<usize>) -> Result<Halves<List<N, T>>, Halt> {
+        let list = |half| self.list(stem, blocks.clone(), half, 1);
         let first = list(0)?;
         let second = match self.ball.twin {
             true => None,
@@ -112,6 +141,22 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
             false => Some(list(1)?),
         };
         Ok(Halves { first, second })
+    }
+
+    fn list(&self, stem: &Stem, blocks: Range<usize>, half: usize, stride: u64) -> Result<List<N, T>, Halt> {
+        let most_entries = match (blocks.is_empty(), stride) {
+            // With no blocks, there is nothing left to split.
+            (true, _) => usize::MAX >> 16,
+            (false, 1) => self.most_entries,
+            (false, _) => self.most_entries.div_ceil(LISTS_PER_SAMPLE),
+        };
+        let wanted = Wanted {
+            stem,
+            blocks,
+            most_entries,
+            stride,
+        };
+        listing::list::<N, T>(self.ball, half, &wanted, &self.landings, self.control)
     }
 
     /// As `add_blocks`, from the stem's lists.
@@ -126,9 +171,11 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
             return Ok(());
         }
         self.control.check()?;
-        let is_short =
-            stem.group.len() * tests_per_entry(lists.map(|list| &list[..])) <= T::MOST_TESTS_PER_ENTRY;
-        let plain_end = if blocks.start == 0 && (is_short || stem.group.len() == 1) {
+        let mut lengths = lists.both().map(Vec::len);
+        lengths.sort_unstable();
+        let [whole, folded] = [stem.group.len() * lengths[0], lengths[1]];
+        let is_short = whole <= folded || whole * folded / (whole + folded) <= T::MOST_TESTS_PER_ENTRY;
+        let plain_end = if blocks.start == 0 && is_short {
             stem.floor.min(blocks.end)
         } else {
             blocks.start
@@ -136,9 +183,7 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
         let mut by_rank = lists.map(|list| sort_into_blocks(stem, list, plain_end..blocks.end).into_iter());
         if blocks.start == 0 {
             let end = stem.ranks(0..plain_end).end;
-            let whole =
-                lists.into_map(|list| unfold::<N, T>(&mut self.folding, self.ball, stem, list, scale, end));
-            self.add_plain(whole.map(|list| &list[..]), end, stem.coefficient)?;
+            self.add_unfolded(stem, lists, scale, end)?;
         } else {
             drop(lists);
         }
@@ -155,6 +200,34 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
             }
         }
         Ok(())
+    }
+
+    /// Adds the pairs that share no rank before `end`, from the stem's lists.
+    fn add_unfolded(
+        &mut self,
+        stem: &Stem,
+        mut lists: Halves<List<N, T>>,
+        scale: u64,
+        end: usize,
+    ) -> Result<(), Stopped> {
+        lists.iter_mut().for_each(|list| cut::<N, T>(stem, list, end));
+        let coefficient = stem.coefficient * self.ball.turns.len() as i64;
+        let mut unfold = |list| unfold::<N, T>(&mut self.folding, self.ball, stem, list, scale, end);
+        if lists.second.is_none() && stem.group.len() == 1 {
+            let whole = lists.into_map(unfold);
+            return self.add_plain(whole.map(|list| &list[..]), end, coefficient);
+        }
+        let second = lists.second.unwrap_or_else(|| lists.first.clone());
+        let mut halves = [lists.first, second];
+        halves.sort_by_key(Vec::len);
+        let [shorter, folded] = halves;
+        let whole = unfold(shorter);
+        let lists = Halves {
+            first: &whole[..],
+            second: Some(&folded[..]),
+        };
+        // `scale` is the order of a subgroup, so it goes into that of the whole group.
+        self.add_plain(lists, end, coefficient / scale as i64 * stem.group.len() as i64)
     }
 
     /// Adds the disjoint pairs of whole lists, whose ranks are below `end`.
@@ -186,4 +259,32 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
         self.frames.push(frame);
         Ok(())
     }
+}
+
+/// Where the longest run starts that ends with some `blocks` and has at most so many entries of a sample, and how
+/// many it has. It takes at least one block, and cuts the later ones out of the sample.
+fn longest_run<const N: usize, T: Tally>(
+    stem: &Stem,
+    sample: &mut List<N, T>,
+    blocks: Range<usize>,
+    most_sampled: f64,
+) -> (usize, usize) {
+    let end = stem.ranks(blocks.clone()).end;
+    cut::<N, T>(stem, sample, end);
+    let mut by_last_rank = vec![0; end];
+    for entry in sample.iter().filter(|entry| entry.set != Fields::EMPTY) {
+        by_last_rank[entry.set.split_last().0] += 1;
+    }
+    let mut start = blocks.end;
+    let mut sampled = 0;
+    for block in blocks.clone().rev() {
+        // Each block counts for one more, so that a run shrinks to a block where the sample has missed it.
+        let own = 1 + by_last_rank[stem.ranks(block..block + 1)].iter().sum::<usize>();
+        if start < blocks.end && (sampled + own) as f64 > most_sampled {
+            break;
+        }
+        start = block;
+        sampled += own;
+    }
+    (start, sampled)
 }

@@ -40,7 +40,7 @@ pub(super) trait Tally: Sized {
     fn into_sums(self) -> Vec<(Point, i128)>;
 }
 
-const IS_SYMMETRIC: &str = "the images of a list add up to whole half-walks";
+pub(super) const IS_SYMMETRIC: &str = "the images of a list add up to whole half-walks";
 
 fn total<S, R, W: Weight>(list: &[Entry<S, R, W>]) -> W {
     list.iter().fold(W::ZERO, |sum, entry| sum + entry.weight)
