@@ -221,7 +221,13 @@ impl Split for Doubling {
         let terms = Vec::from_iter(units.iter().flat_map(terms_of));
         let mut sums = Vec::new();
         for terms in terms.chunks(gpu::MOST_TERMS) {
-            sums.extend(gpu::count(card, &self.middles, terms, control)?);
+            sums.extend(gpu::count(
+                card,
+                &self.middles,
+                terms,
+                self.shortened.is_some(),
+                control,
+            )?);
         }
         let mut sums = sums.into_iter();
         let partial = |unit| {

@@ -148,22 +148,24 @@ fn counted_work() {
     let sizes = Vec::from_iter(sizes.split(' ').map(|number| number.parse::<u32>().unwrap()));
     let knight = Context::new(&Problem::default(), Default::default());
     let last = sizes[1].into();
-    let question = Question::Column {
-        board: Board::square(sizes[0].into()),
-        first: last - 1,
-        last,
-    };
-    let terms = SplitTerms {
-        memory: u64::MAX,
-        saved: None,
-        known: &Knowledge::new(knight.problem()),
-    };
-    let split = knight.split(job(question, Order::First), terms).unwrap();
-    with_gpu(|gpu| {
-        gpu.most_entries = sizes[2];
-        gpu.work = Default::default();
-        let partials = split.run_on_gpu(gpu, &split.units(), &knight.control()).unwrap();
-        println!("{question}: {:?}", gpu.work);
-        assert_eq!(partials[0], split.run(0, &knight.control()).unwrap());
-    });
+    let board = Board::square(sizes[0].into());
+    let first = last - 1;
+    for question in [
+        Question::Cell { n: last, board },
+        Question::Column { board, first, last },
+    ] {
+        let terms = SplitTerms {
+            memory: u64::MAX,
+            saved: None,
+            known: &Knowledge::new(knight.problem()),
+        };
+        let split = knight.split(job(question, Order::First), terms).unwrap();
+        with_gpu(|gpu| {
+            gpu.most_entries = sizes[2];
+            gpu.work = Default::default();
+            let partials = split.run_on_gpu(gpu, &split.units(), &knight.control()).unwrap();
+            println!("{question}: {:?}", gpu.work);
+            assert_eq!(partials[0], split.run(0, &knight.control()).unwrap());
+        });
+    }
 }

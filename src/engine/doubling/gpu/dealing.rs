@@ -4,10 +4,12 @@ use super::stem::Stem;
 use super::{COUNTERS, Counting, DEALT_ENTRIES, GROUP, NEW_TILES, SCAN_BLOCK, SUMS, TILED_ENTRIES};
 use crate::engine::device::{Buffer, Failure};
 
-const ROOT_ROLES: Buffer = ("root roles", 0);
-/// Two masks: an empty one, and the root's ranks that follow their mirror images.
-const FOLLOWERS: Buffer = ("followers", 0);
+/// Two masks, of no ranks and of those that follow their mirror images. Then a role with the sum of each rank's term.
+const ROOT: Buffer = ("root", 0);
 const TILE_WORDS: u32 = 5;
+/// Parts of a role, as in `dealing.wgsl`.
+const PARTIAL: u32 = 256;
+const MIRRORED: u32 = 512;
 /// A workgroup tests the pairs of about so many entries.
 const ENTRIES_PER_PAIR_GROUP: u32 = 2048;
 
@@ -27,17 +29,16 @@ struct Level {
 impl Counting<'_> {
     /// Adds the part of a stem that its list at level 0 holds. A half-walk has at most so many moves.
     pub(super) fn deal_root(&mut self, stem: &Stem, entries: u32, moves: usize) -> Result<(), Failure> {
-        let mut roles = Vec::from_iter((0..stem.order.len()).map(|rank| stem.role_of_child(rank)));
-        roles.resize(super::MOST_SQUARES, 0);
-        self.card.write(ROOT_ROLES, 0, &roles)?;
         let words = self.words as usize;
-        let mut followers = vec![0; 2 * words];
+        let mut root = vec![0; 2 * words];
         for rank in (0..32 * words).filter(|&rank| stem.is_follower(rank)) {
-            followers[words + rank / 32] |= 1 << (rank % 32);
+            root[words + rank / 32] |= 1 << (rank % 32);
         }
-        self.card.write(FOLLOWERS, 0, &followers)?;
+        root.extend((0..super::MOST_SQUARES).map(|rank| stem.sum_of(rank).role()));
+        self.card.write(ROOT, 0, &root)?;
         let tiles = entries.div_ceil(GROUP);
-        let role = stem.sum.role(Some(stem.first_rank).filter(|&rank| rank > 0));
+        let partial = if stem.first_rank > 0 { PARTIAL } else { 0 };
+        let role = stem.sum.role() | MIRRORED | partial | stem.first_rank as u32;
         let buffer = self.reserve(("tiles", 0), tiles, TILE_WORDS)?;
         self.run("root", tiles.div_ceil(GROUP), &[entries, tiles, role], &[buffer])?;
         self.deal(Level {
@@ -57,14 +58,14 @@ impl Counting<'_> {
         self.run(
             "count",
             level.tiles,
-            &[u32::from(level.depth == 0)],
+            &[],
             &[
                 ("masks", level.depth),
                 ("weights", level.depth),
                 tiles,
                 offsets,
                 node_weights,
-                FOLLOWERS,
+                ROOT,
             ],
         )?;
         self.scan(offsets, places + 1, 0)?;
@@ -120,22 +121,16 @@ impl Counting<'_> {
             offsets,
             new_masks,
             new_weights,
-            FOLLOWERS,
+            ROOT,
         ];
-        let arguments = [
-            first_place,
-            end_place,
-            first_offset,
-            first_tile,
-            u32::from(depth == 0),
-        ];
+        let arguments = [first_place, end_place, first_offset, first_tile];
         self.run("deal", end_tile - first_tile, &arguments, &buffers)?;
         self.card.zero(COUNTERS, NEW_TILES..DEALT_ENTRIES + 1)?;
         let buffers = [
             tiles,
             offsets,
             ("node weights", depth),
-            ROOT_ROLES,
+            ROOT,
             new_tiles,
             leaves,
             COUNTERS,

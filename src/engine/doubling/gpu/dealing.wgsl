@@ -1,10 +1,12 @@
 // Up to GROUP entries of one node, which has so many `tiles` from `first` on. What the tile gives the node's child
 // of rank e is counted at first * RANKS + e * tiles, and that of each further tile in the next place.
 struct Tile { start: u32, len: u32, first: u32, tiles: u32, role: u32 }
-// A role is the least rank that has a child | PARTIAL if the node adds only its children | its sum << 9.
-// The lowest bit of a sum's number is its sign.
+// A role is the least rank that has a child | PARTIAL if the node adds only its children | MIRRORED if its list
+// is its own mirror image | its sum << 10. The lowest bit of a sum's number is its sign, and the next doubles it.
 const PARTIAL = 256u;
-const SIGN = 512u;
+const MIRRORED = 512u;
+const SIGN = 1024u;
+const DOUBLED = 2048u;
 // An entry of this weight merges with no other. So a tile's merged entries, and a leaf's others, weigh under 2^30.
 const HEAVY = 0x400000u;
 const SUM_WORDS = 5u;
@@ -14,6 +16,11 @@ fn is_heavy(weight: vec2<u32>) -> bool { return (weight.x | weight.y) >= HEAVY; 
 
 // The squares of `mask` at which its path in the trie has left its neighbour's.
 fn apart(mask: Mask, neighbour: Mask) -> Mask { return either(mask, before(mask, first_rank(either(mask, neighbour)))); }
+
+// Which of the two masks of followers is a node's.
+fn mirror_of(role: u32) -> u32 { return role / MIRRORED % 2u; }
+
+fn holds(mask: Mask, rank: u32) -> bool { return rank < RANKS && (word(mask, rank / 32u % WORDS) >> (rank % 32u) & 1u) != 0u; }
 
 // The ranks whose children want an entry. That of a mirror's follower wants only those that have its leader too.
 fn wanted(mask: Mask, followers: Mask) -> Mask {
@@ -48,7 +55,7 @@ var<immediate> given: Arguments;
 }
 
 //# count: how many entries each tile gives each child, and each node's two weights in 64 bits.
-struct Arguments { groups: u32, followers: u32 }
+struct Arguments { groups: u32 }
 var<immediate> given: Arguments;
 @group(0) @binding(0) var<storage, read> masks: array<Mask>;
 @group(0) @binding(1) var<storage, read> weights: array<vec2<u32>>;
@@ -74,7 +81,7 @@ fn add_to_node(at: u32, weight: u32) {
     var light = vec2(0u);
     for (var entry = tile.start + id.thread; entry < tile.start + tile.len; entry += THREADS) {
         var opened = masks[entry];
-        let ranks = wanted(opened, followers[given.followers]);
+        let ranks = wanted(opened, followers[mirror_of(tile.role)]);
         let weight = weights[entry];
         if is_heavy(weight) {
             add_to_node(4u * tile.first, weight.x);
@@ -121,7 +128,7 @@ var<immediate> given: Arguments;
 
 //# deal: writes the children of a round. A child's entry is a node of the trie: one entry opens it, one closes it,
 // and it weighs as much as those between.
-struct Arguments { groups: u32, first_place: u32, end_place: u32, first_offset: u32, first_tile: u32, followers: u32 }
+struct Arguments { groups: u32, first_place: u32, end_place: u32, first_offset: u32, first_tile: u32 }
 var<immediate> given: Arguments;
 @group(0) @binding(0) var<storage, read> masks: array<Mask>;
 @group(0) @binding(1) var<storage, read> weights: array<vec2<u32>>;
@@ -183,7 +190,7 @@ fn closer(rank: u32, first: u32) -> u32 {
     if own < tile.len {
         opened = masks[entry];
         closed = opened;
-        ranks = wanted(opened, followers[given.followers]);
+        ranks = wanted(opened, followers[mirror_of(tile.role)]);
         weight = weights[entry];
         if own > 0u && !is_heavy(weight | weights[entry - 1u]) { opened = apart(opened, masks[entry - 1u]); }
         if own + 1u < tile.len && !is_heavy(weight | weights[entry + 1u]) { closed = apart(closed, masks[entry + 1u]); }
@@ -217,18 +224,20 @@ fn closer(rank: u32, first: u32) -> u32 {
         }
         let nth = output - starts[rank];
         let first = opener(rank, nth);
-        new_masks[targets[rank] + nth] = before(masks[tile.start + first], rank);
+        new_masks[targets[rank] + nth] = before(masks[tile.start + first], rank - u32(holds(followers[mirror_of(tile.role)], rank)));
         new_weights[targets[rank] + nth] = weight_below[closer(rank, first) + 1u] - weight_below[first];
     }
 }
 
 //# classify: adds all the pairs of a round's nodes, and makes tiles of their long children and leaves of the others.
 struct Arguments { groups: u32, first_place: u32, end_place: u32, first_offset: u32, first_tile: u32, end_tile: u32, leaf: u32, is_root: u32 }
+// The followers, and for each rank the role that has the sum of its term.
+struct Root { followers: array<Mask, 2>, roles: array<u32> }
 var<immediate> given: Arguments;
 @group(0) @binding(0) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(1) var<storage, read> offsets: array<u32>;
 @group(0) @binding(2) var<storage, read> node_weights: array<vec4<u32>>;
-@group(0) @binding(3) var<storage, read> root_roles: array<u32>;
+@group(0) @binding(3) var<storage, read> root: Root;
 @group(0) @binding(4) var<storage, read_write> new_tiles: array<Tile>;
 @group(0) @binding(5) var<storage, read_write> leaves: array<vec4<u32>>;
 @group(0) @binding(6) var<storage, read_write> counters: array<atomic<u32>>;
@@ -248,6 +257,14 @@ fn add_product(place: u32, a: vec2<u32>, b: vec2<u32>) {
     }
 }
 
+// The children of a leader and its follower together are twice the first, less the child of both.
+fn role_of_child(node: u32, rank: u32) -> u32 {
+    let sum = select(node, root.roles[rank], given.is_root != 0u) / SIGN * SIGN;
+    let followers = root.followers[mirror_of(node)];
+    if holds(followers, rank) { return sum | MIRRORED; }
+    return (sum ^ SIGN) | select(node & MIRRORED, DOUBLED, holds(followers, rank + 1u));
+}
+
 @compute @workgroup_size(GROUP) fn main(id: Id) {
     let number = given.first_tile + (group_of(id) * GROUP + id.thread) / RANKS;
     let rank = id.thread % RANKS;
@@ -260,7 +277,7 @@ fn add_product(place: u32, a: vec2<u32>, b: vec2<u32>) {
         if child >= given.first_place && child < given.end_place {
             start = offsets[child] - given.first_offset;
             len = offsets[child + node.tiles] - offsets[child];
-            role = select((node.role / SIGN ^ 1u) * SIGN, root_roles[rank], given.is_root != 0u);
+            role = role_of_child(node.role, rank);
             if rank == 0u && (node.role & PARTIAL) == 0u {
                 let weight = node_weights[number];
                 add_product(place_of_sum(node.role, 0u, number), weight.xy, weight.zw);
@@ -268,7 +285,7 @@ fn add_product(place: u32, a: vec2<u32>, b: vec2<u32>) {
             }
         }
     }
-    let is_leaf = len > 0u && len <= given.leaf && (role & PARTIAL) == 0u;
+    let is_leaf = len > 0u && len <= given.leaf;
     let tiled = select(len, 0u, is_leaf);
     let needed = (tiled + GROUP - 1u) / GROUP;
     let scanned = scan(id.thread, vec3(needed, u32(is_leaf), tiled));
@@ -278,7 +295,7 @@ fn add_product(place: u32, a: vec2<u32>, b: vec2<u32>) {
     }
     if id.thread == 0u && group_of(id) == 0u { atomicStore(&counters[DEALT_ENTRIES], offsets[given.end_place] - given.first_offset); }
     let to = workgroupUniformLoad(&bases) + scanned.below.xy;
-    if is_leaf { leaves[to.y] = vec4(start, start + len, role, 0u); }
+    if is_leaf { leaves[to.y] = vec4(start, start + len, role & ~MIRRORED, 0u); }
     for (var at = 0u; at < needed; at++) { new_tiles[to.x + at] = Tile(start + at * GROUP, min(GROUP, len - at * GROUP), to.x, needed, role); }
 }
 

@@ -62,6 +62,8 @@ impl Counting<'_> {
             {
                 cut -= 1;
             }
+            // The kernels know a leader by its follower, so the two stay together.
+            cut -= usize::from(stem.is_follower(cut));
             let slots = wanted_slots.min(self.most_slots(cut));
             if stem.first_rank > 0 && cut <= stem.first_rank {
                 return Ok((cut, 0));
@@ -116,7 +118,7 @@ impl Counting<'_> {
             let own = 1 << guide.half;
             let weights = match (middle.twin, guide.moves()) {
                 (true, 0) => 0b10,
-                (true, _) => 0b1001,
+                (true, _) => 0b1000 | u32::from(self.is_pair),
                 (false, 0) => own,
                 (false, _) => own << 2,
             };

@@ -5,8 +5,8 @@
 //! would not fit keeps its commonest squares, and each other square makes a stem of its own.
 //!
 //! An entry has two weights, for the first half and the second, and the kernels sum first times second and second
-//! times second. Where the halves are alike, the first weight is for half-walks of one move less, so one recursion
-//! gives two consecutive lengths.
+//! times second. Where the halves are alike, the first weight is free for half-walks of one move less, so one
+//! recursion gives two consecutive lengths.
 //!
 //! Counts are exact. A weight never wraps 32 bits, since heavy entries are not merged. A list has under 2^27
 //! entries, so a node weighs under 2^59. A pair is in at most 2^31 nodes, one for each set of its common squares,
@@ -61,14 +61,14 @@ impl Sum {
         Self(self.0 ^ 1)
     }
 
-    /// Only a term's own root has a mirror, so no sum is doubled twice.
+    /// The child of a leader has no mirror, so no sum is doubled twice.
     fn doubled(self) -> Self {
         Self(self.0 | 2)
     }
 
-    /// The role of a node that adds all its pairs or else only its children from some rank on.
-    fn role(self, first_rank: Option<usize>) -> u32 {
-        self.0 << 9 | first_rank.map_or(0, |rank| 256 | rank as u32)
+    /// The role of a node that adds all its pairs to it.
+    fn role(self) -> u32 {
+        self.0 << 10
     }
 }
 
@@ -82,6 +82,8 @@ struct Counting<'a> {
     card: &'a mut dyn Card,
     work: &'a mut Work,
     control: &'a Control<'a>,
+    /// Whether alike halves are also listed with one move less.
+    is_pair: bool,
     /// The most entries in a list, and in a child whose pairs are tested directly.
     most_entries: u32,
     leaf: u32,
@@ -181,6 +183,7 @@ pub(super) fn count(
     gpu: &mut Gpu,
     middles: &[Middle],
     terms: &[&Term],
+    is_pair: bool,
     control: &Control<'_>,
 ) -> Result<Vec<[BigInt; 2]>, Failure> {
     loop {
@@ -188,6 +191,7 @@ pub(super) fn count(
             card: &mut *gpu.card,
             work: &mut gpu.work,
             control,
+            is_pair,
             most_entries: gpu.most_entries,
             leaf: gpu.leaf,
             merging: FIRST_MERGING,

@@ -18,8 +18,10 @@ pub(super) struct Stem {
     pub first_rank: usize,
     /// Where all pairs go.
     pub sum: Sum,
-    /// For each rank, its part in the mirror and the sum of its term. Empty if the order is free.
-    ranks: Vec<(Mirror, Sum)>,
+    /// For each rank, its part in the mirror.
+    mirror: Vec<Mirror>,
+    /// For each rank, the sum of its term. Empty if the order is free.
+    sums: Vec<Sum>,
 }
 
 impl Stem {
@@ -33,50 +35,50 @@ impl Stem {
             order: stem.order[..end].to_vec(),
             first_rank: terms[0].ranks.start,
             sum: Sum::of_term(first),
-            ranks: (0..end).map(|rank| (stem.mirror[rank], sum_of(rank))).collect(),
+            mirror: stem.mirror[..end].to_vec(),
+            sums: (0..end).map(sum_of).collect(),
         }
     }
 
-    fn rank(&self, rank: usize) -> (Mirror, Sum) {
-        self.ranks.get(rank).copied().unwrap_or((Mirror::Fixed, self.sum))
+    pub fn sum_of(&self, rank: usize) -> Sum {
+        self.sums.get(rank).copied().unwrap_or(self.sum)
     }
 
     pub fn is_follower(&self, rank: usize) -> bool {
-        self.rank(rank).0 == Mirror::Follower
+        self.mirror.get(rank) == Some(&Mirror::Follower)
     }
 
-    /// The children of a square and its image together are twice the first, less the child of both.
-    pub fn role_of_child(&self, rank: usize) -> u32 {
-        match self.rank(rank) {
-            (Mirror::Fixed, sum) => sum.negated().role(None),
-            (Mirror::Leader, sum) => sum.negated().doubled().role(None),
-            (Mirror::Follower, sum) => sum.negated().role(Some(rank - 1)),
-        }
-    }
-
-    /// What `role_of_child` stands for, as a stem of its own.
+    /// The children of a leader and its follower together are twice the first, less the child of both.
     pub fn child(&self, rank: usize) -> Self {
-        let (first, sum) = match self.rank(rank) {
-            (Mirror::Fixed, sum) => (rank, sum.negated()),
-            (Mirror::Leader, sum) => (rank, sum.negated().doubled()),
-            (Mirror::Follower, sum) => (rank - 1, sum),
+        let sum = self.sum_of(rank);
+        let (first, sum, mirror) = match self.mirror[rank] {
+            Mirror::Fixed => (rank, sum.negated(), self.mirror[..rank].to_vec()),
+            Mirror::Leader => (rank, sum.negated().doubled(), vec![Mirror::Fixed; rank]),
+            Mirror::Follower => (rank - 1, sum, self.mirror[..rank - 1].to_vec()),
         };
-        let required = [&self.required, &self.order[first..=rank]].concat();
         Self {
-            required,
+            required: [&self.required, &self.order[first..=rank]].concat(),
             order: self.order[..first].to_vec(),
             first_rank: 0,
             sum,
-            ranks: Vec::new(),
+            mirror,
+            sums: Vec::new(),
         }
     }
 
-    /// Puts the most visited squares first, if the order is free.
+    /// Puts the most visited squares first, each leader with its follower, if the order is free.
     pub fn arrange(&mut self, visits: &[f64]) {
-        if self.ranks.is_empty() {
-            self.order
-                .sort_by(|&a, &b| visits[usize::from(b)].total_cmp(&visits[usize::from(a)]));
+        if !self.sums.is_empty() {
+            return;
         }
+        let ranks = Vec::from_iter(self.order.iter().copied().zip(self.mirror.iter().copied()));
+        let mut orbits = Vec::from_iter(ranks.chunk_by(|_, next| next.1 == Mirror::Follower));
+        let mean_visits = |orbit: &[(Square, Mirror)]| {
+            let own = orbit.iter().map(|&(square, _)| visits[usize::from(square)]);
+            own.sum::<f64>() / orbit.len() as f64
+        };
+        orbits.sort_by(|a, b| mean_visits(b).total_cmp(&mean_visits(a)));
+        (self.order, self.mirror) = orbits.concat().into_iter().unzip();
     }
 
     /// For each square, the demands that landing on it meets, a bit each: to visit each required square, and to visit
