@@ -12,8 +12,7 @@ use crate::words::plural;
 const BYTES_PER_VERTEX: u64 = 96;
 /// An edge takes a place in a list that may be half empty, and then two arcs.
 const BYTES_PER_EDGE: u64 = 32;
-/// A list of fewer edges is not searched for repeats before the end.
-const SHORT_LIST: usize = 1 << 16;
+const SHARES_OF_ROOM: u64 = 8;
 
 /// What a graph's source had that plays no part in the count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -113,8 +112,10 @@ impl Builder {
             self.dropped.loops += 1;
             return Ok(());
         }
+        let room = self.most_bytes.saturating_sub(self.bytes) / BYTES_PER_EDGE;
         let list = &mut self.lists[usize::from(is_one_way)];
-        if list.len() == list.capacity() && list.len() >= SHORT_LIST {
+        // Repeats are left until the end, unless the list could outgrow its room before it is next full.
+        if list.len() == list.capacity() && list.len() as u64 >= room / SHARES_OF_ROOM {
             self.dropped.doubled += remove_repeats(list);
             list.reserve_exact(list.len());
         }
@@ -146,10 +147,24 @@ impl Builder {
     }
 }
 
-/// Sorts a list, and returns how many repeats it had.
+/// Sorts a list, and returns how many repeats it had. The arcs are first dealt out by where they start, in linear time.
 fn remove_repeats(list: &mut Vec<[u32; 2]>) -> usize {
     let listed = list.len();
-    list.sort_unstable();
+    let vertices = list.iter().map(|&[from, _]| from as usize + 1).max().unwrap_or(0);
+    let mut places = vec![0; vertices + 1];
+    list.iter().for_each(|&[from, _]| places[from as usize + 1] += 1);
+    (0..vertices).for_each(|vertex| places[vertex + 1] += places[vertex]);
+    let mut ends = vec![0; listed];
+    for [from, to] in list.drain(..) {
+        ends[places[from as usize]] = to;
+        places[from as usize] += 1;
+    }
+    let mut start = 0;
+    for (from, &end) in (0..).zip(&places[..vertices]) {
+        let own = &mut ends[std::mem::replace(&mut start, end)..end];
+        own.sort_unstable();
+        list.extend(own.iter().map(|&to| [from, to]));
+    }
     list.dedup();
     listed - list.len()
 }

@@ -86,16 +86,11 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
     }
     let mut text =
         String::from_utf8(bytes).unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into());
-    // DOS tools end with Ctrl-Z, and marks also turn up inside files that were joined together.
+    // DOS tools end with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1A').len());
-    let mut previous = '\n';
-    text.retain(|c| (std::mem::replace(&mut previous, c), c) != ('\r', '\n') && c != '\u{FEFF}');
-    let mut bytes = text.into_bytes();
-    bytes
-        .iter_mut()
-        .filter(|byte| **byte == b'\r')
-        .for_each(|byte| *byte = b'\n');
-    let text = String::from_utf8(bytes).expect("only ASCII has changed");
+    if text.contains('\r') || !text.is_ascii() {
+        text = with_plain_line_ends(text);
+    }
     match text.find('\0') {
         Some(at) => Err(Error::input(
             "holds a zero byte, so the file is damaged or not text; save it as UTF-8",
@@ -103,6 +98,18 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
         .at_line(text[..at].matches('\n').count() + 1)),
         None => Ok(text),
     }
+}
+
+/// It also drops byte-order marks, which turn up inside files that were joined together. It makes no copy.
+fn with_plain_line_ends(mut text: String) -> String {
+    let mut previous = '\n';
+    text.retain(|c| (std::mem::replace(&mut previous, c), c) != ('\r', '\n') && c != '\u{FEFF}');
+    let mut bytes = text.into_bytes();
+    bytes
+        .iter_mut()
+        .filter(|byte| **byte == b'\r')
+        .for_each(|byte| *byte = b'\n');
+    String::from_utf8(bytes).expect("only ASCII has changed")
 }
 
 pub(crate) fn is_spreadsheet_error(text: &str) -> bool {

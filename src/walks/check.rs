@@ -263,6 +263,9 @@ pub fn check(problem: &Problem, board: Option<Board>, text: &str) -> Result<Vec<
         return Checker::new(problem, board)?.check_vertices(text, graph.names());
     }
     let Some(matrices) = Matrix::find_all(text).filter(|_| problem.dimensions() == 2) else {
+        if board.is_none() {
+            notation::check_dimensions(text, problem.dimensions())?;
+        }
         return Checker::new(problem, board.unwrap_or(Board::cube(8, problem.dimensions())))?
             .check_squares(text);
     };

@@ -147,6 +147,25 @@ pub(crate) fn route_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + C
     })
 }
 
+/// An error if the first line of a route has several squares, and their commas show another number of coordinates.
+pub(super) fn check_dimensions(text: &str, dimensions: usize) -> Result<()> {
+    let (line, content) = route_lines(text).next().unwrap_or_default();
+    let content = content.replace(", ", ",");
+    let squares = content.split(|c: char| c != ',' && !c.is_ascii_digit());
+    let numbers = |square: &str| square.split(',').filter(|number| !number.is_empty()).count();
+    match Vec::from_iter(squares.map(numbers).filter(|&numbers| numbers > 0))[..] {
+        [first, ref others @ ..]
+            if first > dimensions && !others.is_empty() && others.iter().all(|&other| other == first) =>
+        {
+            Err(Error::input(format!(
+                "its squares have {first} coordinates; give a `board` with {first} sides"
+            ))
+            .at_line(line))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The one route on some lines.
 pub(crate) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>, setting: Setting) -> Result<Vec<Stop>> {
     let Setting {
@@ -213,6 +232,23 @@ mod tests {
             format!("{x} {y}"),
         ];
         styles[style].clone()
+    }
+
+    #[test]
+    fn squares_with_more_coordinates_are_not_read_as_pairs() {
+        for text in ["1,1,1 2,3,1", "(1, 1, 1), (2, 3, 1)", "[1,1,1,1]-[2,3,1,1]"] {
+            assert!(check_dimensions(text, 2).is_err(), "{text}");
+        }
+        for text in [
+            "1,1 2,3",
+            "1,1,2,3,3,5",
+            "1,1,1\n2,2,3",
+            "(1, 1), (2, 3)",
+            "1 1 2 3",
+            "a1 b3",
+        ] {
+            assert!(check_dimensions(text, 2).is_ok(), "{text}");
+        }
     }
 
     proptest! {

@@ -73,11 +73,16 @@ impl Weight {
         let mut digits = smallvec![0; (end.max(own_end) - first) * limbs];
         let wider: &mut [u64] =
             &mut SmallVec::<[u64; 2]>::as_mut_slice(&mut digits)[(own_first - first) * limbs..];
+        let run = if limbs == own_limbs {
+            self.digits.len().max(1)
+        } else {
+            own_limbs
+        };
         for (new, old) in wider
-            .chunks_exact_mut(limbs)
-            .zip(self.digits.chunks_exact(own_limbs))
+            .chunks_mut(run + limbs - own_limbs)
+            .zip(self.digits.chunks_exact(run))
         {
-            new[..own_limbs].copy_from_slice(old);
+            new[..run].copy_from_slice(old);
         }
         *self = Self {
             shortest: first as u16,
@@ -94,6 +99,18 @@ impl Weight {
             return;
         }
         self.cover(first, end, source_limbs);
+        if self.limbs == 1 && change.ways == 1 {
+            let sums = &mut self.digits[first - usize::from(self.shortest)..][..end - first];
+            let bits = sums
+                .iter()
+                .zip(&source.digits)
+                .fold(0, |bits, (sum, addend)| bits | sum | addend);
+            // Numbers below 2^63 have no carry, so they are added in vectors.
+            if bits.leading_zeros() > 0 {
+                let pairs = sums.iter_mut().zip(&source.digits);
+                return pairs.for_each(|(sum, &addend)| *sum = sum.wrapping_add(addend));
+            }
+        }
         for (length, addend) in (first..end).zip(source.digits.chunks_exact(source_limbs)) {
             let limbs = usize::from(self.limbs);
             let position = length - usize::from(self.shortest);

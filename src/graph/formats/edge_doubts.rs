@@ -79,10 +79,14 @@ fn is_like(name: &str, others: &[String]) -> bool {
 /// An error if a few names differ from others only as a slip of typing would. Where most do, as in
 /// `aB` and `Ab`, it is meant; but `1` and `1.0` never are.
 pub(super) fn check_spellings(names: &[String], seen: &Observations) -> Result<()> {
-    if names
-        .iter()
-        .all(|name| is_whole(name) && (name == "0" || !name.starts_with('0')))
-    {
+    // Two such names differ in more than their spelling.
+    let is_plainly_spelt = |name: &String| match number(name) {
+        Some(_) => is_whole(name) && (name == "0" || !name.starts_with('0')),
+        None => name
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b'_')),
+    };
+    if names.iter().all(is_plainly_spelt) {
         return Ok(());
     }
     let mut spellings: FxHashMap<String, &String> = FxHashMap::default();

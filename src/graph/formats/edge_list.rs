@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
         name.check_name()?;
         if self.separator == Separator::Spaces && !name.is_quoted && !name.text.ends_with([')', ']', '}']) {
             // Commas may be part of names, as in `2,3`, but not of some names only.
-            let commas = name.text.matches(',').count();
+            let commas = name.text.bytes().filter(|&byte| byte == b',').count();
             if *self.seen.commas.get_or_insert(commas) != commas {
                 return Err(Error::input(format!(
                     "{} may be one name or an edge; use one separator throughout",

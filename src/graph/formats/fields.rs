@@ -52,6 +52,11 @@ fn fault(text: &str, cause: &str) -> Error {
     Error::input(format!("{} {cause}", excerpt(text)))
 }
 
+/// Whether a byte can only be part of a name. Most files have no others, and are read the faster for it.
+fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
 impl<'a> Field<'a> {
     pub fn bare(text: &'a str) -> Self {
         Self {
@@ -88,7 +93,7 @@ impl<'a> Field<'a> {
     /// An error unless it is plainly one name.
     pub fn check_name(&self) -> Result<()> {
         let text = &*self.text;
-        if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) && !text.is_empty() {
+        if text.bytes().all(is_plain) && text.bytes().any(|byte| byte != b'_') {
             return Ok(());
         }
         if text.is_empty()
@@ -110,9 +115,9 @@ impl<'a> Field<'a> {
                 .next()
                 .is_some_and(|first| number(first).is_some())
             && (text.contains('#') || text.split_whitespace().all(|word| number(word).is_some()));
-        let is_plain =
+        let is_one_name =
             text.contains(char::is_alphanumeric) && !has_mark_at_an_end && !is_several && !is_numbers;
-        if self.is_quoted || is_bracketed || is_plain {
+        if self.is_quoted || is_bracketed || is_one_name {
             return Ok(());
         }
         Err(fault(text, "is not plainly one name, unless it is quoted"))
@@ -205,6 +210,16 @@ impl Separator {
 
     pub fn split(self, line: &str) -> Result<Row<'_>> {
         match self {
+            Self::Spaces
+                if line
+                    .bytes()
+                    .all(|byte| is_plain(byte) || byte == b' ' || byte == b'\t') =>
+            {
+                Ok(Row {
+                    fields: line.split_ascii_whitespace().map(Field::bare).collect(),
+                    is_one_way: None,
+                })
+            }
             Self::Spaces => split_at(line, false, char::is_whitespace),
             Self::SpacesOrCommas => split_at(line, false, |c| c.is_whitespace() || c == ','),
             Self::Mark(mark) => split_at(line, true, |c| c == mark),

@@ -195,7 +195,11 @@ fn words(line: &str) -> Vec<&str> {
 /// The value of a number, with a decimal point or a decimal comma.
 fn number(field: &str) -> Option<f64> {
     let has_digit = field.contains(|c: char| c.is_ascii_digit());
-    let value = field.parse().or_else(|_| field.replace(',', ".").parse());
+    let value = if field.contains(',') {
+        field.replace(',', ".").parse()
+    } else {
+        field.parse()
+    };
     value.ok().filter(|_| has_digit)
 }
 
