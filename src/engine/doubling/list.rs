@@ -1,6 +1,6 @@
 //! Weighted lists of half-walks.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::hash::Hash;
 use std::ops::Add;
 
@@ -91,14 +91,12 @@ pub(super) fn merge_runs<S: SquareSet, R: Reach, W: Weight>(list: &mut Vec<Entry
 }
 
 pub(super) fn sort_and_merge<S: SquareSet, R: Reach, W: Weight>(list: &mut Vec<Entry<S, R, W>>) {
-    let is_before =
-        |a: &Entry<S, R, W>, b: &Entry<S, R, W>| b.reach < a.reach || b.reach == a.reach && b.set < a.set;
-    // A sort asks only whether one is less, so the second test is compiled away.
-    list.sort_unstable_by(|a, b| match is_before(a, b) {
-        true => Ordering::Less,
-        false if is_before(b, a) => Ordering::Greater,
-        false => Ordering::Equal,
-    });
+    // A whole key is compared without branches, but copying it is slow where the set is wide and is all there is.
+    if size_of::<R>() == 0 {
+        list.sort_unstable_by(|a, b| b.set.cmp(&a.set));
+    } else {
+        list.sort_unstable_by_key(|entry| Reverse(entry.key()));
+    }
     merge_runs(list);
 }
 

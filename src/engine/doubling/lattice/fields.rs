@@ -137,9 +137,14 @@ impl<const WORDS: usize> PartialEq for Fields<WORDS> {
 }
 
 impl<const WORDS: usize> Ord for Fields<WORDS> {
+    /// A sort asks only whether one is less, so the second test is compiled away.
     #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
-        other.is_less(self).cmp(&self.is_less(other))
+        match self.is_less(other) {
+            true => Ordering::Less,
+            false if other.is_less(self) => Ordering::Greater,
+            false => Ordering::Equal,
+        }
     }
 }
 
