@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, doubling, frontier, layered, prefix, starts, transfer};
+use super::{Engine, degrees, doubling, frontier, layered, prefix, starts, transfer};
 
 /// Makes the engines' names for jobs and for people, and the way from a name to its engine.
 macro_rules! engines {
@@ -67,6 +67,8 @@ engines! {
     Memo => layered::Layered::Memo,
     /// A plain search from each square, on boards and graphs of over 1024.
     Starts => starts::EachStart,
+    /// Sums over the squares' degrees, for walks of up to five on boards and graphs of over 1024.
+    Degrees => degrees::Degrees,
     /// One column's transfer matrix, for the tours and totals of boards of one width.
     Transfer => transfer::Transfer,
 }

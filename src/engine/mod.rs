@@ -8,6 +8,7 @@
 mod components;
 mod context;
 mod contract;
+mod degrees;
 mod device;
 mod doubling;
 mod fitted;

@@ -29,6 +29,12 @@ const MOVES_BETWEEN_CHECKS: u64 = 1 << 16;
 
 pub(super) struct EachStart;
 
+pub(super) fn is_large(problem: &Problem, question: Question) -> bool {
+    question
+        .board()
+        .is_some_and(|board| problem.squares(board) > FEWEST_SQUARES)
+}
+
 struct Searches {
     network: Network,
     question: Question,
@@ -235,8 +241,8 @@ impl Engine for EachStart {
 
     fn restate(&self, problem: &Problem, wanted: Question) -> Option<Question> {
         let question = wanted.with_short_walks(problem);
-        let is_large = problem.squares(question.board()?) > FEWEST_SQUARES;
-        (is_large && matches!(question, Question::Column { .. } | Question::Total { .. })).then_some(question)
+        (is_large(problem, question) && matches!(question, Question::Column { .. } | Question::Total { .. }))
+            .then_some(question)
     }
 
     fn quote(&self, context: &Context, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {

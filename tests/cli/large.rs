@@ -32,6 +32,18 @@ fn short_walks_are_counted_on_a_graph_too_large_to_list() {
 }
 
 #[test]
+fn a_vertex_with_many_edges_does_not_slow_short_walks() {
+    let scratch = Scratch::new();
+    let star = |leaves: usize| String::from_iter((0..leaves).map(|leaf| format!("hub v{leaf}\n")));
+    scratch.write("fan.txt", path(1100) + &star(1100));
+    let column = |engine: &str| scratch.ok(&format!("column --graph fan.txt --max-n 5 --engine {engine}"));
+    assert_eq!(column("degrees"), column("starts"));
+    scratch.write("star.txt", star(300_000));
+    assert_eq!(scratch.ok("count 3 --graph star.txt"), "89999700000\n");
+    assert!(scratch.ok("plan --graph star.txt --max-n 5").contains("degrees"));
+}
+
+#[test]
 fn a_long_path_has_its_column() {
     let scratch = Scratch::new();
     scratch.write("path.txt", path(3000));

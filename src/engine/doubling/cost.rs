@@ -40,6 +40,15 @@ pub(super) fn halves(walks: &Walks, by_stars: bool) -> [usize; 2] {
     }
 }
 
+/// From the walks of each length, what a search for them goes through. Where long walks are rare, it still meets all
+/// the shorter ones that get trapped.
+fn searched(mut counts: Vec<f64>) -> Vec<f64> {
+    for moves in 1..counts.len() {
+        counts[moves] = counts[moves].max(counts[moves - 1]);
+    }
+    counts
+}
+
 /// With one end fixed: the half-walks of all middles, by the moves that the fixed half gets.
 fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
     let all = (walks.n - 1).min(2 * Listed::CAPACITY);
@@ -48,8 +57,8 @@ fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
         [Some(start), _] => (start, 1),
         [_, end] => (end.unwrap_or_default(), -1),
     };
-    let fixed = walks_by_moves(walks, &[end], sign, all);
-    let free = walks_by_moves(walks, &squares, sign, all);
+    let [fixed, free] =
+        [&[end][..], &squares].map(|starts| searched(walks_by_moves(walks, starts, sign, all)));
     let near = ball(walks, end, sign, all);
     move |longer| {
         let in_reach = near.partition_point(|&(_, distance)| usize::from(distance) <= longer);
@@ -87,7 +96,13 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_stars: bool) -> 
         [Some(_), Some(_)] => [1, -1]
             .into_iter()
             .filter_map(|sign| {
-                beginnings_by_moves(walks.instance()?, walks.n, sign, moves + usize::from(even)).pop()
+                searched(beginnings_by_moves(
+                    walks.instance()?,
+                    walks.n,
+                    sign,
+                    moves + usize::from(even),
+                ))
+                .pop()
             })
             .sum(),
         [start, _] => 0.5 * lopsided_lists(walks)(halves[usize::from(start.is_none())]),

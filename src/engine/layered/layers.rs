@@ -29,8 +29,9 @@ const FIRST_MOVES_PER_STATE: f64 = 64.0;
 /// An entry's hash and index, and the room that a growing table keeps spare.
 const ENTRY_BYTES: usize = 20;
 const SLACK: f64 = 1.5;
-/// Extrapolating looks at every step, so progress is told only when the work has grown by this factor.
+/// Extrapolating looks at every step, so progress is told only when the work has grown by this factor and these seconds.
 const PROGRESS_STEP: f64 = 1.01;
+const PROGRESS_SECONDS: f64 = 0.02;
 
 /// Where a move leads. None is a whole walk.
 pub(super) struct Move<S> {
@@ -307,7 +308,7 @@ pub(super) fn carry<R: Rules>(
         } else if waiting.is_empty() {
             carrier.progress.steps_done = next.step;
             carrier.progress.next_step_seconds = None;
-            if carrier.spent > PROGRESS_STEP * reported {
+            if carrier.spent > PROGRESS_STEP * reported + PROGRESS_SECONDS {
                 reported = carrier.spent;
                 control.set_fraction(reported / carrier.progress.extrapolate().seconds);
             }

@@ -115,6 +115,16 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
+    fn sums_over_degrees_equal_the_naive_counter(case in naive::graphs()) {
+        let case = naive::GraphCase { start: None, end: None, closed: false, ..case };
+        let names = (0..case.vertices).map(|vertex| vertex.to_string()).collect();
+        let problem = Problem::on_graphs(vec![NamedGraph::new(names, case.arcs.iter().copied(), true).unwrap()]);
+        let expected = Vec::from_iter(case.walks().into_iter().take(5).map(BigUint::from));
+        let question = Question::Column { board: Board::graph(1), first: 1, last: expected.len() as u64 };
+        prop_assert_eq!(counts(&answer_to(&problem, question, (Method::Degrees, Order::First))), expected);
+    }
+
+    #[test]
     fn every_engine_equals_the_naive_counter_on_any_graph(case in naive::graphs()) {
         let names = (0..case.vertices).map(|vertex| vertex.to_string()).collect();
         let mut graph = NamedGraph::new(names, case.arcs.iter().copied(), true).unwrap();
