@@ -21,6 +21,6 @@ pub(crate) use instance::{Automorphism, Instance};
 pub(crate) use lengths::PossibleLengths;
 pub use named::NamedGraph;
 pub(crate) use network::{MAX_NODES, Network, Node, ball};
-pub(crate) use order::{Annealing, plain_orders};
+pub(crate) use order::{Annealing, branch_order, plain_orders};
 pub(crate) use point::Periods;
 pub use point::{MAX_DIMENSIONS, Point};

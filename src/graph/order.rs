@@ -1,6 +1,8 @@
 //! Orders of the squares for a sweep, which is quick if few squares wait on its frontier: plain orders
 //! to start from, and a seeded search that improves one. Nothing here reads a clock.
 
+use std::cmp::Reverse;
+
 use super::{Graph, Point, Square};
 use crate::math::Random;
 
@@ -68,6 +70,40 @@ fn greedy_order(graph: &Graph, first: Square) -> Vec<Square> {
             }
         }
     }
+    order
+}
+
+/// For graphs that are like trees: each square of a depth-first forest after its branches, the largest first. Then
+/// few of a square's ancestors have a finished branch, and only those wait on the frontier.
+pub(crate) fn branch_order(graph: &Graph) -> Vec<Square> {
+    // As a parent, a square is numbered one higher. The roots have the parent 0.
+    let mut met: Vec<(Square, usize)> = Vec::new();
+    let mut is_met = vec![false; graph.len()];
+    let mut waiting = Vec::from_iter(graph.squares().map(|root| (root, 0)));
+    while let Some((square, parent)) = waiting.pop() {
+        if !std::mem::replace(&mut is_met[usize::from(square)], true) {
+            met.push((square, parent));
+            let unmet = graph.successors[square]
+                .iter()
+                .filter(|&&next| !is_met[usize::from(next)]);
+            waiting.extend(unmet.map(|&next| (next, usize::from(square) + 1)));
+        }
+    }
+    let mut sizes = vec![1; graph.len() + 1];
+    let mut branches = vec![Vec::new(); graph.len() + 1];
+    for &(square, parent) in met.iter().rev() {
+        let size = sizes[usize::from(square) + 1];
+        sizes[parent] += size;
+        branches[parent].push((Reverse(size), square));
+    }
+    branches.iter_mut().for_each(|own| own.sort_unstable());
+    let mut order = Vec::new();
+    let mut waiting = std::mem::take(&mut branches[0]);
+    while let Some((_, square)) = waiting.pop() {
+        order.push(square);
+        waiting.append(&mut branches[usize::from(square) + 1]);
+    }
+    order.reverse();
     order
 }
 

@@ -52,6 +52,17 @@ fn a_long_path_has_its_column() {
 }
 
 #[test]
+fn a_large_tree_is_swept_branch_by_branch() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "tree.txt",
+        String::from_iter((2..2048).map(|vertex| format!("{} {vertex}\n", vertex / 2))),
+    );
+    let column = |engine: &str| scratch.ok(&format!("column --graph tree.txt --engine {engine}"));
+    assert_eq!(column("sparse"), column("starts"));
+}
+
+#[test]
 fn a_large_board_is_cut_down_to_what_a_fixed_end_reaches() {
     let scratch = Scratch::new();
     let near = scratch.ok("column 25x25 --start a1 --max-n 12");

@@ -2,7 +2,7 @@
 //! share of its allowance.
 
 use crate::engine::{Cache, Order, Prepared};
-use crate::graph::{Annealing, Graph, Square, plain_orders};
+use crate::graph::{Annealing, Graph, Square, branch_order, plain_orders};
 use crate::math::power;
 
 const GREEDY_STARTS: usize = 6;
@@ -66,6 +66,7 @@ pub(super) fn find(prepared: &Prepared, which: Order, allowance_seconds: f64) ->
     let mut order = prepared.sweep_orders.get_or_find(trials, || {
         let scored = plain_orders(graph, GREEDY_STARTS)
             .into_iter()
+            .chain([branch_order(graph)])
             .map(|order| (score(graph, &order), order));
         let (states, seed) = scored
             .min_by(|a, b| a.0.total_cmp(&b.0))
