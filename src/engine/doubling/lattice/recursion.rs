@@ -25,7 +25,9 @@ use crate::graph::Point;
 /// A run of blocks is aimed at this share of the longest list. If it is too long all the same, the next is so many
 /// times shorter.
 const AIMED_SHARE: f64 = 0.8;
-const NARROWING: f64 = 3.0;
+const NARROWING: usize = 3;
+/// The table that guides a listing doubles with each required square, so a stem with so many is not split.
+const DEEPEST: usize = 10;
 /// A sample has one half-walk in so many, or in a power of that. It is prime, so as not to keep time with the moves.
 const STRIDE: u64 = 97;
 /// A sample is kept while its stem is counted, so it may be only this part of a list.
@@ -71,36 +73,53 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
         let (mut sample, stride) = self.sample(stem, blocks.clone())?;
         // The last blocks go first. Earlier ones merge better, so what a run shows of this errs on the safe side.
         let mut entries_per_sampled = stride as f64;
-        let mut end = blocks.end;
+        let mut open = blocks.clone();
         loop {
-            let most_sampled = AIMED_SHARE * self.most_entries as f64 / entries_per_sampled;
-            let (start, sampled) = longest_run::<N, T>(stem, &mut sample, blocks.start..end, most_sampled);
-            if start + 1 == end && (start > 0 || sampled as f64 > most_sampled) {
-                if start == 0 {
-                    self.add_blocks(stem, 0..0)?;
+            let most_sampled = AIMED_SHARE * self.most_entries(stem, &open) as f64 / entries_per_sampled;
+            let (run, sampled) = longest_run::<N, T>(stem, &mut sample, open, most_sampled);
+            let listed = match run.len() {
+                1 if sampled as f64 > most_sampled => Err(Halt::TooLong),
+                // One long block is quicker to list as its child.
+                1 if run.start > 0 && sampled >= FEWEST_SAMPLED && stem.required.len() < DEEPEST => {
+                    Err(Halt::TooLong)
                 }
-                if let Some(child) = stem.placed_child(self.ball, start, self.which) {
-                    self.add_blocks(&child, 0..child.blocks())?;
-                }
-            } else {
-                let lists = match self.lists(stem, start..end) {
-                    Ok(lists) => lists,
-                    Err(Halt::Stopped) => return Err(Stopped),
-                    Err(Halt::TooLong) => {
-                        entries_per_sampled = NARROWING * self.most_entries as f64 / sampled as f64;
-                        continue;
+                _ => self.lists(stem, run.clone()),
+            };
+            match listed {
+                Ok(lists) => {
+                    if sampled >= FEWEST_SAMPLED {
+                        let longest = lists.iter().map(Vec::len).fold(sampled, usize::max);
+                        entries_per_sampled = longest as f64 / sampled as f64;
                     }
-                };
-                let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
-                if sampled >= FEWEST_SAMPLED {
-                    entries_per_sampled = (longest as f64 / sampled as f64).max(1.0);
+                    self.add_folded(stem, lists, stem.group.len() as u64, run.clone())?;
                 }
-                self.add_folded(stem, lists, stem.group.len() as u64, start..end)?;
+                Err(Halt::Stopped) => return Err(Stopped),
+                Err(Halt::TooLong) if run.len() > 1 => {
+                    open = run.end - run.len().div_ceil(NARROWING)..run.end;
+                    continue;
+                }
+                Err(Halt::TooLong) => {
+                    if run.start == 0 {
+                        self.add_blocks(stem, 0..0)?;
+                    }
+                    if let Some(child) = stem.placed_child(self.ball, run.start, self.which) {
+                        self.add_blocks(&child, 0..child.blocks())?;
+                    }
+                }
             }
-            if start == blocks.start {
+            open = blocks.start..run.start;
+            if open.is_empty() {
                 return Ok(());
             }
-            end = start;
+        }
+    }
+
+    /// A list that cannot be split has no limit.
+    fn most_entries(&self, stem: &Stem, blocks: &Range<usize>) -> usize {
+        if blocks.is_empty() || stem.required.len() >= DEEPEST {
+            usize::MAX >> 16
+        } else {
+            self.most_entries
         }
     }
 
@@ -144,12 +163,8 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
     }
 
     fn list(&self, stem: &Stem, blocks: Range<usize>, half: usize, stride: u64) -> Result<List<N, T>, Halt> {
-        let most_entries = match (blocks.is_empty(), stride) {
-            // With no blocks, there is nothing left to split.
-            (true, _) => usize::MAX >> 16,
-            (false, 1) => self.most_entries,
-            (false, _) => self.most_entries.div_ceil(LISTS_PER_SAMPLE),
-        };
+        let share = if stride > 1 { LISTS_PER_SAMPLE } else { 1 };
+        let most_entries = self.most_entries(stem, &blocks).div_ceil(share);
         let wanted = Wanted {
             stem,
             blocks,
@@ -261,14 +276,14 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
     }
 }
 
-/// Where the longest run starts that ends with some `blocks` and has at most so many entries of a sample, and how
-/// many it has. It takes at least one block, and cuts the later ones out of the sample.
+/// The longest run that ends with some `blocks` and has at most so many entries of a sample, and how many it has.
+/// It takes at least one block, and cuts the later ones out of the sample.
 fn longest_run<const N: usize, T: Tally>(
     stem: &Stem,
     sample: &mut List<N, T>,
     blocks: Range<usize>,
     most_sampled: f64,
-) -> (usize, usize) {
+) -> (Range<usize>, usize) {
     let end = stem.ranks(blocks.clone()).end;
     cut::<N, T>(stem, sample, end);
     let mut by_last_rank = vec![0; end];
@@ -278,13 +293,12 @@ fn longest_run<const N: usize, T: Tally>(
     let mut start = blocks.end;
     let mut sampled = 0;
     for block in blocks.clone().rev() {
-        // Each block counts for one more, so that a run shrinks to a block where the sample has missed it.
-        let own = 1 + by_last_rank[stem.ranks(block..block + 1)].iter().sum::<usize>();
+        let own = by_last_rank[stem.ranks(block..block + 1)].iter().sum::<usize>();
         if start < blocks.end && (sampled + own) as f64 > most_sampled {
             break;
         }
         start = block;
         sampled += own;
     }
-    (start, sampled)
+    (start..blocks.end, sampled)
 }
