@@ -17,7 +17,7 @@ impl Sweep {
     fn routes(&self, time: usize) -> &Routes {
         let step = &self.steps[time];
         step.routes.get_or_init(|| {
-            let longest = self.short_limit().unwrap_or(self.graph.len()) as u16;
+            let longest = self.short_limit.unwrap_or(self.graph.len()) as u16;
             let mut routes = Routes {
                 distances: vec![longest; self.slots * self.slots],
                 reached: vec![0; self.slots],

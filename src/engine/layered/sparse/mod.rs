@@ -63,6 +63,8 @@ pub(super) struct Sweep {
     is_tour: bool,
     /// None if the lengths are not told apart.
     longest: Option<usize>,
+    /// The most squares in a walk, if the graph may have longer walks. Then states are dropped by it.
+    short_limit: Option<usize>,
 }
 
 /// A move, and the slots of the neighbours that it takes edges to.
@@ -145,6 +147,8 @@ impl Sweep {
             closed: instance.closed,
             is_tour: !is_total && *lengths.start() == graph.len(),
             longest: (!is_total).then_some(*lengths.end()),
+            short_limit: Some(*lengths.end())
+                .filter(|&longest| !is_total && (longest as u64) < instance.possible_lengths().longest),
             graph: Arc::clone(moves),
             two_way: graph,
             is_directed: !instance.is_reversible,
@@ -158,11 +162,6 @@ impl Sweep {
     /// The square that is in a slot after a step.
     pub fn square_in(&self, step: usize, slot: usize) -> Square {
         self.steps[step].frontier[slot].expect("a neighbour is on the frontier")
-    }
-
-    /// The most squares in a walk, if that is few enough to drop states by.
-    fn short_limit(&self) -> Option<usize> {
-        self.longest.filter(|&longest| longest < self.graph.len())
     }
 
     /// Whether the squares with few neighbours left can get the edges that they need. Those that can get
@@ -241,7 +240,7 @@ impl Sweep {
             {
                 return;
             }
-            if let Some(limit) = self.short_limit() {
+            if let Some(limit) = self.short_limit {
                 let needed = self.fewest_more_edges::<SLOTS, DIRECTED>(time, &fragments, free_ends, limit);
                 longest = limit.saturating_sub(needed);
             }
@@ -367,7 +366,7 @@ impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
     type State = [u8; SLOTS];
 
     fn outline(&self) -> Outline {
-        let limit = self.0.short_limit();
+        let limit = self.0.short_limit;
         let shape = states_before_steps(&self.0.two_way, &self.0.order)
             .map(|states| limit.map_or(states, |longest| states_of_short_walks(states, longest)));
         Outline {
@@ -383,7 +382,7 @@ impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
     }
 
     fn step_seconds(&self) -> f64 {
-        let has_routes = self.0.is_directed || self.0.short_limit().is_some();
+        let has_routes = self.0.is_directed || self.0.short_limit.is_some();
         let searched = usize::from(has_routes) * self.0.slots * self.0.graph.moves();
         2e-6 + SECONDS_PER_SEARCHED_MOVE * searched as f64
     }
@@ -396,7 +395,7 @@ impl<const SLOTS: usize> Rules for Sparse<'_, SLOTS> {
         mut visit: impl FnMut(Move<Self::State>),
     ) -> f64 {
         let tries = self.0.moves(step, state, shortest, &mut |found, _| visit(found));
-        let bounded_slots = self.0.short_limit().map_or(0, |_| self.0.slots);
+        let bounded_slots = self.0.short_limit.map_or(0, |_| self.0.slots);
         tries as f64 * (TRY_SECONDS + SECONDS_PER_SLOT * bounded_slots as f64)
     }
 }
