@@ -22,6 +22,8 @@ impl Numbering {
         &self.states
     }
 
+    /// It is inlined so that the cache misses of one call overlap those of the next.
+    #[inline(always)]
     pub fn number(&mut self, state: u128) -> u32 {
         let states = &mut self.states;
         let entry = self.numbers.entry(

@@ -87,7 +87,8 @@ impl State {
     fn shifted(&self) -> Self {
         let mut slots = Self::START.slots;
         for (new, &old) in slots.iter_mut().zip(&self.slots[1..]) {
-            *new = old - u8::from(old >= FIRST_MATE);
+            // It cannot wrap, and with no check the loop is done in vectors.
+            *new = old.wrapping_sub(u8::from(old >= FIRST_MATE));
         }
         Self { slots, ..*self }
     }
