@@ -75,7 +75,11 @@ const LEAST_ENTRIES: u32 = 1 << 10;
 pub(super) const MOST_ENTRIES: u32 = (1 << 27) - 1;
 /// A card that is as quick as one core gets lists of so many entries, which no kernel takes a second for.
 const ENTRIES_PER_CORE: f64 = 4e6;
-const LEAF_ENTRIES: u32 = 256;
+/// A child of at most so many entries has its pairs tested directly. Up to 1024 is proved to fit.
+pub(super) const LEAF_ENTRIES: u32 = 768;
+/// A card is tried on 6x6, with halves that are alike and halves that are not, and with leaves of this size.
+const TRIED_LENGTHS: [u64; 2] = [9, 12];
+const TRIED_LEAF_ENTRIES: u32 = 64;
 /// The card's speed is that of the first knight's count on 8x8, from this length on, that takes it so long.
 const FIRST_TIMED_LENGTH: u64 = 13;
 const TIMED_SECONDS: f64 = 0.25;
@@ -107,7 +111,7 @@ impl Gpu {
         split.run_on_gpu(self, &split.units(), &context.control())
     }
 
-    /// Matches the processor on a small job with short lists, so that every kernel runs. Then gives its speed, in
+    /// Matches the processor on small jobs with short lists, so that every kernel runs. Then gives its speed, in
     /// reference cores.
     fn try_out(&mut self) -> Result<f64, Failure> {
         let knight = Context::new(&Problem::default(), Arc::default());
@@ -119,12 +123,14 @@ impl Gpu {
         let job = |n, board| Job::new(Question::Cell { n, board }, Method::Doubling);
         let split = |job| knight.split(job, terms).expect("doubling counts the knight");
 
-        let small = split(job(12, Board::square(6)));
         let most_entries = std::mem::replace(&mut self.most_entries, LEAST_ENTRIES);
-        let leaf = std::mem::replace(&mut self.leaf, LEAF_ENTRIES / 4);
-        for (unit, partial) in small.units().iter().zip(self.count(&knight, &*small)?) {
-            if partial != small.run(unit.id, &knight.control())? {
-                return Err(Failure::Wrong);
+        let leaf = std::mem::replace(&mut self.leaf, TRIED_LEAF_ENTRIES);
+        for n in TRIED_LENGTHS {
+            let small = split(job(n, Board::square(6)));
+            for (unit, partial) in small.units().iter().zip(self.count(&knight, &*small)?) {
+                if partial != small.run(unit.id, &knight.control())? {
+                    return Err(Failure::Wrong);
+                }
             }
         }
         self.most_entries = most_entries;

@@ -1,10 +1,10 @@
 //! The GPU's kernels, on the best adapter there is. With no adapter at all, these tests fail.
 
-use super::super::device::Gpu;
+use super::super::device::{Gpu, LEAF_ENTRIES};
 use super::*;
 
 /// The entries of a list and of a leaf. Short lists are cut into stems and rounds, and small leaves make deep levels.
-const SIZES: [(u32, u32); 2] = [(1 << 20, 256), (1 << 10, 4)];
+const SIZES: [(u32, u32); 2] = [(1 << 20, LEAF_ENTRIES), (1 << 10, 4)];
 
 fn with_gpu(test: impl FnOnce(&mut Gpu)) {
     let devices = Devices::new(Device::Gpu, None, u64::MAX, 1, false);

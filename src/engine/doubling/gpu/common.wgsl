@@ -12,6 +12,8 @@ fn group_of(id: Id) -> u32 { return id.group.y * 32768u + id.group.x; }
 
 fn word(mask: Mask, at: u32) -> u32 { return mask[at / LANES][at % LANES]; }
 
+fn holds(mask: Mask, rank: u32) -> bool { return rank < RANKS && (word(mask, rank / 32u % WORDS) >> (rank % 32u) & 1u) != 0u; }
+
 // The squares of a mask that come before a rank.
 fn before(mask: Mask, rank: u32) -> Mask {
     var kept = mask;

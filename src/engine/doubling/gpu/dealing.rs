@@ -30,10 +30,7 @@ impl Counting<'_> {
     /// Adds the part of a stem that its list at level 0 holds. A half-walk has at most so many moves.
     pub(super) fn deal_root(&mut self, stem: &Stem, entries: u32, moves: usize) -> Result<(), Failure> {
         let words = self.words as usize;
-        let mut root = vec![0; 2 * words];
-        for rank in (0..32 * words).filter(|&rank| stem.is_follower(rank)) {
-            root[words + rank / 32] |= 1 << (rank % 32);
-        }
+        let mut root = [vec![0; words], stem.followers(words)].concat();
         root.extend((0..super::MOST_SQUARES).map(|rank| stem.sum_of(rank).role()));
         self.card.write(ROOT, 0, &root)?;
         let tiles = entries.div_ceil(GROUP);

@@ -7,8 +7,9 @@ const PARTIAL = 256u;
 const MIRRORED = 512u;
 const SIGN = 1024u;
 const DOUBLED = 2048u;
-// An entry of this weight merges with no other. So a tile's merged entries, and a leaf's others, weigh under 2^30.
-const HEAVY = 0x400000u;
+// An entry of this weight merges with no other. So a tile's merged entries weigh under 2^29, and the light entries
+// of a leaf, which has at most 1024, weigh under 2^31.
+const HEAVY = 0x200000u;
 const SUM_WORDS = 5u;
 const STRIPES = 8u;
 
@@ -19,8 +20,6 @@ fn apart(mask: Mask, neighbour: Mask) -> Mask { return either(mask, before(mask,
 
 // Which of the two masks of followers is a node's.
 fn mirror_of(role: u32) -> u32 { return role / MIRRORED % 2u; }
-
-fn holds(mask: Mask, rank: u32) -> bool { return rank < RANKS && (word(mask, rank / 32u % WORDS) >> (rank % 32u) & 1u) != 0u; }
 
 // The ranks whose children want an entry. That of a mirror's follower wants only those that have its leader too.
 fn wanted(mask: Mask, followers: Mask) -> Mask {
@@ -309,7 +308,7 @@ var<immediate> given: Arguments;
 @group(0) @binding(4) var<storage, read_write> sums: array<atomic<u32>>;
 // The two parts of the sum that the workgroup's first leaf goes to.
 var<workgroup> shared_sums: array<atomic<u32>, 2u * SUM_WORDS>;
-// The two parts of a thread's sum for one leaf. That is at most 48 products under 2^74, so 96 bits hold it.
+// The two parts of a thread's sum for one leaf. That is at most 128 products under 2^75, so 96 bits hold it.
 var<private> own_sums: array<vec3<u32>, 2>;
 var<private> all_weights: u32;
 

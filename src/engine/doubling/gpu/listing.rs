@@ -9,6 +9,8 @@ use crate::graph::Square;
 /// The moves from each square, and then for each move and set of open demands the squares worth landing on.
 const TABLE: Buffer = ("table", 0);
 const DEMANDS_MET: Buffer = ("demands met", 0);
+/// The stem's followers, if only half of its half-walks are listed.
+const FOLLOWERS: Buffer = ("followers", 0);
 const SLOTS: Buffer = ("slots", 0);
 /// The table grows twofold with each required square.
 const MOST_REQUIRED: usize = 14;
@@ -68,7 +70,7 @@ impl Counting<'_> {
             if stem.first_rank > 0 && cut <= stem.first_rank {
                 return Ok((cut, 0));
             }
-            self.work.half_walks += walks;
+            self.work.half_walks += walks / f64::from(stem.images(middle));
             match self.fill(&guides, stem, &met, cut, slots)? {
                 Some(entries) => {
                     if walks > f64::from(self.most_entries) / 4.0 && dropped[cut] > 0.5 && entries > 0 {
@@ -89,16 +91,18 @@ impl Counting<'_> {
         (bytes / u64::from(4 * (words_for(cut) + 2))).min(MOST_ENTRIES.into()) as u32
     }
 
-    /// The number of entries, unless they overflow the slots.
+    /// The number of entries, unless they overflow the room for them.
     fn fill(
         &mut self,
         guides: &[Guide<'_>],
         stem: &Stem,
         met: &[u32],
         cut: usize,
-        slots: u32,
+        room: u32,
     ) -> Result<Option<u32>, Failure> {
         let middle = guides[0].middle;
+        let images = stem.images(middle);
+        let slots = room / images;
         let key_words = words_for(cut);
         // A square's bit is its rank, if it has one.
         let others = middle
@@ -107,6 +111,11 @@ impl Counting<'_> {
             .filter(|square| !stem.order.contains(square));
         let squares: Vec<Square> = stem.order.iter().copied().chain(others).collect();
         self.words = words_for(squares.len());
+        let mut followers = stem.followers(self.words as usize);
+        if images == 1 {
+            followers.fill(0);
+        }
+        self.card.write(FOLLOWERS, 0, &followers)?;
         self.reserve(SLOTS, slots, key_words + 2)?;
         self.card.zero(COUNTERS, LISTED_ENTRIES..OVERFLOWED + 1)?;
         self.card.write(
@@ -133,23 +142,24 @@ impl Counting<'_> {
                 useful: [squares.len() as u32, guide.all_demands + 1],
                 insertion: [slots, cut as u32, key_words, weights],
             };
-            self.upload(guide, &squares)?;
+            self.upload(guide, &squares, &followers)?;
             self.grow(&course, 0, 1)?;
         }
         self.words = key_words;
-        let [masks, weights] = self.reserve_list(0, slots)?;
+        let [masks, weights] = self.reserve_list(0, room)?;
         self.run(
             "drain",
             slots.div_ceil(GROUP),
-            &[slots],
-            &[SLOTS, masks, weights, COUNTERS],
+            &[slots, images],
+            &[SLOTS, masks, weights, COUNTERS, FOLLOWERS],
         )?;
         let counters = self.read(COUNTERS, OVERFLOWED + 1)?;
         Ok((counters[OVERFLOWED] == 0).then_some(counters[LISTED_ENTRIES]))
     }
 
-    /// The table, and the state of no moves. `squares` are in the order of their bits.
-    fn upload(&mut self, guide: &Guide<'_>, squares: &[Square]) -> Result<(), Failure> {
+    /// The table, and the state of no moves. `squares` are in the order of their bits. No first move goes to one of
+    /// the `followers`.
+    fn upload(&mut self, guide: &Guide<'_>, squares: &[Square], followers: &[u32]) -> Result<(), Failure> {
         let words = self.words as usize;
         let mut table = Vec::new();
         let mut add_mask = |has: &dyn Fn(Square) -> bool| {
@@ -169,6 +179,9 @@ impl Counting<'_> {
             .iter()
             .position(|&square| square == guide.middle.ends[guide.half])
             .expect("every square has a bit");
+        for (first_moves, followers) in table[start * words..].iter_mut().zip(followers) {
+            *first_moves &= !followers;
+        }
         self.card.write(TABLE, 0, &table)?;
         self.card.write(("visited", 0), 0, &vec![0; words])?;
         self.card
@@ -187,7 +200,7 @@ impl Counting<'_> {
                 "insert",
                 states.div_ceil(GROUP),
                 &arguments,
-                &[visited, places, TABLE, SLOTS, COUNTERS],
+                &[visited, places, TABLE, SLOTS, COUNTERS, FOLLOWERS],
             );
         }
         let counter = STATES_BY_DEPTH + depth;

@@ -1,3 +1,16 @@
+// A mask with each of the followers exchanged for the rank before it.
+fn mirrored(mask: Mask, followers: Mask) -> Mask {
+    var image = mask;
+    var carry = 0u;
+    for (var at = 0u; at < WORDS; at++) {
+        let unequal = (word(mask, at) ^ (word(mask, at) << 1u | carry)) & word(followers, at);
+        image[at / LANES][at % LANES] ^= unequal | unequal >> 1u;
+        if at > 0u { image[(at - 1u) / LANES][(at - 1u) % LANES] ^= unequal << 31u; }
+        carry = word(mask, at) >> 31u;
+    }
+    return image;
+}
+
 //# grow: one more move for some states. A state is its visited squares, and a place: its square | its open demands << 8.
 struct Arguments { groups: u32, depth: u32, first: u32, end: u32, useful: u32 }
 var<immediate> given: Arguments;
@@ -46,6 +59,7 @@ var<immediate> given: Arguments;
 @group(0) @binding(2) var<storage, read> table: array<Mask>;
 @group(0) @binding(3) var<storage, read_write> slots: array<atomic<u32>>;
 @group(0) @binding(4) var<storage, read_write> counters: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read> followers: Mask;
 const MOST_PROBES = 400u;
 // A slot that weighs this much takes no more. One dispatch adds under 2^31, so no weight wraps.
 const FULL_WEIGHT = 0x80000000u;
@@ -60,7 +74,10 @@ fn claims(at: u32, value: u32) -> bool {
     return held == value;
 }
 
-fn add(key: Mask, weight: vec2<u32>) {
+// A set and its mirror image have one key.
+fn add(squares: Mask, weight: vec2<u32>) {
+    var key = mirrored(squares, followers);
+    if holds(squares, first_rank(either(squares, key))) { key = squares; }
     var hash = 0u;
     for (var at = 0u; at < WORDS; at++) {
         hash = (hash ^ word(key, at)) * 0x9e3779b1u;
@@ -108,26 +125,30 @@ fn add(key: Mask, weight: vec2<u32>) {
     }
 }
 
-//# drain: empties the hash table into a list.
-struct Arguments { groups: u32, slots: u32 }
+//# drain: empties the hash table into a list. With two images, each key comes with its mirror image.
+struct Arguments { groups: u32, slots: u32, images: u32 }
 var<immediate> given: Arguments;
 @group(0) @binding(0) var<storage, read_write> slots: array<u32>;
 @group(0) @binding(1) var<storage, read_write> masks: array<Mask>;
 @group(0) @binding(2) var<storage, read_write> weights: array<vec2<u32>>;
 @group(0) @binding(3) var<storage, read_write> counters: array<atomic<u32>>;
+@group(0) @binding(4) var<storage, read> followers: Mask;
 var<workgroup> base: u32;
 
 @compute @workgroup_size(GROUP) fn main(id: Id) {
     let slot = group_of(id) * GROUP + id.thread;
     let start = slot * (WORDS + 2u);
     let is_used = slot < given.slots && slots[start] != 0u;
-    let scanned = scan(id.thread, vec3(u32(is_used), 0u, 0u));
+    let scanned = scan(id.thread, vec3(u32(is_used) * given.images, 0u, 0u));
     if id.thread == 0u { base = atomicAdd(&counters[LISTED_ENTRIES], scanned.total.x); }
     let to = workgroupUniformLoad(&base) + scanned.below.x;
     if !is_used { return; }
     var mask = Mask();
     for (var at = 0u; at < WORDS; at++) { mask[at / LANES][at % LANES] = ~slots[start + at]; }
-    masks[to] = mask;
-    weights[to] = vec2(slots[start + WORDS], slots[start + WORDS + 1u]);
+    for (var image = 0u; image < given.images; image++) {
+        masks[to + image] = mask;
+        weights[to + image] = vec2(slots[start + WORDS], slots[start + WORDS + 1u]);
+        mask = mirrored(mask, followers);
+    }
     for (var at = 0u; at < WORDS + 2u; at++) { slots[start + at] = 0u; }
 }

@@ -48,6 +48,26 @@ impl Stem {
         self.mirror.get(rank) == Some(&Mirror::Follower)
     }
 
+    /// The ranks that follow their mirror images, as a mask of so many words.
+    pub fn followers(&self, words: usize) -> Vec<u32> {
+        let mut mask = vec![0; words];
+        for rank in (0..32 * words).filter(|&rank| self.is_follower(rank)) {
+            mask[rank / 32] |= 1 << (rank % 32);
+        }
+        mask
+    }
+
+    /// How many half-walks each listed one stands for. It is two if the mirror changes every first move, since only
+    /// those that start with a leader are then listed. The shorter of two lengths must have a first move too.
+    pub fn images(&self, middle: &Middle) -> u32 {
+        let is_moved = |square: &Square| {
+            let rank = self.order.iter().position(|ranked| ranked == square);
+            rank.is_some_and(|rank| self.mirror[rank] != Mirror::Fixed)
+        };
+        let first_moves = &middle.steps(0)[0][middle.ends[0]];
+        1 + u32::from(middle.twin && middle.moves[0] > 1 && first_moves.iter().all(is_moved))
+    }
+
     /// The children of a leader and its follower together are twice the first, less the child of both.
     pub fn child(&self, rank: usize) -> Self {
         let sum = self.sum_of(rank);
