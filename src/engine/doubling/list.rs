@@ -93,8 +93,7 @@ pub(super) fn merge_runs<S: SquareSet, R: Reach, W: Weight>(list: &mut Vec<Entry
 pub(super) fn sort_and_merge<S: SquareSet, R: Reach, W: Weight>(list: &mut Vec<Entry<S, R, W>>) {
     // A whole key is compared without branches, but copying it is slow where the set is wide and is all there is.
     if size_of::<R>() == 0 {
-        #[allow(clippy::unnecessary_sort_by)]
-        list.sort_unstable_by(|a, b| b.set.cmp(&a.set));
+        S::sort(list, |entry| &entry.set);
     } else {
         list.sort_unstable_by_key(|entry| Reverse(entry.key()));
     }

@@ -38,6 +38,11 @@ pub(super) trait SquareSet: Copy + Ord + Hash + Send + 'static {
         })
     }
 
+    /// Sorts a list by its sets, the greatest first.
+    fn sort<E: Copy>(list: &mut [E], set_of: impl Fn(&E) -> &Self) {
+        list.sort_unstable_by(|a, b| set_of(b).cmp(set_of(a)));
+    }
+
     /// A bound on the size of the sets, for `visit`.
     fn longest(_: impl Iterator<Item = Self>) -> usize {
         0

@@ -10,6 +10,8 @@ pub(super) const FIELDS_PER_WORD: usize = 4;
 const MOST_FIELDS: usize = 32;
 /// So many sets are put in order side by side, in vectors.
 pub(super) const BATCH: usize = 32;
+/// A shorter list is quicker to sort by comparing.
+const FEWEST_FOR_RADIX_SORT: usize = 128;
 
 /// The ranks in rising order, as fields of 16 bits from the top of the first word. A field holds the complement of its
 /// rank, so the unused ones are zero.
@@ -191,6 +193,49 @@ impl<const WORDS: usize> SquareSet for Fields<WORDS> {
         }))
     }
 
+    /// A radix sort, with a pass for each field from the last. It is over twice as quick as comparing.
+    fn sort<E: Copy>(list: &mut [E], set_of: impl Fn(&E) -> &Self) {
+        // For each field, one more than its greatest rank, or 0 if no set uses it. Their order does not matter.
+        let mut ends = [[0_u16; FIELDS_PER_WORD]; WORDS];
+        for entry in list.iter() {
+            let fields: &[u16] = bytemuck::cast_slice(&set_of(entry).0);
+            for (end, field) in ends.as_flattened_mut().iter_mut().zip(fields) {
+                *end = field.wrapping_neg().max(*end);
+            }
+        }
+        let longest = ends.as_flattened().iter().filter(|&&end| end > 0).count();
+        let unused = usize::from(ends.into_iter().flatten().max().unwrap_or(0));
+        if list.len() < FEWEST_FOR_RADIX_SORT.max(unused) {
+            return list.sort_unstable_by(|a, b| set_of(b).cmp(set_of(a)));
+        }
+        let digit = |entry: &E, earlier: usize| set_of(entry).rank(earlier).min(unused);
+        // No count or place is past the list's length.
+        let mut counts = vec![0_usize; longest * (unused + 1)];
+        for entry in list.iter() {
+            for (earlier, counts) in counts.chunks_exact_mut(unused + 1).enumerate() {
+                let count = &mut counts[digit(entry, earlier)];
+                *count = count.wrapping_add(1);
+            }
+        }
+        let mut spare = list.to_vec();
+        // The last pass is to fill the list.
+        let mut buffers = [list, &mut spare[..]];
+        buffers.rotate_left(longest % 2);
+        let [mut from, mut to] = buffers;
+        for (earlier, places) in counts.chunks_exact_mut(unused + 1).enumerate().rev() {
+            let mut start = 0;
+            places
+                .iter_mut()
+                .for_each(|count| start += std::mem::replace(count, start));
+            for entry in from.iter() {
+                let place = &mut places[digit(entry, earlier)];
+                to[*place] = *entry;
+                *place = place.wrapping_add(1);
+            }
+            std::mem::swap(&mut from, &mut to);
+        }
+    }
+
     #[inline(always)]
     fn split_last(self) -> (usize, Self) {
         let earlier = self.len() - 1;
@@ -205,5 +250,29 @@ impl<const WORDS: usize> SquareSet for Fields<WORDS> {
     #[inline(always)]
     fn before(self, end: usize) -> Self {
         self.first(self.ranks_below(end))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Random;
+
+    #[test]
+    fn the_radix_sort_equals_sorting_by_comparison() {
+        let mut random = Random::new(1);
+        for (ranks, most_squares) in [(1, 0), (5, 3), (40, 12), (700, 7), (60_000, 12)] {
+            let draw = |_| {
+                let mut squares = Vec::from_iter((0..most_squares).map(|_| random.below(ranks)));
+                squares.truncate(random.below(most_squares + 1));
+                let distinct = std::collections::BTreeSet::from_iter(squares);
+                distinct.into_iter().fold(Fields::<3>::EMPTY, Fields::with)
+            };
+            let mut sets = Vec::from_iter((0..1000).map(draw));
+            let mut expected = sets.clone();
+            expected.sort_by(|a, b| b.cmp(a));
+            Fields::sort(&mut sets, |set| set);
+            assert_eq!(sets, expected, "{ranks} {most_squares}");
+        }
     }
 }
