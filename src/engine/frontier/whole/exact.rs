@@ -124,6 +124,10 @@ impl Weights for Exact {
     /// By number of squares.
     type Paths = Vec<BigUint>;
 
+    fn longest(&self) -> Option<usize> {
+        Some(self.longest)
+    }
+
     fn start(&self, weight: u32) -> BlockSet {
         let mut words = vec![2, ABSENT];
         pack(&[weight.into()], 0, 1, 1, &mut words);

@@ -102,7 +102,7 @@ pub(super) fn quote_so_far(prepared: &Prepared, form: Frontier, job: Job, stage:
     let cost = match split {
         Ok(split) => Price::of(&*split).cost,
         // More search may yet narrow a frontier that is too wide.
-        Err(_) => Profile::new(&prepared.instance.graph, &so_far.order, &Ends::default()).pass_cost(),
+        Err(_) => Profile::new(&prepared.instance.graph, &so_far.order, &Ends::default()).cost(None),
     };
     provisional(cost, Some(search_seconds))
 }
@@ -151,7 +151,7 @@ impl Split for OneSweep {
     fn units(&self) -> Vec<Unit> {
         vec![Unit {
             id: 0,
-            cost: self.ordered.profile.exact_cost(self.longest()),
+            cost: self.ordered.profile.cost(Some(self.longest())),
         }]
     }
 

@@ -65,10 +65,10 @@ impl Passes {
             }
             Question::Column { .. } => {
                 let unknowns = squares as u32 - 1;
-                let single = ordered.profile.pass_cost();
+                let single = ordered.profile.cost(None);
                 let pairs = ordered.with_parity();
                 let pays = pairs.as_ref().is_some_and(|pairs| {
-                    let cost = pairs.profile.pass_cost();
+                    let cost = pairs.profile.cost(None);
                     cost.seconds < 1.9 * single.seconds && cost.bytes < 1.5 * single.bytes
                 });
                 layout = match saved {
@@ -156,7 +156,7 @@ impl Passes {
 
 impl Split for Passes {
     fn units(&self) -> Vec<Unit> {
-        let cost = self.ordered.profile.pass_cost();
+        let cost = self.ordered.profile.cost(None);
         self.primes
             .iter()
             .flat_map(|&prime| {
@@ -178,7 +178,7 @@ impl Split for Passes {
 
     fn units_are_parallel(&self) -> bool {
         // Small passes do better side by side.
-        self.ordered.profile.pass_cost().seconds > 0.5
+        self.ordered.profile.cost(None).seconds > 0.5
     }
 
     fn run(&self, unit: u32, control: &Control<'_>) -> Result<Partial, Stopped> {

@@ -22,6 +22,9 @@ struct Size {
 
 /// Wider frontiers are all equally hopeless.
 const WIDEST: usize = 100;
+/// The memory of the program, and the factor for the groups in progress and what the allocator holds back.
+const BASE_BYTES: f64 = 60e6;
+const SLACK: f64 = 1.4;
 
 fn size(a: usize, b: usize) -> Size {
     static SIZES: LazyLock<Vec<Vec<Size>>> = LazyLock::new(|| {
@@ -167,20 +170,21 @@ impl Profile {
             .sum()
     }
 
-    /// The share of the time that is spent by the end of each step.
-    pub fn fractions_done(&self) -> impl Iterator<Item = f64> {
-        let total = self.pass_cost().seconds;
-        self.layers.iter().scan(0.0, move |done, layer| {
-            *done += layer.seconds() / total;
+    /// The share of the time that is spent by the end of each step. `longest` is as for `cost`.
+    pub fn fractions_done(&self, longest: Option<usize>) -> impl Iterator<Item = f64> {
+        let total = self.cost(longest).seconds;
+        self.layer_costs(longest).scan(0.0, move |done, layer| {
+            *done += layer.seconds / total;
             Some(*done)
         })
     }
 
-    pub fn pass_cost(&self) -> Cost {
-        let bytes = |layer: &LayerShape| 2.0 * layer.size().states + 6.0 * layer.size().blocks;
+    /// The cost with exact polynomials up to the `longest` length or, if there is none, of one pass.
+    pub fn cost(&self, longest: Option<usize>) -> Cost {
+        let layers = self.layer_costs(longest).fold(Cost::default(), Cost::then);
         Cost {
-            seconds: self.layers.iter().map(|layer| layer.seconds()).sum(),
-            bytes: with_overhead(self.layers.iter().map(bytes)),
+            bytes: BASE_BYTES + SLACK * layers.bytes,
+            ..layers
         }
     }
 
@@ -192,24 +196,21 @@ impl Profile {
         (lengths, (0.033 * self.degree * spare).max(0.8))
     }
 
-    pub fn exact_cost(&self, longest: usize) -> Cost {
-        let costs = self.layers.iter().zip(1..).map(|(&layer, time)| {
-            let (lengths, bytes) = self.window(time, layer, longest);
+    fn layer_costs(&self, longest: Option<usize>) -> impl Iterator<Item = Cost> {
+        self.layers.iter().zip(1..).map(move |(&layer, time)| {
             let size = layer.size();
+            let Some(longest) = longest else {
+                return Cost {
+                    seconds: layer.seconds(),
+                    bytes: 2.0 * size.states + 6.0 * size.blocks,
+                };
+            };
+            let (lengths, bytes) = self.window(time, layer, longest);
             let limbs = (0.15 * bytes).max(1.0);
-            (
-                layer.seconds_with(lengths * limbs),
-                lengths * bytes * size.states + (16.0 + 3.0 * lengths) * size.blocks,
-            )
-        });
-        Cost {
-            seconds: costs.clone().map(|cost| cost.0).sum(),
-            bytes: with_overhead(costs.map(|cost| cost.1)),
-        }
+            Cost {
+                seconds: layer.seconds_with(lengths * limbs),
+                bytes: lengths * bytes * size.states + (16.0 + 3.0 * lengths) * size.blocks,
+            }
+        })
     }
-}
-
-/// The peak over the layers, with the groups in progress and what the allocator holds back.
-fn with_overhead(layer_bytes: impl Iterator<Item = f64>) -> f64 {
-    60e6 + 1.4 * layer_bytes.fold(0.0, f64::max)
 }

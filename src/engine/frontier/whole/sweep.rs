@@ -20,6 +20,11 @@ pub(super) trait Weights: Sync {
     /// The weight of the finished paths.
     type Paths: Default;
 
+    /// The longest length that the weights tell apart, if they tell any apart.
+    fn longest(&self) -> Option<usize> {
+        None
+    }
+
     /// A block set before the sweep. Its first block has this weight, and a second one would have none.
     fn start(&self, weight: u32) -> Self::BlockSet;
 
@@ -55,7 +60,10 @@ pub(super) fn sweep<W: Weights>(
     layer.extend(starts.is_empty().then(|| (0, weights.start(1))));
     let mut paths = W::Paths::default();
 
-    for (step, done) in steps(ordered).iter().zip(ordered.profile.fractions_done()) {
+    for (step, done) in steps(ordered)
+        .iter()
+        .zip(ordered.profile.fractions_done(weights.longest()))
+    {
         let mut groups: FxHashMap<Places, (Vec<Places>, Vec<W::BlockSet>)> = FxHashMap::default();
         for (key, block_set) in layer {
             let ones = deposit(key, step.before);
