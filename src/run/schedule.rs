@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
@@ -192,34 +192,46 @@ fn run_together(
                 }
             });
         }
-        let mut next_tick = Instant::now() + TICK;
         let mut next_checkpoint = Instant::now();
-        let mut collect = || loop {
-            let received = receiver.recv_timeout(next_tick.saturating_duration_since(Instant::now()));
-            let is_over = matches!(received, Err(RecvTimeoutError::Disconnected));
-            if let Ok(finished) = received {
-                report(finished)?;
-            }
-            if !is_over && Instant::now() < next_tick {
-                continue;
-            }
-            next_tick = Instant::now() + TICK;
+        relay(receiver, stop, &mut report, |is_over| {
+            let mut reports = Vec::new();
             let now = stopwatch.read();
             if stop.load(Relaxed) || Instant::now() >= next_checkpoint {
-                for begun in batches
-                    .iter()
-                    .filter_map(|batch| batch.checkpoint(now, threads_each))
-                {
-                    next_checkpoint = Instant::now() + CHECKPOINT_EVERY;
-                    report(begun)?;
-                }
+                reports.extend(
+                    batches
+                        .iter()
+                        .filter_map(|batch| batch.checkpoint(now, threads_each)),
+                );
             }
-            if is_over {
-                return Ok(());
+            if !reports.is_empty() {
+                next_checkpoint = Instant::now() + CHECKPOINT_EVERY;
             }
             let under_way = |batch: &Batch<'_>| seconds(&batch.units) * batch.control.fraction();
-            report(Report::Tick(batches.iter().map(under_way).sum()))?;
-        };
-        collect().inspect_err(|_| stop.store(true, Relaxed))
+            reports.extend((!is_over).then(|| Report::Tick(batches.iter().map(under_way).sum())));
+            reports
+        })
     })
+}
+
+/// Passes on what the workers send, until they have all ended. What `poll` gives is passed on too, at each tick and
+/// once it is over. An error from `report` sets `stop`.
+pub(super) fn relay(
+    receiver: Receiver<Report>,
+    stop: &AtomicBool,
+    mut report: impl FnMut(Report) -> Result<()>,
+    mut poll: impl FnMut(bool) -> Vec<Report>,
+) -> Result<()> {
+    let mut report = |message| report(message).inspect_err(|_| stop.store(true, Relaxed));
+    let mut next_tick = Instant::now() + TICK;
+    loop {
+        match receiver.recv_timeout(next_tick.saturating_duration_since(Instant::now())) {
+            Ok(finished) => report(finished)?,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return poll(true).into_iter().try_for_each(report),
+        }
+        if Instant::now() >= next_tick {
+            next_tick = Instant::now() + TICK;
+            poll(false).into_iter().try_for_each(&mut report)?;
+        }
+    }
 }

@@ -5,13 +5,12 @@
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::sync::{Condvar, Mutex, MutexGuard};
-use std::time::Instant;
 
 use rayon::ThreadPool;
 
-use super::schedule::{Report, StopOnPanic, TICK, seconds, workers};
+use super::schedule::{Report, StopOnPanic, TICK, relay, seconds, workers};
 use super::stopwatch::Stopwatch;
 use crate::engine::{Control, CountedOn, Failure, GpuShare, Partial, Split, Unit};
 use crate::error::Result;
@@ -169,7 +168,7 @@ pub(super) fn run_units(
     stop: &AtomicBool,
     split: &dyn Split,
     mut units: Vec<Unit>,
-    mut report: impl FnMut(Report) -> Result<()>,
+    report: impl FnMut(Report) -> Result<()>,
 ) -> Result<Option<Failure>> {
     units.sort_by_key(|unit| unit.id);
     let workers = workers(split, &units, limits);
@@ -206,19 +205,11 @@ pub(super) fn run_units(
                 shared.queue().is_gpu_done = true;
                 shared.changed.notify_all();
             });
-            let mut next_tick = Instant::now() + TICK;
-            let mut collect = || loop {
-                match receiver.recv_timeout(next_tick.saturating_duration_since(Instant::now())) {
-                    Ok(finished) => report(finished)?,
-                    Err(RecvTimeoutError::Disconnected) => return Ok(shared.queue().failure.take()),
-                    Err(RecvTimeoutError::Timeout) => {
-                        next_tick = Instant::now() + TICK;
-                        report(Report::Tick(0.0))?;
-                        shared.halt.fetch_or(stop.load(Relaxed), Relaxed);
-                    }
-                }
-            };
-            collect().inspect_err(|_| shared.halt.store(true, Relaxed))
+            relay(receiver, &shared.halt, report, |is_over| {
+                shared.halt.fetch_or(stop.load(Relaxed), Relaxed);
+                Vec::from_iter((!is_over).then_some(Report::Tick(0.0)))
+            })?;
+            Ok(shared.queue().failure.take())
         })
     })
 }
