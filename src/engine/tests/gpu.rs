@@ -140,6 +140,21 @@ fn each_unit_has_the_same_value_on_both_devices_with_lists_of_any_size() {
     });
 }
 
+/// A rook on a ring of 18 squares moves anywhere, so three million half-walks merge into one entry.
+#[test]
+fn entries_that_are_too_heavy_to_merge_are_counted_exactly() {
+    let rook = Piece::parse_moves("0,1 0,-1", true).unwrap();
+    let ring = Problem::default().with_piece(rook).wrap(crate::board::Wrap::Y);
+    let question = Question::Cell {
+        n: 13,
+        board: board(1, 18),
+    };
+    with_gpu(|gpu| {
+        let found = on_gpu(gpu, &ring, job(question, Order::First), SIZES[0]).1;
+        assert_eq!(found, [(6..=18_u32).product::<BigUint>()]);
+    });
+}
+
 /// The figures of docs/performance.md. `WORK` gives the board's side, the odd length, and the entries of a list.
 #[test]
 #[ignore = "a measurement"]
