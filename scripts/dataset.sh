@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes everything in data/ but the published values: about twenty hours on two cores, in 18 GiB.
+# Makes everything in data/ but the published values: about twenty-two hours on two cores, in 18 GiB.
 #
 #   scripts/dataset.sh [DIR]
 #
@@ -71,7 +71,7 @@ A187162 378 cubes
 A188784 210 four-cubes
 A001394 39 diamond
 A272763 23 king-series
-A010575 27 four-dimensions
+A010575 28 four-dimensions
 EOF
 # Some of their rows came as second counts of cells, and need a second count themselves.
 "$CHESSWALK" run --out "$data/cubes" --rows 20..21 --double-check
