@@ -69,6 +69,14 @@ impl Error {
         self.at(format_args!("line {line}"))
     }
 
+    /// `needs` is what the message starts with, such as "row 30 needs".
+    pub(crate) fn short_of_memory(needs: String, bytes: u64, limit: u64) -> Self {
+        let [bytes, limit] = [bytes, limit].map(bytesize::ByteSize);
+        Self::limit(format!(
+            "{needs} about {bytes} of memory, and the limit is {limit}; give more `memory`"
+        ))
+    }
+
     pub(crate) fn reading(path: &Path) -> impl Fn(std::io::Error) -> Self {
         move |cause| Self::input(format!("cannot read {}: {cause}", path.display()))
     }

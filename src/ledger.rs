@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Board, Piece, Problem};
 use crate::engine::{CountedOn, Job, Route};
 use crate::error::{Error, Result};
-use crate::table::{Answer, Knowledge, Quantity, Question, Selection};
+use crate::table::{Answer, Knowledge, Quantity, Question, Selection, Strip};
 
 /// A finished job.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,6 @@ pub(crate) struct Finding {
     pub layout: Option<Vec<u32>>,
     #[serde(default, skip_serializing_if = "CountedOn::is_processor")]
     pub device: CountedOn,
-    #[serde(with = "crate::table::decimal")]
     pub answer: Answer,
     /// Fields that a later release has added, which are kept as they are.
     #[serde(flatten)]
@@ -334,13 +333,13 @@ fn has_two_apart<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> boo
 fn only_board(question: Question) -> Option<Board> {
     question
         .board()
-        .filter(|_| !matches!(question, Question::Strip { .. }))
+        .filter(|_| !matches!(question, Question::Strip(_)))
 }
 
 /// Whether its values are sums over columns.
 fn is_sum(question: Question) -> bool {
     matches!(
         question,
-        Question::Total { .. } | Question::Pass { .. } | Question::Strip { tours: false, .. }
+        Question::Total { .. } | Question::Pass { .. } | Question::Strip(Strip { tours: false, .. })
     )
 }

@@ -18,6 +18,7 @@ impl Counter {
         untimed.time_limit = None;
         let mut session = Session::in_folder(&self.problem, &untimed, dir)?;
         session.options.time_limit = self.options.time_limit;
+        session.pool = session.limits.on_real_cores().pool()?;
         session.forecast(request, dir)
     }
 

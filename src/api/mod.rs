@@ -26,7 +26,7 @@ pub use sequences::Terms;
 #[derive(Clone, Default)]
 pub struct Counter {
     problem: Problem,
-    options: Options,
+    pub(crate) options: Options,
 }
 
 impl fmt::Debug for Counter {
@@ -106,12 +106,8 @@ impl Counter {
 
     /// Stops the work this long from now.
     #[must_use]
-    pub fn time_limit(self, limit: Duration) -> Self {
-        self.time_limit_since(limit, Instant::now())
-    }
-
-    pub(crate) fn time_limit_since(mut self, limit: Duration, started: Instant) -> Self {
-        self.options.time_limit = Some((limit, started));
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.options.time_limit = Some((limit, Instant::now()));
         self
     }
 

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use bytesize::ByteSize;
-
 use super::{Board, Place, Point, Problem};
 use crate::error::{Error, Result};
 use crate::graph::{MAX_NODES, NamedGraph, Network, Node};
@@ -38,14 +36,10 @@ impl Problem {
         let node_at = |point: Point| nodes[board.number(point)?];
         let moves = self.moves_on(board);
         let periods = self.wrap.map(|_| self.periods(board));
-        let lists = |sign: i32| {
-            let landing = move |to: Point| node_at(periods.map_or(to, |periods| to.modulo(periods)));
-            points
-                .iter()
-                .map(|&from| moves.iter().filter_map(move |&step| landing(from + step * sign)))
-                .collect()
-        };
-        let mut network = Network::new(Arc::clone(&points), self.piece.is_reversible(), lists);
+        let landing = |to: Point| node_at(periods.map_or(to, |periods| to.modulo(periods)));
+        let list = |&from: &Point| moves.iter().filter_map(move |&step| landing(from + step));
+        let successors = points.iter().map(list).collect();
+        let mut network = Network::new(points, self.piece.is_reversible(), successors);
         [network.start, network.end] = self.ends(board).map(|end| node_at(end?));
         network
     }
@@ -66,10 +60,11 @@ impl Problem {
         let bytes =
             BYTES_PER_SQUARE * squares + BYTES_PER_MOVE * moves * (1 + u128::from(!self.is_reversible()));
         if bytes > memory.into() || moves > u32::MAX.into() {
-            let [needed, limit] = [bytes as u64, memory].map(ByteSize);
-            return Err(Error::limit(format!(
-                "the moves on {board} need about {needed} of memory, and the limit is {limit}; give more `memory`"
-            )));
+            return Err(Error::short_of_memory(
+                format!("the moves on {board} need"),
+                bytes as u64,
+                memory,
+            ));
         }
         Ok(bytes as u64)
     }

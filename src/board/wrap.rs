@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::error::Error;
 
@@ -11,8 +11,7 @@ use crate::error::Error;
 pub(crate) const AXES: [&str; crate::graph::MAX_DIMENSIONS] = ["x", "y", "z", "w", "v", "u"];
 
 /// The axes along which a board's opposite edges are joined. It is written by their letters, such as `xy`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, SerializeDisplay, DeserializeFromStr)]
 pub struct Wrap {
     /// A bit for each.
     axes: u8,
@@ -52,24 +51,10 @@ impl FromStr for Wrap {
     }
 }
 
-impl TryFrom<String> for Wrap {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self, Error> {
-        text.parse()
-    }
-}
-
 impl fmt::Display for Wrap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (0..AXES.len())
             .filter(|&axis| self.joins(axis))
             .try_for_each(|axis| f.write_str(AXES[axis]))
-    }
-}
-
-impl From<Wrap> for String {
-    fn from(wrap: Wrap) -> Self {
-        wrap.to_string()
     }
 }

@@ -137,12 +137,9 @@ impl Bfile {
         if let Some(id) = &self.id {
             return entry(id, &self.problem);
         }
-        let problem = self.problem.problem(
-            quiet,
-            self.source.dir(),
-            self.column.and_then(Size::sides),
-            &self.source.counting.machine,
-        )?;
+        let problem = self
+            .source
+            .problem(quiet, &self.problem, self.column.and_then(Size::sides))?;
         let shape = match (self.row, self.column) {
             (Some(_), _) if !problem.has_plane() && self.terms.is_none() && self.source.from.is_none() => {
                 return Err(Error::input(format!(

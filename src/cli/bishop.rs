@@ -213,16 +213,13 @@ impl Bishop {
                 ),
             ))
         };
-        let threads = Limits::new(self.threads.map(usize::from), Some(u64::MAX)).threads;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let lines = pool
-            .map_err(|cause| Error::failed(format!("cannot start {threads} threads: {cause}")))?
-            .install(|| {
-                squares_of(colour, board)
-                    .par_iter()
-                    .map(line)
-                    .collect::<Result<Vec<_>>>()
-            })?;
+        let pool = Limits::new(self.threads.map(usize::from), Some(u64::MAX)).pool()?;
+        let lines = pool.install(|| {
+            squares_of(colour, board)
+                .par_iter()
+                .map(line)
+                .collect::<Result<Vec<_>>>()
+        })?;
         let beside = if !has_textbook {
             ",lower_bound,proved,board"
         } else if self.shortest {

@@ -8,7 +8,7 @@ use chesswalk::{
     BigInt, BigUint, Board, Counter, Error, ErrorKind, Event, Point, Problem, Quantity, Result,
     ResultsFolder, Stop, Terms,
 };
-use clap::{Args, Parser};
+use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
 use super::machine::CountingArgs;
@@ -20,22 +20,20 @@ use super::work::WorkArgs;
 use super::{allocator, picture, row, walks};
 pub use crate::words::describe_seconds;
 
-#[derive(Parser)]
-#[command(no_binary_name = true)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Call {
-    Count(OneBoard),
-    Tours(OneBoard),
-    Total(OneBoard),
-    Column(OneBoard),
-    Row(OneBoard),
-    Walks(OneBoard),
-    ByStart(OneBoard),
-    Estimate(OneBoard),
-    Sequence(Sequence),
-    Recurrence(Sequence),
-    Plan(InFolder),
-    Run(InFolder),
-    Read { folder: PathBuf, file: Option<String> },
+    Count,
+    Tours,
+    Total,
+    Column,
+    Row,
+    Walks,
+    ByStart,
+    Estimate,
+    Sequence,
+    Recurrence,
+    Plan,
+    Run,
 }
 
 /// Each function passes only the options that it has.
@@ -74,7 +72,7 @@ fn hexadecimal(count: &BigUint) -> Value {
 }
 
 /// One of a folder's CSV files: by default, the first that has counts.
-fn read(dir: &Path, file: Option<&str>) -> Result<Value> {
+fn read(dir: &Path, file: Option<&String>) -> Result<Value> {
     let views = ResultsFolder::open(dir)?.views();
     let names: Vec<&str> = views
         .iter()
@@ -129,31 +127,28 @@ fn list_walks(counter: &Counter, asked: &OneBoard, board: Board) -> Result<Value
 }
 
 /// The counts of a call about one board, or about one row.
-fn count(call: &Call, asked: &OneBoard, counter: &Counter) -> Result<Value> {
+fn count(call: Call, asked: &OneBoard, counter: &Counter) -> Result<Value> {
     let problem = counter.problem();
     let board = || asked.board.board(true, problem);
-    let cell = |k| Quantity::Cell {
-        n: asked.n,
-        board: problem.piece().board(k),
-    };
+    let cell = |k| Quantity::in_table(problem.piece(), asked.n, k);
     let wanted = match call {
-        Call::Count(_) => vec![Quantity::Cell {
+        Call::Count => vec![Quantity::Cell {
             n: asked.n,
             board: board()?,
         }],
-        Call::Tours(_) => vec![Quantity::tours(problem, board()?)],
-        Call::Total(_) => vec![Quantity::total(problem, board()?, asked.max_n)],
-        Call::Column(_) => chesswalk::column_cells(problem, board()?, asked.max_n)?,
-        Call::Row(_) => (1..=row::max_k(problem, asked.n, asked.max_k)?)
+        Call::Tours => vec![Quantity::tours(problem, board()?)],
+        Call::Total => vec![Quantity::total(problem, board()?, asked.max_n)],
+        Call::Column => chesswalk::column_cells(problem, board()?, asked.max_n)?,
+        Call::Row => (1..=row::max_k(problem, asked.n, asked.max_k)?)
             .map(cell)
             .collect(),
-        Call::ByStart(_) => {
+        Call::ByStart => {
             let start = |(at, count): &(Point, BigUint)| {
                 json!([at.coordinates()[..problem.dimensions()], hexadecimal(count)])
             };
             return Ok(counter.by_start(asked.n, board()?)?.iter().map(start).collect());
         }
-        Call::Estimate(_) => {
+        Call::Estimate => {
             let seed = asked
                 .seed
                 .unwrap_or(0)
@@ -171,7 +166,7 @@ fn count(call: &Call, asked: &OneBoard, counter: &Counter) -> Result<Value> {
 }
 
 fn sequence(
-    call: &Call,
+    call: Call,
     asked: &Sequence,
     sequence: &chesswalk::oeis::Sequence,
     counter: &Counter,
@@ -180,21 +175,9 @@ fn sequence(
         count: asked.terms,
         dir: asked.out.as_deref(),
     };
-    if let Call::Recurrence(_) = call {
+    if let Call::Recurrence = call {
         let found = counter.recurrence(sequence, terms)?;
-        let coefficients = Vec::from_iter(
-            found
-                .coefficients
-                .iter()
-                .map(|coefficient| format!("{coefficient:x}")),
-        );
-        return Ok(json!({
-            "coefficients": coefficients,
-            "first": found.first,
-            "proved": found.proved,
-            "formula": found.to_string(),
-            "generating_function": found.generating_function,
-        }));
+        return Ok(json!([found, found.to_string()]));
     }
     let mut found = Vec::new();
     let outcome = counter.sequence(sequence, terms, |index, term| {
@@ -235,6 +218,12 @@ fn usage_error(error: &clap::Error) -> Error {
     )
 }
 
+fn parse<A: Args>(arguments: &[String]) -> Result<A> {
+    let matches = A::augment_args(clap::Command::new("chesswalk")).try_get_matches_from(arguments);
+    let parsed = matches.and_then(|matches| A::from_arg_matches(&matches));
+    parsed.map_err(|error| usage_error(&error))
+}
+
 /// The result of a call, which is given as its name and its options.
 pub fn answer(
     arguments: &[String],
@@ -242,20 +231,10 @@ pub fn answer(
     stop: Stop,
     observer: impl Fn(Event<'_>) + Send + Sync + 'static,
 ) -> Result<Value> {
-    let mut call = Call::try_parse_from(arguments).map_err(|error| usage_error(&error))?;
-    match &mut call {
-        Call::Count(asked)
-        | Call::Tours(asked)
-        | Call::Total(asked)
-        | Call::Column(asked)
-        | Call::Row(asked)
-        | Call::ByStart(asked)
-        | Call::Estimate(asked)
-        | Call::Walks(asked) => asked.problem.held = held,
-        Call::Sequence(asked) | Call::Recurrence(asked) => asked.problem.held = held,
-        Call::Plan(asked) | Call::Run(asked) => asked.work.problem.held = held,
-        Call::Read { .. } => {}
-    }
+    let call = match arguments {
+        [name, folder, file @ ..] if name == "read" => return read(Path::new(folder), file.first()),
+        _ => Call::from_str(&arguments[0], false).map_err(Error::input)?,
+    };
     let with_counter =
         |counting: &CountingArgs, problem: &Problem, work: &dyn Fn(&Counter) -> Result<Value>| {
             let counter = counting
@@ -264,36 +243,34 @@ pub fn answer(
                 .observer(observer);
             allocator::within(counter.limits(), || work(&counter))
         };
-    match &call {
-        Call::Count(asked)
-        | Call::Tours(asked)
-        | Call::Total(asked)
-        | Call::Column(asked)
-        | Call::Row(asked)
-        | Call::ByStart(asked)
-        | Call::Estimate(asked)
-        | Call::Walks(asked) => {
-            let problem = asked
-                .problem
-                .read(true, None, asked.board.sides(), &asked.counting.machine)?;
-            with_counter(&asked.counting, &problem, &|counter| count(&call, asked, counter))
-        }
-        Call::Sequence(asked) | Call::Recurrence(asked) => {
+    match call {
+        Call::Sequence | Call::Recurrence => {
+            let mut asked: Sequence = parse(arguments)?;
+            asked.problem.held = held;
             let terms = asked.sequence(true)?;
             with_counter(&asked.counting, terms.problem(), &|counter| {
-                sequence(&call, asked, &terms, counter)
+                sequence(call, &asked, &terms, counter)
             })
         }
-        Call::Plan(InFolder { out, work }) | Call::Run(InFolder { out, work }) => {
+        Call::Plan | Call::Run => {
+            let InFolder { out, mut work } = parse(arguments)?;
+            work.problem.held = held;
             let (problem, request) = work.read(true, out.as_deref())?;
-            with_counter(&work.counting, &problem, &|counter| match (&call, out) {
-                (Call::Run(_), Some(out)) => Ok(counter.run(&request, out)?.folder.summary().into()),
-                (Call::Run(_), None) => Err(Error::input("a folder is required: give `out`")),
+            with_counter(&work.counting, &problem, &|counter| match (call, &out) {
+                (Call::Run, Some(out)) => Ok(counter.run(&request, out)?.folder.summary().into()),
+                (Call::Run, None) => Err(Error::input("a folder is required: give `out`")),
                 _ => counter
                     .plan(&request, out.as_deref())
                     .and_then(|forecast| forecast.refusal().map(|()| json!(forecast))),
             })
         }
-        Call::Read { folder, file } => read(folder, file.as_deref()),
+        _ => {
+            let mut asked: OneBoard = parse(arguments)?;
+            asked.problem.held = held;
+            let problem = asked
+                .problem
+                .read(true, None, asked.board.sides(), &asked.counting.machine)?;
+            with_counter(&asked.counting, &problem, &|counter| count(call, &asked, counter))
+        }
     }
 }

@@ -44,12 +44,7 @@ pub(super) struct Count {
 
 impl Count {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self.problem.problem(
-            quiet,
-            self.source.dir(),
-            self.board.sides(),
-            &self.source.counting.machine,
-        )?;
+        let problem = self.source.problem(quiet, &self.problem, self.board.sides())?;
         let n = self.n;
         let board = self.board.board(quiet, &problem)?;
         if !self.by_start {

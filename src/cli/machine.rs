@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use chesswalk::{Counter, Device, Engine, Error, ErrorKind, Limits, Problem, Result, Stop};
 use clap::builder::RangedI64ValueParser;
 use clap::{Args, value_parser};
+use parking_lot::Mutex;
 
 use super::allocator;
 use super::parsers::{memory, time_limit};
@@ -74,18 +75,10 @@ impl MachineArgs {
         let mut counter = Counter::of(problem.clone())
             .longest_unsaved(LONGEST_UNSAVED)
             .device(self.device);
-        if let Some(bytes) = self.device_memory {
-            counter = counter.device_memory(bytes);
-        }
-        if let Some(threads) = self.threads {
-            counter = counter.threads(threads.into());
-        }
-        if let Some(bytes) = self.memory {
-            counter = counter.memory(bytes);
-        }
-        if let Some((limit, started)) = self.time_limit.zip(self.started) {
-            counter = counter.time_limit_since(limit, started);
-        }
+        counter.options.device_memory = self.device_memory;
+        counter.options.threads = self.threads.map(usize::from);
+        counter.options.memory = self.memory;
+        counter.options.time_limit = self.time_limit.zip(self.started);
         counter
     }
 
@@ -99,11 +92,11 @@ impl MachineArgs {
         work: impl FnOnce(Counter, &Stop) -> Result<T>,
     ) -> Result<T> {
         let stop = Stop::default();
-        let progress = Progress::new(quiet, self.time_limit);
+        let progress = Mutex::new(Progress::new(quiet, self.time_limit));
         let counter = self
             .counter(problem)
             .stop(stop.clone())
-            .observer(move |event| progress.show(event));
+            .observer(move |event| progress.lock().show(event));
         let limits = counter.limits();
         allocator::prepare(limits.memory);
         let work = || allocator::within(limits, || work(counter, &stop));

@@ -211,12 +211,9 @@ impl ProblemArgs {
         }
         let mut problem = Problem::from(self.piece.piece(quiet, dir, sides)?);
         let dimensions = problem.dimensions();
-        if let Some(start) = &self.start {
-            problem = problem.start(Place::parse_in(start, dimensions)?);
-        }
-        if let Some(end) = &self.end {
-            problem = problem.end(Place::parse_in(end, dimensions)?);
-        }
+        let place = |name: &String| Place::parse_in(name, dimensions);
+        problem.start = self.start.as_ref().map(place).transpose()?;
+        problem.end = self.end.as_ref().map(place).transpose()?;
         if let Some(path) = &self.map {
             let parse = |drawing: &str| Map::parse(drawing, self.squares.as_deref(), self.holes.as_deref());
             problem = problem.map(match &self.held.drawing {
@@ -226,12 +223,8 @@ impl ProblemArgs {
                 })?,
             });
         }
-        if let Some(wrap) = self.wrap {
-            problem = problem.wrap(wrap);
-        }
-        if let Some(colour) = self.colour {
-            problem = problem.colour(colour);
-        }
+        problem.wrap = self.wrap;
+        problem.colour = self.colour;
         self.with_kind(problem)
     }
 
@@ -265,12 +258,8 @@ impl ProblemArgs {
     }
 
     fn with_kind(&self, mut problem: Problem) -> Result<Problem> {
-        if self.closed {
-            problem = problem.closed();
-        }
-        if self.undirected {
-            problem = problem.undirected();
-        }
+        problem.closed = self.closed;
+        problem.undirected = self.undirected;
         problem.check().map(|()| problem)
     }
 }

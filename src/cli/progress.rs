@@ -2,7 +2,6 @@
 //! shows nothing.
 
 use std::io::IsTerminal;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::words::{describe_seconds, plural};
@@ -20,10 +19,7 @@ const STEPS: u64 = 10_000;
 pub(super) struct Progress {
     quiet: bool,
     time_limit: Option<Duration>,
-    display: Mutex<Display>,
-}
 
-struct Display {
     started: Instant,
     job: String,
     /// The question whose planning was last shown.
@@ -40,31 +36,25 @@ impl Progress {
         Self {
             quiet,
             time_limit,
-            display: Mutex::new(Display {
-                started: now,
-                job: String::new(),
-                planned: String::new(),
-                bar: None,
-                next_line: FIRST_LINE_AFTER,
-                idle_since: now,
-            }),
+            started: now,
+            job: String::new(),
+            planned: String::new(),
+            bar: None,
+            next_line: FIRST_LINE_AFTER,
+            idle_since: now,
         }
     }
 
-    pub fn show(&self, event: Event<'_>) {
-        let mut display = self
-            .display
-            .lock()
-            .expect("nothing panics while holding the lock");
+    pub fn show(&mut self, event: Event<'_>) {
         match event {
-            Event::Warning(warning) => display.tell(&format!("warning: {warning}")),
+            Event::Warning(warning) => self.tell(&format!("warning: {warning}")),
             _ if self.quiet => {}
             Event::Planning(question)
-                if display.idle_since.elapsed() > PLANNING_LINE_AFTER && question != display.planned =>
+                if self.idle_since.elapsed() > PLANNING_LINE_AFTER && question != self.planned =>
             {
-                display.tell(&format!("planning: {question}"));
-                display.planned = question.into();
-                display.idle_since = Instant::now();
+                self.tell(&format!("planning: {question}"));
+                self.planned = question.into();
+                self.idle_since = Instant::now();
             }
             Event::Planned {
                 jobs,
@@ -73,29 +63,27 @@ impl Progress {
             } => {
                 let seconds_allowed = self
                     .time_limit
-                    .map(|limit| limit.saturating_sub(display.started.elapsed()).as_secs_f64());
-                display.tell(&describe_plan(jobs, threads, seconds, seconds_allowed));
+                    .map(|limit| limit.saturating_sub(self.started.elapsed()).as_secs_f64());
+                self.tell(&describe_plan(jobs, threads, seconds, seconds_allowed));
             }
-            Event::Started(job) => display.job = job.into(),
+            Event::Started(job) => self.job = job.into(),
             Event::Finished(job, took) => {
                 if took > FIRST_LINE_AFTER {
-                    display.tell(&format!(
+                    self.tell(&format!(
                         "{job}: done in {}",
                         describe_seconds(took.as_secs_f64())
                     ));
                 }
-                display.idle_since = Instant::now();
+                self.idle_since = Instant::now();
             }
             Event::Progress {
                 fraction,
                 seconds_left,
-            } => display.advance(fraction, &describe_seconds(seconds_left)),
+            } => self.advance(fraction, &describe_seconds(seconds_left)),
             _ => {}
         }
     }
-}
 
-impl Display {
     fn tell(&self, line: &str) {
         match &self.bar {
             Some(bar) => bar.suspend(|| tell(line)),
@@ -150,7 +138,7 @@ fn new_bar() -> ProgressBar {
     ProgressBar::new(STEPS).with_style(style.progress_chars("=> "))
 }
 
-impl Drop for Display {
+impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
     }

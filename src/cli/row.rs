@@ -88,12 +88,7 @@ impl Row {
         }
         let growth = self.formula.then(|| Growth::of(piece, n)).transpose()?;
         let max_k = max_k(&problem, n, self.max_k.or(growth.map(Growth::last_k)))?;
-        let cells = || {
-            (1..=max_k).map(|k| Quantity::Cell {
-                n,
-                board: piece.board(k),
-            })
-        };
+        let cells = || (1..=max_k).map(|k| Quantity::in_table(piece, n, k));
         // A few small boards may be cheaper one by one than the whole row is.
         let wanted: Vec<Quantity> = if self.max_k.is_some() || piece.slides() {
             cells().collect()

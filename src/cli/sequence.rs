@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use crate::words::plural;
 use chesswalk::oeis::{self, Family, KnownTerms, Measure, Shape};
 use chesswalk::{BigUint, Counter, Error, Recurrence, Request, Result, Shard, Statistic, Stop, Terms};
 use clap::ArgGroup;
+use parking_lot::Mutex;
 use serde_json::json;
 
 use super::bfile::{data_field, note_new_terms};
@@ -144,8 +144,8 @@ impl Sequence {
             found: Mutex::default(),
         };
         let stopped = |stop: &Stop| {
-            let is_done = self.terms.is_none() && !self.recurrence && !counting.found().is_empty();
-            if !counting.found().is_empty() {
+            let is_done = self.terms.is_none() && !self.recurrence && !counting.found.lock().is_empty();
+            if !counting.found.lock().is_empty() {
                 counting.conclude(None, &mut Output::new())?;
             }
             match &self.out {
@@ -166,10 +166,6 @@ impl Sequence {
 }
 
 impl Counting<'_> {
-    fn found(&self) -> std::sync::MutexGuard<'_, Vec<(u64, BigUint)>> {
-        self.found.lock().expect("nothing panics while holding the lock")
-    }
-
     fn count(&self, counter: &Counter, out: &mut Output) -> Result<()> {
         let options = self.options;
         let sequence = &self.sequence;
@@ -210,7 +206,7 @@ impl Counting<'_> {
                     out.line(line)?;
                     out.flush()?;
                 }
-                let mut found = self.found();
+                let mut found = self.found.lock();
                 // A b-file's terms are out already, and there may be a million.
                 if options.format == Format::Bfile && self.known.is_none() {
                     found.clear();
@@ -239,21 +235,16 @@ impl Counting<'_> {
 
     /// Prints what comes after the last term, and compares.
     fn conclude(&self, recurrence: Option<&Recurrence>, out: &mut Output) -> Result<()> {
-        let found = self.found();
+        let found = self.found.lock();
         if self.options.format == Format::Json {
             let terms: Vec<_> = found
                 .iter()
                 .map(|(n, count)| json!({"n": n, "count": count.to_string()}))
                 .collect();
-            let mut fields = json!({"board": super::bfile::boards_of(&self.sequence), "terms": terms});
-            if let Some(recurrence) = recurrence {
-                fields["order"] = recurrence.order().into();
-                fields["coefficients"] = recurrence.coefficients.iter().map(ToString::to_string).collect();
-                fields["first"] = recurrence.first.into();
-                fields["proved"] = recurrence.proved.into();
-                fields["spare_terms"] = recurrence.spare_terms.into();
-                fields["generating_function"] = recurrence.generating_function.as_str().into();
-            }
+            let mut fields = json!(recurrence);
+            recurrence.inspect(|recurrence| fields["order"] = recurrence.order().into());
+            fields["board"] = super::bfile::boards_of(&self.sequence).into();
+            fields["terms"] = terms.into();
             out.json(&about(self.sequence.problem(), None, fields))?;
         } else {
             if self.options.format == Format::Data && !found.is_empty() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use chesswalk::{Knowledge, Problem, Quantity, Result, ResultsFolder};
 
 use super::machine::CountingArgs;
+use super::problem::ProblemArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = None)]
@@ -19,6 +20,11 @@ pub(super) struct SourceArgs {
 impl SourceArgs {
     pub fn dir(&self) -> Option<&Path> {
         self.from.as_deref()
+    }
+
+    /// The problem that some options give, which must be that of the folder if there is one.
+    pub fn problem(&self, quiet: bool, options: &ProblemArgs, sides: Option<usize>) -> Result<Problem> {
+        options.problem(quiet, self.dir(), sides, &self.counting.machine)
     }
 
     /// The result has a value for everything wanted, and shows them as `problem` asks.

@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use num_bigint::BigUint;
-use serde::Serialize;
 
 use super::console::Output;
 use super::parsers::{Sizes, range, sizes, up_to};
@@ -54,13 +53,6 @@ enum Format {
     Json,
 }
 
-#[derive(Serialize)]
-struct Cell {
-    n: u64,
-    k: u64,
-    count: String,
-}
-
 /// The files that hold counts outside the table, if they have any.
 pub(super) fn other_counts(folder: &ResultsFolder) -> Vec<View> {
     let holds_counts = |view: &View| {
@@ -90,11 +82,12 @@ fn print_views(views: &[View], format: Format, out: &mut Output) -> Result<()> {
             Format::Csv => out.bytes(&view.render())?,
             Format::Json => objects.extend(view.rows.iter().map(|row| {
                 let (count, keys) = row.split_last().expect("a row has a count");
-                let values = keys
+                let keys: String = header
                     .iter()
-                    .map(|key| serde_json::json!(key.parse::<u64>().ok()))
-                    .chain([count.as_str().into()]);
-                serde_json::Value::Object(header.iter().cloned().zip(values).collect()).to_string()
+                    .zip(keys)
+                    .map(|(name, key)| format!(r#""{name}":{key},"#))
+                    .collect();
+                format!(r#"{{{keys}"{}":"{count}"}}"#, header[row.len() - 1])
             })),
         }
     }
@@ -133,37 +126,28 @@ impl Table {
                 && within(&None, self.max_k, k)
                 && within(&None, self.antidiagonals, n + k - 1)
         });
-        let mut cells = table.iter().map(|(&(n, k), count)| Cell {
-            n,
-            k,
-            count: count.to_string(),
-        });
-        match self.format {
-            Format::Grid => {
-                let terminal = terminal_size::terminal_size().filter(|_| std::io::stdout().is_terminal());
-                grid(
-                    &table,
-                    self.width
-                        .or(terminal.map(|(width, _)| width.0.into()))
-                        .unwrap_or(120) as usize,
-                    out,
-                )?;
-                if others.is_empty() || table.len() < folder.cells().len() {
-                    return Ok(());
-                }
-                out.line("")?;
-                print_views(&others, Format::Grid, out)
-            }
-            Format::Csv => out.line("n,k,count").and_then(|()| {
-                cells.try_for_each(|Cell { n, k, count }| out.line(format_args!("{n},{k},{count}")))
-            }),
-            Format::Json => {
-                let lines: Vec<_> = cells
-                    .map(|cell| serde_json::to_string(&cell).expect("a cell is plain data"))
-                    .collect();
-                out.line(format_args!("[\n{}\n]", lines.join(",\n")))
-            }
+        if self.format != Format::Grid {
+            let mut view = folder.views().swap_remove(0);
+            view.rows = Vec::from_iter(
+                table
+                    .iter()
+                    .map(|((n, k), count)| vec![n.to_string(), k.to_string(), count.to_string()]),
+            );
+            return print_views(&[view], self.format, out);
         }
+        let terminal = terminal_size::terminal_size().filter(|_| std::io::stdout().is_terminal());
+        grid(
+            &table,
+            self.width
+                .or(terminal.map(|(width, _)| width.0.into()))
+                .unwrap_or(120) as usize,
+            out,
+        )?;
+        if others.is_empty() || table.len() < folder.cells().len() {
+            return Ok(());
+        }
+        out.line("")?;
+        print_views(&others, Format::Grid, out)
     }
 }
 

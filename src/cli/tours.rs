@@ -28,12 +28,7 @@ pub(super) struct Tours {
 
 impl Tours {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self.problem.problem(
-            quiet,
-            self.source.dir(),
-            self.board.sides(),
-            &self.source.counting.machine,
-        )?;
+        let problem = self.source.problem(quiet, &self.problem, self.board.sides())?;
         let tours = Quantity::tours(&problem, self.board.board(quiet, &problem)?);
         print_one(tours, quiet, &problem, &self.source, &self.format, out)
     }

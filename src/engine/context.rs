@@ -8,12 +8,13 @@ use std::sync::atomic::AtomicBool;
 use super::transfer::Listings;
 use super::{
     Cache, Control, Devices, GpuShare, Job, Look, Method, Prepared, Quote, Split, SplitTerms, Thresholds,
-    Unsupported, Walks,
+    Unsupported,
 };
 use crate::board::{Board, Problem};
 use crate::graph::Network;
-use crate::table::Question;
+use crate::table::{Knowledge, Question};
 
+#[derive(Default)]
 pub(crate) struct Context {
     problem: Problem,
     pub(super) thresholds: Thresholds,
@@ -34,14 +35,8 @@ impl Context {
     pub fn new(problem: &Problem, stop: Arc<AtomicBool>) -> Self {
         Self {
             problem: problem.clone(),
-            thresholds: Thresholds::default(),
-            devices: Devices::default(),
             stop,
-            boards: Cache::default(),
-            networks: Cache::default(),
-            listings: Arc::default(),
-            quotes: Cache::default(),
-            corrections: Cache::default(),
+            ..Self::default()
         }
     }
 
@@ -72,21 +67,10 @@ impl Context {
         })
     }
 
-    pub(super) fn network(&self, board: Board) -> Result<Network, Unsupported> {
+    pub(super) fn network(&self, question: Question) -> Result<Network, Unsupported> {
+        let board = question.board().ok_or_else(Unsupported::question)?;
         self.networks
             .get_or_find(board, || Ok(self.problem.network(board)?))
-    }
-
-    pub(super) fn walks(&self, question: Question) -> Result<Walks, Unsupported> {
-        match question {
-            Question::Row { n } => {
-                self.problem.check_plane()?;
-                Walks::on_endless_board(&self.problem.piece, n)
-            }
-            Question::Series { statistic, steps } => Walks::in_series(&self.problem.piece, statistic, steps),
-            Question::Cell { n, board } => Ok(Walks::on(self.prepared(question)?, board, n)),
-            _ => Err(Unsupported::question()),
-        }
     }
 
     pub fn quote(&self, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
@@ -114,6 +98,19 @@ impl Context {
 
     pub fn split(&self, job: Job, terms: SplitTerms<'_>) -> Result<Box<dyn Split>, Unsupported> {
         job.method.engine().split(self, job, terms)
+    }
+
+    /// The units of a job that has no saved work, and knows no other count.
+    pub fn split_afresh(&self, job: Job, memory: u64) -> Result<Box<dyn Split>, Unsupported> {
+        let known = &Knowledge::new(&self.problem);
+        self.split(
+            job,
+            SplitTerms {
+                memory,
+                saved: None,
+                known,
+            },
+        )
     }
 
     /// What a job's price is multiplied by, since one like it overran.

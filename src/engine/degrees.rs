@@ -5,8 +5,6 @@
 //! round a triangle or a quadrangle, and are taken off. Each such cycle is found from its busiest square, as by Chiba
 //! and Nishizeki, so on a sparse graph the time is about that of its moves. All the arithmetic is checked.
 
-use num_bigint::BigUint;
-
 use super::fitted::starts::MOVE_SECONDS;
 use super::starts::is_large;
 use super::{
@@ -40,7 +38,7 @@ struct Notes {
 
 impl Sums {
     fn new(context: &Context, job: Job) -> Result<Self, Unsupported> {
-        let network = context.network(job.question.board().ok_or_else(Unsupported::question)?)?;
+        let network = context.network(job.question)?;
         if network.closed || network.start.is_some() || network.end.is_some() {
             return Err(Unsupported::new("it counts open walks with free ends"));
         }
@@ -222,15 +220,11 @@ impl Split for Sums {
             counts[4] -= of_four;
             counts[5] -= of_five + 4 * self.quadrangles(square, &mut notes);
         }
-        let mut partial = Partial::default();
-        (0..).zip(counts).for_each(|(n, count)| partial.add(n, count));
-        Ok(partial)
+        Ok(Partial::numbered(counts))
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
-        let counts: Vec<BigUint> = (0..=LONGEST as u32)
-            .map(|n| sum.count(n))
-            .collect::<Result<_, _>>()?;
+        let counts = sum.counts(LONGEST + 1)?;
         Ok(Answer::of_sweep(self.question, |n| {
             counts[n.expect("it counts no total")].clone()
         }))

@@ -37,6 +37,15 @@ impl Partial {
         sum
     }
 
+    /// The values as the components from 0 on.
+    pub(super) fn numbered(values: impl IntoIterator<Item = impl Into<BigInt>>) -> Self {
+        let mut partial = Self::default();
+        (0..)
+            .zip(values)
+            .for_each(|(index, value)| partial.add(index, value));
+        partial
+    }
+
     pub fn into_components(self) -> Vec<(u32, BigInt)> {
         self.0.into_iter().collect()
     }
@@ -74,6 +83,11 @@ impl Partial {
         value
             .try_into()
             .map_err(|_| Inconsistent::new("a count came out negative"))
+    }
+
+    /// So many components from 0 on, as counts.
+    pub(super) fn counts(&self, len: usize) -> Result<Vec<BigUint>, Inconsistent> {
+        (0..len as u32).map(|index| self.count(index)).collect()
     }
 
     /// Notes the outcome of a check within a unit, for [`Self::require_checks`].
@@ -127,7 +141,7 @@ impl Partial {
                 self.quotient(0, piece.squared_unit(), "the distances are not whole")?,
             ),
             Statistic::Polygons => {
-                let from_each_kind = Self::of(&[(0, (self.count(0)? * piece.kinds_of_square()).into())]);
+                let from_each_kind = Self::numbered([self.count(0)? * piece.kinds_of_square()]);
                 let directions = 1 + u64::from(piece.is_reversible());
                 (n, from_each_kind.quotient(0, directions * n.max(1), UNEQUAL)?)
             }

@@ -2,9 +2,10 @@
 //! times, and counting asks again, so orders, cuts and trials are kept for as long as the request lasts.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::doubling::DoublingModel;
@@ -24,18 +25,11 @@ impl<K, V> Default for Cache<K, V> {
 
 impl<K: Eq + Hash, V: Clone> Cache<K, V> {
     pub fn get(&self, key: &K) -> Option<V> {
-        self.0
-            .lock()
-            .expect("nothing panics while holding the lock")
-            .get(key)
-            .cloned()
+        self.0.lock().get(key).cloned()
     }
 
     pub fn insert(&self, key: K, value: V) {
-        self.0
-            .lock()
-            .expect("nothing panics while holding the lock")
-            .insert(key, value);
+        self.0.lock().insert(key, value);
     }
 
     pub fn get_or_find(&self, key: K, find: impl FnOnce() -> V) -> V {

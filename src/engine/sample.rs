@@ -13,6 +13,37 @@ const CYCLE_STARTS: usize = 16;
 /// Keeps the estimates finite.
 const MOST_WALKS: f64 = 1e300;
 
+/// A walk of Rosenbluth's sampling, which is grown alone and stands for the product of the choices that it had.
+pub(super) struct Sample {
+    /// Those after its start.
+    pub squares: Vec<Square>,
+    pub weight: f64,
+}
+
+impl Sample {
+    /// One that weighs `weight` before its first move, and nothing if it is trapped. `onward` gives where a walk
+    /// with some squares may go next.
+    pub fn draw<I: Iterator<Item = Square>>(
+        moves: usize,
+        weight: f64,
+        random: &mut Random,
+        onward: impl Fn(&[Square]) -> I,
+    ) -> Self {
+        let mut sample = Self {
+            squares: Vec::with_capacity(moves),
+            weight,
+        };
+        let mut choices = Vec::new();
+        while sample.squares.len() < moves && sample.weight > 0.0 {
+            choices.clear();
+            choices.extend(onward(&sample.squares).filter(|to| !sample.squares.contains(to)));
+            sample.weight *= choices.len() as f64;
+            sample.squares.extend(choices.get(random.below(choices.len())));
+        }
+        sample
+    }
+}
+
 /// Roughly how many walks there are of 0, 1, ..., `moves` moves, from any of `starts`. They go
 /// backwards if `sign` is -1. This is Rosenbluth's sampling: each walk is grown alone, and weighs the
 /// product of the choices that it had. It suits short walks, which are seldom trapped.
@@ -119,7 +150,7 @@ pub(super) fn beginnings_by_moves(instance: &Instance, n: usize, sign: i32, move
     let moves_to_goal = n - usize::from(!instance.closed);
 
     let walker = |(number, &at): (usize, &Square)| {
-        let mut visited = Bitboard::empty(graph.len());
+        let mut visited = Bitboard::with_capacity(graph.len());
         visited.toggle(at.into());
         let own = distances.get(number).or(distances.first());
         Walker {

@@ -1,8 +1,8 @@
 //! The contract between an engine and whatever runs it.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::device::{Failure, Gpu};
@@ -46,10 +46,9 @@ pub(crate) struct Price {
 impl Price {
     pub(super) fn of(split: &dyn Split) -> Self {
         let units = split.units();
-        let cost = Cost {
-            seconds: units.iter().map(|unit| unit.cost.seconds).sum(),
-            bytes: units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max),
-        };
+        let cost = units
+            .iter()
+            .fold(Cost::default(), |sum, unit| sum.then(unit.cost));
         Self {
             cost,
             units: units.len(),
@@ -153,17 +152,11 @@ impl<'a> Control<'a> {
 
     /// The scheduler saves the latest of these from time to time.
     pub fn offer_checkpoint(&self, fraction: f64, state: String) {
-        *self
-            .offered
-            .lock()
-            .expect("nothing panics while holding the lock") = Some(Checkpoint { fraction, state });
+        *self.offered.lock() = Some(Checkpoint { fraction, state });
     }
 
     pub fn take_checkpoint(&self) -> Option<Checkpoint> {
-        self.offered
-            .lock()
-            .expect("nothing panics while holding the lock")
-            .take()
+        self.offered.lock().take()
     }
 
     /// Engines call this several times a second.
@@ -183,6 +176,14 @@ impl<'a> Control<'a> {
     /// How much of the unit is done, if it says.
     pub fn fraction(&self) -> f64 {
         f32::from_bits(self.fraction.load(Relaxed)).into()
+    }
+}
+
+/// For work that nothing stops.
+impl Default for Control<'_> {
+    fn default() -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self::new(&NEVER)
     }
 }
 

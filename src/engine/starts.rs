@@ -58,7 +58,7 @@ struct Walker {
 
 impl Searches {
     fn new(context: &Context, job: Job) -> Result<Self, Unsupported> {
-        let mut network = context.network(job.question.board().ok_or_else(Unsupported::question)?)?;
+        let mut network = context.network(job.question)?;
         let is_backwards = match (network.start, network.end) {
             (None, Some(_)) => true,
             (Some(_), None) => false,
@@ -300,30 +300,14 @@ impl Split for Searches {
         for start in boundary(id as usize)..boundary(id as usize + 1) {
             self.search(start, &mut walker, u64::MAX, control)?;
         }
-        let mut partial = Partial::default();
-        for (n, count) in (0..).zip(walker.counts).filter(|&(_, count)| count > 0) {
-            // A total has all its lengths in one count.
-            partial.add(
-                if let Question::Total { .. } = self.question {
-                    n.min(2)
-                } else {
-                    n
-                },
-                count,
-            );
+        if let Question::Total { .. } = self.question {
+            walker.counts = vec![0, walker.counts[1], walker.counts[2..].iter().sum()];
         }
-        Ok(partial)
+        Ok(Partial::numbered(walker.counts))
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
-        let last = if let Question::Total { .. } = self.question {
-            2
-        } else {
-            self.longest
-        };
-        let counts = (0..=last as u32)
-            .map(|n| sum.count(n))
-            .collect::<Result<Vec<_>, _>>()?;
+        let counts = sum.counts(self.longest.max(2) + 1)?;
         Ok(Answer::of_sweep(self.question, |n| {
             counts[n.unwrap_or(2)].clone()
         }))

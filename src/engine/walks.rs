@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use rayon::iter::Either;
 
-use super::{Prepared, Unsupported};
+use super::{Context, Prepared, Unsupported};
 use crate::board::{Board, Piece, Symmetry};
 use crate::graph::{Automorphism, Instance, Point};
-use crate::table::Statistic;
+use crate::table::{Question, Statistic};
 
 /// The most squares that the bounding box of a row's walk may span along an axis. All its spans make one index.
 pub(super) fn most_span(dimensions: usize) -> u32 {
@@ -38,7 +38,7 @@ pub(super) struct Walks {
 #[derive(Clone)]
 pub(super) struct Motion {
     pub symmetry: Symmetry,
-    automorphism: Option<Automorphism>,
+    pub automorphism: Option<Automorphism>,
 }
 
 impl Motion {
@@ -51,40 +51,35 @@ impl Motion {
 }
 
 impl Walks {
-    pub fn on_endless_board(piece: &Piece, n: u64) -> Result<Self, Unsupported> {
-        let limit = u64::from((most_span(piece.dimensions()) - 1) / piece.leap() + 1);
-        if n > limit {
-            return Err(Unsupported(format!(
-                "the limit for rows of the {piece} is n = {limit}"
-            )));
-        }
-        Ok(Self {
-            n: n as usize,
-            space: Space::Endless(piece.clone()),
-            statistic: None,
-        })
-    }
-
-    pub fn in_series(piece: &Piece, statistic: Statistic, steps: u64) -> Result<Self, Unsupported> {
+    pub fn of(context: &Context, question: Question) -> Result<Self, Unsupported> {
         const MOST_STEPS: u64 = 1000;
-        if steps > MOST_STEPS {
-            return Err(Unsupported(format!(
-                "the limit for a series is {MOST_STEPS} steps"
-            )));
-        }
-        Ok(Self {
-            n: steps as usize + usize::from(statistic != Statistic::Polygons),
-            space: Space::Endless(piece.clone()),
-            statistic: Some(statistic),
-        })
-    }
-
-    pub fn on(prepared: Arc<Prepared>, board: Board, n: u64) -> Self {
-        Self {
-            n: n as usize,
-            space: Space::Finite(prepared, board),
-            statistic: None,
-        }
+        let piece = &context.problem().piece;
+        let endless = Space::Endless(piece.clone());
+        let (n, space, statistic) = match question {
+            Question::Row { n } => {
+                context.problem().check_plane()?;
+                let limit = u64::from((most_span(piece.dimensions()) - 1) / piece.leap() + 1);
+                if n > limit {
+                    return Err(Unsupported(format!(
+                        "the limit for rows of the {piece} is n = {limit}"
+                    )));
+                }
+                (n, endless, None)
+            }
+            Question::Series { steps, .. } if steps > MOST_STEPS => {
+                return Err(Unsupported(format!(
+                    "the limit for a series is {MOST_STEPS} steps"
+                )));
+            }
+            Question::Series { statistic, steps } => {
+                let n = steps + u64::from(statistic != Statistic::Polygons);
+                (n, endless, Some(statistic))
+            }
+            Question::Cell { n, board } => (n, Space::Finite(context.prepared(question)?, board), None),
+            _ => return Err(Unsupported::question()),
+        };
+        let n = n as usize;
+        Ok(Self { n, space, statistic })
     }
 
     /// The same walks, each read from its other end.
@@ -107,13 +102,6 @@ impl Walks {
         }
     }
 
-    pub fn board(&self) -> Option<Board> {
-        match self.space {
-            Space::Endless(_) => None,
-            Space::Finite(_, board) => Some(board),
-        }
-    }
-
     /// The piece, if its board is endless.
     pub fn piece(&self) -> Option<&Piece> {
         match &self.space {
@@ -130,7 +118,7 @@ impl Walks {
     }
 
     pub fn is_endless(&self) -> bool {
-        self.board().is_none()
+        self.instance().is_none()
     }
 
     pub fn is_closed(&self) -> bool {

@@ -34,20 +34,31 @@ impl<S: AsPrimitive<usize>> Index<S> for Adjacency<S> {
 /// From each square's list in turn.
 impl<S, L: IntoIterator<Item = S>> FromIterator<L> for Adjacency<S> {
     fn from_iter<I: IntoIterator<Item = L>>(lists: I) -> Self {
-        let mut all = Self {
+        let mut all = Self::default();
+        lists.into_iter().for_each(|list| all.push(list));
+        all
+    }
+}
+
+impl<S> Default for Adjacency<S> {
+    fn default() -> Self {
+        Self {
             starts: vec![0],
             neighbours: Vec::new(),
-        };
-        for list in lists {
-            all.neighbours.extend(list);
-            all.starts.push(
-                all.neighbours
-                    .len()
-                    .try_into()
-                    .expect("memory allows no more moves"),
-            );
         }
-        all
+    }
+}
+
+impl<S> Adjacency<S> {
+    /// Adds the list of the next square.
+    pub fn push(&mut self, list: impl IntoIterator<Item = S>) {
+        self.neighbours.extend(list);
+        let end = self.neighbours.len().try_into();
+        self.starts.push(end.expect("memory allows no more moves"));
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
     }
 }
 
@@ -57,9 +68,25 @@ impl<S: PrimInt + AsPrimitive<usize>> Adjacency<S> {
         self.neighbours.len()
     }
 
+    /// For each of so many squares, those whose lists have it, in order.
+    pub fn transposed(&self, squares: usize) -> Self {
+        let mut starts = vec![0; squares + 1];
+        self.neighbours.iter().for_each(|to| starts[to.as_() + 1] += 1);
+        (0..squares).for_each(|at| starts[at + 1] += starts[at]);
+        let mut filled = starts.clone();
+        let mut neighbours = vec![S::zero(); self.moves()];
+        for from in (0..self.len()).map_while(S::from) {
+            for to in &self[from] {
+                neighbours[filled[to.as_()] as usize] = from;
+                filled[to.as_()] += 1;
+            }
+        }
+        Self { starts, neighbours }
+    }
+
     /// The fewest steps from any of `sources` to each square; or the greatest `S`, which is [`UNREACHABLE`].
     pub fn distances(&self, sources: &[S]) -> Vec<S> {
-        let mut distances = vec![S::max_value(); self.starts.len() - 1];
+        let mut distances = vec![S::max_value(); self.len()];
         sources
             .iter()
             .for_each(|source| distances[source.as_()] = S::zero());
@@ -123,11 +150,27 @@ impl Graph {
         }
     }
 
+    /// The graph with these moves between the squares, which are numbered as their `points` are listed.
+    pub fn of_moves(points: Vec<Point>, successors: Adjacency) -> Self {
+        Self {
+            numbers: points.iter().copied().zip(0..).collect(),
+            predecessors: successors.transposed(points.len()),
+            points,
+            successors,
+        }
+    }
+
     /// The same squares, with every move turned round.
     pub fn reversed(&self) -> Self {
         let mut reversed = self.clone();
         std::mem::swap(&mut reversed.successors, &mut reversed.predecessors);
         reversed
+    }
+
+    /// The moves and the same moves taken back, or else the other way round.
+    pub fn steps(&self, is_forwards: bool) -> [&Adjacency; 2] {
+        let both = [&self.predecessors, &self.successors];
+        [both[usize::from(is_forwards)], both[usize::from(!is_forwards)]]
     }
 
     pub fn two_way(&self) -> Self {
@@ -145,11 +188,7 @@ impl Graph {
 
     /// Where the moves from a point lead or, if `sign` is -1, where those to it come from.
     pub fn neighbours(&self, from: Point, sign: i32) -> impl Iterator<Item = Point> {
-        let lists = if sign < 0 {
-            &self.predecessors
-        } else {
-            &self.successors
-        };
+        let [lists, _] = self.steps(sign > 0);
         lists[self.numbers[&from]].iter().map(|&to| self.point(to))
     }
 

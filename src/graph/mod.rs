@@ -1,7 +1,6 @@
 //! Graphs, which are all that an engine sees of a board. A vertex is called a square throughout.
 
 mod adjacency;
-mod bitboard;
 mod blocks;
 mod builder;
 mod formats;
@@ -14,13 +13,14 @@ mod parts;
 mod point;
 
 pub(crate) use adjacency::{Adjacency, Graph, Square, UNREACHABLE};
-pub(crate) use bitboard::Bitboard;
 pub use builder::Dropped;
+/// A set of squares, a bit each.
+pub(crate) use fixedbitset::FixedBitSet as Bitboard;
 pub use formats::{GraphFormat, GraphReader};
 pub(crate) use instance::{Automorphism, Instance};
 pub(crate) use lengths::PossibleLengths;
 pub use named::NamedGraph;
 pub(crate) use network::{MAX_NODES, Network, Node, ball};
-pub(crate) use order::{Annealing, branch_order, plain_orders};
+pub(crate) use order::{anneal, branch_order, plain_orders};
 pub(crate) use point::Periods;
 pub use point::{MAX_DIMENSIONS, Point};

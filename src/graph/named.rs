@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::builder::{Builder, Dropped};
-use super::{Automorphism, Graph, Instance, MAX_NODES, Network, Node, Point, Square, ball};
+use super::{Adjacency, Automorphism, Graph, Instance, MAX_NODES, Network, Node, Point, Square, ball};
 use crate::error::{Error, Result};
 use crate::input::excerpt;
 
@@ -227,21 +227,14 @@ impl NamedGraph {
 
     /// Its squares are numbered as the names are, and each one's lists are in rising order.
     pub(crate) fn network(&self) -> Network {
-        let lists = |sign: i32| {
-            let reversed = (sign < 0).then(|| {
-                let mut arcs = Vec::from_iter(self.arcs.iter().map(|&[from, to]| [to, from]));
-                arcs.sort_unstable();
-                arcs
-            });
-            let mut left = &reversed.as_ref().unwrap_or(&self.arcs)[..];
-            let list = |from: Node| {
-                let own = left.iter().take_while(|arc| arc[0] == from).count();
-                left.split_off(..own).unwrap_or_default().iter().map(|arc| arc[1])
-            };
-            (0..self.names.len() as Node).map(list).collect()
+        let mut left = &self.arcs[..];
+        let list = |from: Node| {
+            let own = left.iter().take_while(|arc| arc[0] == from).count();
+            left.split_off(..own).unwrap_or_default().iter().map(|arc| arc[1])
         };
+        let successors = (0..self.names.len() as Node).map(list).collect();
         let in_a_line = (0..self.names.len() as i32).map(|x| Point::new(x, 0)).collect();
-        let mut network = Network::new(in_a_line, self.is_reversible(), lists);
+        let mut network = Network::new(in_a_line, self.is_reversible(), successors);
         [network.start, network.end] = [self.start, self.end].map(|end| end.map(|vertex| vertex as Node));
         network
     }
@@ -250,7 +243,7 @@ impl NamedGraph {
     /// part has too many vertices to list.
     pub(crate) fn within(&self, moves: u64) -> Option<Self> {
         let network = self.start.or(self.end).map(|_| self.network())?;
-        let around = |end: Option<Node>, lists: &super::Adjacency<Node>| {
+        let around = |end: Option<Node>, lists: &Adjacency<Node>| {
             ball(end?, moves, Self::MAX_LISTED - 1, |at| lists[at].iter().copied())
         };
         let mut part = around(network.start, &network.successors)
@@ -272,22 +265,10 @@ impl NamedGraph {
 
     /// Its squares are numbered as the names are.
     pub(crate) fn instance(&self) -> Instance {
-        let mut successors = vec![Vec::new(); self.names.len()];
-        let mut predecessors = successors.clone();
-        for [from, to] in self.arcs() {
-            successors[from].push(to as Square);
-            predecessors[to].push(from as Square);
-        }
-        let labelled = |points: &[Point]| {
-            let numbers: HashMap<Point, usize> = points.iter().copied().zip(0..).collect();
-            Graph::new(points.to_vec(), |from, sign| {
-                let lists = if sign < 0 { &predecessors } else { &successors };
-                lists[numbers[&from]].iter().map(|&to| points[usize::from(to)])
-            })
-        };
-        let in_a_line: Vec<Point> = (0..self.names.len() as i32).map(|x| Point::new(x, 0)).collect();
+        let list = |from| self.successors(from).map(|to| to as Square);
+        let successors = (0..self.names.len()).map(list).collect();
         let [start, end] = [self.start, self.end].map(|end| end.map(|vertex| vertex as Square));
-        let graph = labelled(&coordinates(&labelled(&in_a_line), start));
+        let graph = Graph::of_moves(coordinates(&successors, start), successors);
         let is_reversible = self.is_reversible();
         let reversals = usize::from(is_reversible && self.start == self.end);
         let mut instance = Instance::new(graph, is_reversible, move || {
@@ -304,9 +285,9 @@ impl NamedGraph {
 
 /// Distinct points that lay a graph out in levels by distance from one extreme of it. Within a level
 /// the squares go by their distance from an extreme of the widest level.
-fn coordinates(graph: &Graph, start: Option<Square>) -> Vec<Point> {
+fn coordinates(successors: &Adjacency, start: Option<Square>) -> Vec<Point> {
     let furthest = |from: Square, among: &[Square]| {
-        let distances = graph.successors.distances(&[from]);
+        let distances = successors.distances(&[from]);
         // Adding one wraps the unreachable squares round to zero.
         among
             .iter()
@@ -314,18 +295,18 @@ fn coordinates(graph: &Graph, start: Option<Square>) -> Vec<Point> {
             .max_by_key(|&square| distances[usize::from(square)].wrapping_add(1))
             .unwrap_or(from)
     };
-    let mut squares: Vec<Square> = graph.squares().collect();
+    let mut squares: Vec<Square> = (0..successors.len() as Square).collect();
     let root = start.unwrap_or_else(|| furthest(furthest(0, &squares), &squares));
-    let levels = graph.successors.distances(&[root]);
+    let levels = successors.distances(&[root]);
     let level = |square: &Square| levels[usize::from(*square)];
     squares.sort_by_key(level);
     let widest = squares
         .chunk_by(|a, b| level(a) == level(b))
         .max_by_key(|squares| squares.len())
         .expect("there is a square");
-    let across = graph.successors.distances(&[furthest(widest[0], widest)]);
+    let across = successors.distances(&[furthest(widest[0], widest)]);
     squares.sort_by_key(|square| (level(square), across[usize::from(*square)]));
-    let mut points = vec![Point::ORIGIN; graph.len()];
+    let mut points = vec![Point::ORIGIN; successors.len()];
     for (x, squares) in (0..).zip(squares.chunk_by(|a, b| level(a) == level(b))) {
         for (y, &square) in (0..).zip(squares) {
             points[usize::from(square)] = Point::new(x, y);

@@ -27,13 +27,13 @@ pub(crate) struct Network {
 
 impl Network {
     /// Open walks with free ends. `lists(1)` has where each square's moves lead, and `lists(-1)` where those to it come from.
-    pub fn new(points: Arc<[Point]>, is_reversible: bool, lists: impl Fn(i32) -> Adjacency<Node>) -> Self {
-        let successors = Arc::new(lists(1));
+    pub fn new(points: Arc<[Point]>, is_reversible: bool, successors: Adjacency<Node>) -> Self {
+        let successors = Arc::new(successors);
         Self {
             predecessors: if is_reversible {
                 Arc::clone(&successors)
             } else {
-                Arc::new(lists(-1))
+                Arc::new(successors.transposed(points.len()))
             },
             successors,
             points,
@@ -46,23 +46,17 @@ impl Network {
 
     pub fn of(instance: &Instance) -> Self {
         let graph = &instance.graph;
-        let lists = |sign: i32| {
-            let lists = if sign < 0 {
-                &graph.predecessors
-            } else {
-                &graph.successors
-            };
-            graph
-                .squares()
-                .map(|square: Square| lists[square].iter().map(|&other| other.into()))
-                .collect()
-        };
+        let list = |square: Square| graph.successors[square].iter().map(|&other| other.into());
         let points = graph.squares().map(|square| graph.point(square)).collect();
         Self {
             start: instance.start.map(Node::from),
             end: instance.end.map(Node::from),
             closed: instance.closed,
-            ..Self::new(points, instance.is_reversible, lists)
+            ..Self::new(
+                points,
+                instance.is_reversible,
+                graph.squares().map(list).collect(),
+            )
         }
     }
 

@@ -107,48 +107,44 @@ pub(crate) fn branch_order(graph: &Graph) -> Vec<Square> {
     order
 }
 
-/// A search that moves one square at a time. It accepts a move unless the score rises by more than a
-/// threshold that falls to nothing.
-pub(crate) struct Annealing {
-    pub trials: usize,
-}
-
-impl Annealing {
+/// The order of least score that a search from `order` meets. It moves one square at a time, and accepts a move
+/// unless the score rises by more than a threshold that falls to nothing.
+pub(crate) fn anneal(
+    mut order: Vec<Square>,
+    trials: usize,
+    mut score: impl FnMut(&[Square]) -> f64,
+) -> Vec<Square> {
     /// The share by which the score may rise at first.
     const FIRST_THRESHOLD: f64 = 0.4;
     /// A square moves up to 2, 4, 8, ... places, with this many such ranges.
     const RANGES: usize = 6;
-
-    /// The order of least score that it meets, starting from `order`.
-    pub fn improve(&self, mut order: Vec<Square>, mut score: impl FnMut(&[Square]) -> f64) -> Vec<Square> {
-        if order.len() < 2 {
-            return order;
-        }
-        let mut random = Random::new(self.trials as u64);
-        let mut current = score(&order);
-        let mut best = order.clone();
-        let mut best_score = current;
-        for trial in 0..self.trials {
-            let from = random.below(order.len());
-            let range = 2 << random.below(Self::RANGES);
-            let to = (from + random.below(2 * range + 1))
-                .saturating_sub(range)
-                .min(order.len() - 1);
-            shift(&mut order, from, to);
-            let new = score(&order);
-            let left = 1.0 - trial as f64 / self.trials as f64;
-            if new > current * (1.0 + Self::FIRST_THRESHOLD * left * left * random.fraction()) {
-                shift(&mut order, to, from);
-                continue;
-            }
-            current = new;
-            if current < best_score {
-                best_score = current;
-                best.clone_from(&order);
-            }
-        }
-        best
+    if order.len() < 2 {
+        return order;
     }
+    let mut random = Random::new(trials as u64);
+    let mut current = score(&order);
+    let mut best = order.clone();
+    let mut best_score = current;
+    for trial in 0..trials {
+        let from = random.below(order.len());
+        let range = 2 << random.below(RANGES);
+        let to = (from + random.below(2 * range + 1))
+            .saturating_sub(range)
+            .min(order.len() - 1);
+        shift(&mut order, from, to);
+        let new = score(&order);
+        let left = 1.0 - trial as f64 / trials as f64;
+        if new > current * (1.0 + FIRST_THRESHOLD * left * left * random.fraction()) {
+            shift(&mut order, to, from);
+            continue;
+        }
+        current = new;
+        if current < best_score {
+            best_score = current;
+            best.clone_from(&order);
+        }
+    }
+    best
 }
 
 /// Takes the square at `from` out, and puts it back at `to`.

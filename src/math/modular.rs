@@ -25,8 +25,11 @@ pub(crate) fn power(base: u32, exponent: u32, prime: u32) -> u32 {
         })
 }
 
-fn inverse(value: u32, prime: u32) -> u32 {
-    power(value, prime - 2, prime)
+pub(crate) fn inverse(value: u64, prime: u64) -> u64 {
+    (value as i64)
+        .extended_gcd(&(prime as i64))
+        .x
+        .rem_euclid(prime as i64) as u64
 }
 
 pub(crate) fn reduce(value: &BigUint, prime: u32) -> u32 {
@@ -39,7 +42,7 @@ pub(crate) fn polynomial_through(points: &[(u32, u32)], prime: u32) -> Vec<u32> 
     let (ys, mut newton): (Vec<_>, Vec<_>) = points.iter().copied().unzip();
     for gap in 1..newton.len() {
         for i in (gap..newton.len()).rev() {
-            let scale = inverse((ys[i] + prime - ys[i - gap]) % prime, prime);
+            let scale = inverse((ys[i] + prime - ys[i - gap]).into(), prime.into()) as u32;
             newton[i] = (newton[i] + prime - newton[i - 1]) % prime * scale % prime;
         }
     }
@@ -57,11 +60,8 @@ pub(crate) fn chinese_remainder(residues: impl Iterator<Item = (u64, u64)>) -> B
     let mut value = BigUint::ZERO;
     let mut modulus = BigUint::from(1_u8);
     for (residue, prime) in residues {
-        let reduce = |value: &BigUint| u64::try_from(value % prime).expect("a residue is below its prime");
-        let inverse = (reduce(&modulus) as i64)
-            .extended_gcd(&(prime as i64))
-            .x
-            .rem_euclid(prime as i64) as u64;
+        let reduce = |value: &BigUint| u64::from(reduce(value, prime as u32));
+        let inverse = inverse(reduce(&modulus), prime);
         value += &modulus * ((residue + prime - reduce(&value)) % prime * inverse % prime);
         modulus *= prime;
     }

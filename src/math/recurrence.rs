@@ -5,19 +5,20 @@
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 
-use super::modular::{chinese_remainder, primes_below};
+use super::modular::{chinese_remainder, inverse, primes_below, reduce};
 use super::polynomial::{power, product, sum, terms};
 
 /// Coefficients of more than 31 times this many bits are not looked for.
 const MOST_PRIMES: usize = 256;
 
 /// a(n) = c1 a(n-1) + c2 a(n-2) + ..., for every n from some n on.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[serde_with::serde_as]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Recurrence {
     /// c1, c2 and so on. Their number is the order.
+    #[serde_as(as = "Vec<serde_with::DisplayFromStr>")]
     pub coefficients: Vec<BigInt>,
     /// The first n for which it holds.
     pub first: u64,
@@ -34,7 +35,7 @@ pub struct Recurrence {
 fn berlekamp_massey(terms: &[BigUint], prime: u64) -> Vec<u64> {
     let residues: Vec<u64> = terms
         .iter()
-        .map(|term| u64::try_from(term % prime).expect("a residue is below its prime"))
+        .map(|term| reduce(term, prime as u32).into())
         .collect();
     let mut current = vec![1];
     let mut previous = vec![1];
@@ -49,11 +50,7 @@ fn berlekamp_massey(terms: &[BigUint], prime: u64) -> Vec<u64> {
             gap += 1;
             continue;
         }
-        let inverse = (previous_error as i64)
-            .extended_gcd(&(prime as i64))
-            .x
-            .rem_euclid(prime as i64) as u64;
-        let scale = prime - error * inverse % prime;
+        let scale = prime - error * inverse(previous_error, prime) % prime;
         let length = current.len() - 1;
         let grows = 2 * length <= at;
         let before = current.clone();

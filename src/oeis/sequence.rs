@@ -8,7 +8,7 @@ use super::family::{Family, Measure};
 use crate::board::{Board, Problem};
 use crate::error::{Error, Result};
 use crate::graph::NamedGraph;
-use crate::table::{Knowledge, Quantity, Question, Selection, Side, Statistic, antidiagonal_cell};
+use crate::table::{Knowledge, Quantity, Question, Selection, Side, Statistic, Strip, antidiagonal_cell};
 
 /// What the term of index n counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,10 +183,7 @@ impl Sequence {
 
     /// What the term at an index from the offset on counts.
     pub fn quantity(&self, index: u64) -> Quantity {
-        let cell = |n, k| Quantity::Cell {
-            n,
-            board: self.problem.piece.board(k),
-        };
+        let cell = |n, k| Quantity::in_table(&self.problem.piece, n, k);
         let measured = |measure, board| match measure {
             Measure::Tours => Quantity::tours(&self.problem, board),
             Measure::Total => {
@@ -325,11 +322,11 @@ impl Sequence {
             [_, 0] => Side::Width,
             _ => return None,
         };
-        Some(Question::Strip {
+        Some(Question::Strip(Strip {
             board: family.board(self.offset),
             growing,
             tours: measure == Measure::Tours,
-        })
+        }))
     }
 
     /// A leaper's walks of one length span only so many squares. Once the board's growing sides are past that

@@ -5,8 +5,6 @@
 //! root of how far behind its candidate is. One penalty prices a guess: it is multiplied by how many times
 //! longer it is than the trial that it rests on.
 
-use bytesize::ByteSize;
-
 use super::PricedJob;
 use crate::engine::{Job, Look, Quote, Unsupported};
 use crate::error::Error;
@@ -192,12 +190,9 @@ impl Contest<'_> {
             });
         }
         let (_, priced) = candidate.offer()?;
-        let bytes = ByteSize(priced.price.cost.bytes as u64);
-        let reason = if priced.seconds() <= self.ceiling && bytes.0 > self.memory {
-            format!(
-                "{job} needs about {bytes} of memory, and the limit is {}; give more `memory`",
-                ByteSize(self.memory)
-            )
+        let bytes = priced.price.cost.bytes as u64;
+        let reason = if priced.seconds() <= self.ceiling && bytes > self.memory {
+            Error::short_of_memory(format!("{job} needs"), bytes, self.memory).to_string()
         } else {
             let time = describe_seconds(priced.seconds());
             format!(

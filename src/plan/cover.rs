@@ -7,14 +7,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bytesize::ByteSize;
-
 use super::contest::Refusal;
 use super::planner::{OVERHEAD_SECONDS, Planner, PricedJob, total_seconds};
 use crate::board::{Board, Wrap};
 use crate::engine::{EngineChoice, Job};
 use crate::error::{Error, Result};
-use crate::table::{Quantity, Question, Side};
+use crate::table::{Quantity, Question, Side, Strip};
 
 /// With more lengths than this, a board is swept before its searches are priced; and they are not
 /// priced at all if the sweep takes less than so many seconds.
@@ -135,10 +133,8 @@ impl Planner<'_> {
     fn check_room_for_graph(&self, board: Board) -> Result<()> {
         let bytes = BYTES_PER_MOVE * self.context.problem().most_moves(board) as u64;
         if bytes > self.memory {
-            let [needed, limit] = [bytes, self.memory].map(ByteSize);
-            return Err(Error::limit(format!(
-                "the moves on {board} need about {needed} of memory, and the limit is {limit}; give more `memory`"
-            )));
+            let needs = format!("the moves on {board} need");
+            return Err(Error::short_of_memory(needs, bytes, self.memory));
         }
         Ok(())
     }
@@ -328,10 +324,12 @@ impl Planner<'_> {
         });
         strips
             .into_iter()
-            .map(|((_, growing, tours), board)| Question::Strip {
-                board,
-                growing,
-                tours,
+            .map(|((_, growing, tours), board)| {
+                Question::Strip(Strip {
+                    board,
+                    growing,
+                    tours,
+                })
             })
             .collect()
     }

@@ -22,10 +22,7 @@ const LEAST_SECONDS: f64 = 10.0;
 /// The term of the table's b-file at an index.
 pub(crate) fn term(problem: &Problem, index: u64) -> Quantity {
     let (n, k) = antidiagonal_cell(index);
-    Quantity::Cell {
-        n,
-        board: problem.piece.board(k),
-    }
+    Quantity::in_table(&problem.piece, n, k)
 }
 
 fn last_term_of(antidiagonal: u64) -> u64 {
@@ -67,10 +64,8 @@ pub(crate) fn new_confirmed_terms(ledger: &Ledger, jobs: &[PricedJob]) -> u64 {
 /// leaves as many as it can. A job stays before its check.
 pub(super) fn sort_by_first_term(jobs: &mut [PricedJob], ledger: &Ledger, wanted: &[Quantity]) {
     let index = |cell: &Quantity| {
-        Some(antidiagonal_index(
-            cell.length()?,
-            ledger.piece().column_of(cell.board()?)?,
-        ))
+        cell.place_in_table(ledger.piece())
+            .map(|(n, k)| antidiagonal_index(n, k))
     };
     let open = Vec::from_iter(wanted.iter().filter(|&&cell| !ledger.is_double_checked(cell)));
     jobs.sort_by_cached_key(|priced| {

@@ -62,6 +62,12 @@ impl Limits {
         }
     }
 
+    /// For planning and timing: a plan may be for a larger machine, and more threads than cores only wait.
+    pub(crate) fn on_real_cores(self) -> Self {
+        let threads = self.threads.min(Self::new(None, Some(u64::MAX)).threads);
+        Self { threads, ..self }
+    }
+
     pub(crate) fn pool(self) -> Result<ThreadPool> {
         // A search recurses once for each square of a walk, of which there may be 16,384.
         let pool = ThreadPoolBuilder::new()

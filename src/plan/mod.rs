@@ -31,7 +31,11 @@ const NOTABLE_SLOWING: f64 = 10.0;
 const NOTABLE_SECONDS: f64 = 10.0;
 
 /// The jobs that a request comes to. Those of the folder's unfinished plan are kept if they still serve.
-pub(crate) fn plan(planner: &Planner<'_>, request: &Request, situation: &Situation<'_>) -> Result<Plan> {
+pub(crate) fn plan(
+    planner: &Planner<'_>,
+    request: &Request,
+    situation: &Situation<'_>,
+) -> Result<(Plan, Option<String>)> {
     let ledger = situation.ledger;
     let mut plan = Plan {
         request: request.clone(),
@@ -58,7 +62,7 @@ pub(crate) fn plan(planner: &Planner<'_>, request: &Request, situation: &Situati
             antidiagonals,
             ..Selection::default()
         };
-        return Ok(Plan { jobs, ..plan });
+        return Ok((Plan { jobs, ..plan }, None));
     }
     let wanted = [
         situation.quantities,
@@ -80,7 +84,7 @@ pub(crate) fn plan(planner: &Planner<'_>, request: &Request, situation: &Situati
         .jobs(&open)?,
         jobs => jobs?,
     };
-    memory_warning(planner, &open, &new).inspect(|warning| (situation.warn)(warning));
+
     plan.jobs = [&kept[..], &new].concat();
     if request.double_check {
         plan.jobs = with_checks(planner, ledger, &wanted, &plan.jobs)?;
@@ -93,7 +97,7 @@ pub(crate) fn plan(planner: &Planner<'_>, request: &Request, situation: &Situati
         kept.iter()
             .all(|priced| priced.job.question != check.job.question)
     }));
-    Ok(plan)
+    Ok((plan, memory_warning(planner, &open, &new)))
 }
 
 /// A warning, if more memory would make these jobs for the wanted quantities far quicker.

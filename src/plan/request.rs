@@ -87,7 +87,6 @@ pub(crate) struct Situation<'a> {
     pub seconds: Option<f64>,
     /// What is wanted besides the request's selection, by a count that has no folder.
     pub quantities: &'a [Quantity],
-    pub warn: &'a (dyn Fn(&str) + Sync),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

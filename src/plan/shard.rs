@@ -48,7 +48,7 @@ impl Assignment {
 
     /// Each unit with its shard.
     pub fn assign(&mut self, mut units: Vec<Unit>) -> Vec<(u32, Unit)> {
-        longest_first(&mut units);
+        units.sort_by(|a, b| b.cost.seconds.total_cmp(&a.cost.seconds));
         let assign = |unit: Unit| {
             let Reverse((load, shard)) = &mut *self.0.peek_mut().expect("there is a shard");
             *load += (unit.cost.seconds * 1e9) as u128 + 1;
@@ -56,8 +56,4 @@ impl Assignment {
         };
         units.into_iter().map(assign).collect()
     }
-}
-
-fn longest_first(units: &mut [Unit]) {
-    units.sort_by(|a, b| b.cost.seconds.total_cmp(&a.cost.seconds));
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Mutex;
 
 use super::Session;
 use super::storage::{Journalled, with_saved_work};
@@ -106,34 +105,26 @@ impl Session {
     /// shards have, and not from its own folder.
     pub(super) fn plan(&self, start: &Start, seconds: Option<f64>) -> Result<Plan> {
         // Only the warnings of the plan that is kept are told.
-        let warnings = Mutex::new(Vec::new());
-        let held = || warnings.lock().expect("nothing panics while holding the lock");
-        let plan = self.plan_for_open_devices(start, seconds, &|warning| held().push(warning.to_owned()))?;
+        let mut planned = self.plan_for_open_devices(start, seconds)?;
         let devices = &self.context.devices;
-        let searches = plan
+        let searches = planned
+            .0
             .jobs
             .iter()
             .filter(|priced| priced.job.method == Method::Doubling);
         if start.request.shard.is_none() && devices.is_worth_opening(searches.map(PricedJob::seconds).sum()) {
             if devices.open().is_ok() {
-                return self.plan_for_open_devices(start, seconds, &|warning| self.warn(warning));
+                planned = self.plan_for_open_devices(start, seconds)?;
+            } else if let Some(reason) = devices.failure() {
+                self.warn(&format!("{reason}; the processor counts alone"));
             }
-            held().extend(
-                devices
-                    .failure()
-                    .map(|reason| format!("{reason}; the processor counts alone")),
-            );
         }
-        held().iter().for_each(|warning| self.warn(warning));
+        let (plan, warning) = planned;
+        warning.inspect(|warning| self.warn(warning));
         Ok(plan)
     }
 
-    fn plan_for_open_devices(
-        &self,
-        start: &Start,
-        seconds: Option<f64>,
-        warn: &(dyn Fn(&str) + Sync),
-    ) -> Result<Plan> {
+    fn plan_for_open_devices(&self, start: &Start, seconds: Option<f64>) -> Result<(Plan, Option<String>)> {
         let request = &start.request;
         let (ledger, begun) = if request.shard.is_some() {
             (&start.common, Vec::new())
@@ -146,7 +137,6 @@ impl Session {
             threads: self.limits.threads,
             seconds,
             quantities: &start.quantities,
-            warn,
         };
         self.planning(ledger.known(), &begun, |planner| {
             let memory = request.planned_memory(self.limits.memory);

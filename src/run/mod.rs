@@ -12,7 +12,6 @@ mod session;
 mod status;
 mod stopwatch;
 mod storage;
-mod sum;
 mod units;
 mod work;
 

@@ -1,8 +1,10 @@
 //! What a caller hears of the work, and how it stops it.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use crate::engine::Job;
 use crate::error::{Error, ErrorKind};
@@ -62,19 +64,12 @@ impl Stop {
     }
 
     pub(super) fn set_position(&self, job: Job, saved: usize, has_checkpoint: bool) {
-        *self
-            .position
-            .lock()
-            .expect("nothing panics while holding the lock") = Some((job, saved, has_checkpoint));
+        *self.position.lock() = Some((job, saved, has_checkpoint));
     }
 
     /// The error that says what stopping now leaves, of work that goes to a folder or does not.
     pub fn error(&self, has_folder: bool) -> Error {
-        let message = match *self
-            .position
-            .lock()
-            .expect("nothing panics while holding the lock")
-        {
+        let message = match *self.position.lock() {
             None => "stopped before any counting".into(),
             Some((job, ..)) if !has_folder => format!("stopped during {job}"),
             Some((job, 0, true)) => {

@@ -1,18 +1,17 @@
 //! From predicted seconds to seconds on this machine. Prices are for a reference core, and the factor between the
-//! two has one source: the time that an engine's units take here. They are the job's saved units or, if it has none,
+//! two has one source: the time that the longest job's units take here. They are its saved units or, if it has none,
 //! those of its first moment. A long search, whose units are long too, is timed on shorter walks.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
 
 use super::schedule::{Report, priced_units, run_units};
-use crate::engine::{Context, CountedOn, Job, Look, Method, Price, SplitTerms};
+use crate::engine::{Context, CountedOn, Look, Price};
 use crate::plan::{Limits, PricedJob};
 use crate::store::journal::Saved;
-use crate::table::{Knowledge, Question};
+use crate::table::Question;
 
 /// Units are timed for so long, and saved ones give the pace once they have taken as long.
 const SAMPLE_SECONDS: f64 = 0.6;
@@ -36,44 +35,38 @@ pub(super) struct Timing {
 pub(super) struct Paces<'a> {
     context: &'a Context,
     limits: Limits,
-    /// Seconds here for each predicted second, by engine and by whether the board is the endless one.
-    paces: HashMap<(Method, bool), f64>,
+    journals: &'a [Saved],
+    /// Seconds here for each predicted second, once a job was long enough to show them.
+    pace: Option<f64>,
     /// The least share of their cores that the timed units got.
     share_of_cores: f64,
 }
 
-fn kind(job: Job) -> (Method, bool) {
-    (job.method, job.question.board().is_none())
-}
-
 impl<'a> Paces<'a> {
-    pub fn new(context: &'a Context, limits: Limits, journals: &[Saved]) -> Self {
-        let paces = journals.iter().filter_map(|saved| {
-            Some((
-                kind(saved.job()?),
-                saved.pace(CountedOn::Processor, SAMPLE_SECONDS)?,
-            ))
-        });
+    pub fn new(context: &'a Context, limits: Limits, journals: &'a [Saved]) -> Self {
         Self {
             context,
             limits,
-            paces: paces.collect(),
+            journals,
+            pace: None,
             share_of_cores: 1.0,
         }
     }
 
     /// `share` of each job's units are this machine's to run.
     pub fn timings(&mut self, jobs: &[PricedJob], share: f64) -> Vec<Timing> {
-        let mut long = Vec::from_iter(
-            jobs.iter()
-                .filter(|priced| priced.seconds() > LEAST_TIMED_SECONDS && priced.gpu_speedup.is_none()),
-        );
-        long.sort_by(|a, b| b.seconds().total_cmp(&a.seconds()));
-        for &priced in long {
-            if !self.paces.contains_key(&kind(priced.job)) {
-                let pace = self.sample_of(priced).and_then(|sample| self.time_start(&sample));
-                self.paces.insert(kind(priced.job), pace.unwrap_or(1.0));
-            }
+        let long = jobs
+            .iter()
+            .filter(|priced| priced.seconds() > LEAST_TIMED_SECONDS && priced.gpu_speedup.is_none());
+        if self.pace.is_none()
+            && let Some(&longest) = long.max_by(|a, b| a.seconds().total_cmp(&b.seconds()))
+        {
+            let mut alike = self
+                .journals
+                .iter()
+                .filter(|saved| saved.job().is_some_and(|job| job.method == longest.job.method));
+            let saved = alike.find_map(|saved| saved.pace(CountedOn::Processor, SAMPLE_SECONDS));
+            self.pace = saved.or_else(|| self.time_start(&self.sample_of(longest)?));
         }
         jobs.iter().map(|priced| self.timing(priced, share)).collect()
     }
@@ -110,7 +103,7 @@ impl<'a> Paces<'a> {
         Timing {
             seconds: match gpu_speedup {
                 Some(speedup) => work / speedup / self.limits.threads as f64,
-                None => work / speed * self.paces.get(&kind(job)).unwrap_or(&1.0),
+                None => work / speed * self.pace.unwrap_or(1.0),
             },
             bytes: (workers * price.cost.bytes).max(useful_bytes.min(self.limits.memory as f64)),
         }
@@ -147,18 +140,12 @@ impl<'a> Paces<'a> {
 
     /// Runs a job for a moment, as a run would, and sees how far it gets.
     fn time_start(&mut self, priced: &PricedJob) -> Option<f64> {
-        // More threads than there are cores would only show this machine's limit.
-        let limits = Limits {
-            threads: self.limits.threads.min(Limits::new(None, Some(u64::MAX)).threads),
-            ..self.limits
-        };
+        let limits = self.limits.on_real_cores();
         let pool = limits.pool().ok()?;
-        let terms = SplitTerms {
-            memory: limits.memory,
-            saved: None,
-            known: &Knowledge::new(self.context.problem()),
-        };
-        let split = pool.install(|| self.context.split(priced.job, terms)).ok()?;
+
+        let split = pool
+            .install(|| self.context.split_afresh(priced.job, limits.memory))
+            .ok()?;
         let stop = AtomicBool::new(false);
         let started = (Instant::now(), ProcessTime::now());
         let mut finished = 0.0;
@@ -194,12 +181,7 @@ impl<'a> Paces<'a> {
         if done < SAMPLE_SECONDS / LONGEST_TIMED_SECONDS {
             return None;
         }
-        let (workers, speed) = Self {
-            limits,
-            paces: HashMap::new(),
-            ..*self
-        }
-        .workers_and_speed(&priced.price, 1.0);
+        let (workers, speed) = Self { limits, ..*self }.workers_and_speed(&priced.price, 1.0);
         if priced.price.parallel {
             return Some(speed * wall / done);
         }

@@ -2,10 +2,11 @@
 //! someone to report to.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use rayon::ThreadPool;
 
 use super::meter::Meter;
@@ -124,18 +125,18 @@ impl Session {
         plan: impl FnOnce(Planner<'_>) -> Result<T> + Send,
     ) -> Result<T> {
         let latest = &Mutex::new(None);
-        let latest = move || latest.lock().expect("nothing panics while holding the lock");
+
         let planner = Planner {
             engine: self.options.engine,
             begun,
-            report: &|question| *latest() = Some(question),
+            report: &|question| *latest.lock() = Some(question),
             ..Planner::new(&self.context, known, self.limits.memory)
         };
         let (planning, ended) = mpsc::channel::<()>();
         let outcome = std::thread::scope(|scope| {
             scope.spawn(move || {
                 while ended.recv_timeout(PLANNING_REPORT_EVERY) == Err(RecvTimeoutError::Timeout) {
-                    let question = *latest();
+                    let question = *latest.lock();
                     question.inspect(|question| self.tell(Event::Planning(&question.to_string())));
                 }
             });
@@ -232,7 +233,7 @@ mod tests {
         let heard = Mutex::new(heard);
         let questions = session.planning(&Knowledge::new(session.problem()), &[], |planner| {
             (planner.report)(Question::Row { n: 7 });
-            let heard = heard.lock().unwrap();
+            let heard = heard.lock();
             Ok([(); 2].map(|()| heard.recv_timeout(Duration::from_secs(60)).unwrap()))
         });
         assert_eq!(questions.unwrap(), ["row 7", "row 7"]);

@@ -4,10 +4,10 @@
 //! A process is not told of every suspension, but it shows as a long gap between two readings in which no
 //! processor time was used. So a stopwatch must be read often, or else only around work that keeps a core busy.
 
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
+use parking_lot::Mutex;
 
 /// A gap between readings counts for at most its processor time and this much.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
@@ -36,7 +36,7 @@ impl Stopwatch {
     }
 
     pub fn read(&self) -> Duration {
-        let mut last = self.0.lock().expect("nothing panics while holding the lock");
+        let mut last = self.0.lock();
         let wall = Instant::now();
         let processor = ProcessTime::now();
         let wall_gap = wall.duration_since(last.wall);
@@ -57,7 +57,7 @@ mod tests {
     #[test]
     fn a_suspension_is_left_out_but_work_and_short_waits_are_not() {
         let seconds_counted = |wall_gap: f64, processor_gap: f64| {
-            let mut reading = Stopwatch::start().0.into_inner().unwrap();
+            let mut reading = Stopwatch::start().0.into_inner();
             reading.advance(
                 Duration::from_secs_f64(wall_gap),
                 Duration::from_secs_f64(processor_gap),

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::Session;
-use super::sum::UnitSum;
-use crate::engine::{Job, Layout, Split, SplitTerms};
+use crate::engine::{CountedOn, Inconsistent, Job, Layout, Partial, Split, SplitTerms, Unit};
 use crate::error::{Error, Result};
 use crate::ledger::{Finding, Ledger};
 use crate::plan::PricedJob;
 use crate::store::LockedFolder;
-use crate::store::journal::{Begun, Header, Journal, Saved};
+use crate::store::journal::{Begun, Header, Journal, Record, Saved};
 use crate::table::Knowledge;
 
 /// Saving rewrites the whole ledger, so among many short jobs it waits this many times as long as it last took.
@@ -69,11 +68,14 @@ pub(super) fn with_saved_work(priced: PricedJob, journals: &[Saved]) -> PricedJo
     }
 }
 
+/// A job's finished units by their numbers, from wherever they come, so that each is added once.
+type Records = BTreeMap<u32, Record>;
+
 /// A job in hand.
 pub(super) struct OpenJob {
     pub job: Job,
     pub split: Box<dyn Split>,
-    pub sum: UnitSum,
+    pub records: Records,
     /// The checkpoints that earlier runs left, by unit. They are used once.
     pub begun: BTreeMap<u32, Begun>,
     pub journal: Option<Journal>,
@@ -86,7 +88,29 @@ impl OpenJob {
     pub fn rewrite(&mut self) -> Result<()> {
         self.journal
             .as_mut()
-            .map_or(Ok(()), |journal| journal.rewrite(self.sum.records()))
+            .map_or(Ok(()), |journal| journal.rewrite(self.records.values()))
+    }
+
+    pub fn lacks(&self, unit: &Unit) -> bool {
+        !self.records.contains_key(&unit.id)
+    }
+
+    /// For a job that has all its units. It may have saved passes that it no longer needs.
+    pub fn finding(&self) -> Result<Finding, Inconsistent> {
+        let records = Vec::from_iter(self.split.units().iter().map(|unit| &self.records[&unit.id]));
+        let sum = Partial::of(records.iter().flat_map(|record| &record.partial));
+        let micros = records.iter().map(|record| record.micros);
+        let devices = records.iter().map(|record| record.device);
+        let device = devices.reduce(|a, b| if a == b { a } else { CountedOn::Both });
+        Ok(Finding {
+            job: self.job,
+            version: env!("CARGO_PKG_VERSION").into(),
+            milliseconds: micros.fold(0, u64::saturating_add) / 1000,
+            answer: self.split.finish(&sum)?,
+            device: device.unwrap_or_default(),
+            layout: self.split.fingerprints(),
+            later: Default::default(),
+        })
     }
 }
 
@@ -107,7 +131,7 @@ impl Storage for Ledger {
         Ok(OpenJob {
             job,
             split: splitter.split(job, None)?,
-            sum: UnitSum::default(),
+            records: Records::new(),
             begun: BTreeMap::new(),
             journal: None,
             is_restored: false,
@@ -242,14 +266,14 @@ impl Storage for Journalled {
                 saved.path.display()
             ));
         }
-        let sum = gather(splitter.session, job, &used, dir)?;
+        let records = gather(splitter.session, job, &used, dir)?;
         let begun = furthest_checkpoints(&used);
         let header = Header {
             job,
             units: Some(split.units().len()),
             layout: split.layout(),
         };
-        let journal = Journal::create(&self.locked, &header, sum.records(), begun.values())?;
+        let journal = Journal::create(&self.locked, &header, records.values(), begun.values())?;
         let replaced = used
             .iter()
             .filter(|saved| saved.is_in(dir) && saved.path != journal.path);
@@ -257,7 +281,7 @@ impl Storage for Journalled {
         Ok(OpenJob {
             job,
             split,
-            sum,
+            records,
             begun,
             journal: Some(journal),
             is_restored: !used.is_empty(),
@@ -310,14 +334,15 @@ fn furthest_checkpoints(journals: &[&Saved]) -> BTreeMap<u32, Begun> {
 
 /// The units of some journals. Of two records that disagree, either may be wrong: within the folder
 /// the unit is counted again, and across folders that is an error.
-fn gather(session: &Session, job: Job, journals: &[&Saved], dir: &Path) -> Result<UnitSum> {
-    let mut sum = UnitSum::default();
+fn gather(session: &Session, job: Job, journals: &[&Saved], dir: &Path) -> Result<Records> {
+    let mut records = Records::new();
     let mut doubtful = Vec::new();
     for (saved, record) in journals
         .iter()
         .flat_map(|saved| saved.records.iter().map(move |record| (saved, record)))
     {
-        if !sum.add(record.clone()) {
+        let earlier = records.insert(record.unit, record.clone());
+        if earlier.is_some_and(|earlier| earlier.partial != record.partial) {
             let mismatch = format!(
                 "{}: MISMATCH: two records of unit {} of {job} disagree",
                 saved.path.display(),
@@ -330,6 +355,6 @@ fn gather(session: &Session, job: Job, journals: &[&Saved], dir: &Path) -> Resul
             doubtful.push(record.unit);
         }
     }
-    doubtful.into_iter().for_each(|unit| drop(sum.remove(unit)));
-    Ok(sum)
+    records.retain(|unit, _| !doubtful.contains(unit));
+    Ok(records)
 }

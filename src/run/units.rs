@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use cpu_time::ProcessTime;
 
 use super::schedule::{Report, run_units};
@@ -62,7 +61,7 @@ impl Session {
                 "{reason}; the processor counts all its units of {} again",
                 open.job
             ));
-            open.sum.remove_units_from_gpu();
+            open.records.retain(|_, record| record.device.is_processor());
             return open.rewrite();
         }
         self.warn(&format!("{reason}; the processor carries on"));
@@ -82,32 +81,28 @@ impl Session {
             Means::Processor { most_seconds } => (most_seconds, 1.0),
             Means::Gpu(gpu) => (f64::INFINITY, gpu.speedup),
         };
+        units.retain(|unit| open.lacks(unit));
         let OpenJob {
             job,
             split,
-            sum,
+            records,
             begun,
             journal,
             is_restored,
         } = open;
-        units.retain(|unit| sum.get(unit).is_none());
         let bytes = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
         // Saved units and a shard's may have been planned for more memory. New ones were planned for this much, but
         // may not divide as finely as their price assumed.
         let is_planned_here = !*is_restored && self.options.memory.is_some();
         let margin = if is_planned_here { MEMORY_MARGIN } else { 1.0 };
         if bytes > margin * self.limits.memory as f64 {
-            return Err(Error::limit(format!(
-                "{job} needs about {} of memory, and the limit is {}",
-                ByteSize(bytes as u64),
-                ByteSize(self.limits.memory)
-            )));
+            let needs = format!("{job} needs");
+            return Err(Error::short_of_memory(needs, bytes as u64, self.limits.memory));
         }
         let mut left: f64 = units.iter().map(|unit| unit.cost.seconds).sum();
         let mut unfinished = units.len();
-        let mut saved = sum.records().count();
-        self.stop.set_position(*job, saved, !begun.is_empty());
-        let meter = || self.meter.lock().expect("nothing panics while holding the lock");
+
+        self.stop.set_position(*job, records.len(), !begun.is_empty());
         // A unit that is counted again, because it is in doubt, must not start from a checkpoint.
         let begun = std::mem::take(begun);
         let checkpoint_of = |unit: &Unit| {
@@ -122,8 +117,8 @@ impl Session {
         };
         // The meter is for the work of this run.
         let head_start = |unit: &Unit| Some(checkpoint_of(unit)?.fraction * unit.cost.seconds);
-        meter().start();
-        meter().done -= units.iter().filter_map(head_start).sum::<f64>();
+        self.meter.lock().start();
+        self.meter.lock().done -= units.iter().filter_map(head_start).sum::<f64>();
         let whole = left;
         let started = ProcessTime::now();
         let mut overrun = None;
@@ -140,12 +135,12 @@ impl Session {
                 journal
                     .as_mut()
                     .map_or(Ok(()), |journal| journal.append(&record))?;
-                sum.add(record);
+                records.insert(unit.id, record);
                 left -= unit.cost.seconds;
                 unfinished -= 1;
-                saved += 1;
-                meter().done += unit.cost.seconds / speedup;
-                self.stop.set_position(*job, saved, false);
+
+                self.meter.lock().done += unit.cost.seconds / speedup;
+                self.stop.set_position(*job, records.len(), false);
                 Ok(())
             }
             Report::Begun(unit, checkpoint, took) => {
@@ -155,7 +150,7 @@ impl Session {
                     micros: micros(unit, took),
                     state: checkpoint.state,
                 };
-                self.stop.set_position(*job, saved, true);
+                self.stop.set_position(*job, records.len(), true);
                 journal
                     .as_mut()
                     .map_or(Ok(()), |journal| journal.append_checkpoint(&begun))
@@ -167,8 +162,10 @@ impl Session {
                     overrun.get_or_insert(spent / done.max(1.0 / OVERRUN));
                 }
                 stop.fetch_or(self.stop.is_requested() || overrun.is_some(), Relaxed);
-                let (fraction, seconds_left) =
-                    meter().read(under_way, (left - under_way).max(0.0) / speedup + later.max(0.0));
+                let (fraction, seconds_left) = self
+                    .meter
+                    .lock()
+                    .read(under_way, (left - under_way).max(0.0) / speedup + later.max(0.0));
                 self.tell(Event::Progress {
                     fraction,
                     seconds_left,
@@ -216,7 +213,7 @@ impl Session {
     ) -> Result<Finding> {
         let mut recounted = BTreeSet::new();
         loop {
-            let Inconsistent { cause, suspects } = match open.sum.finish(open.job, &*open.split) {
+            let Inconsistent { cause, suspects } = match open.finding() {
                 Ok(finding) => return Ok(finding),
                 Err(inconsistent) => inconsistent,
             };
@@ -246,7 +243,7 @@ impl Session {
                 let unit = suspects.next().ok_or_else(|| {
                     Error::failed(format!("{failure}, though its units came out the same again"))
                 })?;
-                let old = open.sum.remove(unit.id).map(|record| record.partial);
+                let old = open.records.remove(&unit.id).map(|record| record.partial);
                 open.rewrite()?;
                 self.count_units(
                     open,
@@ -256,7 +253,7 @@ impl Session {
                         most_seconds: f64::INFINITY,
                     },
                 )?;
-                if open.sum.get(&unit).map(|record| &record.partial) != old.as_ref() {
+                if open.records.get(&unit.id).map(|record| &record.partial) != old.as_ref() {
                     break;
                 }
             }

@@ -151,8 +151,7 @@ impl Session {
                     .correct(job, seconds / priced.price.cost.seconds.max(f64::EPSILON));
                 return Ok(Worked::Overran);
             }
-            if matches!(share, Share::MergeOnly(..))
-                && open.split.units().iter().any(|unit| open.sum.get(unit).is_none())
+            if matches!(share, Share::MergeOnly(..)) && open.split.units().iter().any(|unit| open.lacks(unit))
             {
                 // A total that has been merged by now may leave some primes out.
                 open.split = Splitter {
@@ -165,7 +164,7 @@ impl Session {
                 .split
                 .units()
                 .iter()
-                .filter(|unit| open.sum.get(unit).is_none())
+                .filter(|unit| open.lacks(unit))
                 .map(|unit| unit.id)
                 .collect();
             if lacking.is_empty() && !matches!(share, Share::Shard(..)) {
@@ -192,10 +191,7 @@ impl Session {
             return;
         }
         let seconds = Paces::new(&self.context, self.limits, storage.journals()).seconds(jobs, share);
-        self.meter
-            .lock()
-            .expect("nothing panics while holding the lock")
-            .expected_pace = seconds / predicted;
+        self.meter.lock().expected_pace = seconds / predicted;
         self.tell(Event::Planned {
             jobs: jobs.len(),
             threads,

@@ -161,53 +161,16 @@ impl ResultsFolder {
 
     /// What it holds, in one line.
     pub fn summary(&self) -> String {
-        let selection = &self.ledger.selection;
-        let held = |quantities: Vec<Quantity>| {
-            quantities
-                .into_iter()
-                .filter(|&quantity| self.has(quantity))
-                .count()
-        };
-        let on_boards = selection
-            .rectangle_cells()
-            .into_iter()
-            .map(|(board, n)| Quantity::Cell { n, board });
-        let tours = selection
-            .tours
-            .iter()
-            .map(|&board| Quantity::tours(self.problem(), board));
-        let totals = selection
-            .totals
-            .iter()
-            .map(|&k| self.problem().piece.board(k))
-            .chain(selection.rectangle_totals.iter().copied());
-        let limited = selection
-            .limited_totals
-            .iter()
-            .map(|&(board, max_n)| Quantity::TotalUpTo { board, max_n });
+        let selected = self.ledger.selection.parts(self.problem());
+        let held =
+            |quantities: &[Quantity]| quantities.iter().filter(|&&quantity| self.has(quantity)).count();
+        let totals = [selected.totals, selected.board_totals, selected.limited_totals].concat();
         let counts = [
-            (self.cells.len() + held(on_boards.collect()), "cell"),
-            (held(tours.collect()), "tour count"),
-            (
-                held(
-                    totals
-                        .map(|board| Quantity::Total { board })
-                        .chain(limited)
-                        .collect(),
-                ),
-                "total",
-            ),
+            (self.cells.len() + held(&selected.lengths), "cell"),
+            (held(&selected.tours), "tour count"),
+            (held(&totals), "total"),
             (self.rows().len(), "whole row"),
-            (
-                held(
-                    selection
-                        .series
-                        .iter()
-                        .map(|&(statistic, steps)| statistic.quantity(steps))
-                        .collect(),
-                ),
-                "series term",
-            ),
+            (held(&selected.series), "series term"),
         ];
         let mut parts: Vec<String> = counts
             .into_iter()
@@ -237,10 +200,7 @@ impl ResultsFolder {
         }
         let known = self.ledger.known();
         for (n, k) in self.ledger.selection.cells() {
-            let cell = Quantity::Cell {
-                n,
-                board: known.problem().piece.board(k),
-            };
+            let cell = Quantity::in_table(&known.problem().piece, n, k);
             if !self.cells.contains_key(&(n, k))
                 && let Some(count) = known.value(cell)
             {

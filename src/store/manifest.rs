@@ -12,28 +12,23 @@ use crate::graph::NamedGraph;
 pub(super) const FILE: &str = "manifest.json";
 
 /// A problem as it is written down.
+#[serde_with::skip_serializing_none]
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     format: u32,
     /// For people; the moves decide.
+    #[serialize_always]
     piece: Option<String>,
     moves: String,
     slides: bool,
     /// If there are more than two.
-    #[serde(skip_serializing_if = "Option::is_none")]
     dimensions: Option<usize>,
     /// If it is more than its moves.
-    #[serde(skip_serializing_if = "Option::is_none")]
     lattice: Option<Lattice>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     wrap: Option<Wrap>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     colour: Option<Colour>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     end: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     closed: bool,

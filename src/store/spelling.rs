@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::engine::{Job, Method};
-use crate::table::Question;
+use crate::table::{Question, Strip};
 
 /// The word that stands for a value in JSON.
 pub(super) fn word(value: &impl Serialize) -> String {
@@ -20,11 +20,11 @@ pub(super) fn question(question: Question) -> String {
         Question::Column { board, first, last } => format!("column n={first}..{last} on {board}"),
         Question::Total { board } => format!("total on {board}"),
         Question::Pass { board, prime, y } => format!("pass at {y} modulo {prime} on {board}"),
-        Question::Strip {
+        Question::Strip(Strip {
             board,
             growing,
             tours,
-        } => {
+        }) => {
             format!(
                 "{} on {} to {board}",
                 if tours { "tours" } else { "totals" },
@@ -48,7 +48,7 @@ pub(super) fn file_name(job: Job) -> String {
         Question::Column { board, first, last } => format!("column {board} from {first} to {last}"),
         Question::Total { board } => format!("total {board}"),
         Question::Pass { board, prime, y } => format!("pass {board} {prime} {y}"),
-        Question::Strip { .. } | Question::Series { .. } => question(job.question),
+        Question::Strip(_) | Question::Series { .. } => question(job.question),
     };
     format!("{question} {}", job.engine_name())
         .replace(['(', ')'], "")

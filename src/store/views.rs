@@ -42,11 +42,25 @@ pub(crate) struct Differences {
 }
 
 pub(super) const PROVENANCE: &str = "provenance.csv";
+const TOTALS: &str = "totals.csv";
 
 /// Whether a column says which row it is.
 fn is_key(column: &str) -> bool {
     ["n", "k", "steps", "graph", "max_n", "job", "engine"].contains(&column)
         || Board::side_names(MAX_DIMENSIONS).contains(&column)
+}
+
+/// What a quantity's row has in a column that is a key.
+fn key(column: &str, quantity: Quantity, problem: &Problem) -> Option<u64> {
+    let side = board_columns(problem).iter().position(|&side| side == column);
+    match (column, quantity) {
+        ("n", _) => quantity.length(),
+        ("k", _) => problem.piece.column_of(quantity.board()?),
+        ("steps", _) => quantity.in_series().map(|(_, steps)| steps),
+        ("max_n", Quantity::TotalUpTo { max_n, .. }) => Some(max_n),
+        ("max_n", _) => Some(problem.squares(quantity.board()?) as u64),
+        _ => quantity.board()?.sides().nth(side?),
+    }
 }
 
 /// The columns that name a board of a problem, and what they hold.
@@ -90,55 +104,8 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells, provenance: Vec<Vec<String>>) 
             .iter()
             .map(move |(&span, walks)| [row![n], board_fields(span), row![walks]].concat())
     });
-    let selection = &ledger.selection;
-    let shown = |quantity| known.value(quantity);
-    let total = |&k: &u64| {
-        shown(Quantity::Total {
-            board: piece.board(k),
-        })
-        .map(|total| row![k, total])
-    };
-    let has_graphs = !ledger.problem().graphs.is_empty();
-    let on_board = |length: Option<u64>, board: Board, quantity| {
-        let place = board_fields(board);
-        Some(
-            [
-                Vec::from_iter(length.map(|n| n.to_string())),
-                place,
-                row![shown(quantity)?],
-            ]
-            .concat(),
-        )
-    };
-    let cells_on_boards = selection
-        .rectangle_cells()
-        .into_iter()
-        .filter_map(|(board, n)| on_board(Some(n), board, Quantity::Cell { n, board }));
-    let tours = selection
-        .tours
-        .iter()
-        .filter_map(|&board| on_board(None, board, Quantity::tours(ledger.problem(), board)));
-    let totals = selection
-        .rectangle_totals
-        .iter()
-        .filter_map(|&board| on_board(None, board, Quantity::Total { board }));
-    let mut totals: Vec<Vec<String>> = totals.collect();
-    // A graph's file may limit the length. Then every total says how far it goes.
-    let has_limits = !selection.limited_totals.is_empty();
-    if has_limits {
-        let whole = selection
-            .rectangle_totals
-            .iter()
-            .map(|&board| (board, ledger.problem().squares(board) as u64));
-        let row = |(board, max_n)| {
-            let total = Quantity::total(ledger.problem(), board, Some(max_n));
-            Some([on_board(None, board, total)?, row![max_n]].concat())
-        };
-        totals = whole
-            .chain(selection.limited_totals.iter().copied())
-            .filter_map(row)
-            .collect();
-    }
+    let problem = ledger.problem();
+    let parts = ledger.selection.parts(problem);
     let view = |file, columns: &[&[&'static str]], rows| View {
         file,
         columns: columns.concat(),
@@ -147,13 +114,27 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells, provenance: Vec<Vec<String>>) 
         is_listed: true,
         may_lack_zeros: false,
     };
-    let only_if = |is_listed: bool, view: View| View { is_listed, ..view };
-    let place = board_columns(ledger.problem());
-    let [lengths_file, totals_file] = match has_graphs {
+    let of_values = |file, columns: &[&[&'static str]], quantities: &[Quantity]| {
+        let row = |&quantity: &Quantity| {
+            let value = known.value(quantity)?;
+            let field = |column| {
+                key(column, quantity, problem).map_or_else(|| value.to_string(), |key| key.to_string())
+            };
+            Some(columns.concat().into_iter().map(field).collect())
+        };
+        View {
+            is_listed: !quantities.is_empty() || file == TOTALS,
+            ..view(file, columns, quantities.iter().filter_map(row).collect())
+        }
+    };
+    let place = board_columns(problem);
+    let [lengths_file, totals_file] = match !problem.graphs.is_empty() {
         true => ["lengths.csv", "graph-totals.csv"],
         false => ["rectangles.csv", "rectangle-totals.csv"],
     };
-    let total_columns = &["total", "max_n"][..=usize::from(has_limits)];
+    // A graph's file may limit the length. Then every total says how far it goes.
+    let total_columns = &["total", "max_n"][..=usize::from(!parts.limited_totals.is_empty())];
+    let board_totals = [parts.board_totals, parts.limited_totals].concat();
     let mut views = vec![
         view(
             "table.csv",
@@ -170,40 +151,18 @@ pub(super) fn all(ledger: &Ledger, cells: &Cells, provenance: Vec<Vec<String>>) 
             &[&["n"], Board::side_names(piece.dimensions()), &["walks"]],
             boxes.collect(),
         ),
-        view(
-            "totals.csv",
-            &[&["k", "total"]],
-            selection.totals.iter().filter_map(total).collect(),
-        ),
-        only_if(
-            !selection.rectangles.is_empty(),
-            view(
-                lengths_file,
-                &[&["n"], place, &["count"]],
-                cells_on_boards.collect(),
-            ),
-        ),
-        only_if(
-            !selection.tours.is_empty(),
-            view("tours.csv", &[place, &["tours"]], tours.collect()),
-        ),
-        only_if(
-            !selection.rectangle_totals.is_empty() || has_limits,
-            view(totals_file, &[place, total_columns], totals),
-        ),
+        of_values(TOTALS, &[&["k", "total"]], &parts.totals),
+        of_values(lengths_file, &[&["n"], place, &["count"]], &parts.lengths),
+        of_values("tours.csv", &[place, &["tours"]], &parts.tours),
+        of_values(totals_file, &[place, total_columns], &board_totals),
     ];
     for (statistic, file) in Statistic::ALL
         .into_iter()
         .zip(["walks.csv", "distances.csv", "polygons.csv"])
     {
-        let terms = selection.series.range((statistic, 0)..=(statistic, u64::MAX));
-        let rows = terms
-            .clone()
-            .filter_map(|&(_, steps)| Some(row![steps, shown(statistic.quantity(steps))?]));
-        views.push(only_if(
-            terms.count() > 0,
-            view(file, &[&["steps", statistic.name()]], rows.collect()),
-        ));
+        let mut terms = parts.series.clone();
+        terms.retain(|term| term.in_series().is_some_and(|(own, _)| own == statistic));
+        views.push(of_values(file, &[&["steps", statistic.name()]], &terms));
     }
     views.push(view(
         PROVENANCE,

@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
 use super::Quantity;
 use crate::board::Board;
@@ -41,5 +43,28 @@ impl Boxes {
             Quantity::Boxed { span, .. } => Some(self.0.get(&span).cloned().unwrap_or_default()),
             _ => None,
         }
+    }
+}
+
+/// A box is stored as its sides, and then its walks.
+impl Serialize for Boxes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|(span, walks)| {
+            Value::from_iter(span.sides().map(Value::from).chain([walks.to_string().into()]))
+        }))
+    }
+}
+
+impl<'de> Deserialize<'de> for Boxes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let read = |mut fields: Vec<Value>| {
+            let walks = fields.pop()?.as_str()?.parse().ok()?;
+            let sides: Vec<u64> = fields.iter().map(Value::as_u64).collect::<Option<_>>()?;
+            Some((Board::with_sides(&sides).ok()?, walks))
+        };
+        let boxes: Option<_> = Vec::deserialize(deserializer)?.into_iter().map(read).collect();
+        boxes
+            .map(Self)
+            .ok_or_else(|| serde::de::Error::custom("not a box"))
     }
 }

@@ -1,9 +1,10 @@
 //! Answers put together: which quantities they settle, and to what.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
+use parking_lot::Mutex;
 
 use super::{Answer, Boxes, Polynomial, Quantity, Row, Statistic, column_cells};
 use crate::board::{Board, Problem};
@@ -123,12 +124,7 @@ impl Knowledge {
         if !self.problem.is_listable(board) {
             return find();
         }
-        *self
-            .possible_lengths
-            .lock()
-            .expect("nothing panics while holding the lock")
-            .entry(board)
-            .or_insert_with(find)
+        *self.possible_lengths.lock().entry(board).or_insert_with(find)
     }
 
     /// Whether a quantity is zero because its board has no room for its walks.

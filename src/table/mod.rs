@@ -1,8 +1,8 @@
 //! What can be asked, the exact answers, and what follows from them without counting.
 
+mod answer;
 mod antidiagonal;
 mod boxes;
-pub(crate) mod decimal;
 mod formula;
 mod knowledge;
 mod polynomial;
@@ -12,13 +12,14 @@ mod row;
 mod selection;
 mod series;
 
+pub(crate) use answer::Answer;
 pub(crate) use antidiagonal::{antidiagonal_cell, antidiagonal_index};
 pub(crate) use boxes::Boxes;
 pub use formula::{Formula, Growth};
 pub use knowledge::Knowledge;
 pub use polynomial::Polynomial;
 pub use quantity::{Quantity, column_cells};
-pub(crate) use question::{Answer, Question, Side, Wanted};
+pub(crate) use question::{Question, Side, Strip, Wanted};
 pub use row::Row;
 pub use selection::Selection;
 pub use series::Statistic;

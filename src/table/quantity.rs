@@ -51,6 +51,17 @@ impl Quantity {
         }
     }
 
+    /// T(n,k).
+    pub(crate) fn in_table(piece: &Piece, n: u64, k: u64) -> Self {
+        let board = piece.board(k);
+        Self::Cell { n, board }
+    }
+
+    /// The n and k of a cell of the table.
+    pub(crate) fn place_in_table(self, piece: &Piece) -> Option<(u64, u64)> {
+        Some((self.length()?, piece.column_of(self.board()?)?))
+    }
+
     /// The walks through every square.
     pub fn tours(problem: &Problem, board: Board) -> Self {
         Self::Cell {

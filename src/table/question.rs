@@ -1,12 +1,11 @@
-//! What one job of an engine sets out to count, and what it finds.
+//! What one job of an engine sets out to count.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::{Boxes, Quantity, Statistic};
+use super::{Quantity, Statistic};
 use crate::board::{Board, Problem};
 
 /// A side of a flat board.
@@ -38,58 +37,35 @@ impl Side {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Question {
     /// Walks of `n` squares, by bounding box.
-    Row { n: u64 },
-    /// Walks of `n` squares on one board.
-    Cell { n: u64, board: Board },
-    /// Walks on one board, of each length from `first` to `last`.
-    Column { board: Board, first: u64, last: u64 },
-    /// Walks of two or more squares on one board.
-    Total { board: Board },
-    /// The sum over those of y^(unused squares), modulo a prime.
-    Pass { board: Board, prime: u32, y: u32 },
-    /// The tours, or else the totals, of a board and of all that are shorter on its `growing` side.
-    Strip {
-        board: Board,
-        growing: Side,
-        tours: bool,
-    },
-    /// One term of a series.
-    Series { statistic: Statistic, steps: u64 },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
-    Series {
-        statistic: Statistic,
-        steps: u64,
-        count: BigUint,
-    },
     Row {
         n: u64,
-        boxes: Boxes,
     },
-    /// The counts of consecutive lengths, for a cell or a column.
-    Lengths {
+    /// Walks of `n` squares on one board.
+    Cell {
+        n: u64,
+        board: Board,
+    },
+    /// Walks on one board, of each length from `first` to `last`.
+    Column {
         board: Board,
         first: u64,
-        counts: Vec<BigUint>,
+        last: u64,
     },
+    /// Walks of two or more squares on one board.
     Total {
         board: Board,
-        count: BigUint,
     },
+    /// The sum over those of y^(unused squares), modulo a prime.
     Pass {
         board: Board,
         prime: u32,
         y: u32,
-        residue: u32,
     },
-    /// The counts from the shortest board on.
-    Strip {
-        board: Board,
-        growing: Side,
-        tours: bool,
-        counts: Vec<BigUint>,
+    Strip(Strip),
+    /// One term of a series.
+    Series {
+        statistic: Statistic,
+        steps: u64,
     },
 }
 
@@ -115,14 +91,35 @@ impl Wanted {
     }
 }
 
-fn of_strip(board: Board, tours: bool) -> Quantity {
-    if tours {
-        Quantity::Cell {
-            n: board.squares() as u64,
-            board,
+/// The tours, or else the totals, of a board and of all that are shorter on its `growing` side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Strip {
+    pub board: Board,
+    pub growing: Side,
+    pub tours: bool,
+}
+
+impl Strip {
+    fn quantity(self, length: u64) -> Quantity {
+        let board = self.growing.resized(self.board, length);
+        let n = board.squares() as u64;
+        if self.tours {
+            Quantity::Cell { n, board }
+        } else {
+            Quantity::Total { board }
         }
-    } else {
-        Quantity::Total { board }
+    }
+
+    /// From the shortest board on.
+    pub fn quantities(self) -> impl Iterator<Item = Quantity> {
+        (1..=self.growing.of(self.board)).map(move |length| self.quantity(length))
+    }
+
+    /// A quantity's place among `quantities`.
+    pub fn position(self, quantity: Quantity) -> Option<usize> {
+        let length = self.growing.of(quantity.board()?);
+        let is_own = (1..=self.growing.of(self.board)).contains(&length) && quantity == self.quantity(length);
+        is_own.then(|| length as usize - 1)
     }
 }
 
@@ -140,8 +137,8 @@ impl Question {
                 last: n as usize,
             },
             Self::Series { .. } => unreachable!("a series has no board"),
-            Self::Pass { y: 0, .. } | Self::Strip { tours: true, .. } => Wanted::Tours,
-            Self::Total { .. } | Self::Pass { .. } | Self::Strip { .. } => Wanted::Total,
+            Self::Pass { y: 0, .. } | Self::Strip(Strip { tours: true, .. }) => Wanted::Tours,
+            Self::Total { .. } | Self::Pass { .. } | Self::Strip(_) => Wanted::Total,
         }
     }
 
@@ -175,19 +172,7 @@ impl Question {
             ) => board == own && (first..=last).contains(&n),
             (Self::Total { board }, _) => quantity == Quantity::Total { board },
             (Self::Pass { board, prime, y }, _) => quantity == Quantity::Pass { board, prime, y },
-            (
-                Self::Strip {
-                    board: longest,
-                    growing,
-                    tours,
-                },
-                _,
-            ) => quantity.board().is_some_and(|board| {
-                let length = growing.of(board);
-                (1..=growing.of(longest)).contains(&length)
-                    && growing.resized(longest, length) == board
-                    && quantity == of_strip(board, tours)
-            }),
+            (Self::Strip(strip), _) => strip.position(quantity).is_some(),
             _ => false,
         }
     }
@@ -205,7 +190,7 @@ impl Question {
                 Self::Pass { prime, y, .. } => {
                     y < prime && crate::math::modular::primes().any(|own| own == prime)
                 }
-                Self::Total { .. } | Self::Strip { .. } | Self::Series { .. } => true,
+                Self::Total { .. } | Self::Strip(_) | Self::Series { .. } => true,
             }
     }
 
@@ -220,13 +205,7 @@ impl Question {
             }
             Self::Total { board } => vec![Quantity::Total { board }],
             Self::Pass { board, prime, y } => vec![Quantity::Pass { board, prime, y }],
-            Self::Strip {
-                board,
-                growing,
-                tours,
-            } => (1..=growing.of(board))
-                .map(|length| of_strip(growing.resized(board, length), tours))
-                .collect(),
+            Self::Strip(strip) => strip.quantities().collect(),
         }
     }
 
@@ -238,99 +217,7 @@ impl Question {
             | Self::Column { board, .. }
             | Self::Total { board }
             | Self::Pass { board, .. }
-            | Self::Strip { board, .. } => Some(board),
-        }
-    }
-}
-
-impl Answer {
-    /// The answer to a column or a total, from the count of what it wants: `None` stands for a total's walks.
-    pub fn of_sweep(question: Question, walks: impl Fn(Option<usize>) -> BigUint) -> Self {
-        let board = question.board().expect("a column or a total has a board");
-        match question {
-            Question::Column { first, last, .. } => Self::Lengths {
-                board,
-                first,
-                counts: (first as usize..=last as usize).map(Some).map(walks).collect(),
-            },
-            _ => Self::Total {
-                board,
-                count: walks(None),
-            },
-        }
-    }
-
-    /// The numbers that the answer consists of.
-    pub fn values(&self) -> Vec<(Quantity, BigUint)> {
-        match *self {
-            Self::Row { n, ref boxes } => boxes
-                .0
-                .iter()
-                .map(|(&span, walks)| (Quantity::Boxed { n, span }, walks.clone()))
-                .collect(),
-            Self::Lengths {
-                board,
-                first,
-                ref counts,
-            } => (first..)
-                .map(|n| Quantity::Cell { n, board })
-                .zip(counts.iter().cloned())
-                .collect(),
-            Self::Series {
-                statistic,
-                steps,
-                ref count,
-            } => vec![(statistic.quantity(steps), count.clone())],
-            Self::Total { board, ref count } => vec![(Quantity::Total { board }, count.clone())],
-            Self::Pass {
-                board,
-                prime,
-                y,
-                residue,
-            } => {
-                vec![(Quantity::Pass { board, prime, y }, residue.into())]
-            }
-            Self::Strip {
-                board,
-                growing,
-                tours,
-                ref counts,
-            } => Question::Strip {
-                board,
-                growing,
-                tours,
-            }
-            .quantities()
-            .into_iter()
-            .zip(counts.iter().cloned())
-            .collect(),
-        }
-    }
-
-    pub fn get(&self, quantity: Quantity) -> Option<BigUint> {
-        match self {
-            Self::Row { n, boxes } => boxes.get(quantity).filter(|_| quantity.length() == Some(*n)),
-            &Self::Strip {
-                board,
-                growing,
-                tours,
-                ref counts,
-            } => {
-                let is_settled = Question::Strip {
-                    board,
-                    growing,
-                    tours,
-                }
-                .settles(quantity);
-                counts
-                    .get(growing.of(quantity.board().filter(|_| is_settled)?) as usize - 1)
-                    .cloned()
-            }
-            _ => self
-                .values()
-                .into_iter()
-                .find(|(own, _)| *own == quantity)
-                .map(|(_, value)| value),
+            | Self::Strip(Strip { board, .. }) => Some(board),
         }
     }
 }
@@ -344,11 +231,11 @@ impl fmt::Display for Question {
             Self::Column { board, first, last } if first == last && u128::from(*last) == board.squares() => {
                 write!(f, "tours of {board}")
             }
-            Self::Strip {
+            Self::Strip(Strip {
                 board,
                 growing,
                 tours,
-            } => write!(
+            }) => write!(
                 f,
                 "{} of {} to {board}",
                 if *tours { "tours" } else { "totals" },

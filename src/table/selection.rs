@@ -38,6 +38,16 @@ pub struct Selection {
     pub series: BTreeSet<(Statistic, u64)>,
 }
 
+/// The quantities of a selection besides the table's rows and cells, by the file that lists them.
+pub(crate) struct Parts {
+    pub series: Vec<Quantity>,
+    pub totals: Vec<Quantity>,
+    pub board_totals: Vec<Quantity>,
+    pub limited_totals: Vec<Quantity>,
+    pub lengths: Vec<Quantity>,
+    pub tours: Vec<Quantity>,
+}
+
 impl Selection {
     /// How far a row is listed by default: far enough to show the recurrence, and for short rows
     /// far enough to fill their part of the first 30 antidiagonals.
@@ -151,30 +161,37 @@ impl Selection {
             .keys()
             .filter(|_| problem.has_plane())
             .map(|&n| Quantity::Row { n });
-        let cells = self.cells().into_iter().map(|(n, k)| Quantity::Cell {
-            n,
-            board: piece.board(k),
-        });
-        rows.chain(cells)
-            .chain(
-                self.series
-                    .iter()
-                    .map(|&(statistic, steps)| statistic.quantity(steps)),
-            )
-            .chain(self.totals.iter().map(|&k| Quantity::Total {
-                board: piece.board(k),
-            }))
-            .chain(
-                self.rectangle_totals
-                    .iter()
-                    .map(|&board| Quantity::Total { board }),
-            )
-            .chain(
-                self.rectangle_cells()
-                    .into_iter()
-                    .map(|(board, n)| Quantity::Cell { n, board }),
-            )
-            .chain(self.tours.iter().map(|&board| Quantity::tours(problem, board)))
-            .collect()
+        let cells = self
+            .cells()
+            .into_iter()
+            .map(|(n, k)| Quantity::in_table(piece, n, k));
+        let parts = self.parts(problem);
+        let others = [
+            parts.series,
+            parts.totals,
+            parts.board_totals,
+            parts.lengths,
+            parts.tours,
+        ];
+        rows.chain(cells).chain(others.concat()).collect()
+    }
+
+    pub(crate) fn parts(&self, problem: &Problem) -> Parts {
+        let term = |&(statistic, steps): &(Statistic, u64)| statistic.quantity(steps);
+        let total = |board| Quantity::Total { board };
+        let limited_total = |&(board, max_n): &(Board, u64)| Quantity::TotalUpTo { board, max_n };
+        let cell = |(board, n)| Quantity::Cell { n, board };
+        Parts {
+            series: self.series.iter().map(term).collect(),
+            totals: self
+                .totals
+                .iter()
+                .map(|&k| total(problem.piece.board(k)))
+                .collect(),
+            board_totals: self.rectangle_totals.iter().copied().map(total).collect(),
+            limited_totals: self.limited_totals.iter().map(limited_total).collect(),
+            lengths: self.rectangle_cells().into_iter().map(cell).collect(),
+            tours: Vec::from_iter(self.tours.iter().map(|&board| Quantity::tours(problem, board))),
+        }
     }
 }

@@ -196,10 +196,7 @@ impl Claims {
                 _ => Board::with_sides(&(first..first + sides).map(positive).collect::<Result<Vec<_>>>()?),
             };
             let quantity = match form {
-                Form::Table => Quantity::Cell {
-                    n: positive(0)?,
-                    board: piece.board(positive(1)?),
-                },
+                Form::Table => Quantity::in_table(piece, positive(0)?, positive(1)?),
                 Form::Rectangles => Quantity::Cell {
                     n: positive(0)?,
                     board: board_from(1)?,
@@ -250,14 +247,7 @@ impl Claims {
                 .at(k)
                 .try_into()
                 .map_err(|_| Error::failed(format!("the polynomial makes T({n},{k}) negative")))?;
-            self.add(
-                line,
-                Quantity::Cell {
-                    n,
-                    board: self.problem.piece.board(k),
-                },
-                value,
-            )
+            self.add(line, Quantity::in_table(&self.problem.piece, n, k), value)
         })
     }
 
@@ -291,10 +281,8 @@ impl Claims {
     pub(super) fn rows(&self) -> BTreeMap<u64, BTreeMap<u64, &BigUint>> {
         let mut rows: BTreeMap<u64, BTreeMap<u64, &BigUint>> = BTreeMap::new();
         for (quantity, claim) in &self.values {
-            if let Quantity::Cell { n, board } = *quantity {
-                rows.entry(n)
-                    .or_default()
-                    .extend(self.problem.piece.column_of(board).map(|k| (k, &claim.value)));
+            if let Some((n, k)) = quantity.place_in_table(&self.problem.piece) {
+                rows.entry(n).or_default().insert(k, &claim.value);
             }
         }
         rows

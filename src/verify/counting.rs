@@ -100,10 +100,7 @@ pub(super) fn finite_boards(claims: &Claims, session: &Session, mut budget: f64)
             ));
         }
         for &k in row.range(first..).map(|(k, _)| k) {
-            let cell = Quantity::Cell {
-                n,
-                board: piece.board(k),
-            };
+            let cell = Quantity::in_table(piece, n, k);
             check.compare(
                 claims,
                 cell,

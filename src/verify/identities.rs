@@ -47,10 +47,7 @@ pub(super) fn too_long(claims: &Claims) -> Check {
 /// boards takes one more value.
 pub(super) fn recurrence(claims: &Claims, from_boxes: bool) -> Check {
     let mut check = Check::new("the recurrence holds between the stored values", Strength::Intact);
-    let cell = |n, k| Quantity::Cell {
-        n,
-        board: claims.problem.piece.board(k),
-    };
+    let cell = |n, k| Quantity::in_table(&claims.problem.piece, n, k);
     for (&n, row) in claims.rows().iter().filter(|_| claims.problem.has_plane()) {
         let values: Vec<_> = row
             .range(Polynomial::first_k(&claims.problem.piece, n)..)
@@ -105,10 +102,7 @@ pub(super) fn polynomials(claims: &Claims, results: &ResultsFolder) -> Check {
         {
             check.compare(
                 claims,
-                Quantity::Cell {
-                    n,
-                    board: claims.problem.piece.board(k),
-                },
+                Quantity::in_table(&claims.problem.piece, n, k),
                 polynomial.at(k),
                 "the boxes give",
             );
@@ -129,12 +123,11 @@ pub(super) fn spare_primes(claims: &Claims, folder: &ResultsFolder) -> Check {
         .iter()
         .filter(|finding| finding.job.own_check().is_some())
         .collect();
-    let covered = claims.values.keys().filter(|&&quantity| {
+    check.cover_all(claims, |quantity| {
         checked
             .iter()
             .any(|finding| finding.job.question.settles(quantity))
     });
-    covered.for_each(|&quantity| check.cover(quantity));
     check
 }
 
@@ -143,17 +136,15 @@ pub(super) fn double_checks(claims: &Claims, folder: &ResultsFolder) -> Check {
         "the ledger has two independent counts that agree",
         Strength::Independent,
     );
-    claims
-        .values
-        .keys()
-        .filter(|&&quantity| {
-            folder.ledger.is_double_checked(quantity)
-                && folder
-                    .found(quantity)
-                    .or_else(|| folder.over_column(quantity))
-                    .is_some()
-        })
-        .for_each(|&quantity| check.cover(quantity));
+    let is_counted = |quantity| {
+        folder
+            .found(quantity)
+            .or_else(|| folder.over_column(quantity))
+            .is_some()
+    };
+    check.cover_all(claims, |quantity| {
+        folder.ledger.is_double_checked(quantity) && is_counted(quantity)
+    });
     folder
         .ledger
         .disputes()
@@ -167,10 +158,6 @@ pub(super) fn spot_checks(claims: &Claims, folder: &ResultsFolder) -> Check {
         "the ledger has passes at random points that agree with the column, which are not a second count",
         Strength::Intact,
     );
-    claims
-        .values
-        .keys()
-        .filter(|&&quantity| folder.ledger.is_spot_checked(quantity))
-        .for_each(|&quantity| check.cover(quantity));
+    check.cover_all(claims, |quantity| folder.ledger.is_spot_checked(quantity));
     check
 }

@@ -49,6 +49,12 @@ impl Check {
         self.covered.insert(quantity);
     }
 
+    /// Takes the values that pass a test as checked.
+    pub fn cover_all(&mut self, claims: &Claims, test: impl Fn(Quantity) -> bool) {
+        let quantities = claims.values.keys().copied();
+        self.covered.extend(quantities.filter(|&quantity| test(quantity)));
+    }
+
     pub fn fail(&mut self, failure: String) {
         self.failures.push((None, failure));
     }
@@ -235,10 +241,7 @@ impl<'a> Report<'a> {
     /// Names quantities, with neighbours in a row as one range.
     fn runs(&self, quantities: &[Quantity]) -> String {
         let piece = &self.claims.problem.piece;
-        let cell = |quantity: &Quantity| match *quantity {
-            Quantity::Cell { n, board } => piece.column_of(board).map(|k| (n, k)),
-            _ => None,
-        };
+        let cell = |quantity: &Quantity| quantity.place_in_table(piece);
         let runs = quantities.chunk_by(|a, b| cell(a).is_some_and(|(n, k)| cell(b) == Some((n, k + 1))));
         let name = |run: &[Quantity]| match cell(&run[0]) {
             Some((n, k)) if run.len() > 1 => format!("T({n},{k}..{})", k + run.len() as u64 - 1),

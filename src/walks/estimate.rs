@@ -26,7 +26,7 @@ const FEW_EXITS: [f64; 3] = [0.02, 0.2, 1.0];
 const PER_FURTHER_EXIT: f64 = 0.75;
 
 /// An estimate of a count.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The mean over the populations.
@@ -179,23 +179,13 @@ pub(crate) fn estimate(
     let grower = Grower::new(Network::of(instance), n, instance.possible_lengths().contains(n));
     let starts = grower.starts();
     if starts.is_empty() {
-        return Ok(Estimate {
-            estimate: 0.0,
-            standard_error: 0.0,
-            samples: 0,
-            successes: 0,
-        });
+        return Ok(Estimate::default());
     }
     let most = (MOST_SQUARES / instance.graph.len() as u64).min(MOST_WALKS);
     let populations = samples.div_ceil(most).max(LEAST_POPULATIONS).min(samples);
     let size = |number: u64| samples / populations + u64::from(number < samples % populations);
     let mut logarithms = Vec::new();
-    let mut estimate = Estimate {
-        estimate: 0.0,
-        standard_error: 0.0,
-        samples: 0,
-        successes: 0,
-    };
+    let mut estimate = Estimate::default();
     for first in (0..populations)
         .step_by(AT_ONCE as usize)
         .take_while(|_| !session.stop.is_requested())

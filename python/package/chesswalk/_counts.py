@@ -174,8 +174,10 @@ def recurrence(
     >>> found.coefficients, found.proved
     ([2, 2, -2, 1], True)
     """
-    found = _on_family("recurrence", {"what": what, "boards": boards, "first": first, "terms": terms}, graphs, options)
-    return Recurrence(**{**found, "coefficients": [int(digits, 16) for digits in found["coefficients"]]})
+    family = {"what": what, "boards": boards, "first": first, "terms": terms}
+    found, formula = _on_family("recurrence", family, graphs, options)
+    coefficients = [int(digits) for digits in found["coefficients"]]
+    return Recurrence(coefficients, found["first"], found["proved"], formula, found["generating_function"])
 
 
 class Walks(list[list[Hashable]]):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas
     from typing_extensions import Unpack
 
-COUNT_COLUMNS = {"count", "tours", "total", "walks", "a", "b", "c"}
+COUNT_COLUMNS = {"count", "tours", "total", "walks", "distances", "polygons", *"abcdefg"}
 
 
 class Work(Options, total=False):
@@ -72,7 +72,7 @@ def read(folder: str | os.PathLike[str], file: str | None = None) -> pandas.Data
     """
     import pandas
 
-    found = call(["read", "--", text(folder), *([file] if file else [])], {}, None, {})
+    found = call(["read", text(folder), *([file] if file else [])], {}, None, {})
     rows = [[int(field[0], 16) if isinstance(field, list) else field for field in row] for row in found["rows"]]
     columns = {
         name: pandas.Series([row[at] for row in rows], dtype=object if name in COUNT_COLUMNS else None)

@@ -24,21 +24,21 @@ const ARROWHEAD: [(f64, f64); 3] = [(0.3, 0.0), (0.58, 0.12), (0.58, -0.12)];
 
 /// Where a board is drawn.
 #[derive(Clone, Copy)]
-struct Frame {
-    corner: Point,
-    left_top: (i32, i32),
-    side: i32,
+pub(super) struct Frame {
+    pub corner: Point,
+    pub left_top: (i32, i32),
+    pub side: i32,
 }
 
 impl Frame {
-    fn size(self) -> (i32, i32) {
+    pub fn size(self) -> (i32, i32) {
         (
             (self.corner.x + 1) * self.side + MARGIN + 10,
             (self.corner.y + 1) * self.side + MARGIN + 6,
         )
     }
 
-    fn centre(self, at: Point) -> (i32, i32) {
+    pub fn centre(self, at: Point) -> (i32, i32) {
         let (left, top) = self.left_top;
         (
             left + MARGIN + self.side * at.x + self.side / 2,
@@ -46,7 +46,7 @@ impl Frame {
         )
     }
 
-    fn fill(self, canvas: &Canvas<'_>, at: Point, colour: RGBColor) -> Drawn {
+    pub fn fill(self, canvas: &Canvas<'_>, at: Point, colour: RGBColor) -> Drawn {
         let (x, y) = self.centre(at);
         let half = self.side / 2;
         canvas.draw(&Rectangle::new(
@@ -56,11 +56,11 @@ impl Frame {
     }
 
     /// Names the files and ranks, as many as there is room for.
-    fn label(self, canvas: &Canvas<'_>) -> Drawn {
+    pub fn label(self, canvas: &Canvas<'_>, prefers_letters: bool) -> Drawn {
         let style = font(15, &INK, HPos::Center);
         let stride = (22 / self.side + 1) as usize;
         for x in (0..=self.corner.x).step_by(stride) {
-            let name = if self.corner.x < 26 {
+            let name = if prefers_letters && self.corner.x < 26 {
                 char::from(b'a' + x as u8).to_string()
             } else {
                 (x + 1).to_string()
@@ -225,7 +225,7 @@ pub fn walks_svg(problem: &Problem, board: Board, walks: &[Walk], heading: &str)
             problem
                 .points(board)
                 .try_for_each(|square| frame.fill(canvas, square, chequer(square)))?;
-            frame.label(canvas)?;
+            frame.label(canvas, true)?;
             frame.walk(canvas, problem, board, &walk.points)?;
         }
         Ok(())
@@ -289,6 +289,6 @@ pub(in crate::cli) fn starts_svg(board: Board, counts: &[(Point, BigUint)], head
         }
         canvas.draw_text(&short(&least), &font(17, &INK, HPos::Right), (left - 8, y))?;
         canvas.draw_text(&short(&most), &font(17, &INK, HPos::Left), (left + 310, y))?;
-        frame.label(canvas)
+        frame.label(canvas, true)
     })
 }

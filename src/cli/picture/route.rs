@@ -3,13 +3,14 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::board::{END, LINE, START, chequer};
-use super::{INK, font, svg, title};
+use super::board::{END, Frame, LINE, START, chequer};
+use super::{font, svg, title};
 use chesswalk::bishop::coordinates;
 use chesswalk::{Board, Colour, Point};
 
 const SQUARE: i32 = 64;
-const LEFT: i32 = 40;
+/// Room for the title.
+const LEAST_WIDTH: i32 = 488;
 const TOP: i32 = 52;
 
 /// The numbers of the coordinates that are on a square, as `3` or `3,17`.
@@ -51,91 +52,68 @@ pub(in crate::cli) fn route_text(route: &[Point], board: Board) -> String {
 }
 
 pub(in crate::cli) fn route_svg(route: &[Point], board: Board) -> String {
-    let files = board.width() as i32;
-    let ranks = board.height() as i32;
-    let centre = |at: Point| {
-        (
-            LEFT + SQUARE * at.x - SQUARE / 2,
-            TOP + SQUARE * (ranks + 1 - at.y) - SQUARE / 2,
-        )
+    let frame = Frame {
+        corner: board.corner(),
+        left_top: (10, TOP),
+        side: SQUARE,
     };
-    let line = LINE;
-    let start = START;
-    let end = END;
-    svg(
-        (
-            (LEFT + files.max(7) * SQUARE + 24) as u32,
-            (TOP + ranks * SQUARE + 40) as u32,
-        ),
-        |canvas| {
-            let [first, last] = [route[0], route[route.len() - 1]];
-            let colour = Colour::of(first).name();
-            let moves = route.len() - 1;
-            title(
-                canvas,
-                &format!(
-                    "{} to {} over every {colour} square in {moves} moves",
-                    coordinates(first),
-                    coordinates(last)
-                ),
+    let centre = |at: Point| frame.centre(at - Point::new(1, 1));
+    let (width, height) = frame.size();
+    let size = (width.max(LEAST_WIDTH) as u32 + 24, (TOP + height) as u32);
+    svg(size, |canvas| {
+        let [first, last] = [route[0], route[route.len() - 1]];
+        let colour = Colour::of(first).name();
+        let moves = route.len() - 1;
+        title(
+            canvas,
+            &format!(
+                "{} to {} over every {colour} square in {moves} moves",
+                coordinates(first),
+                coordinates(last)
+            ),
+        )?;
+        board
+            .points()
+            .try_for_each(|square| frame.fill(canvas, square, chequer(square)))?;
+        frame.label(canvas, false)?;
+        for pair in route.windows(2) {
+            // Each move keeps to its right, so that going back along a diagonal draws a second line.
+            let from = centre(pair[0]);
+            let to = centre(pair[1]);
+            let dx = (to.0 - from.0).signum();
+            let dy = (to.1 - from.1).signum();
+            let at = |(x, y): (i32, i32), back: i32, right: i32| {
+                (x - back * dx - right * dy, y - back * dy + right * dx)
+            };
+            canvas.draw(&PathElement::new(
+                [at(from, 0, 4), at(to, 20, 4)],
+                LINE.stroke_width(2),
+            ))?;
+            canvas.draw(&Polygon::new(
+                [at(to, 13, 4), at(to, 22, 0), at(to, 22, 8)],
+                LINE.filled(),
+            ))?;
+        }
+        for (at, &square) in route
+            .iter()
+            .enumerate()
+            .filter(|&(at, square)| !route[..at].contains(square))
+        {
+            let colour = if at == 0 {
+                START
+            } else if square == last {
+                END
+            } else {
+                LINE
+            };
+            let label = stops(route, square);
+            canvas.draw(&Circle::new(centre(square), 18, colour.filled()))?;
+            canvas.draw_text(
+                &label,
+                &font((72 / label.len() as u32).min(20), &WHITE, HPos::Center),
+                centre(square),
             )?;
-            let style = font(18, &INK, HPos::Center);
-            (1..=files).try_for_each(|x| {
-                canvas.draw_text(
-                    &x.to_string(),
-                    &style,
-                    (centre(Point::new(x, 1)).0, TOP + ranks * SQUARE + 18),
-                )
-            })?;
-            (1..=ranks).try_for_each(|y| {
-                canvas.draw_text(&y.to_string(), &style, (LEFT / 2, centre(Point::new(1, y)).1))
-            })?;
-            for square in board.points() {
-                let (x, y) = centre(square + Point::new(1, 1));
-                canvas.draw(&Rectangle::new(
-                    [(x - SQUARE / 2, y - SQUARE / 2), (x + SQUARE / 2, y + SQUARE / 2)],
-                    chequer(square).filled(),
-                ))?;
-            }
-            for pair in route.windows(2) {
-                // Each move keeps to its right, so that going back along a diagonal draws a second line.
-                let from = centre(pair[0]);
-                let to = centre(pair[1]);
-                let dx = (to.0 - from.0).signum();
-                let dy = (to.1 - from.1).signum();
-                let at = |(x, y): (i32, i32), back: i32, right: i32| {
-                    (x - back * dx - right * dy, y - back * dy + right * dx)
-                };
-                canvas.draw(&PathElement::new(
-                    [at(from, 0, 4), at(to, 20, 4)],
-                    line.stroke_width(2),
-                ))?;
-                canvas.draw(&Polygon::new(
-                    [at(to, 13, 4), at(to, 22, 0), at(to, 22, 8)],
-                    line.filled(),
-                ))?;
-            }
-            for (at, &square) in route
-                .iter()
-                .enumerate()
-                .filter(|&(at, square)| !route[..at].contains(square))
-            {
-                let colour = if at == 0 {
-                    start
-                } else if square == last {
-                    end
-                } else {
-                    line
-                };
-                let label = stops(route, square);
-                canvas.draw(&Circle::new(centre(square), 18, colour.filled()))?;
-                canvas.draw_text(
-                    &label,
-                    &font((72 / label.len() as u32).min(20), &WHITE, HPos::Center),
-                    centre(square),
-                )?;
-            }
-            Ok(())
-        },
-    )
+        }
+        Ok(())
+    })
 }

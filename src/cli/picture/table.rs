@@ -31,12 +31,7 @@ fn log10(count: &BigUint) -> Option<f64> {
 /// The cells that an entry about the folder's problem has published.
 fn published(folder: &ResultsFolder) -> BTreeSet<(u64, u64)> {
     let quantities = entries_of(folder.problem()).flat_map(|entry| entry.quantities(entry.published_terms()));
-    let cell = |quantity: Quantity| {
-        Some((
-            quantity.length()?,
-            folder.problem().piece().column_of(quantity.board()?)?,
-        ))
-    };
+    let cell = |quantity: Quantity| quantity.place_in_table(folder.problem().piece());
     quantities
         .filter_map(cell)
         .filter(|cell| folder.cells().contains_key(cell))

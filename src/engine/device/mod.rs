@@ -5,9 +5,10 @@ mod card;
 #[cfg(feature = "gpu")]
 mod driver;
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::OnceLock;
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use card::Adapter;
@@ -15,9 +16,9 @@ pub(crate) use card::{Buffer, Card, Failure, Kernel};
 #[cfg(feature = "gpu")]
 use driver::open_adapter;
 
-use super::{Context, Job, Look, Method, Partial, Split, SplitTerms};
-use crate::board::{Board, Problem};
-use crate::table::{Knowledge, Question};
+use super::{Context, Control, Job, Look, Method, Partial, Split};
+use crate::board::Board;
+use crate::table::Question;
 
 /// What counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,27 +108,27 @@ impl Gpu {
         self.most_entries >= LEAST_ENTRIES
     }
 
-    fn count(&mut self, context: &Context, split: &dyn Split) -> Result<Vec<Partial>, Failure> {
-        split.run_on_gpu(self, &split.units(), &context.control())
+    fn count(&mut self, split: &dyn Split) -> Result<Vec<Partial>, Failure> {
+        split.run_on_gpu(self, &split.units(), &Control::default())
     }
 
     /// Matches the processor on small jobs with short lists, so that every kernel runs. Then gives its speed, in
     /// reference cores.
     fn try_out(&mut self) -> Result<f64, Failure> {
-        let knight = Context::new(&Problem::default(), Arc::default());
-        let terms = SplitTerms {
-            memory: u64::MAX,
-            saved: None,
-            known: &Knowledge::new(knight.problem()),
-        };
+        let knight = Context::default();
+
         let job = |n, board| Job::new(Question::Cell { n, board }, Method::Doubling);
-        let split = |job| knight.split(job, terms).expect("doubling counts the knight");
+        let split = |job| {
+            knight
+                .split_afresh(job, u64::MAX)
+                .expect("doubling counts the knight")
+        };
 
         let most_entries = std::mem::replace(&mut self.most_entries, LEAST_ENTRIES);
         let leaf = std::mem::replace(&mut self.leaf, TRIED_LEAF_ENTRIES);
         for n in TRIED_LENGTHS {
             let small = split(job(n, Board::square(6)));
-            for (unit, partial) in small.units().iter().zip(self.count(&knight, &*small)?) {
+            for (unit, partial) in small.units().iter().zip(self.count(&*small)?) {
                 if partial != small.run(unit.id, &knight.control())? {
                     return Err(Failure::Wrong);
                 }
@@ -141,7 +142,7 @@ impl Gpu {
             let timed = job(n, Board::square(8));
             let split = split(timed);
             let started = Instant::now();
-            self.count(&knight, &*split)?;
+            self.count(&*split)?;
             let seconds = started.elapsed().as_secs_f64();
             if seconds > TIMED_SECONDS {
                 let quote = knight
@@ -161,13 +162,7 @@ pub(crate) struct ReadyGpu {
     pub name: String,
     /// In reference cores.
     pub speed: f64,
-    gpu: Mutex<Gpu>,
-}
-
-impl ReadyGpu {
-    pub fn lock(&self) -> MutexGuard<'_, Gpu> {
-        self.gpu.lock().expect("nothing panics while holding the lock")
-    }
+    pub gpu: Mutex<Gpu>,
 }
 
 /// A card's part in one job.

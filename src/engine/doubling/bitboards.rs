@@ -7,10 +7,11 @@
 use multiversion::multiversion;
 
 use super::collector::Collector;
+use super::course::{Course, Demands};
 use super::list::{Entry, Reach};
 use super::set::SquareSet;
 use crate::engine::{Control, Stopped};
-use crate::graph::{Adjacency, Square};
+use crate::graph::Square;
 
 pub(super) const SQUARES: usize = 128;
 
@@ -28,7 +29,9 @@ pub(super) struct Bitboards {
 
 impl Bitboards {
     /// `fewest` has, for each set of demands and each square, the fewest further moves that meet them.
-    pub fn new(steps: &Adjacency, moves: usize, ranked: &[Square], leaves: &[u16], fewest: &[u8]) -> Self {
+    pub fn new(course: &Course<'_>, ranked: &[Square], demands: &Demands) -> Self {
+        let Demands { leaves, fewest, .. } = demands;
+        let moves = course.moves;
         let squares = 0..leaves.len() as Square;
         let unranked = squares.clone().filter(|square| !ranked.contains(square));
         let mut places = vec![0; leaves.len()];
@@ -45,15 +48,16 @@ impl Bitboards {
         };
         for square in squares.clone() {
             let place = boards.places[usize::from(square)];
-            boards.steps[place] = boards.of(steps[square].iter().copied());
+            boards.steps[place] = boards.of(course.steps[0][square].iter().copied());
             boards.leaves[place] = leaves[usize::from(square)];
         }
+        let barred = boards.of(course.barred.iter().copied().chain([course.start]));
         for fewest in fewest.chunks(leaves.len()) {
             for further in 0..moves {
                 let in_time = squares
                     .clone()
                     .filter(|&at| usize::from(fewest[usize::from(at)]) <= further);
-                boards.in_time.push(boards.of(in_time));
+                boards.in_time.push(boards.of(in_time) & !barred);
             }
         }
         boards
@@ -63,24 +67,20 @@ impl Bitboards {
         squares.fold(0, |bits, square| bits | 1 << self.places[usize::from(square)])
     }
 
-    /// Adds the half-walks from `start` that meet the `demands` and keep off the `closed` squares.
-    /// They have at least two moves, and no reach.
+    /// Adds the half-walks from `start` that meet the `demands`. They have at least two moves, and no reach.
     pub fn list<S: SquareSet, R: Reach>(
-        mut self,
+        &self,
         start: Square,
         demands: u16,
-        closed: impl Iterator<Item = Square>,
         found: &mut Collector<S, R>,
         control: &Control<'_>,
     ) -> Result<(), Stopped> {
-        let closed = self.of(closed);
-        self.in_time.iter_mut().for_each(|squares| *squares &= !closed);
         let stub = Stub {
             place: self.places[usize::from(start)],
             demands,
             visited: 0,
         };
-        extend(&self, stub, self.moves, found, control)
+        extend(self, stub, self.moves, found, control)
     }
 
     /// Where a stub can land with `moves` moves to go.

@@ -4,12 +4,12 @@ use super::bitboards;
 use super::list::Sides;
 use super::middle::{Middle, ball, ball_of_end};
 use super::model::{DoublingModel, peak_bytes};
-use super::set::{Listed, Mask, Packed, SquareSet};
+use super::set::{MOST_MOVES, Mask, Packed, SquareSet};
 use super::stem::Stem;
 use crate::engine::sample::{beginnings_by_moves, walks_by_moves};
 use crate::engine::{Cost, Unsupported, Walks};
 use crate::graph::Square;
-use crate::math::power;
+use crate::math::{least, power};
 
 /// The share of a root's entries that stay distinct for each square that is dropped, where it has too
 /// many half-walks for one list.
@@ -29,10 +29,8 @@ pub(super) fn halves(walks: &Walks, by_stars: bool) -> [usize; 2] {
         return [all / 2, all / 2 + usize::from(by_stars)];
     }
     let lists = lopsided_lists(walks);
-    let longer = (0..=all).filter(|&longer| longer.max(all - longer) <= Listed::CAPACITY);
-    let longer = longer
-        .min_by(|&a, &b| lists(a).total_cmp(&lists(b)))
-        .unwrap_or(all);
+    let longer = (0..=all).filter(|&longer| longer.max(all - longer) <= MOST_MOVES);
+    let longer = least(longer, |&longer| lists(longer)).map_or(all, |(_, longer)| longer);
     if fixed[0] {
         [longer, all - longer]
     } else {
@@ -51,7 +49,7 @@ fn searched(mut counts: Vec<f64>) -> Vec<f64> {
 
 /// With one end fixed: the half-walks of all middles, by the moves that the fixed half gets.
 fn lopsided_lists(walks: &Walks) -> impl Fn(usize) -> f64 {
-    let all = (walks.n - 1).min(2 * Listed::CAPACITY);
+    let all = (walks.n - 1).min(2 * MOST_MOVES);
     let squares = walks.squares();
     let (end, sign) = match walks.ends() {
         [Some(start), _] => (start, 1),
@@ -76,8 +74,8 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_stars: bool) -> 
         return Err(Unsupported::new("it does not count cycles"));
     }
     let halves = halves(walks, false);
-    if halves[0].max(halves[1]) > Listed::CAPACITY {
-        let limit = 2 * Listed::CAPACITY + if halves[0] == halves[1] { 2 } else { 1 };
+    if halves[0].max(halves[1]) > MOST_MOVES {
+        let limit = 2 * MOST_MOVES + if halves[0] == halves[1] { 2 } else { 1 };
         return Err(Unsupported(format!("its limit is n = {limit}")));
     }
     let farthest = Sides::MAX / leap;

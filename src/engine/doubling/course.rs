@@ -11,20 +11,44 @@ pub(super) struct Course<'a> {
     pub steps: [&'a Adjacency; 2],
     /// Where the search may stop.
     pub lasts: Vec<Square>,
+    /// Where it may not land.
+    pub barred: Vec<Square>,
     /// No square is fewer moves from the start.
     pub distances: Vec<u16>,
 }
 
+/// What a half-walk must still do, a bit each: to visit each required square, and perhaps one of some others.
+pub(super) struct Demands {
+    pub all: u16,
+    /// The demands that each square does not meet.
+    pub leaves: Vec<u16>,
+    /// For each set of demands and each square, at least how many moves it takes to meet them after landing there.
+    pub fewest: Vec<u8>,
+}
+
+impl Demands {
+    /// The row of `fewest` for a set of demands.
+    #[inline(always)]
+    pub fn fewest_for(&self, demands: u16) -> &[u8] {
+        &self.fewest[usize::from(demands) * self.leaves.len()..][..self.leaves.len()]
+    }
+}
+
 impl Course<'_> {
-    /// The fewest further moves that meet a set of demands after landing on a square, at `demands * squares + square`.
-    /// A demand is a bit, and `leaves` has those that each square does not meet.
-    ///
-    /// It is a breadth-first search backwards from having met every demand on a square where the half may end,
-    /// and ignores self-avoidance.
-    pub fn fewest_moves(&self, leaves: &[u16], all_demands: u16) -> Vec<u8> {
-        let squares = leaves.len();
-        let mut fewest = vec![u8::MAX; (usize::from(all_demands) + 1) * squares];
-        let meets = |square: Square| !leaves[usize::from(square)] & all_demands;
+    /// The search for the fewest moves is breadth-first, backwards from having met every demand on a square
+    /// where the half may end. It ignores self-avoidance.
+    pub fn demands(&self, required: &[Square], one_of: Option<&[Square]>) -> Demands {
+        let squares = self.distances.len();
+        let mut leaves = vec![u16::MAX; squares];
+        let mut all = 0;
+        for (bit, meeting) in required.chunks(1).chain(one_of).enumerate() {
+            meeting
+                .iter()
+                .for_each(|&square| leaves[usize::from(square)] = !(1 << bit));
+            all |= 1 << bit;
+        }
+        let mut fewest = vec![u8::MAX; (usize::from(all) + 1) * squares];
+        let meets = |square: Square| !leaves[usize::from(square)] & all;
         let mut queue = VecDeque::new();
         for &last in &self.lasts {
             fewest[usize::from(last)] = 0;
@@ -45,13 +69,13 @@ impl Course<'_> {
             }
         }
         // Landing leaves a subset of the demands, whose row this loop has not reached yet.
-        for (demands, square) in (0..=all_demands)
+        for (demands, square) in (0..=all)
             .rev()
             .flat_map(|d| (0..squares).map(move |square| (d, square)))
         {
             let left = demands & leaves[square];
             fewest[usize::from(demands) * squares + square] = fewest[usize::from(left) * squares + square];
         }
-        fewest
+        Demands { all, leaves, fewest }
     }
 }

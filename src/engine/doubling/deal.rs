@@ -4,6 +4,7 @@ use multiversion::multiversion;
 
 use super::list::{Entry, Reach, Weight};
 use super::set::{Mask, SquareSet};
+use crate::math::proved;
 
 /// The children of one list: for each rank, the entries that hold it, cut down to earlier ranks.
 pub(super) struct Children<S, R, W = u64> {
@@ -130,8 +131,10 @@ pub(super) fn deal_masks<R: Reach>(
         let mut deal_one = |set: u64, node: &Entry<Mask, R>| {
             let bit = set.trailing_zeros() as usize % 64;
             let rest = set & set.wrapping_sub(1);
-            let weight = node.weight + std::mem::take(&mut pending[bit]);
-            pending[rest.trailing_zeros() as usize] += weight;
+            // Weights count half-walks that a search has made, a few dozen at most in a step, so they fit 64 bits.
+            let weight = proved::sum(node.weight, std::mem::take(&mut pending[bit]));
+            let parent = &mut pending[rest.trailing_zeros() as usize];
+            *parent = proved::sum(*parent, weight);
             by_rank[63 - bit].push(Entry {
                 reach: node.reach,
                 set: Mask(rest),

@@ -6,7 +6,7 @@
 use num_bigint::BigInt;
 
 use super::cumulative::{Cumulative, Range4, by_cumulative_sums};
-use super::kernel::{Bins, Blocks, Groups, Kernel};
+use super::kernel::{Bins, Blocks, Groups, Kernel, bin_all_pairs, bin_disjoint_pairs, load};
 use super::list::{Lists, Reach, Sides};
 use super::set::Mask;
 use super::tally::{Tally, add_product, tests_per_entry};
@@ -102,7 +102,7 @@ impl Tally for BoxTally {
             Some(range) if range.volume() < pairs => {
                 by_cumulative_sums(&mut self.cumulative, range, first, second, factor, &mut self.bins);
             }
-            _ => self.kernel.bin_all_pairs(first, second, factor, &mut self.bins),
+            _ => bin_all_pairs(first, second, factor, &mut self.bins),
         }
     }
 
@@ -115,12 +115,11 @@ impl Tally for BoxTally {
         if heaviest(0) * heaviest(usize::from(lists.second.is_some())) > Kernel::MAX_GROUP_PAIR_WEIGHT {
             return false;
         }
-        for (list, blocks) in lists.iter().copied().zip(&self.groups).zip(&mut self.blocks) {
-            self.kernel.load(list, shared, blocks);
+        for ((list, groups), blocks) in lists.iter().zip(&self.groups).zip(&mut self.blocks) {
+            load(list, groups, shared, blocks);
         }
         let [first, second] = &self.blocks;
-        self.kernel
-            .bin_disjoint_pairs(first, lists.second.map(|_| second), factor, &mut self.bins);
+        bin_disjoint_pairs(first, lists.second.map(|_| second), factor, &mut self.bins);
         true
     }
 

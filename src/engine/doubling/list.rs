@@ -62,12 +62,34 @@ impl Reach for Sides {
 /// What the half-walks of an entry add up to.
 pub(super) trait Weight: Copy + PartialEq + Add<Output = Self> + Send + 'static {
     const ZERO: Self;
+
+    /// The weight of one half-walk that ends there.
+    fn ending_on(end: Point) -> Self;
+    fn times(self, factor: u64) -> Self;
+    /// Any remainder is dropped.
+    fn divided(self, divisor: u64) -> Self;
+
+    fn image(self, _: Symmetry) -> Self {
+        self
+    }
 }
 
 /// How many there are. Any sum fits: half-walks are found one by one and have at most eight images each, and no
 /// search finds 2^60.
 impl Weight for u64 {
     const ZERO: Self = 0;
+
+    fn ending_on(_: Point) -> Self {
+        1
+    }
+
+    fn times(self, factor: u64) -> Self {
+        self * factor
+    }
+
+    fn divided(self, divisor: u64) -> Self {
+        self / divisor
+    }
 }
 
 /// Half-walks with the same reach and the same squares that still matter.

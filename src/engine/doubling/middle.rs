@@ -132,11 +132,7 @@ impl Middle {
                 .expect("the region is symmetric and holds both balls")
         };
         let goals = [0, 1].map(|half| {
-            let towards = if half == 0 {
-                &graph.successors
-            } else {
-                &graph.predecessors
-            };
+            let [towards, _] = graph.steps(half == 0);
             walks.ends()[half]
                 .map(square)
                 .map(|goal| (goal, towards.distances(&[goal])))
@@ -155,23 +151,31 @@ impl Middle {
             distances
         });
         let mut symmetries: Vec<(Symmetry, Vec<Square>)> = Vec::new();
+        let images_under = |g: &Motion| {
+            Vec::from_iter(
+                graph
+                    .squares()
+                    .map(|s| square(image(walks, ends, g, graph.point(s)))),
+            )
+        };
         for g in stabiliser {
-            let images: Vec<_> = graph
-                .squares()
-                .map(|s| square(image(walks, ends, g, graph.point(s))))
-                .collect();
+            let images = images_under(g);
             if symmetries.iter().all(|(_, known)| *known != images) {
                 symmetries.push((g.symmetry, images));
             }
         }
         // A larger group's orbits would have too many subsets. Saved units on a torus rest on its having none.
         if symmetries.len() > MOST_SYMMETRIES {
-            let most = if walks.dimensions() == 2 {
+            // Those that turn only the first two axes are a group that is small enough.
+            let flat = stabiliser
+                .iter()
+                .filter(|g| g.automorphism.as_ref().is_some_and(|map| map.is_centred));
+            let kept = Vec::from_iter(flat.map(images_under).take(if walks.dimensions() == 2 {
                 1
             } else {
-                MOST_SYMMETRIES
-            };
-            symmetries = subgroup(&symmetries, most);
+                usize::MAX
+            }));
+            symmetries.retain(|(_, images)| kept.contains(images));
         }
         Self {
             model,
@@ -243,13 +247,7 @@ impl Middle {
 
     /// The moves of a half, and the same moves taken back.
     pub fn steps(&self, half: usize) -> [&Adjacency; 2] {
-        let forwards = &self.graph.successors;
-        let backwards = &self.graph.predecessors;
-        if half == 0 {
-            [backwards, forwards]
-        } else {
-            [forwards, backwards]
-        }
+        self.graph.steps(half == 1)
     }
 
     /// The halves that have lists of their own.
@@ -299,29 +297,6 @@ impl Middle {
         }
         visits
     }
-}
-
-/// A group of at most so many of the symmetries, to which no other can be added.
-fn subgroup(symmetries: &[(Symmetry, Vec<Square>)], most: usize) -> Vec<(Symmetry, Vec<Square>)> {
-    let mut group = vec![symmetries[0].clone()];
-    for added in symmetries {
-        let mut larger = group.clone();
-        let mut multiplied = 0;
-        while multiplied < larger.len() && larger.len() <= most {
-            for (symmetry, images) in group.iter().chain([added]) {
-                let (own, own_images) = &larger[multiplied];
-                let product = Vec::from_iter(own_images.iter().map(|&square| images[usize::from(square)]));
-                if larger.iter().all(|(_, known)| *known != product) {
-                    larger.push((own.then(*symmetry), product));
-                }
-            }
-            multiplied += 1;
-        }
-        if larger.len() <= most {
-            group = larger;
-        }
-    }
-    group
 }
 
 /// If a half's end is fixed, the squares from which it gets there within `moves` moves, as a `ball`.

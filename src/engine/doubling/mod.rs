@@ -21,6 +21,7 @@ mod course;
 mod cumulative;
 mod deal;
 mod division;
+mod fields;
 mod frame;
 mod gpu;
 mod histogram;
@@ -33,6 +34,7 @@ mod model;
 mod pair;
 mod promotion;
 mod recursion;
+mod search;
 mod set;
 mod star;
 mod stem;
@@ -126,7 +128,7 @@ impl Engine for LengthDoubling {
 /// The longest walks of a question, and whether it is a pair.
 fn walks_of(context: &Context, question: Question) -> Result<(Walks, bool), Unsupported> {
     let longer = pair::longer_cell(question);
-    let walks = context.walks(longer.unwrap_or(question))?;
+    let walks = Walks::of(context, longer.unwrap_or(question))?;
     if longer.is_some() && (!walks.has_reversals() || walks.is_closed()) {
         return Err(Unsupported::new("these walks take a job for each length"));
     }

@@ -14,10 +14,11 @@
 use std::ops::Range;
 
 use super::deal::{Children, deal, deal_masks};
+use super::fields::Fields;
 use super::frame::Frame;
 use super::list::{Entry, Halves, Lists, Reach, cut_and_merge};
 use super::promotion::Promotion;
-use super::set::{DoubleMask, Listed, Mask, Packed, SquareSet};
+use super::set::{DoubleMask, Mask, Packed, SquareSet};
 use super::stem::Mirror;
 use super::tally::Tally;
 use crate::engine::{Control, Stopped};
@@ -34,15 +35,12 @@ pub(super) struct Counter<'a, T: Tally> {
     /// Room for a list in its promoted order, while it is dealt.
     promoted: Vec<Entry<Mask, T::Reach>>,
     mask_frames: Vec<Frame<Mask, T::Reach>>,
-    double_frames: Vec<Frame<DoubleMask, T::Reach>>,
-    packed_frames: Vec<Frame<Packed, T::Reach>>,
-    listed_frames: Vec<Frame<Listed, T::Reach>>,
+    /// The buffers of the last term, for the next that has the same form of set.
+    last_frames: Option<Box<dyn std::any::Any>>,
 }
 
 /// A form of set that the recursion can descend through.
 pub(super) trait Nested: SquareSet {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>>;
-
     fn deal<R: Reach>(list: &[Entry<Self, R>], floor: usize, children: &mut Children<Self, R>) {
         deal(list, floor, children);
     }
@@ -58,16 +56,13 @@ pub(super) trait Nested: SquareSet {
         lists: Lists<'_, Self, T::Reach>,
         end: usize,
         factor: i32,
+        frames: &mut Vec<Frame<Self, T::Reach>>,
     ) -> Result<(), Stopped> {
-        counter.sparse_node(lists, end, factor)
+        counter.sparse_node(lists, end, factor, frames)
     }
 }
 
 impl Nested for Mask {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
-        &mut counter.mask_frames
-    }
-
     fn deal<R: Reach>(list: &[Entry<Self, R>], floor: usize, children: &mut Children<Self, R>) {
         deal_masks(list, u64::MAX, floor, children);
     }
@@ -77,32 +72,21 @@ impl Nested for Mask {
         lists: Lists<'_, Self, T::Reach>,
         _: usize,
         factor: i32,
+        _: &mut Vec<Frame<Self, T::Reach>>,
     ) -> Result<(), Stopped> {
         counter.mask_node(lists, factor)
     }
 }
 
 impl Nested for DoubleMask {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
-        &mut counter.double_frames
-    }
-
     fn cut_to_masks<R: Reach>(frame: &mut Frame<Self, R>, lists: Lists<'_, Self, R>, _: usize) -> usize {
         frame.cut_to_first_words(lists)
     }
 }
 
-impl Nested for Packed {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
-        &mut counter.packed_frames
-    }
-}
+impl Nested for Packed {}
 
-impl Nested for Listed {
-    fn frames<'a, T: Tally>(counter: &'a mut Counter<'_, T>) -> &'a mut Vec<Frame<Self, T::Reach>> {
-        &mut counter.listed_frames
-    }
-}
+impl Nested for Fields<8> {}
 
 impl<'a, T: Tally> Counter<'a, T> {
     pub fn new(tally: T, long_list: usize, control: &'a Control<'a>) -> Self {
@@ -112,14 +96,8 @@ impl<'a, T: Tally> Counter<'a, T> {
             control,
             promoted: Vec::new(),
             mask_frames: Vec::new(),
-            double_frames: Vec::new(),
-            packed_frames: Vec::new(),
-            listed_frames: Vec::new(),
+            last_frames: None,
         }
-    }
-
-    fn frame<S: Nested>(&mut self) -> Frame<S, T::Reach> {
-        S::frames(self).pop().unwrap_or_else(Frame::new)
     }
 
     /// Adds the part of D(A, B) that belongs to `ranks`: their children, and with rank 0 all pairs.
@@ -139,7 +117,9 @@ impl<'a, T: Tally> Counter<'a, T> {
             turn_to(0, &mut self.tally);
             self.tally.all_pairs(lists.map(|list| &list[..]), 1);
         }
-        let mut frame = self.frame::<S>();
+        let earlier = self.last_frames.take().and_then(|frames| frames.downcast().ok());
+        let mut frames: Box<Vec<Frame<S, T::Reach>>> = earlier.unwrap_or_default();
+        let mut frame = frames.pop().unwrap_or_else(Frame::new);
         let mut end = ranks.end;
         while end > ranks.start {
             let long = lists.iter().map(Vec::len).sum::<usize>() > self.long_list;
@@ -159,9 +139,9 @@ impl<'a, T: Tally> Counter<'a, T> {
             }
             for (rank, part) in (start..).zip(&mirror[start..end]) {
                 turn_to(rank, &mut self.tally);
-                match part {
-                    Mirror::Fixed => S::disjoint(self, frame.child(rank, twin), rank, -1)?,
-                    Mirror::Leader => S::disjoint(self, frame.child(rank, twin), rank, -2)?,
+                let (end, factor) = match part {
+                    Mirror::Fixed => (rank, -1),
+                    Mirror::Leader => (rank, -2),
                     Mirror::Follower => {
                         // Its pairs are the leader's, counted above, less those that have both squares.
                         for children in &mut frame.children {
@@ -171,14 +151,16 @@ impl<'a, T: Tally> Counter<'a, T> {
                                 entry.set != whole
                             });
                         }
-                        S::disjoint(self, frame.child(rank, twin), rank - 1, 1)?;
+                        (rank - 1, 1)
                     }
-                }
+                };
+                S::disjoint(self, frame.child(rank, twin), end, factor, &mut frames)?;
                 frame.clear(rank);
             }
             end = start;
         }
-        S::frames(self).push(frame);
+        frames.push(frame);
+        self.last_frames = Some(frames);
         Ok(())
     }
 
@@ -197,7 +179,7 @@ impl<'a, T: Tally> Counter<'a, T> {
             return Ok(());
         }
         self.tally.all_pairs(lists, factor);
-        let mut frame = self.frame::<Mask>();
+        let mut frame = self.mask_frames.pop().unwrap_or_else(Frame::new);
         let is_long = lists.iter().map(|list| list.len()).sum::<usize>() > self.long_list / PROMOTED_SOONER;
         let promotion = is_long.then(|| Promotion::of(lists, shared)).flatten();
         let shared = promotion.as_ref().map_or(shared, |promotion| promotion.shared);
@@ -221,12 +203,13 @@ impl<'a, T: Tally> Counter<'a, T> {
         lists: Lists<'_, S, T::Reach>,
         end: usize,
         factor: i32,
+        frames: &mut Vec<Frame<S, T::Reach>>,
     ) -> Result<(), Stopped> {
         if lists.iter().any(|list| list.is_empty()) {
             return Ok(());
         }
         let twin = lists.second.is_none();
-        let mut frame = self.frame::<S>();
+        let mut frame = frames.pop().unwrap_or_else(Frame::new);
         let floor = S::cut_to_masks(&mut frame, lists, end);
         let [first, second] = &frame.masks;
         self.mask_node(
@@ -239,11 +222,11 @@ impl<'a, T: Tally> Counter<'a, T> {
         if !frame.present.is_empty() {
             frame.deal(lists, end, |list, children| deal(list, floor, children));
             while let Some(rank) = frame.present.pop() {
-                self.sparse_node(frame.child(rank, twin), rank, -factor)?;
+                self.sparse_node(frame.child(rank, twin), rank, -factor, frames)?;
                 frame.clear(rank);
             }
         }
-        S::frames(self).push(frame);
+        frames.push(frame);
         Ok(())
     }
 }
@@ -263,7 +246,6 @@ fn round_start<S: SquareSet, R: Reach>(lists: Lists<'_, S, R>, ranks: Range<usiz
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::AtomicBool;
 
     use num_bigint::BigInt;
 
@@ -278,7 +260,6 @@ mod tests {
     /// Compares the recursion with a loop over all pairs. `bin` gives a pair's place in the partial.
     fn check<T: Tally>(tally: fn() -> T, bin: fn(T::Reach) -> [usize; 2]) {
         let mut random = Random::new(3);
-        let stop = AtomicBool::new(false);
         // The weights go from those of small rows to beyond any that has been counted.
         for (bits, twin) in [2, 9, 17, 24, 40]
             .into_iter()
@@ -316,7 +297,7 @@ mod tests {
                     expected.add_flat_box(dx, dy, BigInt::from(u128::from(a.weight) * u128::from(b.weight)));
                 }
             }
-            let control = Control::new(&stop);
+            let control = Control::default();
             let mut counter = Counter::new(tally(), 1 << 8, &control);
             counter
                 .term(lists, 0..64, &[Mirror::Fixed; 64], |_, _| ())
@@ -329,8 +310,7 @@ mod tests {
     /// With one-way moves, a stem's squares may be within reach of only one half.
     #[test]
     fn a_term_with_an_empty_half_has_no_pairs() {
-        let stop = AtomicBool::new(false);
-        let control = Control::new(&stop);
+        let control = Control::default();
         let mut found = Partial::default();
         let mut counter = Counter::new(BoxTally::new(7), 1 << 8, &control);
         let first = vec![Entry {

@@ -8,6 +8,9 @@ use std::hash::Hash;
 /// What an unused field of a [`Packed`] set reads as.
 pub(super) const PADDING_RANK: usize = Packed::FULL;
 
+/// The most moves of a half. The widest form of set holds them.
+pub(super) const MOST_MOVES: usize = 31;
+
 pub(super) trait SquareSet: Copy + Ord + Hash + Send + 'static {
     const EMPTY: Self;
 
@@ -40,7 +43,7 @@ pub(super) trait SquareSet: Copy + Ord + Hash + Send + 'static {
 
     /// Sorts a list by its sets, the greatest first.
     fn sort<E: Copy>(list: &mut [E], set_of: impl Fn(&E) -> &Self) {
-        list.sort_unstable_by(|a, b| set_of(b).cmp(set_of(a)));
+        sort_by_comparing(list, set_of);
     }
 
     /// A bound on the size of the sets, for `visit`.
@@ -65,86 +68,58 @@ pub(super) trait SquareSet: Copy + Ord + Hash + Send + 'static {
     }
 }
 
+pub(super) fn sort_by_comparing<S: Ord, E>(list: &mut [E], set_of: impl Fn(&E) -> &S) {
+    list.sort_unstable_by(|a, b| set_of(b).cmp(set_of(a)));
+}
+
 /// A bit for each of 64 ranks, the first rank highest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Mask(pub u64);
-
-impl SquareSet for Mask {
-    const EMPTY: Self = Self(0);
-
-    fn holds(ranks: usize, _: usize) -> bool {
-        ranks <= 64
-    }
-
-    #[inline(always)]
-    fn with(self, rank: usize) -> Self {
-        Self(self.0 | 1 << 63 >> rank)
-    }
-
-    #[inline(always)]
-    fn from_bits(bits: u128) -> Self {
-        DoubleMask(bits).words()[0]
-    }
-
-    #[inline(always)]
-    fn split_last(self) -> (usize, Self) {
-        (
-            !self.0.trailing_zeros() as usize & 63,
-            Self(self.0 & (self.0 - 1)),
-        )
-    }
-
-    #[inline(always)]
-    fn common_prefix(self, other: Self) -> Self {
-        self.before((self.0 ^ other.0).leading_zeros() as usize)
-    }
-
-    #[inline(always)]
-    fn before(self, end: usize) -> Self {
-        Self(self.0 & !u64::MAX.unbounded_shr(end as u32))
-    }
-}
 
 /// A bit for each of 128 ranks, the first rank highest. Its alignment keeps an entry free of padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(Rust, packed(8))]
 pub(super) struct DoubleMask(u128);
 
-impl SquareSet for DoubleMask {
-    const EMPTY: Self = Self(0);
+macro_rules! bit_for_each_rank {
+    ($mask:ident, $word:ident) => {
+        impl SquareSet for $mask {
+            const EMPTY: Self = Self(0);
 
-    fn holds(ranks: usize, _: usize) -> bool {
-        ranks <= 128
-    }
+            fn holds(ranks: usize, _: usize) -> bool {
+                ranks <= $word::BITS as usize
+            }
 
-    #[inline(always)]
-    fn with(self, rank: usize) -> Self {
-        Self(self.0 | 1 << 127 >> rank)
-    }
+            #[inline(always)]
+            fn with(self, rank: usize) -> Self {
+                Self(self.0 | 1 << ($word::BITS - 1) >> rank)
+            }
 
-    #[inline(always)]
-    fn from_bits(bits: u128) -> Self {
-        Self(bits)
-    }
+            #[inline(always)]
+            fn from_bits(bits: u128) -> Self {
+                Self((bits >> (u128::BITS - $word::BITS)) as $word)
+            }
 
-    #[inline(always)]
-    fn split_last(self) -> (usize, Self) {
-        (
-            !self.0.trailing_zeros() as usize & 127,
-            Self(self.0 & (self.0 - 1)),
-        )
-    }
+            #[inline(always)]
+            fn split_last(self) -> (usize, Self) {
+                let rank = !self.0.trailing_zeros() % $word::BITS;
+                (rank as usize, Self(self.0 & (self.0 - 1)))
+            }
 
-    #[inline(always)]
-    fn common_prefix(self, other: Self) -> Self {
-        self.before((self.0 ^ other.0).leading_zeros() as usize)
-    }
+            #[inline(always)]
+            fn common_prefix(self, other: Self) -> Self {
+                self.before((self.0 ^ other.0).leading_zeros() as usize)
+            }
 
-    #[inline(always)]
-    fn before(self, end: usize) -> Self {
-        Self(self.0 & !u128::MAX.unbounded_shr(end as u32))
-    }
+            #[inline(always)]
+            fn before(self, end: usize) -> Self {
+                Self(self.0 & !$word::MAX.unbounded_shr(end as u32))
+            }
+        }
+    };
 }
+bit_for_each_rank!(Mask, u64);
+bit_for_each_rank!(DoubleMask, u128);
 
 impl DoubleMask {
     /// The first 64 ranks, and the rest.
@@ -231,56 +206,6 @@ impl SquareSet for Packed {
     }
 }
 
-/// Up to 31 ranks in rising order: the slow form, for long half-walks and very rare squares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Listed {
-    ranks: [u16; Self::CAPACITY],
-    len: u16,
-}
-
-impl Listed {
-    pub const CAPACITY: usize = 31;
-}
-
-impl SquareSet for Listed {
-    const EMPTY: Self = Self {
-        ranks: [u16::MAX; Self::CAPACITY],
-        len: 0,
-    };
-
-    fn holds(ranks: usize, squares: usize) -> bool {
-        ranks < u16::MAX.into() && squares <= Self::CAPACITY
-    }
-
-    #[inline(always)]
-    fn with(self, rank: usize) -> Self {
-        let previous = |i: usize| if i == 0 { 0 } else { self.ranks[i - 1] };
-        let ranks = std::array::from_fn(|i| self.ranks[i].min(rank as u16).max(previous(i)));
-        Self {
-            ranks,
-            len: self.len + 1,
-        }
-    }
-
-    #[inline(always)]
-    fn split_last(mut self) -> (usize, Self) {
-        self.len -= 1;
-        (
-            std::mem::replace(&mut self.ranks[usize::from(self.len)], u16::MAX).into(),
-            self,
-        )
-    }
-
-    #[inline(always)]
-    fn common_prefix(mut self, other: Self) -> Self {
-        if let Some(len) = self.ranks.iter().zip(&other.ranks).position(|(a, b)| a != b) {
-            self.ranks[len..].fill(u16::MAX);
-            self.len = len as u16;
-        }
-        self
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -329,6 +254,6 @@ mod tests {
         agrees_with_sorted_vectors::<DoubleMask>(128, 40);
         agrees_with_sorted_vectors::<Packed>(1023, 12);
         agrees_with_sorted_vectors::<Packed>(14, 12);
-        agrees_with_sorted_vectors::<Listed>(65534, 31);
+        agrees_with_sorted_vectors::<super::super::fields::Fields<8>>(65534, 32);
     }
 }

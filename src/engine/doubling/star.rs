@@ -10,7 +10,7 @@
 
 use std::sync::Arc;
 
-use super::set::Listed;
+use super::set::MOST_MOVES;
 use crate::engine::{Order, Walks};
 use crate::graph::{Graph, Point, Square};
 
@@ -26,7 +26,7 @@ pub(super) struct Stars {
 impl Stars {
     /// The stars for these walks, if they can be cut so and most moves have an owner.
     pub fn of(walks: &Walks, order: Order) -> Option<Self> {
-        if walks.n % 2 == 1 || walks.n / 2 > Listed::CAPACITY || !walks.has_reversals() {
+        if walks.n % 2 == 1 || walks.n / 2 > MOST_MOVES || !walks.has_reversals() {
             return None;
         }
         let graph = Arc::clone(&walks.instance()?.graph);

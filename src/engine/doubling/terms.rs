@@ -16,6 +16,7 @@ use super::cost;
 use super::middle::Middle;
 use super::model::{DoublingModel, peak_bytes};
 use super::stem::{Mirror, Stem, subsets};
+use crate::engine::sample::Sample;
 use crate::engine::{Cost, Order};
 use crate::graph::Square;
 use crate::math::Random;
@@ -99,7 +100,7 @@ pub(super) fn list(
     let mut terms = Vec::new();
     for (index, middle) in middles.iter().enumerate() {
         let samples = (seconds * 1000.0).clamp(64.0, middle.model.most_samples) as usize / middles.len() + 16;
-        let sample = Sample::draw(middle, samples);
+        let sample = Samples::draw(middle, samples);
         let saved = saved.map(|saved| &saved[index]);
         let half_walks = sample.walks.iter().map(|walk| walk.weight).sum();
         // One long list is the cheapest to make, where a stem's mirror is all the symmetry there is.
@@ -161,44 +162,28 @@ pub(super) fn bundle(terms: &[Term], model: &DoublingModel, job_seconds: f64) ->
     units
 }
 
-/// A sampled half-walk, and how many it stands for.
-struct Walk {
-    squares: Vec<Square>,
-    weight: f64,
-}
-
-struct Sample {
-    walks: Vec<Walk>,
+struct Samples {
+    walks: Vec<Sample>,
     /// The walks through each square.
     through: Vec<Vec<usize>>,
 }
 
-impl Sample {
+impl Samples {
     fn draw(middle: &Middle, count: usize) -> Self {
         let mut sample = Self {
             walks: Vec::new(),
             through: vec![Vec::new(); middle.graph.len()],
         };
         let mut random = Random::new(0);
-        let mut choices = Vec::new();
+
         for half in middle.halves().flat_map(|half| std::iter::repeat_n(half, count)) {
-            let mut walk = Walk {
-                squares: Vec::with_capacity(middle.moves[half]),
-                weight: 1.0 / count as f64,
-            };
-            while walk.squares.len() < middle.moves[half] && walk.weight > 0.0 {
-                let at = walk.squares.last().unwrap_or(&middle.ends[half]);
-                let left = middle.moves[half] - walk.squares.len() - 1;
-                let free = |&&to: &&Square| {
-                    !walk.squares.contains(&to)
-                        && !middle.is_barred(half, to)
-                        && middle.can_finish(half, to, left)
-                };
-                choices.clear();
-                choices.extend(middle.steps(half)[0][*at].iter().filter(free));
-                walk.weight *= choices.len() as f64;
-                walk.squares.extend(choices.get(random.below(choices.len())));
-            }
+            let walk = Sample::draw(middle.moves[half], 1.0 / count as f64, &mut random, |squares| {
+                let at = *squares.last().unwrap_or(&middle.ends[half]);
+                let left = middle.moves[half] - squares.len() - 1;
+                let is_open =
+                    move |&to: &Square| !middle.is_barred(half, to) && middle.can_finish(half, to, left);
+                middle.steps(half)[0][at].iter().copied().filter(is_open)
+            });
             walk.squares
                 .iter()
                 .for_each(|&square| sample.through[usize::from(square)].push(sample.walks.len()));
@@ -207,7 +192,7 @@ impl Sample {
         sample
     }
 
-    fn containing(&self, required: &[Square]) -> Vec<&Walk> {
+    fn containing(&self, required: &[Square]) -> Vec<&Sample> {
         let Some(&first) = required.first() else {
             return self.walks.iter().collect();
         };
@@ -241,7 +226,7 @@ fn stems(middle: &Middle, leading: usize) -> impl Iterator<Item = ((Vec<Square>,
 /// Puts a stem's squares in order, the most visited by its walks first.
 fn arrange(
     middle: &Middle,
-    walks: &[&Walk],
+    walks: &[&Sample],
     leaders: &mut [Square],
     image: &dyn Fn(Square) -> Square,
     which: Order,
@@ -262,7 +247,7 @@ fn arrange(
 fn ranges<'a>(
     middle: &'a Middle,
     stem: &Stem,
-    walks: &[&Walk],
+    walks: &[&Sample],
     job_seconds: f64,
     starts: Option<&[usize]>,
 ) -> Vec<(Range<usize>, cost::Load<'a>)> {

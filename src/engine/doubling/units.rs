@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::fields::Fields;
 use super::histogram::BoxTally;
 use super::list::Halves;
 use super::middle::Middle;
 use super::model::{self, DoublingModel, batch_bytes};
 use super::recursion::{Counter, Nested};
-use super::set::{DoubleMask, Listed, Mask, Packed, SquareSet};
+use super::set::{DoubleMask, Mask, Packed, SquareSet};
 use super::star::Stars;
 use super::tally::{PairTally, Tally};
 use super::terms::{self, Term};
@@ -127,18 +128,13 @@ impl Split for Doubling {
         } else {
             1.0
         };
-        let cost = |terms: &[Term]| Cost {
-            seconds: factor * terms.iter().map(|term| term.cost.seconds).sum::<f64>(),
-            bytes: terms.iter().map(|term| term.cost.bytes).fold(0.0, f64::max),
+        let unit = |(terms, id): (&Range<usize>, u32)| {
+            let costs = self.terms[terms.clone()].iter().map(|term| term.cost);
+            let mut cost = costs.fold(Cost::default(), Cost::then);
+            cost.seconds *= factor;
+            Unit { id, cost }
         };
-        self.units
-            .iter()
-            .zip(0..)
-            .map(|(terms, id)| Unit {
-                id,
-                cost: cost(&self.terms[terms.clone()]),
-            })
-            .collect()
+        self.units.iter().zip(0..).map(unit).collect()
     }
 
     fn layout(&self) -> Layout {
@@ -305,7 +301,7 @@ impl Doubling {
             } else if Packed::holds(ranks, squares) {
                 count::<Packed, T>(middle, &union, &mut counter, turn_to, control)?;
             } else {
-                count::<Listed, T>(middle, &union, &mut counter, turn_to, control)?;
+                count::<Fields<8>, T>(middle, &union, &mut counter, turn_to, control)?;
             }
             drain(in_hand, &mut counter.tally);
             first += terms.len();

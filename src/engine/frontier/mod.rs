@@ -17,6 +17,7 @@
 //! pairings that occur, and can be sliced.
 
 mod bound;
+mod digit;
 mod halves;
 mod matching;
 mod places;

@@ -5,14 +5,12 @@
 //! A sweep for covers needs only the degrees on its frontier, and not who is joined to whom, so it has far
 //! fewer states than one for tours. Each keeps the number of ways to reach it, and a draw goes backwards.
 
+use super::sampler::sweep_for_drawing;
 use super::sparse::{Step, Sweep};
-use super::sweep_order;
-use crate::engine::{Control, Order, Prepared, Stopped, Thresholds, frontier};
+use crate::engine::{Control, Stopped};
 use crate::graph::{Instance, Square};
 use crate::math::Random;
 
-/// A state has two bits for the degree in each slot.
-const SLOTS: usize = 32;
 const MOST_STATES: u64 = 100_000_000;
 const ORDER_SECONDS: f64 = 2.0;
 
@@ -82,14 +80,7 @@ pub(crate) struct Covers {
 impl Covers {
     /// None if there is no cover, or the sweep has too many states or ways.
     pub fn new(instance: &Instance, memory: u64, control: &Control<'_>) -> Result<Option<Self>, Stopped> {
-        if frontier::check_sweepable(instance, SLOTS).is_err() {
-            return Ok(None);
-        }
-        let prepared = Prepared::new(instance.clone(), Thresholds::default());
-        let order = sweep_order::find(&prepared, Order::First, ORDER_SECONDS);
-        let n = instance.graph.len();
-        let sweep = Sweep::new(instance, order, n..=n, false).ok();
-        let Some(sweep) = sweep.filter(|sweep| sweep.slots <= SLOTS) else {
+        let Some(sweep) = sweep_for_drawing(instance, instance.graph.len(), ORDER_SECONDS) else {
             return Ok(None);
         };
         let mut room = MOST_STATES.min(memory / 2 / size_of::<(u64, u64)>() as u64) as usize;

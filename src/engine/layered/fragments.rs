@@ -1,6 +1,7 @@
 //! The fragments of a path on a frontier, with their directions.
 
 use crate::engine::mates::{self, UNUSED};
+use crate::math::ones;
 
 /// Marks the code of a tail, in a state that is stored.
 pub(super) const TAIL: u8 = 1 << 7;
@@ -23,7 +24,7 @@ impl<const SLOTS: usize> Fragments<SLOTS> {
 
     pub fn state(self) -> [u8; SLOTS] {
         let mut state = self.slots;
-        slots_in(self.tails).for_each(|slot| state[slot] |= TAIL);
+        ones(self.tails).for_each(|slot| state[slot] |= TAIL);
         state
     }
 
@@ -56,12 +57,4 @@ pub(super) fn bits(slots: &[u8], test: impl Fn(u8) -> bool) -> u64 {
     slots
         .iter()
         .rfold(0, |bits, &code| bits << 1 | u64::from(test(code)))
-}
-
-pub(super) fn slots_in(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let slot = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(slot)
-    })
 }

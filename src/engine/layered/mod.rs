@@ -200,19 +200,13 @@ impl Split for Carrying {
                 progress.counts.expect("a job with no limit on time finishes")
             }
         };
-        let mut partial = Partial::default();
-        for (n, count) in (0..).zip(counts) {
-            partial.add(n, count);
-        }
-        Ok(partial)
+        Ok(Partial::numbered(counts))
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         let instance = &self.prepared.instance;
         let longest = instance.graph.len().max(2);
-        let mut counts = (0..=longest as u32)
-            .map(|n| sum.count(n))
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut counts = sum.counts(longest + 1)?;
         counts[1] = instance.lone_squares().into();
         let count =
             |n: Option<usize>| n.map_or_else(|| counts[2..].iter().sum::<BigUint>(), |n| counts[n].clone());

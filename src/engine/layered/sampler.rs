@@ -11,6 +11,7 @@ use crate::engine::{Control, Order, Prepared, Stopped, Thresholds, frontier};
 use crate::graph::{Instance, Square};
 use crate::math::Random;
 
+/// A state of `Covers` has two bits for the degree in each slot.
 const SLOTS: usize = 32;
 /// A state, its hash and index, and its number of ways.
 const BYTES_PER_STATE: u64 = 160;
@@ -27,6 +28,15 @@ pub(crate) struct Sampler {
     ways: Vec<Vec<BigUint>>,
 }
 
+/// The sweep for the walks of `n` squares, unless its frontier is too wide.
+pub(super) fn sweep_for_drawing(instance: &Instance, n: usize, order_seconds: f64) -> Option<Sweep> {
+    frontier::check_sweepable(instance, SLOTS).ok()?;
+    let prepared = Prepared::new(instance.clone(), Thresholds::default());
+    let order = sweep_order::find(&prepared, Order::First, order_seconds);
+    let sweep = Sweep::new(instance, order, n..=n, false).ok()?;
+    (sweep.slots <= SLOTS).then_some(sweep)
+}
+
 impl Sampler {
     /// For the walks of `n` squares, two or more. None if the sweep has more states than `most_states`, or
     /// than fit in memory.
@@ -37,18 +47,7 @@ impl Sampler {
         memory: u64,
         control: &Control<'_>,
     ) -> Result<Option<Self>, Stopped> {
-        if frontier::check_sweepable(instance, SLOTS).is_err() {
-            return Ok(None);
-        }
-        let order = sweep_order::find(
-            &Prepared::new(instance.clone(), Thresholds::default()),
-            Order::First,
-            ORDER_SECONDS,
-        );
-        let Some(sweep) = Sweep::new(instance, order, n..=n, false)
-            .ok()
-            .filter(|sweep| sweep.slots <= SLOTS)
-        else {
+        let Some(sweep) = sweep_for_drawing(instance, n, ORDER_SECONDS) else {
             return Ok(None);
         };
         let (start, length) = sweep.start();

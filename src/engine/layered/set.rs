@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use crate::math::ones;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Set<const WORDS: usize>([u64; WORDS]);
 
@@ -57,11 +59,8 @@ impl<const WORDS: usize> Set<WORDS> {
 
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {
-        for (index, mut word) in self.0.into_iter().enumerate() {
-            while word != 0 {
-                visit(64 * index + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
+        for (index, word) in self.0.into_iter().enumerate() {
+            ones(word).for_each(|bit| visit(64 * index + bit));
         }
     }
 

@@ -2,8 +2,8 @@
 //! share of its allowance.
 
 use crate::engine::{Cache, Order, Prepared};
-use crate::graph::{Annealing, Graph, Square, branch_order, plain_orders};
-use crate::math::power;
+use crate::graph::{Graph, Square, anneal, branch_order, plain_orders};
+use crate::math::{least, power};
 
 const GREEDY_STARTS: usize = 6;
 /// A trial of a second reaches the most, and so sweeps in the order that the job will. Two orders from
@@ -64,19 +64,14 @@ pub(super) fn find(prepared: &Prepared, which: Order, allowance_seconds: f64) ->
     let seconds = (SHARE_OF_ALLOWANCE * allowance_seconds).min(MOST_SECONDS);
     let trials = (seconds / (SECONDS_PER_MOVE * (graph.moves() + graph.len()) as f64)) as usize;
     let mut order = prepared.sweep_orders.get_or_find(trials, || {
-        let scored = plain_orders(graph, GREEDY_STARTS)
-            .into_iter()
-            .chain([branch_order(graph)])
-            .map(|order| (score(graph, &order), order));
-        let (states, seed) = scored
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .expect("there are seeds");
+        let mut seeds = plain_orders(graph, GREEDY_STARTS);
+        seeds.push(branch_order(graph));
+        let (states, seed) = least(seeds, |order| score(graph, order)).expect("there are seeds");
         // A search is no use where there are hardly any states, or far too many.
         let is_worth_it = states > trials as f64 && states < power(STATES_PER_SQUARE[0], 100);
-        Annealing {
-            trials: if is_worth_it { trials } else { 0 },
-        }
-        .improve(seed, |order| score(graph, order))
+        anneal(seed, if is_worth_it { trials } else { 0 }, |order| {
+            score(graph, order)
+        })
     });
     if which == Order::Second {
         order.reverse();

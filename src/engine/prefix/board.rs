@@ -8,11 +8,12 @@ use multiversion::multiversion;
 
 use crate::engine::{Control, Stopped};
 use crate::graph::{Bitboard, Graph, Instance, Point, Square};
+use crate::math::ones;
 
 pub(super) struct BoardSearch {
     graph: Arc<Graph>,
     /// Each square's successors, as the words of a bitboard that are not empty.
-    targets: Vec<Vec<(usize, u64)>>,
+    targets: Vec<Vec<(usize, usize)>>,
     end: Option<Square>,
     closed: bool,
     /// Whether a cycle is found only from its least square, and then counted once for each of its squares.
@@ -30,11 +31,9 @@ impl BoardSearch {
     pub fn new(instance: &Instance, is_rooted: bool) -> Self {
         let graph = Arc::clone(&instance.graph);
         let words = |square| {
-            let mut targets = Bitboard::empty(graph.len());
-            graph.successors[square]
-                .iter()
-                .for_each(|&to| targets.toggle(to.into()));
-            targets.occupied_words().collect()
+            let targets = Bitboard::from_iter(graph.successors[square].iter().map(|&to| usize::from(to)));
+            let words = targets.as_slice().iter().copied().enumerate();
+            words.filter(|&(_, word)| word != 0).collect()
         };
         Self {
             targets: graph.squares().map(words).collect(),
@@ -51,7 +50,7 @@ impl BoardSearch {
             None if self.closed => self.graph.predecessors[start].to_vec(),
             None => self.graph.squares().collect(),
         };
-        let mut squares = Bitboard::empty(self.graph.len());
+        let mut squares = Bitboard::with_capacity(self.graph.len());
         ends.iter().for_each(|&end| squares.toggle(end.into()));
         let is_anywhere = ends.len() == self.graph.len();
         let distances = if is_anywhere {
@@ -70,7 +69,7 @@ impl BoardSearch {
         control: &Control<'_>,
     ) -> Result<u128, Stopped> {
         let square = |&point| self.graph.square_at(point).expect("a prefix stays on the board");
-        let mut visited = Bitboard::empty(self.graph.len());
+        let mut visited = Bitboard::with_capacity(self.graph.len());
         prefix
             .iter()
             .for_each(|point| visited.toggle(square(point).into()));
@@ -99,7 +98,9 @@ impl BoardSearch {
 
     #[inline(always)]
     fn last_moves(&self, goal: &Goal, visited: &Bitboard, from: usize) -> u32 {
-        let open = |&(index, word): &(usize, u64)| word & goal.squares.word(index) & !visited.word(index);
+        let open = |&(index, word): &(usize, usize)| {
+            word & goal.squares.as_slice()[index] & !visited.as_slice()[index]
+        };
         self.targets[from]
             .iter()
             .map(|target| open(target).count_ones())
@@ -120,10 +121,8 @@ fn extend(
     control.check()?;
     let mut walks = 0;
     for &(index, word) in &search.targets[usize::from(end)] {
-        let mut free = word & !visited.word(index);
-        while free != 0 {
-            let next = index * 64 + free.trailing_zeros() as usize;
-            free &= free - 1;
+        let free = word & !visited.as_slice()[index];
+        for next in ones(free as u64).map(|bit| index * usize::BITS as usize + bit) {
             if moves == 2 {
                 // No move stays on its square, so `next` need not be marked.
                 walks += u128::from(search.last_moves(goal, visited, next));

@@ -68,7 +68,7 @@ impl Engine for Enumeration {
     }
 
     fn quote(&self, context: &Context, job: Job, _: u64, _: Look) -> Result<Quote, Unsupported> {
-        Ok(Quote::firm(price(&context.walks(job.question)?)))
+        Ok(Quote::firm(price(&Walks::of(context, job.question)?)))
     }
 
     fn split(
@@ -77,7 +77,7 @@ impl Engine for Enumeration {
         job: Job,
         terms: SplitTerms<'_>,
     ) -> Result<Box<dyn Split>, Unsupported> {
-        split(context.walks(job.question)?, job.order, terms.saved)
+        split(Walks::of(context, job.question)?, job.order, terms.saved)
     }
 
     /// Walks that can be taken back are the same search from either end.

@@ -69,7 +69,7 @@ impl PlaneSearch {
         control: &Control<'_>,
     ) -> Result<Vec<([usize; 2], u128)>, Stopped> {
         let mut walker = Walker {
-            visited: Bitboard::empty(self.blocked_by.len()),
+            visited: Bitboard::with_capacity(self.blocked_by.len()),
             path: Vec::with_capacity(prefix.len() + moves),
             census: Census::new(&self.tails, self.radius + 1, moves),
         };

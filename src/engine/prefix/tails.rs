@@ -8,6 +8,7 @@
 
 use crate::board::Piece;
 use crate::graph::Point;
+use crate::math::proved;
 
 /// How far a set of squares reaches from one of them: left, right, down and up.
 pub(super) type Reach = [u16; 4];
@@ -126,7 +127,8 @@ impl<'a> Census<'a> {
         for (quarter, counters) in class.blocked.chunks_exact_mut(16).enumerate() {
             let bits = (blocked >> (16 * quarter)) as u16;
             for (lane, counter) in counters.iter_mut().enumerate() {
-                *counter += u16::from(bits & (1 << lane) != 0);
+                // No counter is above `walks`.
+                *counter = proved::sum(*counter, u16::from(bits & (1 << lane) != 0));
             }
         }
     }

@@ -6,14 +6,7 @@ use super::*;
 fn the_split_for_clusters_gives_the_same_row() {
     let knight = Problem::default();
     let question = Question::Row { n: 17 };
-    let layout = split(
-        &Knowledge::new(&knight),
-        Job::new(question, Method::Doubling),
-        u64::MAX,
-        None,
-    )
-    .unwrap()
-    .layout();
+    let layout = split(&knight, Job::new(question, Method::Doubling), u64::MAX).layout();
     assert!(serde_json::to_string(&layout).unwrap().matches("starts").count() > 20);
     let row = answer_to(&knight, question, SEARCHES[1]);
     assert_eq!(
@@ -29,16 +22,13 @@ fn the_split_for_clusters_gives_the_same_row() {
 
 #[test]
 fn units_have_the_same_values_in_a_batch_as_alone() {
-    let known = Knowledge::new(&Problem::default());
-    let stop = AtomicBool::new(false);
     for (n, order) in [(17, Order::First), (16, Order::Second)] {
-        let job = Job {
-            question: Question::Row { n },
-            method: Method::Doubling,
-            order,
-        };
-        let split = split(&known, job, u64::MAX, None).unwrap();
-        let control = Control::new(&stop);
+        let split = split(
+            &Problem::default(),
+            by_doubling(Question::Row { n }, order),
+            u64::MAX,
+        );
+        let control = Control::default();
         let mut batches = split.batches(
             split.units(),
             Cost {
@@ -62,10 +52,7 @@ fn units_have_the_same_values_in_a_batch_as_alone() {
 /// Estimates are scaled by a trial of shorter walks on the same board, so its prediction must hold too.
 #[test]
 fn squares_out_of_reach_of_a_fixed_end_add_little_to_the_predicted_cost() {
-    let known = Knowledge::new(&Problem {
-        start: Some("a1".parse().unwrap()),
-        ..Problem::default()
-    });
+    let problem = Problem::default().start("a1".parse().unwrap());
     let seconds = |side| {
         let job = Job::new(
             Question::Cell {
@@ -74,7 +61,7 @@ fn squares_out_of_reach_of_a_fixed_end_add_little_to_the_predicted_cost() {
             },
             Method::Doubling,
         );
-        engines(known.problem())
+        engines(&problem)
             .quote(job, u64::MAX, Look::FIRST)
             .unwrap()
             .price
@@ -117,9 +104,7 @@ fn the_two_forms_of_doubling_agree() {
 /// The moves in each half, and the orbits in each middle's root.
 fn doubling_cut(problem: &Problem, question: Question, memory: u64) -> (String, Vec<u64>) {
     let job = Job::new(question, Method::Doubling);
-    let layout = split(&Knowledge::new(problem), job, memory, None)
-        .unwrap()
-        .layout();
+    let layout = split(problem, job, memory).layout();
     let division = &serde_json::to_value(layout).unwrap()["doubling"];
     let middles = division["middles"].as_array().unwrap();
     (
@@ -181,49 +166,24 @@ fn stars_have_long_roots_and_give_way_when_memory_is_short() {
         "{roots:?}"
     );
     assert_eq!(doubling_cut(&knight, question, 40 << 20).0, "[7,7]");
-    let [(first, a), (second, b), (_, c)] = [
-        (Order::First, u64::MAX),
-        (Order::Second, u64::MAX),
-        (Order::First, 40 << 20),
-    ]
-    .map(|(order, memory)| {
-        partials(
-            &knight,
-            Job {
-                question,
-                method: Method::Doubling,
-                order,
-            },
-            memory,
-        )
-    });
-    assert!(
-        first
-            .iter()
-            .all(|partial| !second.contains(partial) || *partial == Partial::default())
-    );
-    assert_eq!([&a, &b], [&c, &c]);
+    let in_little_memory = partials(&knight, by_doubling(question, Order::First), 40 << 20).1;
+    assert_eq!(answer_of_orders_that_share_no_partial(question), in_little_memory);
+}
+
+fn answer_of_orders_that_share_no_partial(question: Question) -> Answer {
+    let [(first, answer), (second, again)] = [Order::First, Order::Second]
+        .map(|order| partials(&Problem::default(), by_doubling(question, order), u64::MAX));
+    let is_own = |partial: &Partial| !second.contains(partial) || *partial == Partial::default();
+    assert!(first.len() > 10 && first.iter().all(is_own));
+    assert_eq!(answer, again);
+    answer
 }
 
 #[test]
-fn the_two_orders_of_stars_without_a_colour_share_no_partial() {
-    let job = |order| Job {
-        question: Question::Cell {
-            n: 18,
-            board: board(8, 8),
-        },
-        method: Method::Doubling,
-        order,
-    };
-    let [(first, a), (second, b)] =
-        [Order::First, Order::Second].map(|order| partials(&Problem::default(), job(order), u64::MAX));
-    assert!(first.len() > 10);
-    assert!(
-        first
-            .iter()
-            .all(|partial| !second.contains(partial) || *partial == Partial::default())
-    );
-    assert_eq!(a, b);
+fn the_two_orders_of_a_row_and_of_stars_without_a_colour_share_no_partial() {
+    let board = board(8, 8);
+    answer_of_orders_that_share_no_partial(Question::Cell { n: 18, board });
+    answer_of_orders_that_share_no_partial(Question::Row { n: 16 });
 }
 
 #[test]
@@ -238,35 +198,10 @@ fn a_cell_that_is_known_only_by_its_checksum_keeps_its_cut_at_a_move() {
         checksum: 0x0daa_b097,
         model: Box::new(engines(&knight).thresholds.doubling),
     };
-    let layout = split(
-        &Knowledge::new(&knight),
-        Job::new(question, Method::Doubling),
-        u64::MAX,
-        Some(&saved),
-    )
-    .unwrap()
-    .layout();
+    let layout = split_as_saved(&knight, Job::new(question, Method::Doubling), u64::MAX, &saved).layout();
     assert!(
         serde_json::to_string(&layout)
             .unwrap()
             .contains(r#""moves":[6,6]"#)
     );
-}
-
-#[test]
-fn the_two_orders_of_a_row_share_no_partial() {
-    let job = |order| Job {
-        question: Question::Row { n: 16 },
-        method: Method::Doubling,
-        order,
-    };
-    let [(first, a), (second, b)] =
-        [Order::First, Order::Second].map(|order| partials(&Problem::default(), job(order), u64::MAX));
-    assert!(
-        first.len() > 10
-            && first
-                .iter()
-                .all(|partial| !second.contains(partial) || *partial == Partial::default())
-    );
-    assert_eq!(a, b);
 }

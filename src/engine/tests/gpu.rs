@@ -12,22 +12,14 @@ fn with_gpu(test: impl FnOnce(&mut Gpu)) {
         .open()
         .as_ref()
         .expect("the GPU tests need a Vulkan, Metal or Direct3D driver");
-    test(&mut card.lock());
-}
-
-fn job(question: Question, order: Order) -> Job {
-    Job {
-        question,
-        method: Method::Doubling,
-        order,
-    }
+    test(&mut card.gpu.lock());
 }
 
 fn on_gpu(gpu: &mut Gpu, problem: &Problem, job: Job, sizes: (u32, u32)) -> (Vec<Partial>, Vec<BigUint>) {
     (gpu.most_entries, gpu.leaf) = sizes;
-    let split = split(&Knowledge::new(problem), job, u64::MAX, None).unwrap();
+    let split = split(problem, job, u64::MAX);
     let partials = split
-        .run_on_gpu(gpu, &split.units(), &Control::new(&AtomicBool::new(false)))
+        .run_on_gpu(gpu, &split.units(), &Control::default())
         .unwrap();
     let components = Vec::from_iter(partials.iter().cloned().flat_map(Partial::into_components));
     (
@@ -46,10 +38,10 @@ fn the_gpu_equals_the_naive_counter_on_any_problem() {
             let board = board(case.size.0, case.size.1);
             let expected: Vec<BigUint> = case.walks().into_iter().map(Into::into).collect();
             for n in 1..=expected.len() {
-                let found = |question| on_gpu(&mut gpu.borrow_mut(), &problem, job(question, order), SIZES[n / 2 % 2]).1;
+                let found = |question| on_gpu(&mut gpu.borrow_mut(), &problem, by_doubling(question, order), SIZES[n / 2 % 2]).1;
                 prop_assert_eq!(&found(Question::Cell { n: n as u64, board })[..], &expected[n - 1..n]);
                 let pair = Question::Column { board, first: n as u64 - 1, last: n as u64 };
-                if n > 1 && engines(&problem).quote(job(pair, order), u64::MAX, Look::FIRST).is_ok() {
+                if n > 1 && engines(&problem).quote(by_doubling(pair, order), u64::MAX, Look::FIRST).is_ok() {
                     prop_assert_eq!(&found(pair)[..], &expected[n - 2..n]);
                     prop_assert_eq!(&counts(&answer_to(&problem, pair, (Method::Doubling, order)))[..], &expected[n - 2..n]);
                 }
@@ -86,7 +78,7 @@ fn the_gpu_equals_the_naive_counter_on_graphs_of_every_width_of_mask() {
             };
             let expected = case.walks_up_to(8);
             for n in [7, 8] {
-                let job = job(
+                let job = by_doubling(
                     Question::Cell {
                         n: n as u64,
                         board: Board::graph(1),
@@ -131,7 +123,7 @@ fn each_unit_has_the_same_value_on_both_devices_with_lists_of_any_size() {
                 },
             ),
         ] {
-            let job = job(question, Order::First);
+            let job = by_doubling(question, Order::First);
             let expected = partials(problem, job, u64::MAX).0;
             for sizes in [SIZES[0], (1 << 12, 16)] {
                 assert_eq!(on_gpu(gpu, problem, job, sizes).0, expected, "{job} {sizes:?}");
@@ -150,7 +142,7 @@ fn entries_that_are_too_heavy_to_merge_are_counted_exactly() {
         board: board(1, 18),
     };
     with_gpu(|gpu| {
-        let found = on_gpu(gpu, &ring, job(question, Order::First), SIZES[0]).1;
+        let found = on_gpu(gpu, &ring, by_doubling(question, Order::First), SIZES[0]).1;
         assert_eq!(found, [(6..=18_u32).product::<BigUint>()]);
     });
 }
@@ -161,7 +153,7 @@ fn entries_that_are_too_heavy_to_merge_are_counted_exactly() {
 fn counted_work() {
     let sizes = std::env::var("WORK").unwrap_or("9 15 50000".into());
     let sizes = Vec::from_iter(sizes.split(' ').map(|number| number.parse::<u32>().unwrap()));
-    let knight = Context::new(&Problem::default(), Default::default());
+    let knight = Context::default();
     let last = sizes[1].into();
     let board = Board::square(sizes[0].into());
     let first = last - 1;
@@ -169,12 +161,9 @@ fn counted_work() {
         Question::Cell { n: last, board },
         Question::Column { board, first, last },
     ] {
-        let terms = SplitTerms {
-            memory: u64::MAX,
-            saved: None,
-            known: &Knowledge::new(knight.problem()),
-        };
-        let split = knight.split(job(question, Order::First), terms).unwrap();
+        let split = knight
+            .split_afresh(by_doubling(question, Order::First), u64::MAX)
+            .unwrap();
         with_gpu(|gpu| {
             gpu.most_entries = sizes[2];
             gpu.work = Default::default();

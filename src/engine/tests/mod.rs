@@ -9,7 +9,6 @@ mod sweeps;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 use proptest::prelude::*;
@@ -70,26 +69,33 @@ fn engines(problem: &Problem) -> Rc<Context> {
     })
 }
 
-fn split(
-    known: &Knowledge,
-    job: Job,
-    memory: u64,
-    saved: Option<&Layout>,
-) -> Result<Box<dyn Split>, Unsupported> {
-    engines(known.problem()).split(job, SplitTerms { memory, saved, known })
+fn split(problem: &Problem, job: Job, memory: u64) -> Box<dyn Split> {
+    engines(problem).split_afresh(job, memory).unwrap()
+}
+
+fn split_as_saved(problem: &Problem, job: Job, memory: u64, layout: &Layout) -> Box<dyn Split> {
+    let (saved, known) = (Some(layout), &Knowledge::new(problem));
+    engines(problem)
+        .split(job, SplitTerms { memory, saved, known })
+        .unwrap()
+}
+
+fn by_doubling(question: Question, order: Order) -> Job {
+    Job {
+        order,
+        ..Job::new(question, Method::Doubling)
+    }
 }
 
 /// The units are those of the job's layout, as a journal would give it back.
 fn partials(problem: &Problem, job: Job, memory: u64) -> (Vec<Partial>, Answer) {
-    let known = Knowledge::new(problem);
-    let stop = AtomicBool::new(false);
-    let layout = split(&known, job, memory, None).unwrap().layout();
-    let split = split(&known, job, memory, Some(&layout)).unwrap();
+    let layout = split(problem, job, memory).layout();
+    let split = split_as_saved(problem, job, memory, &layout);
     assert_eq!(split.layout(), layout);
     let partials: Vec<_> = split
         .units()
         .iter()
-        .map(|unit| split.run(unit.id, &Control::new(&stop)).unwrap())
+        .map(|unit| split.run(unit.id, &Control::default()).unwrap())
         .collect();
     let components: Vec<_> = partials
         .iter()

@@ -1,6 +1,7 @@
 //! Every engine against the naive counter, on seeded boards and graphs.
 
 use super::*;
+use crate::table::Strip;
 
 proptest! {
     #![proptest_config(seeded(400))]
@@ -34,7 +35,7 @@ proptest! {
         let has_cut = |way: &&(Method, Order)| **way != HALVES[1] || [1, last].into_iter().all(|first| {
             let question = if first == 1 { Question::Total { board } } else { Question::Column { board, first, last } };
             [question, Question::Column { board, first, last }, Question::Pass { board, prime: 65_521, y: 0 }, Question::Pass { board, prime: 65_521, y: 2 }].into_iter()
-                .all(|question| split(&Knowledge::new(&problem), Job { question, method: way.0, order: way.1 }, u64::MAX, None).is_ok())
+                .all(|question| engines(&problem).split_afresh(Job { question, method: way.0, order: way.1 }, u64::MAX).is_ok())
         });
         let is_whole = u128::from(last) == problem.squares(board);
         let sweeps = HALVES.iter().chain(&whole).filter(has_cut).filter(|way| way.0 != Method::Passes || is_whole);
@@ -159,7 +160,7 @@ fn the_transfer_equals_the_naive_counter_on_every_length() {
         let mut problem = problem_of(&case);
         problem.end = problem.end.map(|end| if is_far_corner { "opposite".parse().unwrap() } else { end });
         for (tours, order) in [(true, Order::First), (true, Order::Second), (false, Order::First), (false, Order::Second)] {
-            let question = Question::Strip { board: board(case.size.0, case.size.1), growing: Side::Width, tours };
+            let question = Question::Strip(Strip { board: board(case.size.0, case.size.1), growing: Side::Width, tours });
             let quote = engines(&problem).quote(Job { question, method: Method::Transfer, order }, u64::MAX, Look::FIRST);
             if !quote.is_ok_and(|quote| !quote.is_guess) { continue; }
             let found = counts(&answer_to(&problem, question, (Method::Transfer, order)));

@@ -2,28 +2,37 @@
 
 use super::*;
 
+fn column(board: Board, last: u64) -> Question {
+    Question::Column {
+        board,
+        first: 1,
+        last,
+    }
+}
+
+/// Compares an engine with the exact sweep. It gives the number of its units, and the bits of the largest count.
+fn compare(piece: &str, question: Question, (method, order): (Method, Order), memory: u64) -> (usize, u64) {
+    let problem = Piece::named(piece).unwrap().into();
+    let job = Job {
+        question,
+        method,
+        order,
+    };
+    let (units, found) = partials(&problem, job, memory);
+    let expected = answer_to(&problem, question, (Method::Frontier, Order::First));
+    assert_eq!(found, expected, "{piece}: {job}");
+    (units.len(), counts(&found).iter().max().unwrap().bits())
+}
+
 #[test]
 fn slices_give_the_whole_sweep_in_any_memory() {
-    let mut most_slices = 0;
-    for (piece, board, memory) in [
-        ("knight", board(5, 5), 0),
-        ("knight", board(6, 5), u64::MAX),
-        ("king", board(4, 4), 0),
-        ("wazir", board(7, 7), u64::MAX),
-    ] {
-        let piece = Piece::named(piece).unwrap();
-        let last = board.squares() as u64;
-        let question = Question::Column {
-            board,
-            first: 1,
-            last,
-        };
-        let expected = answer(&piece, question, (Method::Frontier, Order::First));
-        let (slices, found) = partials(&piece.clone().into(), Job::new(question, Method::Halves), memory);
-        most_slices = slices.len().max(most_slices);
-        assert_eq!(found, expected, "{piece}");
-    }
-    assert!(most_slices > 4, "no job was sliced");
+    let slices = [
+        compare("knight", column(board(5, 5), 25), HALVES[0], 0),
+        compare("knight", column(board(6, 5), 30), HALVES[0], u64::MAX),
+        compare("king", column(board(4, 4), 16), HALVES[0], 0),
+        compare("wazir", column(board(7, 7), 49), HALVES[0], u64::MAX),
+    ];
+    assert!(slices.iter().any(|&(units, _)| units > 4), "no job was sliced");
 }
 
 #[test]
@@ -46,93 +55,34 @@ fn a_pass_in_slices_equals_the_whole_pass_in_any_memory() {
 /// Paths that are finished within one half can outweigh all the other terms of their block.
 #[test]
 fn slices_keep_finished_paths_of_more_than_32_bits() {
-    let wazir = Piece::named("wazir").unwrap();
-    let board = board(4, 20);
-    let question = Question::Column {
-        board,
-        first: 1,
-        last: 60,
-    };
-    let expected = answer(&wazir, question, (Method::Frontier, Order::First));
-    assert!(
-        HALVES
-            .iter()
-            .all(|&way| answer(&wazir, question, way) == expected)
-    );
-}
-
-#[test]
-fn slices_whose_counts_outgrow_their_words_are_exact() {
-    let piece = Piece::named("king").unwrap();
-    let board = board(3, 40);
-    for question in [
-        Question::Total { board },
-        Question::Column {
-            board,
-            first: 1,
-            last: 120,
-        },
-    ] {
-        let expected = answer(&piece, question, (Method::Frontier, Order::First));
-        assert!(counts(&expected).iter().any(|count| count.bits() > 128));
-        assert_eq!(answer(&piece, question, HALVES[0]), expected);
+    for way in HALVES {
+        assert!(compare("wazir", column(board(4, 20), 60), way, u64::MAX).1 > 32);
     }
 }
 
-/// They take only the primes that their length calls for.
+/// Short walks take only the primes that their length calls for.
 #[test]
-fn slices_of_short_walks_that_outgrow_their_words_are_exact() {
-    let piece = Piece::named("king").unwrap();
-    let question = Question::Column {
-        board: board(3, 40),
-        first: 1,
-        last: 55,
-    };
-    let expected = answer(&piece, question, (Method::Frontier, Order::First));
-    assert!(counts(&expected).iter().any(|count| count.bits() > 80));
-    assert_eq!(answer(&piece, question, HALVES[0]), expected);
+fn slices_whose_counts_outgrow_their_words_are_exact() {
+    let board = board(3, 40);
+    for (question, bits) in [
+        (Question::Total { board }, 128),
+        (column(board, 120), 128),
+        (column(board, 55), 80),
+    ] {
+        assert!(compare("king", question, HALVES[0], u64::MAX).1 > bits);
+    }
 }
 
 #[test]
 fn layers_that_do_not_fit_in_memory_lose_no_count() {
-    let wazir = Problem::from(Piece::named("wazir").unwrap());
-    let question = Question::Column {
-        board: board(5, 5),
-        first: 1,
-        last: 25,
-    };
-    let expected = answer_to(&wazir, question, (Method::Frontier, Order::First));
-    for (method, order) in ANY_MOVES.into_iter().take(3) {
-        assert_eq!(
-            partials(
-                &wazir,
-                Job {
-                    question,
-                    method,
-                    order
-                },
-                0
-            )
-            .1,
-            expected,
-            "{method:?}"
-        );
+    for way in ANY_MOVES.into_iter().take(3) {
+        compare("wazir", column(board(5, 5), 25), way, 0);
     }
 }
 
 #[test]
 fn layered_counts_past_128_bits_are_exact() {
-    let king = Problem::from(Piece::named("king").unwrap());
-    let strip = board(3, 40);
-    let question = Question::Column {
-        board: strip,
-        first: 1,
-        last: 120,
-    };
-    assert_eq!(
-        answer_to(&king, question, ANY_MOVES[2]),
-        answer_to(&king, question, (Method::Frontier, Order::First))
-    );
+    assert!(compare("king", column(board(3, 40), 120), ANY_MOVES[2], u64::MAX).1 > 128);
     // A rook's tours of one rank are its permutations.
     let question = Question::Column {
         board: board(60, 1),

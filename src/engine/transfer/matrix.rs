@@ -4,9 +4,10 @@
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::lists::{Lists, Numbering};
+use super::numbering::Numbering;
 use super::rules::{Rules, State};
 use crate::engine::{Control, Stopped};
+use crate::graph::Adjacency;
 use crate::math::proved;
 
 /// States are expanded this many at a time, and a thread takes this many.
@@ -19,6 +20,9 @@ const MOST_MOVES: usize = 1 << 31;
 const FIRST_WORDS: usize = 2;
 /// Following a move takes as long as adding this many words along it.
 pub(super) const WORDS_PER_MOVE: f64 = 5.0;
+
+/// For each state, a list of states.
+type Lists = Adjacency<u32>;
 
 pub(in crate::engine) struct Matrix {
     /// For each square of a column, where the moves of the states before it lead. State 0 starts.
@@ -39,7 +43,7 @@ impl Matrix {
         let phases = rules.phases().expect("the strip was checked");
         let mirror = rules.mirror();
         let mut states = vec![Numbering::default(); phases.len()];
-        let mut factors = vec![Lists::new(); phases.len()];
+        let mut factors = vec![Lists::default(); phases.len()];
         states[0].number(State::START.pack());
         while let Some(phase) = (0..phases.len()).find(|&phase| factors[phase].len() < states[phase].len()) {
             control.check()?;
@@ -71,7 +75,7 @@ impl Matrix {
                 }
             }
             let listed_states: usize = states.iter().map(Numbering::len).sum();
-            if listed_states > most_states || factors[phase].total_len() > MOST_MOVES {
+            if listed_states > most_states || factors[phase].moves() > MOST_MOVES {
                 return Ok(None);
             }
         }
@@ -107,8 +111,7 @@ impl Matrix {
             for phase in (0..phases).rev() {
                 for state in 0..self.factors[phase].len() {
                     if !is_live[phase][state]
-                        && self.factors[phase]
-                            .of(state)
+                        && self.factors[phase][state as u32]
                             .iter()
                             .any(|&next| is_live[(phase + 1) % phases][next as usize])
                     {
@@ -127,11 +130,10 @@ impl Matrix {
         };
         for phase in 0..phases {
             let numbers = renumber(&is_live[(phase + 1) % phases]);
-            let mut lists = Lists::new();
+            let mut lists = Lists::default();
             for state in (0..self.factors[phase].len()).filter(|&state| is_live[phase][state]) {
                 lists.push(
-                    self.factors[phase]
-                        .of(state)
+                    self.factors[phase][state as u32]
                         .iter()
                         .filter_map(|&next| numbers[next as usize]),
                 );
@@ -148,7 +150,7 @@ impl Matrix {
     }
 
     pub(super) fn moves(&self) -> usize {
-        self.factors.iter().map(Lists::total_len).sum()
+        self.factors.iter().map(Lists::moves).sum()
     }
 
     /// The counts pass through the states before each square, so the fewest of those bound their order.
@@ -229,7 +231,7 @@ impl Counts {
             let mut sums = vec![0_u64; words];
             let mut last_words = 0;
             for (state, count) in (task * TASK..).zip(counts.chunks_exact_mut(words)) {
-                match sources.of(state) {
+                match &sources[state as u32] {
                     &[only] => count.copy_from_slice(self.of(only)),
                     several => {
                         for &source in several {

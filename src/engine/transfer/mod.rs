@@ -9,8 +9,8 @@
 //! Time: the moves of M, times the columns, times the digits of the counts. Memory: those moves, and a
 //! count for each state. `rules` says what a column does, and `matrix` lists and applies it.
 
-mod lists;
 mod matrix;
+mod numbering;
 mod rules;
 
 use std::sync::Arc;
@@ -23,8 +23,9 @@ use crate::board::{Board, Problem, Wrap};
 use crate::engine::fitted::transfer::{STATE_SECONDS, WORD_SECONDS};
 use crate::graph::Point;
 use crate::math::power;
-use crate::table::{Answer, Question, Side};
+use crate::table::{Answer, Question, Side, Strip};
 use matrix::{Matrix, WORDS_PER_MOVE};
+use num_bigint::BigUint;
 use rules::{End, Rules};
 
 const BASE_BYTES: f64 = 24e6;
@@ -45,9 +46,11 @@ const MOST_STATES_FOR_A_PROOF: usize = 500_000;
 pub(super) type Listings = Cache<Rules, Result<Arc<Matrix>, usize>>;
 
 /// The boards of one width, up to some length.
-struct Strip {
+struct StripJob {
     rules: Rules,
-    job: Job,
+    listings: Arc<Listings>,
+    strip: Strip,
+    order: Order,
     length: usize,
     /// For each of the shortest boards, whether the start and the end are both on it and differ.
     has_both_ends: Vec<bool>,
@@ -55,13 +58,16 @@ struct Strip {
     lone_squares: u8,
 }
 
-impl Strip {
-    fn new(problem: &Problem, job: Job) -> Result<Self, Unsupported> {
-        let Question::Strip {
-            board,
-            growing,
-            tours,
-        } = job.question
+impl StripJob {
+    fn new(context: &Context, job: Job) -> Result<Self, Unsupported> {
+        let problem = context.problem();
+        let Question::Strip(
+            strip @ Strip {
+                board,
+                growing,
+                tours,
+            },
+        ) = job.question
         else {
             return Err(Unsupported::question());
         };
@@ -116,7 +122,9 @@ impl Strip {
         let is_lone = !problem.closed && problem.check_on(Board::square(1)).is_ok();
         Ok(Self {
             rules,
-            job,
+            listings: Arc::clone(&context.listings),
+            strip,
+            order: job.order,
             length: length as usize,
             has_both_ends: (1..=length).map(has_both_ends).collect(),
             lone_squares: u8::from(is_lone && tours && width == 1),
@@ -124,18 +132,19 @@ impl Strip {
     }
 
     fn listed(
+        &self,
         rules: &Rules,
-        listings: &Listings,
         most_states: usize,
         control: &Control<'_>,
     ) -> Result<Option<Arc<Matrix>>, Stopped> {
-        match listings.get(rules) {
+        match self.listings.get(rules) {
             Some(Ok(matrix)) => return Ok(Some(matrix)),
             Some(Err(exceeded)) if exceeded >= most_states => return Ok(None),
             _ => {}
         }
         let matrix = Matrix::list(rules, most_states, control)?.map(Arc::new);
-        listings.insert(rules.clone(), matrix.clone().ok_or(most_states));
+        self.listings
+            .insert(rules.clone(), matrix.clone().ok_or(most_states));
         Ok(matrix)
     }
 
@@ -144,7 +153,7 @@ impl Strip {
         let fitting_states = LISTING_SHARE * (memory as f64 - BASE_BYTES) / BYTES_PER_STATE;
         let most_states = fitting_states.min(look.trial_seconds() / STATE_SECONDS) as usize;
         let listed = |rules: &Rules| {
-            Self::listed(rules, &context.listings, most_states, &context.control())
+            self.listed(rules, most_states, &context.control())
                 .map_err(|Stopped| Unsupported::new("its trial was stopped"))
         };
         let (states, moves, is_guess) = match listed(&self.rules)? {
@@ -217,24 +226,19 @@ impl Engine for Transfer {
     }
 
     fn restate(&self, _: &Problem, wanted: Question) -> Option<Question> {
-        matches!(wanted, Question::Strip { .. }).then_some(wanted)
+        matches!(wanted, Question::Strip(_)).then_some(wanted)
     }
 
     fn quote(&self, context: &Context, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
-        Strip::new(context.problem(), job)?.quote(context, memory, look)
+        StripJob::new(context, job)?.quote(context, memory, look)
     }
 
     fn split(&self, context: &Context, job: Job, _: SplitTerms<'_>) -> Result<Box<dyn Split>, Unsupported> {
-        let strip = Strip::new(context.problem(), job)?;
-        Ok(Box::new(Powers {
-            strip,
-            listings: Arc::clone(&context.listings),
-        }))
+        Ok(Box::new(StripJob::new(context, job)?))
     }
 
     fn bound_on_order(&self, context: &Context, question: Question) -> Result<Option<usize>, Stopped> {
-        let Ok(Strip { rules, .. }) = Strip::new(context.problem(), Job::new(question, Method::Transfer))
-        else {
+        let Ok(StripJob { rules, .. }) = StripJob::new(context, Job::new(question, Method::Transfer)) else {
             return Ok(None);
         };
         // The first few boards may lack an end, and the first is counted apart if it is one square.
@@ -244,59 +248,29 @@ impl Engine for Transfer {
     }
 }
 
-/// The matrix, applied once for each column.
-struct Powers {
-    strip: Strip,
-    listings: Arc<Listings>,
-}
-
-impl Split for Powers {
+impl Split for StripJob {
     fn units_are_parallel(&self) -> bool {
         true
     }
 
     fn run(&self, _: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let Strip {
-            rules,
-            job,
-            length,
-            has_both_ends,
-            lone_squares,
-        } = &self.strip;
-        let matrix = Strip::listed(rules, &self.listings, usize::MAX, control)?
+        let rules = &self.rules;
+        let matrix = self
+            .listed(rules, usize::MAX, control)?
             .expect("there is no limit on the states");
         // The second order multiplies from the other end, so it has no vector in common with the first.
-        let paths = matrix.apply(*length, job.order == Order::First, control)?;
+        let paths = matrix.apply(self.length, self.order == Order::First, control)?;
         let directions: u8 = if rules.ends.is_empty() { 2 } else { 1 };
-        let mut partial = Partial::default();
-        partial.add(0, *lone_squares);
-        for (index, paths) in paths
-            .into_iter()
-            .enumerate()
-            .filter(|&(index, _)| has_both_ends[index])
-        {
-            partial.add(index as u32, paths * directions);
-        }
+        let walks = |(paths, &has_both_ends): (BigUint, _)| paths * directions * u8::from(has_both_ends);
+        let mut partial = Partial::numbered(paths.into_iter().zip(&self.has_both_ends).map(walks));
+        partial.add(0, self.lone_squares);
         Ok(partial)
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
-        let Question::Strip {
-            board,
-            growing,
-            tours,
-        } = self.strip.job.question
-        else {
-            unreachable!("only a strip has a transfer")
-        };
-        let counts = (0..self.strip.length as u32)
-            .map(|index| sum.count(index))
-            .collect::<Result<_, _>>()?;
         Ok(Answer::Strip {
-            board,
-            growing,
-            tours,
-            counts,
+            strip: self.strip,
+            counts: sum.counts(self.length)?,
         })
     }
 }

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Condvar, Mutex, MutexGuard};
 
+use parking_lot::{Condvar, Mutex};
 use rayon::ThreadPool;
 
 use super::schedule::{Report, StopOnPanic, TICK, relay, seconds, workers};
@@ -53,20 +53,16 @@ struct Shared<'a> {
 }
 
 impl Shared<'_> {
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().expect("nothing panics while holding the lock")
-    }
-
     fn fail(&self, failure: Failure) {
         if !matches!(failure, Failure::Stopped) {
-            self.queue().failure.get_or_insert(failure);
+            self.queue.lock().failure.get_or_insert(failure);
         }
         self.halt.store(true, Relaxed);
     }
 
     /// The first units, of about so many predicted seconds.
     fn take_batch(&self, most_seconds: f64) -> Vec<Unit> {
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         let goal = queue.seconds - most_seconds;
         let mut batch = Vec::new();
         while (batch.is_empty() || queue.seconds > goal)
@@ -79,7 +75,7 @@ impl Shared<'_> {
     }
 
     fn work_on_gpu(&self, sender: &Sender<Report>) -> Result<(), Failure> {
-        let most_seconds = (BATCH_SECONDS * self.gpu.speed).min(self.queue().seconds / LEAST_BATCHES);
+        let most_seconds = (BATCH_SECONDS * self.gpu.speed).min(self.queue.lock().seconds / LEAST_BATCHES);
         let mut random = Random::new(RandomState::new().hash_one(()));
         let began = self.stopwatch.read();
         let mut done = 0.0;
@@ -92,12 +88,12 @@ impl Shared<'_> {
             let started = self.stopwatch.read();
             let partials =
                 self.split
-                    .run_on_gpu(&mut self.gpu.card.lock(), &batch, &Control::new(&self.halt))?;
+                    .run_on_gpu(&mut self.gpu.card.gpu.lock(), &batch, &Control::new(&self.halt))?;
             let ended = self.stopwatch.read();
 
             let at = random.below(batch.len());
             let cost = batch[at].cost.seconds;
-            let mut queue = self.queue();
+            let mut queue = self.queue.lock();
             done += seconds(&batch);
             queue.gpu_speed = done / (ended - began).as_secs_f64();
             // Only the first audit may keep the job waiting.
@@ -121,7 +117,7 @@ impl Shared<'_> {
 
     /// An audit, or else a unit that a core can finish before the GPU would.
     fn next_for_processor(&self) -> Option<(Unit, Option<Partial>)> {
-        let mut queue = self.queue();
+        let mut queue = self.queue.lock();
         while !self.halt.load(Relaxed) {
             if let Some((unit, partial)) = queue.audits.pop() {
                 return Some((unit, Some(partial)));
@@ -135,11 +131,7 @@ impl Shared<'_> {
                 queue.seconds -= unit.cost.seconds;
                 return Some((unit, None));
             }
-            queue = self
-                .changed
-                .wait_timeout(queue, TICK)
-                .expect("nothing panics while holding the lock")
-                .0;
+            self.changed.wait_for(&mut queue, TICK);
         }
         None
     }
@@ -168,7 +160,7 @@ pub(super) fn run_units(
     stop: &AtomicBool,
     split: &dyn Split,
     mut units: Vec<Unit>,
-    report: impl FnMut(Report) -> Result<()>,
+    mut report: impl FnMut(Report) -> Result<()>,
 ) -> Result<Option<Failure>> {
     units.sort_by_key(|unit| unit.id);
     let workers = workers(split, &units, limits);
@@ -202,14 +194,15 @@ pub(super) fn run_units(
                 shared
                     .work_on_gpu(&sender)
                     .unwrap_or_else(|failure| shared.fail(failure));
-                shared.queue().is_gpu_done = true;
+                shared.queue.lock().is_gpu_done = true;
                 shared.changed.notify_all();
             });
+            let report =
+                |message| report(message).inspect(|()| _ = shared.halt.fetch_or(stop.load(Relaxed), Relaxed));
             relay(receiver, &shared.halt, report, |is_over| {
-                shared.halt.fetch_or(stop.load(Relaxed), Relaxed);
                 Vec::from_iter((!is_over).then_some(Report::Tick(0.0)))
             })?;
-            Ok(shared.queue().failure.take())
+            Ok(shared.queue.lock().failure.take())
         })
     })
 }

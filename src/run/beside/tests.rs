@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::engine::{Buffer, Card, CountedOn, Device, Devices, Failure, Kernel};
 use crate::run::{Event, Options, Session};
 use crate::table::Quantity;
-use crate::{Board, Counter, Engine, Piece, Problem, Request};
+use crate::{Board, Counter, Engine, Problem, Request};
 
 #[derive(Clone, Copy)]
 enum Fault {
@@ -99,14 +101,24 @@ fn faulty_devices(fault: Fault, sound_reads: &Arc<AtomicUsize>) -> Devices {
     devices
 }
 
+/// Counts a cell into a folder, and compares it with the processor's own count.
+fn device_that_counts(session: &Session, n: u64, board: Board) -> CountedOn {
+    let cell = Quantity::Cell { n, board };
+    let dir = tempfile::tempdir().unwrap();
+    let request = Request::for_quantities(session.problem(), [cell]);
+    let folder = session.fill(&request, dir.path()).unwrap().folder;
+    let expected = Counter::default().engine(Engine::Doubling).count(n, board);
+    assert_eq!(folder.counted(cell), expected.unwrap());
+    folder.ledger.findings()[0].device
+}
+
 /// Fills a folder with one cell, and checks it. Returns what counted it, and the warnings.
 fn run_with(fault: Fault, sound_batches: usize) -> (CountedOn, String) {
-    let (n, board) = (19, Board::square(6));
     let warnings = Arc::new(Mutex::new(String::new()));
     let heard = Arc::clone(&warnings);
     let observer = move |event: Event<'_>| {
         if let Event::Warning(warning) = event {
-            heard.lock().unwrap().push_str(warning);
+            heard.lock().push_str(warning);
         }
     };
     let problem = Problem::default();
@@ -120,21 +132,8 @@ fn run_with(fault: Fault, sound_batches: usize) -> (CountedOn, String) {
     assert_eq!(session.context.devices.open().as_ref().err(), None);
     sound_reads.store(sound_batches, Relaxed);
 
-    let dir = tempfile::tempdir().unwrap();
-    let cell = Quantity::Cell { n, board };
-    let ledger = session
-        .fill(&Request::for_quantities(&problem, [cell]), dir.path())
-        .unwrap()
-        .folder
-        .ledger;
-    assert_eq!(
-        ledger.known().counted(cell),
-        Counter::new(Piece::default())
-            .engine(Engine::Doubling)
-            .count(n, board)
-            .unwrap()
-    );
-    (ledger.findings()[0].device, warnings.lock().unwrap().clone())
+    let device = device_that_counts(&session, 19, Board::square(6));
+    (device, warnings.lock().clone())
 }
 
 #[test]
@@ -201,18 +200,9 @@ fn by_default_the_processor_works_beside_the_card() {
             ..Options::default()
         },
     );
-    let (n, board) = (20, Board::square(8));
-    let cell = Quantity::Cell { n, board };
-    let dir = tempfile::tempdir().unwrap();
-    let ledger = session
-        .fill(&Request::for_quantities(session.problem(), [cell]), dir.path())
-        .unwrap()
-        .folder
-        .ledger;
-    assert_eq!(ledger.findings()[0].device, CountedOn::Both);
     assert_eq!(
-        ledger.known().counted(cell),
-        Counter::new(Piece::default()).count(n, board).unwrap()
+        device_that_counts(&session, 20, Board::square(8)),
+        CountedOn::Both
     );
 }
 
@@ -239,5 +229,4 @@ fn a_night_with_a_fast_card_takes_cells_on_it_and_gets_further() {
     );
     // Antidiagonal 35 ends at term 630. Two cores alone do not get there.
     assert!(with_card.terms + with_card.new_terms >= 630, "{with_card:#?}");
-    println!("{:?}", with_card);
 }

@@ -335,17 +335,14 @@ impl<'a> Drawer<'a> {
     pub fn draw(&mut self, random: &mut Random) -> Result<Option<Vec<Square>>> {
         let mut way = std::mem::replace(&mut self.way, Drawing::NoWalks);
         let stop = &self.session.stop;
+        let mut attempts = std::iter::repeat(()).take_while(|()| !stop.is_requested());
         let drawn = match &mut way {
             Drawing::NoWalks => Ok(None),
-            Drawing::Blind => Ok(std::iter::repeat(())
-                .take_while(|()| !stop.is_requested())
-                .find_map(|()| self.attempt(random))),
+            Drawing::Blind => Ok(attempts.find_map(|()| self.attempt(random))),
             Drawing::Sampler(sampler) => Ok(sampler
                 .draw(random)
                 .map(|edges| in_order(&edges, self.instance, random))),
-            Drawing::Covers(covers) => Ok(std::iter::repeat(())
-                .take_while(|()| !stop.is_requested())
-                .find_map(|()| self.attempt_cover(covers, random))),
+            Drawing::Covers(covers) => Ok(attempts.find_map(|()| self.attempt_cover(covers, random))),
             Drawing::Counting(walks, _) if *walks == BigUint::ZERO => Ok(None),
             Drawing::Counting(walks, counts) => self.draw_by_counting(walks, counts, random).map(Some),
         };

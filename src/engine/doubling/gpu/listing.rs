@@ -23,7 +23,7 @@ const ENTRIES_PER_STATE: u32 = 16;
 const SORT_BLOCK: u32 = 4096;
 
 /// What stays the same while one half is listed.
-struct Course {
+struct Growth {
     moves: usize,
     most_steps: u32,
     /// Where each depth's useful squares start in the table, and how many there are.
@@ -38,16 +38,12 @@ impl Counting<'_> {
         if stem.required.len() > MOST_REQUIRED {
             return Err(Failure::OutOfMemory);
         }
-        let (met, all_demands) = stem.demands(middle.graph.len());
-        let guides = Vec::from_iter(
-            middle
-                .halves()
-                .map(|half| Guide::new(middle, half, &met, all_demands)),
-        );
+
+        let guides = Vec::from_iter(middle.halves().map(|half| Guide::new(middle, half, stem)));
         if !guides.iter().all(Guide::is_possible) {
             return Ok((stem.order.len(), 0));
         }
-        let mut visits = vec![0.0; met.len()];
+        let mut visits = vec![0.0; middle.graph.len()];
         let walks: f64 = guides.iter().map(|guide| guide.sample(&mut visits)).sum();
         stem.arrange(&visits);
         // The mean number of a half-walk's squares that a cut at each rank drops.
@@ -55,8 +51,9 @@ impl Counting<'_> {
         for (rank, &square) in stem.order.iter().enumerate() {
             dropped.push(dropped[rank] - visits[usize::from(square)] / walks.max(1.0));
         }
+        let images = stem.images(middle);
         let mut cut = stem.order.len();
-        let mut wanted_slots = ((SLOTS_PER_HALF_WALK * walks) as u32).max(LEAST_SLOTS);
+        let mut wanted_room = ((SLOTS_PER_HALF_WALK * walks) as u32).max(LEAST_SLOTS);
         loop {
             while cut > 0
                 && walks * (-self.merging * dropped[cut]).exp()
@@ -66,19 +63,19 @@ impl Counting<'_> {
             }
             // The kernels know a leader by its follower, so the two stay together.
             cut -= usize::from(stem.is_follower(cut));
-            let slots = wanted_slots.min(self.most_slots(cut));
+            let room = wanted_room.min(self.most_slots(cut));
             if stem.first_rank > 0 && cut <= stem.first_rank {
                 return Ok((cut, 0));
             }
-            self.work.half_walks += walks / f64::from(stem.images(middle));
-            match self.fill(&guides, stem, &met, cut, slots)? {
+            self.work.half_walks += walks / f64::from(images);
+            match self.fill(middle, &guides, stem, cut, room, images)? {
                 Some(entries) => {
                     if walks > f64::from(self.most_entries) / 4.0 && dropped[cut] > 0.5 && entries > 0 {
                         self.merging = (walks / f64::from(entries)).ln() / dropped[cut];
                     }
                     return Ok((cut, entries));
                 }
-                None if slots < self.most_slots(cut) => wanted_slots = 8 * slots,
+                None if room < self.most_slots(cut) => wanted_room = 8 * room,
                 None if cut > 0 => cut -= cut.div_ceil(10),
                 None => return Err(Failure::OutOfMemory),
             }
@@ -94,14 +91,13 @@ impl Counting<'_> {
     /// The number of entries, unless they overflow the room for them.
     fn fill(
         &mut self,
+        middle: &Middle,
         guides: &[Guide<'_>],
         stem: &Stem,
-        met: &[u32],
         cut: usize,
         room: u32,
+        images: u32,
     ) -> Result<Option<u32>, Failure> {
-        let middle = guides[0].middle;
-        let images = stem.images(middle);
         let slots = room / images;
         let key_words = words_for(cut);
         // A square's bit is its rank, if it has one.
@@ -118,32 +114,30 @@ impl Counting<'_> {
         self.card.write(FOLLOWERS, 0, &followers)?;
         self.reserve(SLOTS, slots, key_words + 2)?;
         self.card.zero(COUNTERS, LISTED_ENTRIES..OVERFLOWED + 1)?;
-        self.card.write(
-            DEMANDS_MET,
-            0,
-            &Vec::from_iter(squares.iter().map(|&square| met[usize::from(square)])),
-        )?;
+        let met = |&square: &Square| u32::from(!guides[0].demands.leaves[usize::from(square)]);
+        self.card
+            .write(DEMANDS_MET, 0, &Vec::from_iter(squares.iter().map(met)))?;
         for guide in guides {
             let own = 1 << guide.half;
-            let weights = match (middle.twin, guide.moves()) {
+            let weights = match (middle.twin, guide.course.moves) {
                 (true, 0) => 0b10,
                 (true, _) => 0b1000 | u32::from(self.is_pair),
                 (false, 0) => own,
                 (false, _) => own << 2,
             };
-            let course = Course {
-                moves: guide.moves().max(1),
+            let growth = Growth {
+                moves: guide.course.moves.max(1),
                 most_steps: squares
                     .iter()
                     .map(|&square| guide.steps(square).len() as u32)
                     .max()
                     .unwrap_or(0)
                     .max(1),
-                useful: [squares.len() as u32, guide.all_demands + 1],
+                useful: [squares.len() as u32, u32::from(guide.demands.all) + 1],
                 insertion: [slots, cut as u32, key_words, weights],
             };
             self.upload(guide, &squares, &followers)?;
-            self.grow(&course, 0, 1)?;
+            self.grow(&growth, 0, 1)?;
         }
         self.words = key_words;
         let [masks, weights] = self.reserve_list(0, room)?;
@@ -172,30 +166,33 @@ impl Counting<'_> {
         squares
             .iter()
             .for_each(|&from| add_mask(&|to| guide.steps(from).contains(&to)));
-        for left in (0..guide.moves().max(1)).rev() {
-            (0..=guide.all_demands).for_each(|demands| add_mask(&|to| guide.is_useful(to, demands, left)));
+        for left in (0..guide.course.moves.max(1)).rev() {
+            (0..=guide.demands.all).for_each(|demands| add_mask(&|to| guide.is_useful(to, demands, left)));
         }
         let start = squares
             .iter()
-            .position(|&square| square == guide.middle.ends[guide.half])
+            .position(|&square| square == guide.course.start)
             .expect("every square has a bit");
         for (first_moves, followers) in table[start * words..].iter_mut().zip(followers) {
             *first_moves &= !followers;
         }
         self.card.write(TABLE, 0, &table)?;
         self.card.write(("visited", 0), 0, &vec![0; words])?;
-        self.card
-            .write(("places", 0), 0, &[start as u32 | guide.all_demands << 8])?;
+        self.card.write(
+            ("places", 0),
+            0,
+            &[start as u32 | u32::from(guide.demands.all) << 8],
+        )?;
         self.card.write(COUNTERS, STATES_BY_DEPTH, &[1])
     }
 
     /// Finishes the states of a depth, of which there are at most so many. Their true number stays on the card,
     /// unless they have to be taken in chunks.
-    fn grow(&mut self, course: &Course, depth: usize, mut states: u32) -> Result<(), Failure> {
-        let useful = course.useful[0] + depth as u32 * course.useful[1];
+    fn grow(&mut self, growth: &Growth, depth: usize, mut states: u32) -> Result<(), Failure> {
+        let useful = growth.useful[0] + depth as u32 * growth.useful[1];
         let (visited, places) = (("visited", depth), ("places", depth));
-        if depth + 1 == course.moves {
-            let arguments = [&[depth as u32, useful], &course.insertion[..]].concat();
+        if depth + 1 == growth.moves {
+            let arguments = [&[depth as u32, useful], &growth.insertion[..]].concat();
             return self.run(
                 "insert",
                 states.div_ceil(GROUP),
@@ -204,7 +201,7 @@ impl Counting<'_> {
             );
         }
         let counter = STATES_BY_DEPTH + depth;
-        let chunk = (self.most_entries / ENTRIES_PER_STATE / course.most_steps).max(GROUP);
+        let chunk = (self.most_entries / ENTRIES_PER_STATE / growth.most_steps).max(GROUP);
         if states > chunk {
             let counters = self.read(COUNTERS, counter + 1)?;
             states = if counters[OVERFLOWED] == 0 {
@@ -215,7 +212,7 @@ impl Counting<'_> {
         }
         for first in (0..states).step_by(chunk as usize) {
             let end = states.min(first + chunk);
-            let most_grown = (end - first) * course.most_steps;
+            let most_grown = (end - first) * growth.most_steps;
             let new_visited = self.reserve(("visited", depth + 1), most_grown, self.words)?;
             let new_places = self.reserve(("places", depth + 1), most_grown, 1)?;
             self.card.zero(COUNTERS, counter + 1..counter + 2)?;
@@ -234,7 +231,7 @@ impl Counting<'_> {
                 &[depth as u32, first, end, useful],
                 &buffers,
             )?;
-            self.grow(course, depth + 1, most_grown)?;
+            self.grow(growth, depth + 1, most_grown)?;
         }
         Ok(())
     }

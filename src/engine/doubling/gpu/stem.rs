@@ -1,14 +1,15 @@
 //! A stem as the GPU counts it, and what the host works out for listing it.
 
+use super::super::course::{Course, Demands};
 use super::super::middle::Middle;
 use super::super::stem::Mirror;
 use super::super::terms::Term;
 use super::Sum;
+use crate::engine::sample::Sample;
 use crate::graph::Square;
 use crate::math::Random;
 
 const SAMPLES: usize = 2048;
-const OUT_OF_REACH: u8 = u8::MAX;
 
 /// The pairs of half-walks that visit all the `required` squares, and are disjoint on those of `order`.
 pub(super) struct Stem {
@@ -100,124 +101,64 @@ impl Stem {
         orbits.sort_by(|a, b| mean_visits(b).total_cmp(&mean_visits(a)));
         (self.order, self.mirror) = orbits.concat().into_iter().unzip();
     }
-
-    /// For each square, the demands that landing on it meets, a bit each: to visit each required square, and to visit
-    /// one of the wanted ranks. Also all the demands.
-    pub fn demands(&self, squares: usize) -> (Vec<u32>, u32) {
-        let mut met = vec![0; squares];
-        for (bit, &square) in self.required.iter().enumerate() {
-            met[usize::from(square)] = 1 << bit;
-        }
-        let has_range = self.first_rank > 0;
-        for &square in self.order[self.first_rank..].iter().filter(|_| has_range) {
-            met[usize::from(square)] = 1 << self.required.len();
-        }
-        (met, (1 << (self.required.len() + usize::from(has_range))) - 1)
-    }
 }
 
 /// Which squares are worth landing on, for the half-walks of one half.
 pub(super) struct Guide<'a> {
-    pub middle: &'a Middle,
     pub half: usize,
-    met: &'a [u32],
-    pub all_demands: u32,
-    /// For each set of open demands and each square, the fewest moves from there that meet them and end rightly.
-    fewest: Vec<Vec<u8>>,
+    pub course: Course<'a>,
+    pub demands: Demands,
 }
 
 impl<'a> Guide<'a> {
-    pub fn new(middle: &'a Middle, half: usize, met: &'a [u32], all_demands: u32) -> Self {
-        let goal = middle.goals[half].as_ref();
-        let to_goal = |square: Square| {
-            goal.map_or(0, |(_, moves)| {
-                u8::try_from(moves[usize::from(square)]).unwrap_or(OUT_OF_REACH)
-            })
-        };
-        let mut guide = Self {
-            middle,
+    pub fn new(middle: &'a Middle, half: usize, stem: &Stem) -> Self {
+        let course = Course::of(middle, half);
+        let in_range = (stem.first_rank > 0).then(|| &stem.order[stem.first_rank..]);
+        let demands = course.demands(&stem.required, in_range);
+        Self {
             half,
-            met,
-            all_demands,
-            fewest: vec![middle.graph.squares().map(to_goal).collect()],
-        };
-        for demands in 1..=all_demands {
-            guide.fewest.push(vec![OUT_OF_REACH; met.len()]);
-            let mut has_changed = true;
-            while std::mem::take(&mut has_changed) {
-                for from in middle.graph.squares() {
-                    let onward = guide
-                        .steps(from)
-                        .iter()
-                        .map(|&to| guide.moves_after(to, demands))
-                        .min();
-                    let moves = onward.unwrap_or(OUT_OF_REACH).saturating_add(1);
-                    has_changed |=
-                        std::mem::replace(&mut guide.fewest[demands as usize][usize::from(from)], moves)
-                            != moves;
-                }
-            }
+            course,
+            demands,
         }
-        guide
     }
 
     pub fn steps(&self, from: Square) -> &'a [Square] {
-        &self.middle.steps(self.half)[0][from]
-    }
-
-    pub fn moves(&self) -> usize {
-        self.middle.moves[self.half]
-    }
-
-    fn moves_after(&self, landing: Square, demands: u32) -> u8 {
-        match self.middle.is_barred(self.half, landing) {
-            true => OUT_OF_REACH,
-            false => self.fewest[(demands & !self.met[usize::from(landing)]) as usize][usize::from(landing)],
-        }
+        &self.course.steps[0][from]
     }
 
     /// Whether any half-walk may meet all the demands.
     pub fn is_possible(&self) -> bool {
-        usize::from(self.fewest[self.all_demands as usize][usize::from(self.middle.ends[self.half])])
-            <= self.moves()
+        let fewest = self.demands.fewest_for(self.demands.all)[usize::from(self.course.start)];
+        usize::from(fewest) <= self.course.moves
     }
 
     /// Whether a half-walk with these open demands may land on a square, with so many moves left after that.
-    pub fn is_useful(&self, landing: Square, demands: u32, left: usize) -> bool {
-        let is_goal = self.middle.goals[self.half]
-            .as_ref()
-            .is_some_and(|(goal, _)| *goal == landing);
-        usize::from(self.moves_after(landing, demands)) <= left && (left == 0 || !is_goal)
+    pub fn is_useful(&self, landing: Square, demands: u16, left: usize) -> bool {
+        let is_barred = landing == self.course.start || self.course.barred.contains(&landing);
+        !is_barred && usize::from(self.demands.fewest_for(demands)[usize::from(landing)]) <= left
     }
 
     /// An estimate of the number of half-walks. How many of them visit each square is added to `visits`.
     pub fn sample(&self, visits: &mut [f64]) -> f64 {
         let mut random = Random::new(0);
         let mut walks = 0.0;
-        let mut walk = Vec::new();
-        let mut choices = Vec::new();
+        let onward = |squares: &[Square]| {
+            let demands = squares.iter().fold(self.demands.all, |demands, &square| {
+                demands & self.demands.leaves[usize::from(square)]
+            });
+            let left = self.course.moves - squares.len() - 1;
+            let steps = self.steps(*squares.last().unwrap_or(&self.course.start));
+            steps
+                .iter()
+                .copied()
+                .filter(move |&to| self.is_useful(to, demands, left))
+        };
         for _ in 0..SAMPLES {
-            let mut demands = self.all_demands;
-            let mut weight = 1.0 / SAMPLES as f64;
-            walk.clear();
-            for left in (0..self.moves()).rev() {
-                let steps = self.steps(*walk.last().unwrap_or(&self.middle.ends[self.half]));
-                choices.clear();
-                choices.extend(
-                    steps
-                        .iter()
-                        .filter(|to| !walk.contains(to) && self.is_useful(**to, demands, left)),
-                );
-                weight *= choices.len() as f64;
-                let Some(&to): Option<&Square> = choices.get(random.below(choices.len())) else {
-                    break;
-                };
-                demands &= !self.met[usize::from(to)];
-                walk.push(to);
+            let walk = Sample::draw(self.course.moves, 1.0 / SAMPLES as f64, &mut random, onward);
+            walks += walk.weight;
+            for square in walk.squares {
+                visits[usize::from(square)] += walk.weight;
             }
-            walks += weight;
-            walk.iter()
-                .for_each(|&square| visits[usize::from(square)] += weight);
         }
         walks
     }

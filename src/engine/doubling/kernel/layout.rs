@@ -1,19 +1,22 @@
 //! Lists and histograms, laid out for the kernels.
 
+use std::array::from_fn;
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use super::LANES;
-use crate::engine::doubling::list::{Entry, Reach, Sides};
+use crate::engine::doubling::list::{Entry, Sides};
 use crate::math::proved;
 
 /// The runs of equal reach in a list. Vector loops read past the last, where groups have no weight.
 #[derive(Default)]
 pub(in crate::engine::doubling) struct Groups {
     len: usize,
-    pub(super) reaches: Vec<u32>,
-    pub(super) weights: Vec<u64>,
+    reaches: Vec<u32>,
+    weights: Vec<u64>,
     /// Group g is the entries from `starts[g]` up to `starts[g + 1]`.
-    pub(super) starts: Vec<u32>,
+    starts: Vec<u32>,
 }
 
 impl Groups {
@@ -69,14 +72,14 @@ impl Groups {
 /// Signed counts by how far a box reaches past its first square, across and up. `BoxTally` empties them before
 /// they could overflow.
 pub(in crate::engine::doubling) struct Bins {
-    pub(super) span: usize,
+    span: usize,
     /// Neighbouring pairs often fall in one bin. Taking turns among copies spares each addition
     /// the wait for the last.
     counts: Vec<i64>,
 }
 
 impl Bins {
-    pub(super) const COPIES: usize = 4;
+    const COPIES: usize = 4;
 
     pub fn new(span: usize) -> Self {
         Self {
@@ -91,10 +94,20 @@ impl Bins {
     }
 
     /// For each lane, the place in the bins of its reach joined to `reach`.
+    #[inline(always)]
     pub(super) fn slots(&self, reach: Sides, others: &[u32; LANES]) -> [u32; LANES] {
-        std::array::from_fn(|lane| {
-            let [left, right, down, up] = reach.join(Sides(others[lane])).each();
-            (((left + right) * self.span + down + up) * Self::COPIES + lane % Self::COPIES) as u32
+        let own = reach.0.to_le_bytes().map(u32::from);
+        from_fn(|lane| {
+            let side = |at: usize| (others[lane] >> (8 * at) & 0xFF).max(own[at]);
+            // A side is below 2^7, and the span below 2^9.
+            let bin = proved::sum(
+                proved::product(side(0) + side(1), self.span as u32),
+                side(2) + side(3),
+            );
+            proved::sum(
+                proved::product(bin, Self::COPIES as u32),
+                (lane % Self::COPIES) as u32,
+            )
         })
     }
 
@@ -111,5 +124,34 @@ impl Bins {
         self.counts
             .chunks_exact_mut(Self::COPIES)
             .map(|copies| copies.iter_mut().map(std::mem::take).sum())
+    }
+}
+
+/// Adds `factor` times each pair's weight to its bin.
+#[multiversion(targets(
+    "x86_64+avx512f+avx512bw+avx512vl+avx2+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
+))]
+pub(in crate::engine::doubling) fn bin_all_pairs(
+    first: &Groups,
+    second: Option<&Groups>,
+    factor: i32,
+    bins: &mut Bins,
+) {
+    let (other, orders) = second.map_or((first, 2), |second| (second, 1));
+    for (group, (reach, weight)) in first.iter().enumerate() {
+        let weight = i64::from(factor) * weight as i64;
+        if second.is_none() {
+            let [left, right, down, up] = reach.each();
+            bins.add(left + right, down + up, weight * first.weights[group] as i64);
+        }
+        for at in (if second.is_some() { 0 } else { group + 1 }..other.len()).step_by(LANES) {
+            let padded = "groups are padded";
+            let weights: &[u64; LANES] = other.weights[at..].first_chunk().expect(padded);
+            let reaches = other.reaches[at..].first_chunk().expect(padded);
+            // The tally keeps the weight of all its pairs below 2^62.
+            let pairs = |lane: usize| proved::product(orders * weight, weights[lane] as i64);
+            bins.scatter(&bins.slots(reach, reaches), pairs);
+        }
     }
 }

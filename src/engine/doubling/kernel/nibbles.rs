@@ -18,6 +18,7 @@ use super::avx512::Avx512;
 use super::compress::Compress;
 use crate::engine::doubling::list::{Entry, Lists};
 use crate::engine::doubling::set::Mask;
+use crate::math::{ones, proved};
 
 /// The 256 bytes of so many blocks sum within 16 bits, and a word has a bit for each.
 const BLOCKS_AT_ONCE: usize = 64;
@@ -171,7 +172,13 @@ fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool, avx512: Option<A
                 tables,
             );
             commons.push(common_squares(masks));
-            digit_sums.push(digits.iter().map(|weight| weight & DIGIT).sum::<u32>().into());
+            digit_sums.push(
+                digits
+                    .iter()
+                    .map(|weight| weight & DIGIT)
+                    .fold(0, proved::sum)
+                    .into(),
+            );
         }
         let tables = Tables::<N> {
             tables,
@@ -191,7 +198,9 @@ fn by_digits<const N: usize>(scratch: &mut Scratch, twin: bool, avx512: Option<A
             } else {
                 let mut weights = *weights;
                 let low = if twin { DIGIT } else { 0 };
-                weights.iter_mut().for_each(|weight| *weight += *weight & low);
+                weights
+                    .iter_mut()
+                    .for_each(|weight| *weight = proved::sum(*weight, *weight & low));
                 total += look_up(tables, &weights) << shift;
             }
         }
@@ -305,7 +314,7 @@ fn tabulate<const N: usize>(nibbles: &[__m256i; N], weights: &[u32; 32], tables:
 }
 
 /// The weight of the colliding pairs between the tabulated entries and one block, whose entries all have
-/// the `common` squares.
+/// the `common` squares. A list's weight is at most 2^30, and `weights` at most doubles it, so the sums fit.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn look_up<const N: usize>(
@@ -321,18 +330,18 @@ fn look_up<const N: usize>(
     for first in (0..blocks).step_by(BLOCKS_AT_ONCE) {
         let tables = tables.blocks(first..blocks.min(first + BLOCKS_AT_ONCE));
         let mut to_test = 0_u64;
-        for (block, (&others, &digit_sum)) in tables.commons.iter().zip(tables.digit_sums).enumerate() {
-            let may_miss = u64::from(others & common == 0);
-            to_test |= may_miss << block;
-            untested += digit_sum & may_miss.wrapping_sub(1);
+        for block in 0..tables.commons.len() {
+            let may_miss = u64::from(tables.commons[block] & common == 0);
+            to_test |= may_miss << (block % BLOCKS_AT_ONCE);
+            untested = proved::sum(untested, tables.digit_sums[block] & may_miss.wrapping_sub(1));
         }
         if to_test == 0 {
             continue;
         }
-        let tables = chosen_blocks::<N>(tables.tables, to_test);
+
         let [mixed, odd] = match avx512 {
-            Some(avx512) => avx512.meeting_weights(tables, nibbles),
-            None => meeting_weights(tables, nibbles),
+            Some(avx512) => avx512.meeting_weights(tables.tables, to_test, nibbles),
+            None => meeting_weights(tables.tables, to_test, nibbles),
         };
         let even = _mm256_sub_epi16(mixed, _mm256_slli_epi16::<8>(odd));
         let [even, odd]: [[__m128i; 2]; 2] = cast([even, odd]);
@@ -351,35 +360,22 @@ fn look_up<const N: usize>(
             total = _mm256_add_epi64(total, _mm256_add_epi64(products[0], products[1]));
         }
     }
-    // A list's weight is at most 2^30, and `weights` at most doubles it.
-    let weight: u32 = weights.iter().sum();
+    let weight: u32 = weights.iter().copied().fold(0, proved::sum);
     untested * u64::from(weight) + cast::<_, [u64; 4]>(total).iter().sum::<u64>()
 }
 
-/// The tables of each block that has its bit in `chosen`.
-#[inline(always)]
-fn chosen_blocks<const N: usize>(tables: &[__m512i], mut chosen: u64) -> impl Iterator<Item = &[__m512i]> {
-    std::iter::from_fn(move || {
-        let block = (chosen != 0).then(|| chosen.trailing_zeros() as usize)?;
-        chosen &= chosen - 1;
-        Some(&tables[block * (N + 2)..][..N + 2])
-    })
-}
-
-/// For each entry of a block, the weight of the tabulated entries that meet it. Two neighbouring
-/// entries share a 16-bit lane: the first vector has `even + 256 * odd`, wrapped, and the second `odd`.
+/// For each entry of a block, the weight of the entries that meet it in the tabulated `blocks`. Two
+/// neighbouring entries share a 16-bit lane: the first vector has `even + 256 * odd`, wrapped, and the second `odd`.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn meeting_weights<'a, const N: usize>(
-    blocks: impl Iterator<Item = &'a [__m512i]>,
-    nibbles: &[__m256i; N],
-) -> [__m256i; 2] {
+fn meeting_weights<const N: usize>(tables: &[__m512i], blocks: u64, nibbles: &[__m256i; N]) -> [__m256i; 2] {
     let zero = _mm256_setzero_si256();
     let low_nibble = _mm256_set1_epi8(15);
     let mut mixed = zero;
     let mut odd = zero;
-    for tables in blocks {
-        let tables = &bytemuck::cast_slice::<_, [__m128i; 4]>(tables)[..N + 2];
+    for block in ones(blocks) {
+        let tables = &tables[block * (N + 2)..][..N + 2];
+        let tables = bytemuck::cast_slice::<_, [__m128i; 4]>(tables);
         for eight in 0..4 {
             let find = |table: &[__m128i; 4], nibble| {
                 _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table[eight]), nibble)

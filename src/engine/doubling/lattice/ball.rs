@@ -132,8 +132,7 @@ impl Ball {
 
     /// The moves of a half, and the same moves taken back.
     pub fn steps(&self, half: usize) -> [&Adjacency; 2] {
-        let both = [&self.graph.predecessors, &self.graph.successors];
-        [both[half], both[1 - half]]
+        self.graph.steps(half == 1)
     }
 
     /// A symmetry's images of the squares.

@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
+use super::super::fields::{BATCH, Fields, UNRANKED};
 use super::super::list::{Entry, Halves, Reach, Weight, cut_and_merge, sort_and_merge};
 use super::super::set::SquareSet;
 use super::ball::{Ball, Turn};
-use super::fields::{BATCH, Fields, UNRANKED};
 use super::stem::Stem;
-use super::tally::{List, Tally};
+use super::tally::{IS_SYMMETRIC, List, Tally};
 use crate::engine::Order;
 use crate::graph::Square;
 
@@ -93,7 +93,7 @@ fn turn_all<const N: usize, T: Tally>(
             *entry = Entry {
                 reach: entry.reach.image(turn.symmetry),
                 set,
-                weight: T::image(entry.weight, turn.symmetry),
+                weight: entry.weight.image(turn.symmetry),
             };
         }
     }
@@ -132,8 +132,11 @@ pub(super) fn unfold<const N: usize, T: Tally>(
         sort_and_merge(&mut list);
     }
     if scale > 1 {
-        list.iter_mut()
-            .for_each(|entry| entry.weight = T::divided(entry.weight, scale));
+        for entry in &mut list {
+            let quotient = entry.weight.divided(scale);
+            assert!(quotient.times(scale) == entry.weight, "{IS_SYMMETRIC}");
+            entry.weight = quotient;
+        }
     }
     list
 }

@@ -10,7 +10,6 @@
 //! stem's half-walks, `folding` passes them on to its children, and `recursion` adds up a `tally`, by way of `pairs`.
 
 mod ball;
-mod fields;
 mod folding;
 mod listing;
 mod pairs;
@@ -19,6 +18,7 @@ mod stem;
 mod tally;
 mod units;
 
+use super::fields::Fields;
 use crate::board::Problem;
 use crate::engine::fitted::lattice as fitted;
 use crate::engine::sample::walks_by_moves;
@@ -30,7 +30,6 @@ use crate::graph::Point;
 use crate::math::power;
 use crate::table::{Answer, Question, Statistic};
 use ball::Ball;
-use fields::Fields;
 use recursion::Counter;
 use tally::{BoxTally, DistanceTally, Tally, WalkTally};
 pub(crate) use units::Term;
@@ -121,7 +120,7 @@ impl Engine for LatticeDoubling {
     }
 
     fn quote(&self, context: &Context, job: Job, memory: u64, _: Look) -> Result<Quote, Unsupported> {
-        let walks = context.walks(job.question)?;
+        let walks = Walks::of(context, job.question)?;
         Ok(Quote::firm(price(context, &walks, &ball(&walks)?, memory).0))
     }
 
@@ -131,7 +130,7 @@ impl Engine for LatticeDoubling {
         job: Job,
         terms: SplitTerms<'_>,
     ) -> Result<Box<dyn Split>, Unsupported> {
-        let walks = context.walks(job.question)?;
+        let walks = Walks::of(context, job.question)?;
         let ball = ball(&walks)?;
         let (price, list_bytes) = price(context, &walks, &ball, terms.memory);
         let is_closed = walks.statistic == Some(Statistic::Polygons);

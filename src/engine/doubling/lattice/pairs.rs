@@ -6,8 +6,9 @@
 
 use multiversion::multiversion;
 
+use super::super::fields::{FIELDS_PER_WORD, Fields};
 use super::super::list::Entry;
-use super::fields::{FIELDS_PER_WORD, Fields};
+use crate::math::ones;
 
 const TILE_ENTRIES: usize = 1536;
 const WORDS_AT_ONCE: usize = 4;
@@ -138,16 +139,6 @@ fn load<const N: usize, W>(pairs: &mut Pairs, side: Side<'_, N, W, u64>) {
             }
         }
     }
-}
-
-/// The places of a number's binary ones.
-#[inline(always)]
-fn ones(mut number: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (number != 0).then(|| number.trailing_zeros() as usize)?;
-        number &= number - 1;
-        Some(place)
-    })
 }
 
 #[multiversion(targets(

@@ -10,13 +10,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::super::deal::{Children, deal};
-use super::super::list::{Entry, Halves, Reach};
+use super::super::fields::Fields;
+use super::super::list::{Entry, Halves, Reach, Weight};
+use super::super::search::{Halt, Wanted};
 use super::super::set::SquareSet;
 use super::super::tally::tests_per_entry;
 use super::ball::Ball;
-use super::fields::Fields;
 use super::folding::{Folding, cut, gather, sort_into_blocks, unfold};
-use super::listing::{self, Halt, Landing, Wanted};
+use super::listing::{self};
 use super::stem::Stem;
 use super::tally::{IS_SYMMETRIC, List, Slices, Tally};
 use crate::engine::{Control, Order, Stopped};
@@ -45,7 +46,7 @@ pub(super) struct Counter<'a, const N: usize, T: Tally> {
     control: &'a Control<'a>,
     /// It has each sum times the order of the whole group, which spares dividing the folded lists.
     tally: T,
-    landings: Vec<Landing<T>>,
+    landings: Vec<(T::Reach, T::Weight)>,
     folding: Folding,
     frames: Vec<Frame<N, T>>,
 }
@@ -62,7 +63,7 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
             folding: Folding::new(squares.len()),
             landings: squares
                 .map(|square| ball.graph.point(square))
-                .map(|at| (T::Reach::of(at), T::ending_on(at)))
+                .map(|at| (T::Reach::of(at), T::Weight::ending_on(at)))
                 .collect(),
             frames: Vec::new(),
         }
@@ -166,12 +167,13 @@ impl<'a, const N: usize, T: Tally> Counter<'a, N, T> {
         let share = if stride > 1 { LISTS_PER_SAMPLE } else { 1 };
         let most_entries = self.most_entries(stem, &blocks).div_ceil(share);
         let wanted = Wanted {
-            stem,
-            blocks,
+            required: &stem.required,
+            order: &stem.order,
+            ranks: stem.ranks(blocks),
             most_entries,
             stride,
         };
-        listing::list::<N, T>(self.ball, half, &wanted, &self.landings, self.control)
+        listing::list(self.ball, half, stem, wanted, &self.landings, self.control)
     }
 
     /// As `add_blocks`, from the stem's lists.

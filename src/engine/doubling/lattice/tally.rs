@@ -6,8 +6,8 @@ use std::ops::Add;
 
 use rustc_hash::FxHashMap;
 
+use super::super::fields::Fields;
 use super::super::list::{Entry, Lists, Reach, Weight};
-use super::fields::Fields;
 use super::pairs::Pairs;
 use crate::board::Symmetry;
 use crate::graph::{MAX_DIMENSIONS, Point};
@@ -25,13 +25,6 @@ pub(super) trait Tally: Sized {
 
     /// For sets with ranks below so many.
     fn new(ranks: usize) -> Self;
-
-    /// The weight of one half-walk that ends there.
-    fn ending_on(end: Point) -> Self::Weight;
-    fn times(weight: Self::Weight, factor: u64) -> Self::Weight;
-    /// It panics unless the divisor goes into the weight.
-    fn divided(weight: Self::Weight, divisor: u64) -> Self::Weight;
-    fn image(weight: Self::Weight, symmetry: Symmetry) -> Self::Weight;
 
     fn add_all_pairs<const N: usize>(&mut self, lists: Slices<'_, N, Self>, coefficient: i64);
     fn add_disjoint_pairs<const N: usize>(&mut self, lists: Slices<'_, N, Self>, coefficient: i64);
@@ -53,30 +46,6 @@ fn longer_first<'a, S, R, W>(lists: Lists<'a, S, R, W>) -> [&'a [Entry<S, R, W>]
     halves
 }
 
-/// The weights of the tallies that only count half-walks.
-macro_rules! plain_weights {
-    () => {
-        type Weight = u64;
-
-        fn ending_on(_: Point) -> u64 {
-            1
-        }
-
-        fn times(weight: u64, factor: u64) -> u64 {
-            weight * factor
-        }
-
-        fn divided(weight: u64, divisor: u64) -> u64 {
-            assert!(weight.is_multiple_of(divisor), "{IS_SYMMETRIC}");
-            weight / divisor
-        }
-
-        fn image(weight: u64, _: Symmetry) -> u64 {
-            weight
-        }
-    };
-}
-
 pub(super) struct WalkTally {
     sum: i128,
     pairs: Pairs,
@@ -84,7 +53,7 @@ pub(super) struct WalkTally {
 
 impl Tally for WalkTally {
     type Reach = ();
-    plain_weights!();
+    type Weight = u64;
 
     const MOST_TESTS_PER_ENTRY: usize = 6000;
 
@@ -162,6 +131,32 @@ impl<const D: usize> Weight for Moments<D> {
         ends: [0; D],
         squares: 0,
     };
+
+    fn ending_on(end: Point) -> Self {
+        Self {
+            walks: 1,
+            ends: from_fn(|axis| end.coordinates()[axis].into()),
+            squares: end.squared_length(),
+        }
+    }
+
+    #[inline(always)]
+    fn times(self, factor: u64) -> Self {
+        self.zip(self, |sum, _| sum * factor as i64)
+    }
+
+    fn divided(self, divisor: u64) -> Self {
+        self.zip(self, |sum, _| sum / divisor as i64)
+    }
+
+    #[inline(always)]
+    fn image(self, symmetry: Symmetry) -> Self {
+        let flipped = |axis: usize| self.ends[axis] * if symmetry.flips(axis) { -1 } else { 1 };
+        Self {
+            ends: from_fn(|axis| flipped(symmetry.axes[axis].into())),
+            ..self
+        }
+    }
 }
 
 /// A pair that ends on x and y adds |x|^2 + |y|^2 - 2 x.y.
@@ -175,40 +170,6 @@ impl<const D: usize> Tally for DistanceTally<D> {
 
     fn new(ranks: usize) -> Self {
         Self(WalkTally::new(ranks))
-    }
-
-    fn ending_on(end: Point) -> Moments<D> {
-        Moments {
-            walks: 1,
-            ends: from_fn(|axis| end.coordinates()[axis].into()),
-            squares: end.squared_length(),
-        }
-    }
-
-    #[inline(always)]
-    fn times(weight: Moments<D>, factor: u64) -> Moments<D> {
-        weight.zip(weight, |sum, _| sum * factor as i64)
-    }
-
-    fn divided(weight: Moments<D>, divisor: u64) -> Moments<D> {
-        let quotient = weight.zip(weight, |sum, _| sum / divisor as i64);
-        assert!(Self::times(quotient, divisor) == weight, "{IS_SYMMETRIC}");
-        quotient
-    }
-
-    #[inline(always)]
-    fn image(weight: Moments<D>, symmetry: Symmetry) -> Moments<D> {
-        let flipped = |axis: usize| {
-            if symmetry.flips(axis) {
-                -weight.ends[axis]
-            } else {
-                weight.ends[axis]
-            }
-        };
-        Moments {
-            ends: from_fn(|axis| flipped(symmetry.axes[axis].into())),
-            ..weight
-        }
     }
 
     fn add_all_pairs<const N: usize>(&mut self, lists: Slices<'_, N, Self>, coefficient: i64) {
@@ -297,7 +258,7 @@ impl BoxTally {
 
 impl Tally for BoxTally {
     type Reach = Extents;
-    plain_weights!();
+    type Weight = u64;
 
     const MOST_TESTS_PER_ENTRY: usize = 20;
 

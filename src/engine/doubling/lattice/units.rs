@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::ball::{Ball, ORIGIN};
 use super::stem::Stem;
 use crate::engine::Order;
+use crate::engine::sample::Sample;
 use crate::graph::Square;
 use crate::math::{Random, power};
 
@@ -50,32 +51,6 @@ impl Term {
     }
 }
 
-/// A sampled half-walk, and how many it stands for.
-struct Sample {
-    squares: Vec<Square>,
-    weight: f64,
-}
-
-fn draw(ball: &Ball, random: &mut Random) -> Sample {
-    let mut sample = Sample {
-        squares: Vec::new(),
-        weight: 1.0,
-    };
-    while sample.squares.len() < ball.moves[1] && sample.weight > 0.0 {
-        let onward = &ball.graph.successors[sample.squares.last().copied().unwrap_or(ORIGIN)];
-        let choices = Vec::from_iter(
-            onward
-                .iter()
-                .filter(|&&to| to != ORIGIN && !sample.squares.contains(&to)),
-        );
-        sample.weight *= choices.len() as f64;
-        sample
-            .squares
-            .extend(choices.get(random.below(choices.len())).copied());
-    }
-    sample
-}
-
 struct Divider<'a> {
     ball: &'a Ball,
     which: Order,
@@ -87,7 +62,11 @@ struct Divider<'a> {
 pub(super) fn divide(ball: &Ball, is_closed: bool, which: Order, units: f64) -> Vec<Term> {
     let mut random = Random::new(0);
     let count = (SAMPLES_PER_UNIT * units).min(MOST_SAMPLES) as usize;
-    let samples = Vec::from_iter((0..count).map(|_| draw(ball, &mut random)));
+    let onward = |squares: &[Square]| {
+        let landings = &ball.graph.successors[*squares.last().unwrap_or(&ORIGIN)];
+        landings.iter().copied().filter(|&to| to != ORIGIN)
+    };
+    let samples = Vec::from_iter((0..count).map(|_| Sample::draw(ball.moves[1], 1.0, &mut random, onward)));
     let mut divider = Divider {
         ball,
         which,

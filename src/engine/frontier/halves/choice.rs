@@ -239,11 +239,7 @@ fn with_units(cycles: &Cycles, cuts: Vec<Cut>, goal: Goal) -> Vec<(Cut, usize)> 
 mod tests {
     use super::super::schedule::Schedule;
     use super::*;
-    use crate::board::{Board, Piece, Problem};
-
-    fn prepared(problem: &Problem, board: Board) -> Prepared {
-        Prepared::new(problem.instance(board).unwrap(), Thresholds::default())
-    }
+    use crate::board::{Piece, Problem};
 
     #[test]
     fn each_built_in_cut_is_found_for_its_board_and_decides_each_edge_once() {
@@ -259,7 +255,8 @@ mod tests {
                     .start("a1".parse().unwrap())
                     .end("opposite".parse().unwrap());
             }
-            let prepared = prepared(&problem, board.parse().unwrap());
+            let instance = problem.instance(board.parse().unwrap()).unwrap();
+            let prepared = Prepared::new(instance, Thresholds::default());
             let cycles = Cycles::new(&prepared, listed.tours);
             assert!(
                 known(&prepared, &cycles, None)
@@ -284,8 +281,7 @@ mod tests {
             ("knight", "7x7", false),
             ("fiveleaper", "8x8", false),
         ] {
-            let prepared = prepared(&Piece::named(piece).unwrap().into(), board.parse().unwrap());
-            let cycles = Cycles::new(&prepared, tours);
+            let (prepared, cycles, _) = super::super::first_cut(piece, board, false, tours);
             let [first, second] = [Order::First, Order::Second].map(|order| {
                 let (mut cut, _) = choose(&prepared, &cycles, None, order).unwrap();
                 cut.separator.sort_unstable();

@@ -4,12 +4,12 @@
 use std::collections::BTreeSet;
 
 use crate::engine::{Prepared, Thresholds};
-use crate::graph::Square;
+use crate::graph::{Adjacency, Square};
 
 #[derive(Clone, Debug)]
 pub(super) struct Cycles {
     /// The neighbours of each square, without the hub.
-    pub neighbours: Vec<Vec<Square>>,
+    pub neighbours: Adjacency,
     /// Whether there is a hub.
     pub open: bool,
     /// Each square's edge to the hub.
@@ -64,10 +64,7 @@ impl Cycles {
         let symmetries: BTreeSet<_> = centred.map(|map| instance.permutation(map)).collect();
         Self {
             thresholds: prepared.thresholds,
-            neighbours: graph
-                .squares()
-                .map(|square| graph.successors[square].to_vec())
-                .collect(),
+            neighbours: graph.successors.clone(),
             open: !instance.closed,
             ends: graph.squares().map(end).collect(),
             tours,
@@ -93,9 +90,7 @@ impl Cycles {
     }
 
     pub fn around(&self, square: Square) -> impl Iterator<Item = usize> {
-        self.neighbours[usize::from(square)]
-            .iter()
-            .map(|&other| usize::from(other))
+        self.neighbours[square].iter().map(|&other| usize::from(other))
     }
 
     /// The least image of a set of squares, which is the same for all the sets that symmetries exchange.

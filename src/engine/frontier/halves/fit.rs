@@ -14,6 +14,7 @@ use super::cut::{Degree, Pin, Site, cut_at, degree_at};
 use super::model::{Effect, ODD_SHARE, Size, THINNED_SHARE};
 use super::schedule::Schedule;
 use crate::engine::Cost;
+use crate::math::least;
 
 /// The memory of a half for each byte of its layer, with the step in hand and the parts that wait.
 const HELD_PER_BYTE: f64 = 1.2;
@@ -310,16 +311,13 @@ impl<'a> Fitter<'a> {
             self.schedule.on_frontier(half, turns, square)
                 && !taken.iter().any(|&site| site.square == square && fixes(site))
         };
-        let priced = |square| {
-            let site = Site {
-                square,
-                moment: Some(moment),
-            };
+        let cost = |&site: &Site| {
             let loads = self.halved(half, loads, site);
-            (seconds_of(&loads) * peak_of(&loads).1, site)
+            seconds_of(&loads) * peak_of(&loads).1
         };
-        let sites = (0..self.schedule.cycles.len()).filter(is_open).map(priced);
-        sites.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, site)| site)
+        let moment = Some(moment);
+        let squares = (0..self.schedule.cycles.len()).filter(is_open);
+        least(squares.map(|square| Site { square, moment }), cost).map(|(_, site)| site)
     }
 
     /// If one more site is pinned: the time of all the pieces, and the bytes of the largest.
@@ -343,22 +341,13 @@ fn gathered_bytes(loads: &[Vec<Load>; 2], turns: [usize; 2]) -> [f64; 2] {
 
 #[cfg(test)]
 mod tests {
-    use super::super::choice::choose;
-    use super::super::cycles::Cycles;
+
+    use super::super::first_cut;
     use super::*;
-    use crate::board::Problem;
-    use crate::engine::Order;
-    use crate::engine::{Prepared, Thresholds};
 
     #[test]
     fn a_slice_is_taken_in_pieces_only_where_a_cut_would_be_slower() {
-        let instance = Problem::default()
-            .closed()
-            .instance("9x10".parse().unwrap())
-            .unwrap();
-        let prepared = Prepared::new(instance, Thresholds::default());
-        let cycles = Cycles::new(&prepared, true);
-        let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
+        let (_, cycles, cut) = first_cut("knight", "9x10", true, true);
         let schedule = || Schedule::new(&cycles, &cut);
         let sizes = [0, 1].map(|half| schedule().sizes(half, &cut.orders[half], None));
         let mut in_pieces = 0;

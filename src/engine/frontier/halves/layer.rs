@@ -34,6 +34,15 @@ pub(super) struct Weights {
     pub y: u16,
 }
 
+impl Weights {
+    /// One exact count of all the cycles.
+    pub const PLAIN: Self = Self {
+        modulus: None,
+        most_edges: None,
+        y: 1,
+    };
+}
+
 /// Why a sweep ended early.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Halt {

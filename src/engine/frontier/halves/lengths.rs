@@ -7,9 +7,8 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::super::digit::{Digit, digit_bytes, with_digit};
 use super::block::{Block, Overflow, max_weight};
-use super::digit::{Digit, digit_bytes, with_digit};
-use super::ranks;
 use super::rows::{LANES, add_rows, bitwise_or, move_rows};
 use super::slots::Slots;
 use super::spares::Spares;
@@ -62,7 +61,7 @@ impl<'a> View<'a> {
             for (&rank, digits) in self.ranks.iter().zip(cast_slice::<_, D>(self.digits).chunks(self.window)) {
                 let vectors = digits[first_lane..].as_chunks::<LANES>().0;
                 for (lanes, vector) in rows[rank as usize].as_chunks_mut::<LANES>().0.iter_mut().zip(vectors) {
-                    *lanes = vector.map(Digit::widen);
+                    *lanes = vector.map(Into::into);
                 }
             }
         });
@@ -142,11 +141,7 @@ impl Adder {
             points <= MOST_POINTS,
             "the planner keeps such a frontier narrower"
         );
-        if let [term] = terms
-            && let Some(block) = relabelled(term, points, most_edges, spares)
-        {
-            return Ok(block);
-        }
+
         // No sum is larger than `largest`. That fits a word, as the sums of plain blocks do.
         let mut first = usize::MAX;
         let mut end = 0;
@@ -224,12 +219,12 @@ impl Adder {
         let sums = &mut cast_slice_mut::<_, S>(&mut self.sums)[..states * stride];
         if let Some(modulus) = modulus {
             sums.iter_mut()
-                .for_each(|sum| *sum = S::narrow(sum.widen() % modulus));
+                .for_each(|sum| *sum = S::narrow((*sum).into() % modulus));
         }
         self.any.resize(self.any.len().max(stride), 0);
         let any = &mut cast_slice_mut::<_, S>(&mut self.any)[..stride];
         bitwise_or(sums, any);
-        let is_used = |any: &S| any.widen() != 0;
+        let is_used = |&any: &S| any.into() != 0;
         let low = any[..lengths].iter().position(is_used).unwrap_or(0);
         let used = any[..lengths]
             .iter()
@@ -238,7 +233,7 @@ impl Adder {
         let window = used.next_multiple_of(LANES);
         let largest = any[low..low + used]
             .iter()
-            .fold(0, |largest, any| largest | any.widen());
+            .fold(0, |largest, &any| largest | any.into());
         if largest == 0 || largest > max_weight(points) {
             sums.fill(S::default());
             return if largest == 0 {
@@ -265,24 +260,6 @@ impl Adder {
         });
         Ok(block)
     }
-}
-
-/// A lone term's block with its new ranks, if the weights can stay as they are. Only a join can bring two states
-/// together, or drop one.
-#[inline(always)]
-fn relabelled(term: &Addend<&[u64]>, points: usize, most_edges: usize, spares: &mut Spares) -> Option<Block> {
-    let view = View::of(term.block);
-    let first = view.first + term.edges;
-    let needs_trimming = first + view.window - LANES > most_edges;
-    if term.points > points || needs_trimming || max_weight(points) >> (view.bits - 1) == 0 {
-        return None;
-    }
-    let states = view.ranks.len();
-    let mut block = spares.copy_of(term.block);
-    block[0] = View::header(first, view.window, view.bits, states);
-    let new_ranks = &mut cast_slice_mut(&mut block[1..])[..states];
-    ranks::rewire(term.rewiring, term.points, view.ranks, !0, new_ranks);
-    Some(block)
 }
 
 /// How the sums are laid out.

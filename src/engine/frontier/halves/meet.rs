@@ -227,9 +227,8 @@ mod tests {
             "the threads should share a block that is split"
         );
         let mut joiner = Joiner::new(Weights {
-            modulus: None,
             most_edges,
-            y: 1,
+            ..Weights::PLAIN
         });
         for times in [1, 2] {
             joiner.add(v, w.clone(), points, times).unwrap();

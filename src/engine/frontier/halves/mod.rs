@@ -14,7 +14,6 @@ mod block;
 mod choice;
 mod cut;
 mod cycles;
-mod digit;
 mod drain;
 mod fit;
 mod layer;
@@ -121,17 +120,6 @@ struct Slices {
     plan: Slicing,
 }
 
-impl Slices {
-    /// The modulus of a pass. Other questions are counted exactly, if they fit.
-    fn prime(&self) -> Option<u64> {
-        if let Question::Pass { prime, .. } = self.question {
-            Some(prime.into())
-        } else {
-            None
-        }
-    }
-}
-
 impl Split for Slices {
     fn units(&self) -> Vec<Unit> {
         let Slicing {
@@ -164,31 +152,26 @@ impl Split for Slices {
     }
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        let weights = Weights {
-            modulus: self.prime(),
+        let mut weights = Weights {
             most_edges: self.plan.most_edges,
-            y: match self.question {
-                Question::Pass { y, .. } => y as u16,
-                _ => 1,
-            },
+            ..Weights::PLAIN
         };
+        if let Question::Pass { prime, y, .. } = self.question {
+            weights.modulus = Some(prime.into());
+            weights.y = y as u16;
+        }
         let counts =
             UnitCount::new(&self.plan, id, weights, &self.bound, control.restored()).finish(control)?;
-        let mut partial = Partial::default();
-        // The spare prime makes a wrong residue lift to a number far above the bound.
-        partial.check(self.prime().is_some() || counts.iter().all(|count| *count <= self.bound));
-        (0..)
-            .zip(counts)
-            .for_each(|(edges, cycles)| partial.add(edges, cycles));
+        let is_within_bound = weights.modulus.is_some() || counts.iter().all(|count| *count <= self.bound);
+        let mut partial = Partial::numbered(counts);
+        partial.check(is_within_bound);
         Ok(partial)
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         sum.require_checks("a count is above its bound, so the spare prime disagrees")?;
         let most_edges = self.plan.most_edges;
-        let counts = (0..=most_edges.unwrap_or(0) as u32)
-            .map(|edges| sum.count(edges))
-            .collect::<Result<Vec<_>, _>>()?;
+        let counts = sum.counts(most_edges.unwrap_or(0) + 1)?;
         if let Question::Pass { board, prime, y } = self.question {
             let directions = super::directions(&self.instance);
             return Ok(Answer::Pass {
@@ -208,4 +191,16 @@ impl Split for Slices {
             counts[edges(n)].clone()
         }))
     }
+}
+
+/// A board with its first cut, for the tests of the parts.
+#[cfg(test)]
+fn first_cut(piece: &str, board: &str, closed: bool, tours: bool) -> (Prepared, Cycles, Cut) {
+    let mut problem = crate::Problem::from(crate::Piece::named(piece).unwrap());
+    problem.closed = closed;
+    let instance = problem.instance(board.parse().unwrap()).unwrap();
+    let prepared = Prepared::new(instance, Default::default());
+    let cycles = Cycles::new(&prepared, tours);
+    let (cut, _) = choice::choose(&prepared, &cycles, None, crate::engine::Order::First).unwrap();
+    (prepared, cycles, cut)
 }

@@ -7,8 +7,8 @@ use super::lengths::MOST_POINTS;
 use super::model::Size;
 use super::schedule::Schedule;
 use crate::engine::frontier::matching::MAX_POINTS;
-use crate::graph::{Annealing, Square};
-use crate::math::power;
+use crate::graph::{Square, anneal};
+use crate::math::{least, power};
 
 /// The share of a layer's states in the part that a usual state goes to, when it is split at one place.
 const USUAL_SHARE: f64 = 0.42;
@@ -137,10 +137,11 @@ impl Goal {
                     true,
                 )
             };
-            let annealing = Annealing {
-                trials: trials / mirrors.len(),
-            };
-            let led = with(mirror, &annealing.improve(cut.orders[0].clone(), score));
+
+            let led = with(
+                mirror,
+                &anneal(cut.orders[0].clone(), trials / mirrors.len(), score),
+            );
             self.reorder(cycles, &led, if mirror.is_some() { 0 } else { trials / 2 })
         });
         let best = led.fold(self.reorder(cycles, cut, trials / 8), |a, b| {
@@ -163,9 +164,9 @@ impl Goal {
             schedule.reorder(half, order);
             self.score(&schedule.sizes(half, order, self.most_edges), true)
         };
-        let seeds = plain_orders(cycles, cut, half).map(|order| (score(&order), order));
-        let (_, seed) = seeds.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are seeds");
-        Annealing { trials }.improve(seed, score)
+        let (_, seed) =
+            least(plain_orders(cycles, cut, half), |order| score(order)).expect("there are seeds");
+        anneal(seed, trials, score)
     }
 }
 

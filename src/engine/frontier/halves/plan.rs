@@ -2,7 +2,9 @@
 //! fitted, and may choose other orders. It never changes what a unit counts.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
 
 use super::cut::{Cut, Degree, Pin};
 use super::cycles::Cycles;
@@ -12,7 +14,7 @@ use super::order::{Goal, trials, widest_allowed};
 use super::schedule::Schedule;
 use crate::engine::{Cost, Unit, Unsupported};
 use crate::graph::Square;
-use crate::math::power;
+use crate::math::{least, power};
 
 /// The allocator holds this much for each byte that is in use.
 const SLACK: f64 = 1.2;
@@ -115,10 +117,7 @@ impl Slicing {
         let plans = [plan, others.0, others.1]
             .into_iter()
             .filter(|plan| plan.check_width().is_ok());
-        let priced = plans.map(|plan| (plan.total_seconds(), plan));
-        let (_, best) = priced
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .expect("the first is narrow enough");
+        let (_, best) = least(plans, Self::total_seconds).expect("the first is narrow enough");
         Ok(best)
     }
 
@@ -245,19 +244,16 @@ fn sizes(cycles: &Cycles, cut: &Cut, most_edges: Option<usize>) -> [Vec<Size>; 2
 #[cfg(test)]
 mod tests {
     use super::super::choice::choose;
+    use super::super::first_cut;
     use super::*;
-    use crate::board::Problem;
+
     use crate::engine::Order;
-    use crate::engine::{Prepared, Thresholds};
 
     /// The manual gives these figures, and the slice that is odd everywhere only just fits.
     #[test]
     fn the_closed_tours_of_10x10_have_152_units_that_fit_20_gib() {
-        let board = "10x10".parse().unwrap();
-        let instance = Problem::default().closed().instance(board).unwrap();
-        let prepared = Prepared::new(instance, Thresholds::default());
-        let cycles = Cycles::new(&prepared, true);
-        let (cut, places) = choose(&prepared, &cycles, None, Order::First).unwrap();
+        let (prepared, cycles, cut) = first_cut("knight", "10x10", true, true);
+        let (_, places) = choose(&prepared, &cycles, None, Order::First).unwrap();
         let units = shortened(&cycles, &cut, units_by_parity(&cut, places), None, 1.0).unwrap();
         let memory = (20_u64 << 30) as f64;
         let plan = Slicing::new(cycles, cut, (0..).zip(units).collect(), None, memory).unwrap();

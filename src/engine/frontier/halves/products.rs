@@ -5,11 +5,12 @@
 use bytemuck::cast_slice;
 use multiversion::multiversion;
 
+use super::super::digit::{Digit, digit_bytes, with_digit};
 use super::block::Overflow;
-use super::digit::{Digit, digit_bytes, with_digit};
 use super::lengths::View;
 use super::rows;
 use super::transform::{Lanes, TRANSFORM_LANES};
+use crate::math::proved;
 
 /// Some bits of a factor.
 #[derive(Clone, Copy)]
@@ -95,10 +96,10 @@ fn limb_products<D: Digit>(
         for other in &mut others {
             *other = transformed_limb.of(*other);
         }
-        a = plus_multiple(a, weight_limb.of(weights[0].widen()), others);
-        b = plus_multiple(b, weight_limb.of(weights[1].widen()), others);
-        c = plus_multiple(c, weight_limb.of(weights[2].widen()), others);
-        d = plus_multiple(d, weight_limb.of(weights[3].widen()), others);
+        a = plus_multiple(a, weight_limb.of(weights[0].into()), others);
+        b = plus_multiple(b, weight_limb.of(weights[1].into()), others);
+        c = plus_multiple(c, weight_limb.of(weights[2].into()), others);
+        d = plus_multiple(d, weight_limb.of(weights[3].into()), others);
     }
     [a, b, c, d]
 }
@@ -106,7 +107,7 @@ fn limb_products<D: Digit>(
 #[inline(always)]
 fn plus_multiple(mut sums: Lanes, weight: u64, others: Lanes) -> Lanes {
     for lane in 0..TRANSFORM_LANES {
-        sums[lane] += weight * others[lane];
+        sums[lane] = proved::sum(sums[lane], proved::product(weight, others[lane]));
     }
     sums
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::digit::Digit;
+use super::super::digit::Digit;
 
 /// Windows are whole vectors of this many lanes.
 pub(super) const LANES: usize = 4;
@@ -48,7 +48,7 @@ fn add_row<D: Digit, S: Digit, const N: usize>(digits: &[D], row: &mut [S]) {
         let digits = *digits;
         for lane in 0..N {
             // Only the sums of the dropped states can wrap.
-            new[lane] = new[lane].plus(S::narrow(digits[lane].widen()));
+            new[lane] = new[lane].wrapping_add(&S::narrow(digits[lane].into()));
         }
         *sums = new;
     }
@@ -91,7 +91,7 @@ pub(super) fn move_rows<S: Digit, D: Digit, const N: usize>(
             for (digits, &sums) in digits.as_chunks_mut::<N>().0.iter_mut().zip(vectors) {
                 let mut narrow = [D::default(); N];
                 for lane in 0..N {
-                    narrow[lane] = D::narrow(sums[lane].widen());
+                    narrow[lane] = D::narrow(sums[lane].into());
                 }
                 *digits = narrow;
             }

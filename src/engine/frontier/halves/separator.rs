@@ -1,12 +1,12 @@
 //! Finding cuts. For each group of symmetries, and each way for it to keep or exchange the halves,
 //! a seeded search looks for a small separator between halves of like size that respects it.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cut::Cut;
 use super::cycles::{Cycles, End};
 use crate::graph::Square;
-use crate::math::Random;
+use crate::math::{Random, least};
 
 /// Symmetries by their position in the list, each with whether it exchanges the halves.
 type Group = BTreeSet<(usize, bool)>;
@@ -75,9 +75,9 @@ impl Search<'_> {
     fn score(&self, sides: &Sides) -> f64 {
         let mut width = 0.0;
         let mut excess = 0.0_f64;
-        for (side, neighbours) in sides.iter().zip(&self.cycles.neighbours) {
+        for (square, side) in (0..).zip(sides) {
             match side {
-                None => width += 0.8 + 0.03 * neighbours.len().min(8) as f64,
+                None => width += 0.8 + 0.03 * self.cycles.neighbours[square].len().min(8) as f64,
                 Some(side) => excess += if *side { 1.0 } else { -1.0 },
             }
         }
@@ -214,7 +214,8 @@ impl Search<'_> {
                 .map(|&square| place(cycles.symmetries[at][square]))
                 .collect()
         };
-        let distances = distances(cycles, &separator);
+        let squares = Vec::from_iter(separator.iter().map(|&at| at as Square));
+        let distances = cycles.neighbours.distances(&squares);
         let order = |side: bool| {
             let mut order: Vec<_> = cycles
                 .squares()
@@ -238,21 +239,9 @@ impl Search<'_> {
                 .chain(loops)
                 .map(|edge| edge.map(|at| at as Square))
                 .collect(),
-            separator: separator.iter().map(|&at| at as Square).collect(),
+            separator: squares,
         }
     }
-}
-
-fn distances(cycles: &Cycles, from: &[usize]) -> Vec<usize> {
-    let mut distances = vec![usize::MAX; cycles.len()];
-    let mut queue: VecDeque<_> = from.iter().map(|&square| (square, 0)).collect();
-    while let Some((square, distance)) = queue.pop_front() {
-        if distance < distances[square] {
-            distances[square] = distance;
-            queue.extend(cycles.around(square as Square).map(|other| (other, distance + 1)));
-        }
-    }
-    distances
 }
 
 /// Up to `most` cuts that look good, the best first, after so many trials for each group; and
@@ -276,10 +265,7 @@ pub(super) fn cuts(cycles: &Cycles, trials: usize, most: usize) -> Vec<Cut> {
                 lopsided,
             };
             let straight = directions.map(|direction| search.straight(direction));
-            let seed = straight
-                .into_iter()
-                .min_by(|a, b| search.score(a).total_cmp(&search.score(b)));
-            let seed = seed.expect("there are directions");
+            let (_, seed) = least(straight, |sides| search.score(sides)).expect("there are directions");
             // One more square on the separator costs about as much as four symmetries save.
             let saving = 0.5 * f64::from(group.len().ilog2());
             [0, trials]

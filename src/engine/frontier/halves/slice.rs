@@ -262,21 +262,11 @@ impl<'a> Slice<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::AtomicBool;
 
-    use super::super::choice::choose;
-    use super::super::cycles::Cycles;
+    use super::super::first_cut;
     use super::*;
-    use crate::board::{Piece, Problem};
-    use crate::engine::Order;
-    use crate::engine::{Prepared, Thresholds};
-    use crate::math::Random;
 
-    const PLAIN: Weights = Weights {
-        modulus: None,
-        most_edges: None,
-        y: 1,
-    };
+    use crate::math::Random;
 
     fn in_pieces(schedule: &Schedule<'_>, half: usize, random: &mut Random) -> Gathering {
         let turns = 1 + random.below(schedule.turns(half));
@@ -299,15 +289,8 @@ mod tests {
 
     #[test]
     fn layers_that_grow_large_are_split_at_places_that_settled_while_they_were_small() {
-        let stop = AtomicBool::new(false);
-        let control = Control::new(&stop);
-        let instance = Problem::default()
-            .closed()
-            .instance("8x8".parse().unwrap())
-            .unwrap();
-        let prepared = Prepared::new(instance, Thresholds::default());
-        let cycles = Cycles::new(&prepared, true);
-        let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
+        let control = Control::default();
+        let (_, cycles, cut) = first_cut("knight", "8x8", true, true);
         let schedule = Schedule::new(&cycles, &cut);
         let way = Approach {
             gatherings: Default::default(),
@@ -324,7 +307,7 @@ mod tests {
         ];
         let pins = Vec::from_iter(cut.places().zip(degrees));
         let count = |small| {
-            let mut slice = Slice::new(&schedule, &pins, PLAIN, 1e9, &control);
+            let mut slice = Slice::new(&schedule, &pins, Weights::PLAIN, 1e9, &control);
             slice.small = small;
             (slice.count(&way, &(0.0..1.0)).unwrap(), slice.peak_bytes)
         };
@@ -336,8 +319,7 @@ mod tests {
 
     #[test]
     fn pieces_at_any_sites_add_up_to_their_slice() {
-        let stop = AtomicBool::new(false);
-        let control = Control::new(&stop);
+        let control = Control::default();
         let mut random = Random::new(1);
         for (piece, board, closed, tours, most_edges) in [
             ("knight", "6x5", true, true, None),
@@ -345,16 +327,12 @@ mod tests {
             ("knight", "5x5", false, false, Some(9)),
             ("king", "4x4", true, false, Some(16)),
         ] {
-            let problem = Problem {
-                closed,
-                ..Piece::named(piece).unwrap().into()
-            };
-            let instance = problem.instance(board.parse().unwrap()).unwrap();
-            let prepared = Prepared::new(instance, Thresholds::default());
-            let cycles = Cycles::new(&prepared, tours);
-            let (cut, _) = choose(&prepared, &cycles, most_edges, Order::First).unwrap();
+            let (_, cycles, cut) = first_cut(piece, board, closed, tours);
             let schedule = Schedule::new(&cycles, &cut);
-            let weights = Weights { most_edges, ..PLAIN };
+            let weights = Weights {
+                most_edges,
+                ..Weights::PLAIN
+            };
             let count = |gatherings| {
                 let way = Approach {
                     gatherings,

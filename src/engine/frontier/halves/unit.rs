@@ -5,7 +5,6 @@
 //! after every step. They are true in any memory, since a slice that does not fit is just cut again.
 
 use std::ops::Range;
-use std::sync::MutexGuard;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -137,7 +136,7 @@ impl<'a> UnitCount<'a> {
             return Ok(());
         }
         let room = self.plan.room().min(UNLIMITED_BYTES);
-        let scale = *self.scale();
+        let scale = *self.plan.scale.lock();
         let fitter = self.plan.fitter(room / scale);
         let way = match fitter.fit(&pins) {
             Fit::Count(way) => way,
@@ -164,23 +163,16 @@ impl<'a> UnitCount<'a> {
         let outcome = slice.count(&way, &share);
         if let Err(Halt::Full) = outcome {
             // The same way now looks too large, so it is not tried twice.
-            *self.scale() = SCALE_AFTER_FAILURE * room / way.bytes;
+            *self.plan.scale.lock() = SCALE_AFTER_FAILURE * room / way.bytes;
             self.progress.waiting.push((pins, share));
             return Ok(());
         }
         self.progress.sums = add(outcome?, self.progress.sums.clone())?;
         let real_bytes = slice.peak_bytes as f64;
         if real_bytes.max(scale * way.bytes) > TELLING_SHARE * room {
-            *self.scale() = (SCALE_MARGIN * real_bytes / way.bytes).max(MOST_SCALE_FALL * scale);
+            *self.plan.scale.lock() = (SCALE_MARGIN * real_bytes / way.bytes).max(MOST_SCALE_FALL * scale);
         }
         Ok(())
-    }
-
-    fn scale(&self) -> MutexGuard<'_, f64> {
-        self.plan
-            .scale
-            .lock()
-            .expect("nothing panics while holding the lock")
     }
 
     /// Starts the unit again modulo another prime, unless those so far exceed the bound with one to spare.
@@ -219,58 +211,49 @@ impl<'a> UnitCount<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::AtomicBool;
 
-    use super::super::choice::choose;
-    use super::super::cycles::Cycles;
+    use super::super::first_cut;
     use super::super::plan::units_by_parity;
     use super::*;
-    use crate::board::{Piece, Problem};
+
     use crate::engine::frontier::Frontier;
     use crate::engine::frontier::bound::bound_on_paths;
-    use crate::engine::{Job, Method, Order};
-    use crate::engine::{Prepared, Thresholds};
+    use crate::engine::{Job, Method};
+
     use crate::table::Question;
 
     /// Each step starts from the last one's checkpoint, under another plan. The king's total outgrows its words.
     #[test]
     fn a_unit_resumes_from_every_checkpoint_in_any_memory() {
         for (piece, board, least_room) in [("knight", "5x5", 2e4), ("king", "3x40", 1e8)] {
+            let (prepared, mut cycles, cut) = first_cut(piece, board, false, false);
+            cycles.thresholds.least_room = least_room;
             let board = board.parse().unwrap();
-            let instance = Problem::from(Piece::named(piece).unwrap())
-                .instance(board)
-                .unwrap();
-            let thresholds = Thresholds {
-                least_room,
-                ..Thresholds::default()
-            };
-            let prepared = Prepared::new(instance, thresholds);
-            let stop = AtomicBool::new(false);
-            let control = Control::new(&stop);
+            let control = Control::default();
             let job = Job::new(Question::Total { board }, Method::Frontier);
             let whole = Frontier::Exact
                 .split_graph(&prepared, job, u64::MAX, None, None)
                 .unwrap();
             let expected = whole.finish(&whole.run(0, &control).unwrap()).unwrap();
 
-            let cycles = Cycles::new(&prepared, false);
-            let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
             let mut reversed = cut.clone();
             reversed.orders[0].reverse();
             let plans = [(&cut, 0.0), (&cut, 0.0), (&reversed, 1e9)].map(|(cut, memory)| {
                 Slicing::new(cycles.clone(), cut.clone(), units_by_parity(cut, 0), None, memory).unwrap()
             });
-            let weights = Weights {
-                modulus: None,
-                most_edges: None,
-                y: 1,
-            };
+
             let bound = bound_on_paths(&prepared.instance.graph, 0);
-            let mut count = UnitCount::new(&plans[0], 0, weights, &bound, None);
+            let mut count = UnitCount::new(&plans[0], 0, Weights::PLAIN, &bound, None);
             let mut steps = 0;
             while count.step(&control).unwrap() {
                 steps += 1;
-                count = UnitCount::new(&plans[steps % 3], 0, weights, &bound, Some(&count.checkpoint()));
+                count = UnitCount::new(
+                    &plans[steps % 3],
+                    0,
+                    Weights::PLAIN,
+                    &bound,
+                    Some(&count.checkpoint()),
+                );
             }
             assert!(steps > 3, "{piece} was not cut");
             assert_eq!(count.progress.residues.is_empty(), piece == "knight");
@@ -288,27 +271,15 @@ mod tests {
             ("king", "3x20", true, true, false),
             ("king", "3x40", true, true, true),
         ] {
-            let problem = Problem {
-                closed,
-                ..Piece::named(piece).unwrap().into()
-            };
-            let instance = problem.instance(board.parse().unwrap()).unwrap();
-            let prepared = Prepared::new(instance, Thresholds::default());
-            let cycles = Cycles::new(&prepared, tours);
-            let (cut, _) = choose(&prepared, &cycles, None, Order::First).unwrap();
+            let (prepared, cycles, cut) = first_cut(piece, board, closed, tours);
             let bound = bound_on_paths(&prepared.instance.graph, 0);
             let is_expected = expected_runs(&cycles, &cut, None, &bound) > 1.0;
 
             let units = units_by_parity(&cut, 0);
             let plan = Slicing::new(cycles, cut, units, None, 1e9).unwrap();
-            let weights = Weights {
-                modulus: None,
-                most_edges: None,
-                y: 1,
-            };
-            let mut count = UnitCount::new(&plan, 0, weights, &bound, None);
-            let stop = AtomicBool::new(false);
-            while count.step(&Control::new(&stop)).unwrap() {}
+
+            let mut count = UnitCount::new(&plan, 0, Weights::PLAIN, &bound, None);
+            while count.step(&Control::default()).unwrap() {}
             let has_happened = !count.progress.residues.is_empty();
             assert_eq!([is_expected, has_happened], [overflows; 2], "{piece} on {board}");
         }

@@ -8,11 +8,14 @@
 //! first used count and how many, limbs, a width for each plane, the planes
 //! ```
 
+use std::num::Wrapping;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use multiversion::multiversion;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
+use super::super::digit::{Digit, with_digit};
 use super::step::{Closing, MOST_ADDENDS, NewBlockSet, Program, Source};
 use super::sweep::{Weights, block_set_for};
 use crate::engine::frontier::places::Places;
@@ -158,13 +161,9 @@ impl Weights for Exact {
         };
         paths.resize(self.longest + 1, BigUint::ZERO);
         block.for_each_plane(1, |used, limb, width, digits| {
-            let digit = match width {
-                1 => cast_slice::<u32, u8>(digits)[0].into(),
-                2 => cast_slice::<u32, u16>(digits)[0].into(),
-                _ => digits[0],
-            };
+            let digit: BigUint = with_digit!(width, D => cast_slice::<u32, D>(digits)[0].into());
             if let Some(paths) = paths.get_mut(used + closing.used) {
-                *paths += BigUint::from(digit) << (32 * limb);
+                *paths += digit << (32 * limb);
             }
         });
     }
@@ -172,6 +171,12 @@ impl Weights for Exact {
 
 // Each addend is a digit of 32 bits, and the sums have 64.
 const _: () = assert!(MOST_ADDENDS < 1 << 31);
+
+/// The sums are proved to fit, and checking each addition would add a tenth to a sweep's time.
+#[inline(always)]
+fn addend(digit: impl Into<u64>) -> Wrapping<u64> {
+    Wrapping(digit.into())
+}
 
 /// Appends the sum of the terms, each given with its old block and that block's matchings.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -205,14 +210,8 @@ fn combine(
             |used, limb, width, digits| {
                 let used = used + usize::from(term.used);
                 if used < end {
-                    let plane = &mut sums[limb * limb_size + (used - first) * cells..];
-                    match width {
-                        1 => term.map.transfer(cast_slice::<u32, u8>(digits), plane, u64::from),
-                        2 => term
-                            .map
-                            .transfer(cast_slice::<u32, u16>(digits), plane, u64::from),
-                        _ => term.map.transfer(digits, plane, u64::from),
-                    }
+                    let plane = cast_slice_mut(&mut sums[limb * limb_size + (used - first) * cells..]);
+                    with_digit!(width, D => term.map.transfer(cast_slice::<u32, D>(digits), plane, addend));
                 }
             },
         );
@@ -248,21 +247,10 @@ fn pack(digits: &[u64], first: usize, lengths: usize, cells: usize, block_set: &
         cast_slice_mut::<u32, u8>(&mut block_set[start + 2..])[index] = width as u8;
         let at = block_set.len();
         block_set.resize(at + (cells * width).div_ceil(4), 0);
-        let words = &mut block_set[at..];
-        match width {
-            1 => cast_slice_mut(words)
-                .iter_mut()
-                .zip(plane)
-                .for_each(|(to, &digit)| *to = digit as u8),
-            2 => cast_slice_mut(words)
-                .iter_mut()
-                .zip(plane)
-                .for_each(|(to, &digit)| *to = digit as u16),
-            _ => words
-                .iter_mut()
-                .zip(plane)
-                .for_each(|(to, &digit)| *to = digit as u32),
-        }
+        with_digit!(width, D => {
+            let words = cast_slice_mut(&mut block_set[at..]).iter_mut();
+            words.zip(plane).for_each(|(to, &digit)| *to = D::narrow(digit));
+        });
     }
     if block_set.len() == headed {
         block_set.truncate(start);

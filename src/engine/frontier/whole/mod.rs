@@ -182,9 +182,7 @@ impl Split for OneSweep {
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
         sum.require_checks("a count of both directions is odd")?;
-        let paths = (0..=self.longest() as u32)
-            .map(|n| sum.count(n))
-            .collect::<Result<Vec<_>, _>>()?;
+        let paths = sum.counts(self.longest() + 1)?;
         let count = |n: Option<usize>| n.map_or_else(|| paths.iter().sum(), |n| paths[n].clone());
         Ok(super::answer(&self.ordered.instance, self.question, count))
     }

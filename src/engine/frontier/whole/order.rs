@@ -8,7 +8,8 @@ use super::ends::Ends;
 use super::profile::Profile;
 use crate::engine::frontier::SearchStage;
 use crate::engine::{Order, Prepared};
-use crate::graph::{Annealing, Graph, Square, plain_orders};
+use crate::graph::{Graph, Square, anneal, plain_orders};
+use crate::math::least;
 
 /// The best orders that long searches have found for the knight on 6x6, 7x7 and 8x8, which need no
 /// more search. That for 8x8 also begins with starts of one colour. A square is `row * side + column`.
@@ -87,12 +88,8 @@ pub(super) fn so_far(prepared: &Prepared, stage: SearchStage) -> OrderSearch {
 }
 
 fn best_plain_order(graph: &Graph) -> OrderSearch {
-    let scored = plain_orders(graph, GREEDY_STARTS)
-        .into_iter()
-        .map(|order| (Profile::new(graph, &order, &Ends::default()).score(), order));
-    let (score, order) = scored
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .expect("there are plain orders");
+    let score = |order: &Vec<Square>| Profile::new(graph, order, &Ends::default()).score();
+    let (score, order) = least(plain_orders(graph, GREEDY_STARTS), score).expect("there are plain orders");
     OrderSearch::new(order, score)
 }
 
@@ -172,7 +169,7 @@ impl OrderSearch {
         };
         let trial_seconds = SECONDS_PER_SQUARE * graph.len() as f64 + SECONDS_PER_MOVE * graph.moves() as f64;
         while self.spent + self.trials as f64 * trial_seconds <= self.allowance(most_seconds) {
-            self.order = Annealing { trials: self.trials }.improve(self.order, &mut score);
+            self.order = anneal(self.order, self.trials, &mut score);
             self.score = score(&self.order);
             self.spent += self.trials as f64 * trial_seconds;
             self.trials *= 2;

@@ -17,6 +17,7 @@ use super::transfer::{TILE, transfer};
 use crate::engine::frontier::places::Places;
 use crate::engine::{Control, Stopped};
 use crate::math::modular::power;
+use crate::math::proved;
 
 #[derive(Clone, Copy)]
 pub(super) struct Residue {
@@ -53,7 +54,8 @@ impl Residue {
     /// Congruent to `x * y`, and below twice the prime: the quotient falls short by at most one.
     #[inline(always)]
     fn times_y(self, x: u16) -> u32 {
-        u32::from(x) * self.y - ((u32::from(x) * u32::from(self.scaled_y)) >> 16) * u32::from(self.prime)
+        let quotient = (u32::from(x) * u32::from(self.scaled_y)) >> 16;
+        proved::product(u32::from(x), self.y).wrapping_sub(quotient * u32::from(self.prime))
     }
 }
 
@@ -131,7 +133,7 @@ impl<const LANES: usize> Default for Sums<LANES> {
 impl<const LANES: usize> AddAssign for Sums<LANES> {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
-        *self = Self(from_fn(|lane| self.0[lane] + other.0[lane]));
+        *self = Self(from_fn(|lane| proved::sum(self.0[lane], other.0[lane])));
     }
 }
 
@@ -251,7 +253,7 @@ fn add_tile<const LANES: usize>(
             let old = old[start + tile * TILE..].as_flattened();
             sums.iter_mut()
                 .zip(old)
-                .for_each(|(sum, &x)| *sum += residue.times_y(x));
+                .for_each(|(sum, &x)| *sum = proved::sum(*sum, residue.times_y(x)));
         }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::ends::Ends;
 use super::profile::Profile;
 use crate::graph::{Graph, Instance, Square};
+use crate::math::least;
 
 /// More would make the first frontier too wide.
 const MOST_STARTS: usize = 16;
@@ -57,6 +58,5 @@ impl Ends {
 }
 
 pub(super) fn cheapest(graph: &Graph, order: &[Square], choices: impl Iterator<Item = Ends>) -> Option<Ends> {
-    let scored = choices.map(|ends| (Profile::new(graph, order, &ends).score(), ends));
-    scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, ends)| ends)
+    least(choices, |ends| Profile::new(graph, order, ends).score()).map(|(_, ends)| ends)
 }

@@ -1,8 +1,9 @@
 //! Whether a state's fragments can still be joined up, and in how few edges, by the distances over the squares that remain.
 
-use super::super::fragments::{Fragments, bits, slots_in};
+use super::super::fragments::{Fragments, bits};
 use super::Sweep;
 use crate::engine::mates::{ANCHORED, is_open};
+use crate::math::ones;
 
 /// How the slots can be joined, over the squares that remain.
 pub(super) struct Routes {
@@ -64,7 +65,7 @@ impl Sweep {
         let reached = &self.routes(time).reached;
         let mut stranded_heads = 0;
         let mut stranded_tails = tails;
-        for head in slots_in(heads) {
+        for head in ones(heads) {
             let others = reached[head] & fragments.partners::<true>(head, heads | tails, anchored);
             stranded_heads += u32::from(others == 0);
             stranded_tails &= !others;
@@ -96,17 +97,17 @@ impl Sweep {
                 (slot * self.slots, 1)
             };
             let mut least = unjoinable - radii[slot];
-            for other in slots_in(partners) {
+            for other in ones(partners) {
                 least = least.min(2 * i32::from(distances[start + other * stride]) - radii[other % SLOTS]);
             }
             least
         };
         let anchored = bits(&fragments.slots, |code| code == ANCHORED);
-        for slot in slots_in(open) {
+        for slot in ones(open) {
             partners[slot] = fragments.partners::<DIRECTED>(slot, open, anchored);
             radii[slot] = nearest(slot, partners[slot], &[0; SLOTS]) / 2;
         }
-        for slot in slots_in(open) {
+        for slot in ones(open) {
             radii[slot] = nearest(slot, partners[slot], &radii);
         }
         let mut sum: i32 = radii.iter().sum();

@@ -3,6 +3,7 @@
 use std::ops::BitOr;
 
 use bytemuck::Pod;
+use num_traits::WrappingAdd;
 
 #[inline(always)]
 pub(super) fn digit_bytes(bits: u32) -> usize {
@@ -35,29 +36,12 @@ macro_rules! with_digit {
 
 pub(super) use with_digit;
 
-pub(super) trait Digit: Pod + Default + BitOr<Output = Self> {
-    fn widen(self) -> u64;
-    fn plus(self, other: Self) -> Self;
+pub(super) trait Digit: Pod + Default + BitOr<Output = Self> + Into<u64> + WrappingAdd {
     /// For a value that fits.
-    fn narrow(value: u64) -> Self;
+    #[inline(always)]
+    fn narrow(value: u64) -> Self {
+        bytemuck::pod_read_unaligned(&value.to_le_bytes()[..size_of::<Self>()])
+    }
 }
 
-macro_rules! digits {
-    ($($digit:ty),*) => { $(impl Digit for $digit {
-        #[inline(always)]
-        fn widen(self) -> u64 {
-            self.into()
-        }
-
-        #[inline(always)]
-        fn plus(self, other: Self) -> Self {
-            self.wrapping_add(other)
-        }
-
-        #[inline(always)]
-        fn narrow(value: u64) -> Self {
-            value as Self
-        }
-    })* };
-}
-digits!(u8, u16, u32, u64);
+impl<T: Pod + Default + BitOr<Output = T> + Into<u64> + WrappingAdd> Digit for T {}

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
-use super::super::set::SquareSet;
+use super::set::{SquareSet, sort_by_comparing};
 
 pub(super) const FIELDS_PER_WORD: usize = 4;
 const MOST_FIELDS: usize = 32;
@@ -206,7 +206,7 @@ impl<const WORDS: usize> SquareSet for Fields<WORDS> {
         let longest = ends.as_flattened().iter().filter(|&&end| end > 0).count();
         let unused = usize::from(ends.into_iter().flatten().max().unwrap_or(0));
         if list.len() < FEWEST_FOR_RADIX_SORT.max(unused) {
-            return list.sort_unstable_by(|a, b| set_of(b).cmp(set_of(a)));
+            return sort_by_comparing(list, set_of);
         }
         let digit = |entry: &E, earlier: usize| set_of(entry).rank(earlier).min(unused);
         // No count or place is past the list's length.
