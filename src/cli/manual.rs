@@ -23,19 +23,8 @@ impl Completions {
     }
 }
 
-/// Print the manual page
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  chesswalk man > chesswalk.1")]
-pub(super) struct Man {}
-
-impl Man {
-    pub fn run(self, out: &mut Output) -> Result<()> {
-        out.bytes(&page().expect("writing to memory does not fail"))
-    }
-}
-
 /// One page, with each command's options under a heading of its own.
-fn page() -> std::io::Result<Vec<u8>> {
+pub(super) fn page() -> std::io::Result<Vec<u8>> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
     let main = Page::new(command.clone());

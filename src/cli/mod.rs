@@ -92,11 +92,15 @@ enum Command {
     Walks(walks::Walks),
     Bishop(bishop::Bishop),
     Graph(graph::Graph),
-    Pieces(pieces::Pieces),
+    /// List the named pieces, and what each OEIS entry counts
+    #[command(after_help = "Example:\n  chesswalk pieces")]
+    Pieces,
     #[command(hide = true)]
     Pass(pass::Pass),
     Completions(manual::Completions),
-    Man(manual::Man),
+    /// Print the manual page
+    #[command(after_help = "Example:\n  chesswalk man > chesswalk.1")]
+    Man,
 }
 
 /// The commands as `--help` lists them.
@@ -194,10 +198,10 @@ fn dispatch(cli: Cli, arguments: &[OsString], out: &mut Output) -> Result<()> {
         Command::Walks(command) => command.run(quiet, out),
         Command::Bishop(command) => command.run(quiet, out),
         Command::Graph(command) => command.run(quiet, out),
-        Command::Pieces(command) => command.run(out),
+        Command::Pieces => pieces::print(out),
         Command::Pass(command) => command.run(quiet, out),
         Command::Completions(command) => command.run(out),
-        Command::Man(command) => command.run(out),
+        Command::Man => out.bytes(&manual::page().expect("writing to memory does not fail")),
     }
 }
 

@@ -3,6 +3,7 @@
 use super::console::Output;
 use super::machine::MachineArgs;
 use super::problem::{BoardArgs, PieceArgs};
+use crate::math::modular::primes;
 use chesswalk::Problem;
 
 use chesswalk::Engine;
@@ -33,8 +34,7 @@ pub(super) struct Pass {
 impl Pass {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let problem = Problem::from(self.piece.given(None)?.unwrap_or_default());
-        let is_prime = (2..=self.prime.isqrt()).all(|divisor| !self.prime.is_multiple_of(divisor));
-        if !is_prime || !(32_768..65_536).contains(&self.prime) {
+        if !primes().any(|prime| prime == self.prime) {
             return Err(Error::input(format!(
                 "{} is not a prime between 32768 and 65536",
                 self.prime

@@ -86,6 +86,11 @@ impl<S: PrimInt + AsPrimitive<usize>> Adjacency<S> {
 
     /// The fewest steps from any of `sources` to each square; or the greatest `S`, which is [`UNREACHABLE`].
     pub fn distances(&self, sources: &[S]) -> Vec<S> {
+        self.distances_where(sources, |_, _| true)
+    }
+
+    /// Only by landing where `may_land` allows a square, from one at the given distance.
+    pub fn distances_where(&self, sources: &[S], may_land: impl Fn(S, S) -> bool) -> Vec<S> {
         let mut distances = vec![S::max_value(); self.len()];
         sources
             .iter()
@@ -93,7 +98,7 @@ impl<S: PrimInt + AsPrimitive<usize>> Adjacency<S> {
         let mut queue = VecDeque::from_iter(sources.iter().copied());
         while let Some(from) = queue.pop_front() {
             for &to in &self[from] {
-                if distances[to.as_()] == S::max_value() {
+                if distances[to.as_()] == S::max_value() && may_land(to, distances[from.as_()]) {
                     distances[to.as_()] = distances[from.as_()] + S::one();
                     queue.push_back(to);
                 }

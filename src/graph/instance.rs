@@ -49,12 +49,12 @@ impl Instance {
     /// Open walks with free ends. The automorphisms form a group, with the identity first. They are
     /// found only if an engine asks for them.
     pub fn new(
-        graph: Graph,
+        graph: impl Into<Arc<Graph>>,
         is_reversible: bool,
         automorphisms: impl Fn() -> Vec<Automorphism> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            graph: Arc::new(graph),
+            graph: graph.into(),
             start: None,
             end: None,
             closed: false,
@@ -130,11 +130,7 @@ impl Instance {
             start: self.start.and_then(renumbered),
             end: self.end.and_then(renumbered),
             closed: self.closed,
-            is_reversible: self.is_reversible,
-            find_automorphisms: Arc::new(find_automorphisms),
-            automorphisms: OnceLock::new(),
-            two_way_graph: OnceLock::new(),
-            graph,
+            ..Self::new(Arc::clone(&graph), self.is_reversible, find_automorphisms)
         }
     }
 

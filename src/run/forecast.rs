@@ -10,6 +10,7 @@ use super::Session;
 use super::fill::Start;
 use super::pace::Paces;
 use super::storage::with_saved_work;
+use crate::engine::Cost;
 use crate::error::{ErrorKind, Result};
 use crate::plan::{Extension, Plan, Planner, PricedJob, Request, new_confirmed_terms, terms};
 use crate::store::ResultsFolder;
@@ -137,7 +138,7 @@ impl Session {
         };
         let doubt = paces.doubt().inspect(|doubt| self.warn(doubt));
         let have = terms(ledger.known(), &[]);
-        let describe = |(priced, timing): (&PricedJob, &super::pace::Timing)| JobForecast {
+        let describe = |(priced, timing): (&PricedJob, &Cost)| JobForecast {
             job: priced.job.question.to_string(),
             board: priced.job.question.board().map(|board| board.to_string()),
             engine: priced.job.engine_name(),

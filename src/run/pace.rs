@@ -8,7 +8,7 @@ use std::time::Instant;
 use cpu_time::ProcessTime;
 
 use super::schedule::{Report, priced_units, run_units};
-use crate::engine::{Context, CountedOn, Look, Price};
+use crate::engine::{Context, Cost, CountedOn, Look, Price};
 use crate::plan::{Limits, PricedJob};
 use crate::store::journal::Saved;
 use crate::table::Question;
@@ -23,14 +23,6 @@ const LONGEST_TIMED_SECONDS: f64 = 30.0;
 const SWEEP_EFFICIENCY: f64 = 0.9;
 /// Units that got less than this share of their cores were competing for them.
 const IDLE_SHARE: f64 = 0.7;
-
-/// What a job will take here.
-pub(super) struct Timing {
-    /// Wall time on the given threads.
-    pub seconds: f64,
-    /// Peak memory, with as many units at once as will run.
-    pub bytes: f64,
-}
 
 pub(super) struct Paces<'a> {
     context: &'a Context,
@@ -53,8 +45,8 @@ impl<'a> Paces<'a> {
         }
     }
 
-    /// `share` of each job's units are this machine's to run.
-    pub fn timings(&mut self, jobs: &[PricedJob], share: f64) -> Vec<Timing> {
+    /// Each job's wall time and peak memory here. `share` of its units are this machine's to run.
+    pub fn timings(&mut self, jobs: &[PricedJob], share: f64) -> Vec<Cost> {
         let long = jobs
             .iter()
             .filter(|priced| priced.seconds() > LEAST_TIMED_SECONDS && priced.gpu_speedup.is_none());
@@ -90,7 +82,7 @@ impl<'a> Paces<'a> {
         (workers, workers)
     }
 
-    fn timing(&self, priced: &PricedJob, share: f64) -> Timing {
+    fn timing(&self, priced: &PricedJob, share: f64) -> Cost {
         let PricedJob {
             job,
             price,
@@ -100,7 +92,7 @@ impl<'a> Paces<'a> {
         let (workers, speed) = self.workers_and_speed(&price, share);
         let work = (price.cost.seconds * share.max(1.0 / price.units.max(1) as f64) - saved_seconds).max(0.0);
         let useful_bytes = workers * job.method.engine().useful_bytes(price.cost.bytes);
-        Timing {
+        Cost {
             seconds: match gpu_speedup {
                 Some(speedup) => work / speedup / self.limits.threads as f64,
                 None => work / speed * self.pace.unwrap_or(1.0),

@@ -42,10 +42,14 @@ pub(super) trait Storage: Sync {
     fn ledger(&self) -> &Ledger;
 
     /// The folder, if the work is saved.
-    fn dir(&self) -> Option<&Path>;
+    fn dir(&self) -> Option<&Path> {
+        None
+    }
 
     /// The journals of unfinished jobs.
-    fn journals(&self) -> &[Saved];
+    fn journals(&self) -> &[Saved] {
+        &[]
+    }
 
     /// Splits a job, and gathers its units that are done.
     fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob>;
@@ -117,14 +121,6 @@ impl OpenJob {
 impl Storage for Ledger {
     fn ledger(&self) -> &Ledger {
         self
-    }
-
-    fn dir(&self) -> Option<&Path> {
-        None
-    }
-
-    fn journals(&self) -> &[Saved] {
-        &[]
     }
 
     fn open(&self, job: Job, splitter: &Splitter<'_>) -> Result<OpenJob> {

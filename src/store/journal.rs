@@ -42,7 +42,7 @@ fn describe_damage(path: &Path, lines: &[usize]) -> Option<String> {
 }
 
 /// What could be read of a journal.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Saved {
     pub path: PathBuf,
     /// None if the first line is damaged, or is not for this folder.
@@ -59,10 +59,7 @@ impl Saved {
         let text = disk::text_if_present(&path)?.unwrap_or_default();
         let mut saved = Self {
             path,
-            header: None,
-            records: Vec::new(),
-            begun: BTreeMap::new(),
-            problems: Vec::new(),
+            ..Self::default()
         };
         let mut context = "";
         let mut damaged_lines = Vec::new();

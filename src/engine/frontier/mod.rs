@@ -167,7 +167,8 @@ impl Frontier {
             (Self::Halves, _) => halves::split(prepared, job, memory, saved),
             // The value of a whole sweep or a pass does not depend on the order that it was found in.
             (_, None | Some(Layout::Sweep | Layout::Passes | Layout::ColumnPasses { .. })) => {
-                whole::split(prepared, self, job, saved, total)
+                let order = whole::find_order(prepared, job.order);
+                whole::split(prepared, order, self, job, saved, total)
             }
             _ => Err(Layout::unusable()),
         }

@@ -64,13 +64,6 @@ pub(super) trait Rules: Sync {
     ) -> f64;
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Allowance {
-    /// Counted as work done, and not read from a clock.
-    pub seconds: f64,
-    pub bytes: f64,
-}
-
 pub(super) struct Progress {
     /// The whole walks by their length, if the last step was reached.
     pub counts: Option<Vec<BigUint>>,
@@ -178,7 +171,7 @@ fn merge<S: Copy + Eq + Hash>(table: &mut Table<S>, shard: usize, expansions: &[
 
 struct Carrier<'a, R> {
     rules: &'a R,
-    allowance: Allowance,
+    allowance: Cost,
     control: &'a Control<'a>,
     whole_walks: Weight,
     progress: Progress,
@@ -255,7 +248,7 @@ impl<R: Rules> Carrier<'_, R> {
 
 pub(super) fn carry<R: Rules>(
     rules: &R,
-    allowance: Allowance,
+    allowance: Cost,
     control: &Control<'_>,
 ) -> Result<Progress, Stopped> {
     let outline = rules.outline();

@@ -35,7 +35,7 @@ use super::{
 use crate::board::Problem;
 use crate::table::{Answer, Question, Wanted};
 pub(crate) use covers::Covers;
-use layers::{Allowance, Progress, carry};
+use layers::{Progress, carry};
 use memo::Memo;
 pub(crate) use sampler::Sampler;
 use sparse::Sparse;
@@ -59,7 +59,7 @@ fn attempt(
     engine: Layered,
     prepared: &Prepared,
     job: Job,
-    allowance: Allowance,
+    allowance: Cost,
     control: &Control<'_>,
 ) -> Result<Result<Progress, Stopped>, Unsupported> {
     let instance = &prepared.instance;
@@ -97,7 +97,7 @@ fn quote_by_trial(
     look: Look,
 ) -> Result<Quote, Unsupported> {
     let room = room(prepared, memory);
-    let allowance = Allowance {
+    let allowance = Cost {
         seconds: look.min(LONGEST_TRIAL).trial_seconds(),
         bytes: room,
     };
@@ -160,11 +160,8 @@ impl Engine for Layered {
     ) -> Result<Box<dyn Split>, Unsupported> {
         components::split(context, job, terms.saved, |prepared, job, _| {
             // An attempt that is stopped at once only tells whether the engine takes the job.
-            let nothing = Allowance {
-                seconds: 0.0,
-                bytes: 0.0,
-            };
-            attempt(*self, prepared, job, nothing, &Control::new(&true.into()))?.ok();
+
+            attempt(*self, prepared, job, Cost::default(), &Control::new(&true.into()))?.ok();
             Ok(Box::new(Carrying {
                 engine: *self,
                 prepared: Arc::clone(prepared),
@@ -191,7 +188,7 @@ impl Split for Carrying {
         let counts = match self.prepared.finished_trials.get(&self.job) {
             Some(counts) => counts,
             None => {
-                let allowance = Allowance {
+                let allowance = Cost {
                     seconds: f64::INFINITY,
                     bytes: room(&self.prepared, self.memory),
                 };

@@ -23,6 +23,7 @@ pub(super) fn has_signature(text: &str) -> bool {
                 .all(|(_, words)| matches!(words[..], ["e", from, to] if is_number(from) && is_number(to)))
 }
 
+#[derive(Default)]
 struct Reader {
     builder: Builder,
     directed: bool,
@@ -91,10 +92,7 @@ pub(super) fn parse(text: &str, directed: bool, builder: Builder) -> Result<Name
     let mut reader = Reader {
         builder,
         directed,
-        declared: None,
-        listed: 0,
-        ends: None,
-        max_n: None,
+        ..Reader::default()
     };
     for (number, words) in lines(text) {
         reader

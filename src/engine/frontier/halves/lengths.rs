@@ -9,6 +9,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::super::digit::{Digit, digit_bytes, with_digit};
 use super::block::{Block, Overflow, max_weight};
+use super::ranks;
 use super::rows::{LANES, add_rows, bitwise_or, move_rows};
 use super::slots::Slots;
 use super::spares::Spares;
@@ -141,7 +142,11 @@ impl Adder {
             points <= MOST_POINTS,
             "the planner keeps such a frontier narrower"
         );
-
+        if let [term] = terms
+            && let Some(block) = relabelled(term, points, most_edges, spares)
+        {
+            return Ok(block);
+        }
         // No sum is larger than `largest`. That fits a word, as the sums of plain blocks do.
         let mut first = usize::MAX;
         let mut end = 0;
@@ -260,6 +265,24 @@ impl Adder {
         });
         Ok(block)
     }
+}
+
+/// A lone term's block with its new ranks, if the weights can stay as they are. Only a join can bring two states
+/// together, or drop one.
+#[inline(always)]
+fn relabelled(term: &Addend<&[u64]>, points: usize, most_edges: usize, spares: &mut Spares) -> Option<Block> {
+    let view = View::of(term.block);
+    let first = view.first + term.edges;
+    let needs_trimming = first + view.window - LANES > most_edges;
+    if term.points > points || needs_trimming || max_weight(points) >> (view.bits - 1) == 0 {
+        return None;
+    }
+    let states = view.ranks.len();
+    let mut block = spares.copy_of(term.block);
+    block[0] = View::header(first, view.window, view.bits, states);
+    let new_ranks = &mut cast_slice_mut(&mut block[1..])[..states];
+    ranks::rewire(term.rewiring, term.points, view.ranks, !0, new_ranks);
+    Some(block)
 }
 
 /// How the sums are laid out.

@@ -27,7 +27,7 @@ use crate::table::{Answer, Question};
 use ends::Ends;
 use exact::Exact;
 
-pub(super) use order::OrderSearch;
+pub(super) use order::{OrderSearch, find_order};
 use passes::Passes;
 use profile::Profile;
 use starts::cheapest;
@@ -97,9 +97,7 @@ impl OrderedBoard {
 pub(super) fn quote_so_far(prepared: &Prepared, form: Frontier, job: Job, stage: SearchStage) -> Quote {
     let so_far = order::so_far(prepared, stage);
     let search_seconds = so_far.seconds_after(stage);
-    let split = OrderedBoard::new(&prepared.instance, so_far.order.clone())
-        .and_then(|ordered| split_ordered(ordered, form, job, None, None));
-    let cost = match split {
+    let cost = match split(prepared, so_far.order.clone(), form, job, None, None) {
         Ok(split) => Price::of(&*split).cost,
         // More search may yet narrow a frontier that is too wide.
         Err(_) => Profile::new(&prepared.instance.graph, &so_far.order, &Ends::default()).cost(None),
@@ -109,22 +107,13 @@ pub(super) fn quote_so_far(prepared: &Prepared, form: Frontier, job: Job, stage:
 
 pub(super) fn split(
     prepared: &Prepared,
+    order: Vec<Square>,
     form: Frontier,
     job: Job,
     saved: Option<&Layout>,
     total: Option<&BigUint>,
 ) -> Result<Box<dyn Split>, Unsupported> {
-    let ordered = OrderedBoard::new(&prepared.instance, order::find(prepared, job.order))?;
-    split_ordered(ordered, form, job, saved, total)
-}
-
-fn split_ordered(
-    ordered: OrderedBoard,
-    form: Frontier,
-    job: Job,
-    saved: Option<&Layout>,
-    total: Option<&BigUint>,
-) -> Result<Box<dyn Split>, Unsupported> {
+    let ordered = OrderedBoard::new(&prepared.instance, order)?;
     Ok(match form {
         Frontier::Passes => Box::new(Passes::new(ordered, job, saved, total)?),
         _ => Box::new(OneSweep {

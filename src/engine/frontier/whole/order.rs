@@ -50,7 +50,7 @@ const MOST_SECONDS: f64 = 0.6;
 /// No search rescues an order whose one pass is predicted to take longer than this.
 const HOPELESS_SECONDS: f64 = 1e11;
 
-pub(super) fn find(prepared: &Prepared, which: Order) -> Vec<Square> {
+pub(in crate::engine::frontier) fn find_order(prepared: &Prepared, which: Order) -> Vec<Square> {
     match which {
         Order::First => so_far(prepared, SearchStage::Whole).order,
         Order::Second => prepared
@@ -95,7 +95,7 @@ fn best_plain_order(graph: &Graph) -> OrderSearch {
 
 /// Before the end, the removed squares are never those of the first order.
 fn second_order(prepared: &Prepared) -> Vec<Square> {
-    let mut order = find(prepared, Order::First);
+    let mut order = find_order(prepared, Order::First);
     let mut first_time = vec![0; order.len()];
     for (time, &square) in order.iter().enumerate() {
         first_time[usize::from(square)] = time;

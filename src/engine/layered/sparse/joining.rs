@@ -30,20 +30,11 @@ impl Sweep {
                     .filter_map(|(slot, square)| Some((slot, (*square)?)))
             };
             for (from, source) in held() {
-                let mut distances = vec![longest; self.graph.len()];
-                distances[usize::from(source)] = 0;
-                let mut queue = std::collections::VecDeque::from([source]);
-                while let Some(square) = queue.pop_front() {
-                    let onward = distances[usize::from(square)] + 1;
-                    for &other in &self.graph.successors[square] {
-                        if self.times[usize::from(other)] > time && onward < distances[usize::from(other)] {
-                            distances[usize::from(other)] = onward;
-                            queue.push_back(other);
-                        }
-                    }
-                }
+                let may_land =
+                    |square: u16, before: u16| self.times[usize::from(square)] > time && before + 1 < longest;
+                let distances = self.graph.successors.distances_where(&[source], may_land);
                 for (to, target) in held() {
-                    let distance = distances[usize::from(target)];
+                    let distance = distances[usize::from(target)].min(longest);
                     routes.distances[from * self.slots + to] = distance;
                     routes.reached[from] |= u64::from(to != from && distance < longest) << to;
                 }
