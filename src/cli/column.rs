@@ -3,11 +3,10 @@
 use serde_json::json;
 
 use super::console::Output;
-use super::count::print_one;
-use super::json::{FormatArgs, about};
+use super::json::about;
 use super::parsers::positive;
 use super::problem::{BoardArgs, ProblemArgs};
-use super::source::{SourceArgs, value};
+use super::source::{AnswerArgs, value};
 use crate::store::{board_columns, board_fields};
 use chesswalk::Result;
 use chesswalk::{Quantity, column_cells};
@@ -30,31 +29,29 @@ pub(super) struct Column {
     #[arg(long)]
     total: bool,
     #[command(flatten)]
-    format: FormatArgs,
-    #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
-    source: SourceArgs,
+    answer: AnswerArgs,
 }
 
 impl Column {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
         let problem = self.problem.read(
             quiet,
-            self.source.dir(),
+            self.answer.source.dir(),
             self.board.sides(),
-            &self.source.counting.machine,
+            &self.answer.source.counting.machine,
         )?;
         let max_n = self.max_n.or(problem.max_n());
         let board = self.board.board(quiet, &problem)?;
         if self.total {
             let total = Quantity::total(&problem, board, max_n);
-            return print_one(total, quiet, &problem, &self.source, &self.format, out);
+            return self.answer.print_one(total, quiet, &problem, out);
         }
         let cells = column_cells(&problem, board, max_n)?;
-        let known = self.source.values(quiet, &problem, &cells)?;
+        let known = self.answer.source.values(quiet, &problem, &cells)?;
         let counts = cells.iter().map(|&cell| value(&known, cell));
-        if self.format.is_json() {
+        if self.answer.format.is_json() {
             let counts: Vec<_> = (1..)
                 .zip(counts)
                 .map(|(n, count)| json!({"n": n, "count": count.to_string()}))

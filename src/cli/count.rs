@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::console::Output;
-use super::json::{FormatArgs, about};
+use super::json::about;
 use super::parsers::positive;
 use super::picture;
 use super::problem::{BoardArgs, ProblemArgs};
-use super::source::{SourceArgs, value};
+use super::source::AnswerArgs;
 use crate::board::AXES;
-use chesswalk::{BigUint, Point, Problem, Quantity, Result};
+use chesswalk::{BigUint, Point, Quantity, Result};
 
 /// Count the walks of N squares on one board
 #[derive(clap::Args)]
@@ -35,30 +35,26 @@ pub(super) struct Count {
     #[arg(long, value_name = "FILE", requires = "by_start")]
     svg: Option<PathBuf>,
     #[command(flatten)]
-    format: FormatArgs,
-    #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
-    source: SourceArgs,
+    answer: AnswerArgs,
 }
 
 impl Count {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self.source.problem(quiet, &self.problem, self.board.sides())?;
+        let problem = self
+            .answer
+            .source
+            .problem(quiet, &self.problem, self.board.sides())?;
         let n = self.n;
         let board = self.board.board(quiet, &problem)?;
         if !self.by_start {
-            return print_one(
-                Quantity::Cell { n, board },
-                quiet,
-                &problem,
-                &self.source,
-                &self.format,
-                out,
-            );
+            return self
+                .answer
+                .print_one(Quantity::Cell { n, board }, quiet, &problem, out);
         }
         self.svg.iter().try_for_each(|_| picture::check_flat(board))?;
-        let counting = &self.source.counting;
+        let counting = &self.answer.source.counting;
         let counts = counting
             .machine
             .with_unsaved_counter(quiet, &problem, |counter| {
@@ -81,7 +77,7 @@ impl Count {
                 .map(|along| json!(along + 1))
                 .collect(),
         };
-        if self.format.is_json() {
+        if self.answer.format.is_json() {
             let start = |(at, count): &(Point, BigUint)| {
                 let fields = columns
                     .iter()
@@ -117,31 +113,4 @@ fn as_text(name: &str) -> String {
     } else {
         text
     }
-}
-
-/// Prints a lone count.
-pub(super) fn print_one(
-    quantity: Quantity,
-    quiet: bool,
-    problem: &Problem,
-    source: &SourceArgs,
-    format: &FormatArgs,
-    out: &mut Output,
-) -> Result<()> {
-    let count = value(&source.values(quiet, problem, &[quantity])?, quantity);
-    if !format.is_json() {
-        return out.line(count);
-    }
-    let mut value = about(
-        problem,
-        quantity.board(),
-        json!({"n": quantity.length(), "count": count.to_string()}),
-    );
-    if quantity.board().is_none() {
-        value["board"] = "endless".into();
-    }
-    if let Quantity::TotalUpTo { max_n, .. } = quantity {
-        value["max_n"] = max_n.into();
-    }
-    out.json(&value)
 }

@@ -3,11 +3,10 @@
 use serde_json::json;
 
 use super::console::Output;
-use super::count::print_one;
-use super::json::{FormatArgs, about};
+use super::json::about;
 use super::parsers::{MAX_TERMS, positive, up_to};
 use super::problem::{PieceArgs, every_board, say_what_is_counted};
-use super::source::{SourceArgs, value};
+use super::source::{AnswerArgs, value};
 use chesswalk::Problem;
 use chesswalk::{Error, Result};
 use chesswalk::{Formula, Growth, Polynomial, Quantity, Selection};
@@ -37,11 +36,9 @@ pub(super) struct Row {
     #[arg(long, group = "form")]
     plane: bool,
     #[command(flatten)]
-    format: FormatArgs,
-    #[command(flatten)]
     piece: PieceArgs,
     #[command(flatten)]
-    source: SourceArgs,
+    answer: AnswerArgs,
 }
 
 /// The last k of a row.
@@ -59,7 +56,7 @@ pub(super) fn max_k(problem: &Problem, n: u64, given: Option<u64>) -> Result<u64
 
 impl Row {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = Problem::from(self.piece.piece(quiet, self.source.dir(), None)?);
+        let problem = Problem::from(self.piece.piece(quiet, self.answer.source.dir(), None)?);
         let n = self.n;
         let piece = problem.piece();
         if piece.slides() && (self.polynomial || self.plane) {
@@ -77,14 +74,7 @@ impl Row {
             },
         );
         if self.plane {
-            return print_one(
-                Quantity::Plane { n },
-                quiet,
-                &problem,
-                &self.source,
-                &self.format,
-                out,
-            );
+            return self.answer.print_one(Quantity::Plane { n }, quiet, &problem, out);
         }
         let growth = self.formula.then(|| Growth::of(piece, n)).transpose()?;
         let max_k = max_k(&problem, n, self.max_k.or(growth.map(Growth::last_k)))?;
@@ -94,10 +84,10 @@ impl Row {
             cells().collect()
         } else {
             // A published total on the endless board does not confirm the row's cells.
-            let to_confirm = cells().filter(|_| self.source.counting.double_check);
+            let to_confirm = cells().filter(|_| self.answer.source.counting.double_check);
             to_confirm.chain([Quantity::Row { n }]).collect()
         };
-        let known = self.source.values(quiet, &problem, &wanted)?;
+        let known = self.answer.source.values(quiet, &problem, &wanted)?;
         let counts = || (1_u64..).zip(cells().map(|cell| value(&known, cell)));
         let (mut fields, lines) = if let Some(growth) = growth {
             let formula = Formula::new(
@@ -120,7 +110,7 @@ impl Row {
                 fields[name] = coefficient.to_string().into();
             }
             (fields, vec![polynomial.to_string()])
-        } else if self.format.is_json() {
+        } else if self.answer.format.is_json() {
             let cell = |(k, count): (u64, num_bigint::BigUint)| json!({"k": k, "board": piece.board(k).to_string(), "count": count.to_string()});
             (
                 json!({"counts": counts().map(cell).collect::<Vec<_>>()}),
@@ -131,7 +121,7 @@ impl Row {
             return counts().try_for_each(|(k, count)| out.line(format_args!("{n},{k},{count}")));
         };
         fields["n"] = n.into();
-        if self.format.is_json() {
+        if self.answer.format.is_json() {
             out.json(&about(&problem, None, fields))
         } else {
             lines.iter().try_for_each(|line| out.line(line))

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use chesswalk::{Knowledge, Problem, Quantity, Result, ResultsFolder};
+use serde_json::json;
 
+use super::console::Output;
+use super::json::{FormatArgs, about};
 use super::machine::CountingArgs;
 use super::problem::ProblemArgs;
 
@@ -38,6 +41,43 @@ impl SourceArgs {
                     self.counting.apply(counter).values(wanted)
                 }),
         }
+    }
+}
+
+/// Where a command's counts come from, and how they are printed.
+#[derive(clap::Args)]
+pub(super) struct AnswerArgs {
+    #[command(flatten)]
+    pub source: SourceArgs,
+    #[command(flatten)]
+    pub format: FormatArgs,
+}
+
+impl AnswerArgs {
+    /// Prints a lone count.
+    pub fn print_one(
+        &self,
+        quantity: Quantity,
+        quiet: bool,
+        problem: &Problem,
+        out: &mut Output,
+    ) -> Result<()> {
+        let count = value(&self.source.values(quiet, problem, &[quantity])?, quantity);
+        if !self.format.is_json() {
+            return out.line(count);
+        }
+        let mut value = about(
+            problem,
+            quantity.board(),
+            json!({"n": quantity.length(), "count": count.to_string()}),
+        );
+        if quantity.board().is_none() {
+            value["board"] = "endless".into();
+        }
+        if let Quantity::TotalUpTo { max_n, .. } = quantity {
+            value["max_n"] = max_n.into();
+        }
+        out.json(&value)
     }
 }
 

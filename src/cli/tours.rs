@@ -1,10 +1,8 @@
 //! `chesswalk tours`
 
 use super::console::Output;
-use super::count::print_one;
-use super::json::FormatArgs;
 use super::problem::{BoardArgs, ProblemArgs};
-use super::source::SourceArgs;
+use super::source::AnswerArgs;
 use chesswalk::Quantity;
 use chesswalk::Result;
 
@@ -19,17 +17,18 @@ pub(super) struct Tours {
     #[command(flatten)]
     board: BoardArgs,
     #[command(flatten)]
-    format: FormatArgs,
-    #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
-    source: SourceArgs,
+    answer: AnswerArgs,
 }
 
 impl Tours {
     pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self.source.problem(quiet, &self.problem, self.board.sides())?;
+        let problem = self
+            .answer
+            .source
+            .problem(quiet, &self.problem, self.board.sides())?;
         let tours = Quantity::tours(&problem, self.board.board(quiet, &problem)?);
-        print_one(tours, quiet, &problem, &self.source, &self.format, out)
+        self.answer.print_one(tours, quiet, &problem, out)
     }
 }

@@ -4,6 +4,7 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use derive_where::derive_where;
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -15,13 +16,8 @@ use crate::engine::Job;
 use crate::graph::{Instance, Square};
 
 /// Values that are slow to find, by key. Two threads may find the same one at once.
+#[derive_where(Default)]
 pub(super) struct Cache<K, V>(Mutex<FxHashMap<K, V>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
 
 impl<K: Eq + Hash, V: Clone> Cache<K, V> {
     pub fn get(&self, key: &K) -> Option<V> {

@@ -1,5 +1,6 @@
 //! Dealing a list out to its children.
 
+use derive_where::derive_where;
 use multiversion::multiversion;
 
 use super::list::{Entry, Reach, Weight};
@@ -7,19 +8,11 @@ use super::set::{Mask, SquareSet};
 use crate::math::proved;
 
 /// The children of one list: for each rank, the entries that hold it, cut down to earlier ranks.
+#[derive_where(Default)]
 pub(super) struct Children<S, R, W = u64> {
     pub by_rank: Vec<Vec<Entry<S, R, W>>>,
     /// For each square of the current entry, the weight already seen below that node of the trie.
     pending: Vec<W>,
-}
-
-impl<S, R, W> Default for Children<S, R, W> {
-    fn default() -> Self {
-        Self {
-            by_rank: Vec::new(),
-            pending: Vec::new(),
-        }
-    }
 }
 
 impl<S: SquareSet, R: Reach, W: Weight> Children<S, R, W> {

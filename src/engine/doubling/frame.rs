@@ -1,10 +1,13 @@
 //! The working memory of one node of the recursion: its children, and its lists as masks.
 
+use derive_where::derive_where;
+
 use super::deal::Children;
 use super::list::{Entry, Halves, Lists, Reach, merge_runs};
 use super::set::{DoubleMask, Mask, PADDING_RANK, SquareSet};
 
 /// The buffers of one node, kept for the next node at the same depth.
+#[derive_where(Default)]
 pub(super) struct Frame<S, R> {
     pub children: [Children<S, R>; 2],
     /// For each half, the ranks that it has.
@@ -17,16 +20,6 @@ pub(super) struct Frame<S, R> {
 }
 
 impl<S: SquareSet, R: Reach> Frame<S, R> {
-    pub fn new() -> Self {
-        Self {
-            children: Default::default(),
-            seen: Default::default(),
-            bits: Vec::new(),
-            present: Vec::new(),
-            masks: Default::default(),
-        }
-    }
-
     /// Deals each half's children, whose ranks are below `end`.
     pub fn deal(
         &mut self,

@@ -119,7 +119,7 @@ impl<'a, T: Tally> Counter<'a, T> {
         }
         let earlier = self.last_frames.take().and_then(|frames| frames.downcast().ok());
         let mut frames: Box<Vec<Frame<S, T::Reach>>> = earlier.unwrap_or_default();
-        let mut frame = frames.pop().unwrap_or_else(Frame::new);
+        let mut frame = frames.pop().unwrap_or_default();
         let mut end = ranks.end;
         while end > ranks.start {
             let long = lists.iter().map(Vec::len).sum::<usize>() > self.long_list;
@@ -179,7 +179,7 @@ impl<'a, T: Tally> Counter<'a, T> {
             return Ok(());
         }
         self.tally.all_pairs(lists, factor);
-        let mut frame = self.mask_frames.pop().unwrap_or_else(Frame::new);
+        let mut frame = self.mask_frames.pop().unwrap_or_default();
         let is_long = lists.iter().map(|list| list.len()).sum::<usize>() > self.long_list / PROMOTED_SOONER;
         let promotion = is_long.then(|| Promotion::of(lists, shared)).flatten();
         let shared = promotion.as_ref().map_or(shared, |promotion| promotion.shared);
@@ -209,7 +209,7 @@ impl<'a, T: Tally> Counter<'a, T> {
             return Ok(());
         }
         let twin = lists.second.is_none();
-        let mut frame = frames.pop().unwrap_or_else(Frame::new);
+        let mut frame = frames.pop().unwrap_or_default();
         let floor = S::cut_to_masks(&mut frame, lists, end);
         let [first, second] = &frame.masks;
         self.mask_node(
