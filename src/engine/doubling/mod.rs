@@ -12,7 +12,7 @@
 //! Memory: the half-walks through one stem, which are split to fit.
 //!
 //! `middle` lists the cuts, `terms` splits each cut's sum, `units` runs those terms, `listing` lists a term's
-//! half-walks, and `recursion` counts their disjoint pairs into a `tally`.
+//! half-walks by a `search`, and `recursion` counts their disjoint pairs into a `tally`.
 
 mod bitboards;
 mod collector;

@@ -139,7 +139,9 @@ pub(in crate::engine::doubling) fn bin_disjoint_pairs(
                     true => disjoint::<true>(first.rows(own, lane), lane, rows),
                     false => disjoint::<false>(first.rows(own, lane), lane, rows),
                 };
-                pairs[lane] = from_fn(|other| proved::product(scale, weights[other] as i32));
+                for (pairs, weight) in pairs[lane].iter_mut().zip(weights) {
+                    *pairs = proved::product(scale, weight as i32);
+                }
                 slots[lane] = bins.slots(Sides(own.reaches[lane]), &block.reaches);
             }
             for (slots, pairs) in slots.iter().zip(&pairs).take(pieces) {

@@ -1,6 +1,5 @@
 //! Lists and histograms, laid out for the kernels.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use multiversion::multiversion;
@@ -96,19 +95,16 @@ impl Bins {
     /// For each lane, the place in the bins of its reach joined to `reach`.
     #[inline(always)]
     pub(super) fn slots(&self, reach: Sides, others: &[u32; LANES]) -> [u32; LANES] {
-        let own = reach.0.to_le_bytes().map(u32::from);
-        from_fn(|lane| {
-            let side = |at: usize| (others[lane] >> (8 * at) & 0xFF).max(own[at]);
+        let mut slots = *others;
+        for (lane, slot) in slots.iter_mut().enumerate() {
+            let side = |at: u32| (*slot & 0xFF << at).max(reach.0 & 0xFF << at) >> at;
             // A side is below 2^7, and the span below 2^9.
-            let bin = proved::sum(
-                proved::product(side(0) + side(1), self.span as u32),
-                side(2) + side(3),
-            );
-            proved::sum(
-                proved::product(bin, Self::COPIES as u32),
-                (lane % Self::COPIES) as u32,
-            )
-        })
+            let across = proved::product(proved::sum(side(0), side(8)), self.span as u32);
+            let bin = proved::sum(across, proved::sum(side(16), side(24)));
+            let copy = (lane % Self::COPIES) as u32;
+            *slot = proved::sum(proved::product(bin, Self::COPIES as u32), copy);
+        }
+        slots
     }
 
     #[inline(always)]
