@@ -148,39 +148,36 @@ impl StripJob {
         Ok(matrix)
     }
 
-    /// By listing the matrix, or else those of narrower strips.
+    /// By listing the matrices of narrower strips, and then its own.
     fn quote(&self, context: &Context, memory: u64, look: Look) -> Result<Quote, Unsupported> {
         let fitting_states = LISTING_SHARE * (memory as f64 - BASE_BYTES) / BYTES_PER_STATE;
         let most_states = fitting_states.min(look.trial_seconds() / STATE_SECONDS) as usize;
-        let listed = |rules: &Rules| {
+        let is_last_look = most_states == fitting_states as usize;
+        let listed = |rules: &Rules, most_states| {
             self.listed(rules, most_states, &context.control())
                 .map_err(|Stopped| Unsupported::new("its trial was stopped"))
         };
-        let (states, moves, is_guess) = match listed(&self.rules)? {
+        let mut sizes = vec![1.0; 3];
+        for width in (1..self.rules.width).filter(|_| !is_last_look) {
+            let Some(matrix) = listed(&self.rules.narrowed(width), most_states)? else {
+                break;
+            };
+            sizes.push(matrix.listed_states as f64);
+        }
+        let [two_back, _, latest] = *sizes.last_chunk().expect("there are three sizes");
+        let growth = QUICKENING * (latest / two_back).sqrt().max(LEAST_GROWTH);
+        let guess = (latest * power(growth, self.rules.width + 3 - sizes.len())).max(most_states as f64);
+        // A listing that is given up is wasted, so it waits until the narrower strips show that it may end.
+        let may_end = is_last_look || guess <= most_states as f64;
+        let (states, moves, is_guess) = match listed(&self.rules, if may_end { most_states } else { 0 })? {
             Some(matrix) => (matrix.listed_states as f64, matrix.moves() as f64, false),
-            None if most_states == fitting_states as usize => {
+            None if is_last_look => {
                 return Err(Unsupported(format!(
                     "its states do not fit the memory limit of {}; give more `memory`",
                     bytesize::ByteSize(memory)
                 )));
             }
-            None => {
-                let mut sizes = vec![1.0, 1.0];
-                for width in 1..self.rules.width {
-                    let Some(matrix) = listed(&self.rules.narrowed(width))? else {
-                        break;
-                    };
-                    sizes.push(matrix.listed_states as f64);
-                }
-                let [two_back, _, latest] = *[&[1.0], &sizes[..]]
-                    .concat()
-                    .last_chunk()
-                    .expect("there are three sizes");
-                let growth = QUICKENING * (latest / two_back).sqrt().max(LEAST_GROWTH);
-                let states =
-                    (latest * power(growth, self.rules.width + 2 - sizes.len())).max(most_states as f64);
-                (states, 2.0 * states, true)
-            }
+            None => (guess, 2.0 * guess, true),
         };
         // A square adds under a bit for each doubling of its choices.
         let bits_per_square = libm::log2(self.rules.moves.len() as f64 / 3.0).max(0.6);
