@@ -26,5 +26,6 @@ pub use place::Place;
 pub use problem::Problem;
 pub use rectangle::Board;
 pub(crate) use symmetry::Symmetry;
+#[cfg(feature = "cli")]
 pub(crate) use wrap::AXES;
 pub use wrap::Wrap;

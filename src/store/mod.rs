@@ -20,6 +20,7 @@ pub(crate) use disk::save_file;
 pub use folder::ResultsFolder;
 pub(crate) use locked::LockedFolder;
 pub use views::View;
+#[cfg(feature = "cli")]
 pub(crate) use views::{board_columns, board_fields};
 
 /// The version of the folder's format.
