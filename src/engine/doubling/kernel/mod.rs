@@ -114,7 +114,7 @@ impl Kernel {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::doubling::list::Halves;
+    use crate::engine::doubling::list::{Halves, Reach, Sides};
     use crate::math::Random;
 
     /// The widest kernel, and the one in AVX2 alone.
@@ -150,6 +150,50 @@ mod tests {
             };
             let weight = |kernel: Kernel| kernel.colliding_weight(lists, shared, &mut Scratch::default());
             assert_eq!(vector_kernels().map(weight), [weight(Kernel::default()); 2]);
+        }
+    }
+
+    #[test]
+    fn the_binning_kernels_agree_with_a_loop_over_all_pairs() {
+        const SPAN: usize = 8;
+        let mut random = Random::new(7);
+        for case in 0..400 {
+            // Masks turn wide between 32 shared squares and 33.
+            let shared = u64::MAX << [61, 33, 32, 31, 1][case % 5];
+            let lists = [(); 2].map(|()| {
+                let entry = |_| Entry {
+                    reach: Sides(u32::from_le_bytes(
+                        [0; 4].map(|_| random.below(1 + case % 4) as u8),
+                    )),
+                    set: Mask((0..random.below(7)).fold(0, |mask, _| mask | 1 << random.below(64))),
+                    weight: 1 + random.below(100) as u64,
+                };
+                let mut list = Vec::from_iter((0..=case * 37 % 150).map(entry));
+                list.sort_by_key(Entry::key);
+                list
+            });
+            let (mut blocks, mut groups): ([Blocks; 2], [Groups; 2]) = Default::default();
+            for (half, list) in lists.iter().enumerate() {
+                groups[half].load(list);
+                load(list, &groups[half], shared, &mut blocks[half]);
+            }
+            let has_second = case >= 200;
+            let mut all = vec![0; SPAN * SPAN];
+            let mut disjoint = all.clone();
+            for a in &lists[0] {
+                for b in &lists[usize::from(has_second)] {
+                    let [left, right, down, up] = a.reach.join(b.reach).each();
+                    let bin = (left + right) * SPAN + down + up;
+                    let pairs = -2 * (a.weight * b.weight) as i64;
+                    all[bin] += pairs;
+                    disjoint[bin] += pairs * i64::from(a.set.0 & b.set.0 & shared == 0);
+                }
+            }
+            let mut bins = Bins::new(SPAN);
+            bin_all_pairs(&groups[0], has_second.then_some(&groups[1]), -2, &mut bins);
+            assert_eq!(Vec::from_iter(bins.drain()), all);
+            bin_disjoint_pairs(&blocks[0], has_second.then_some(&blocks[1]), -2, &mut bins);
+            assert_eq!(Vec::from_iter(bins.drain()), disjoint);
         }
     }
 
