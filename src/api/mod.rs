@@ -5,10 +5,10 @@ mod folders;
 mod sequences;
 mod single_walks;
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use derive_where::derive_where;
 use num_bigint::BigUint;
 
 use crate::board::{Board, Piece, Problem};
@@ -24,18 +24,11 @@ pub use sequences::Terms;
 /// Each method blocks until it is done. It returns an error at once for a job that is past the
 /// limits of the engine, would not fit in memory, or would take a core over a century.
 #[derive(Clone, Default)]
+#[derive_where(Debug)]
 pub struct Counter {
     problem: Problem,
+    #[derive_where(skip)]
     pub(crate) options: Options,
-}
-
-impl fmt::Debug for Counter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Counter")
-            .field("problem", &self.problem)
-            .field("engine", &self.options.engine)
-            .finish_non_exhaustive()
-    }
 }
 
 const PLANNED: &str = "a plan covers every quantity that it is asked for";

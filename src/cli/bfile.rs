@@ -5,9 +5,9 @@ use chesswalk::oeis::{Sequence, Shape};
 use chesswalk::{BigUint, Error, Knowledge, Result, ResultsFolder, Statistic};
 use clap::ArgGroup;
 
-use super::console::{Output, tell};
+use super::console::{Output, inform, tell};
 use super::parsers::{MAX_TERMS, Size, positive, size, up_to};
-use super::problem::{ProblemArgs, every_board, say_what_is_counted};
+use super::problem::{ProblemArgs, every_board};
 use super::source::SourceArgs;
 
 /// The OEIS asks for about this much in an entry's DATA field.
@@ -77,21 +77,19 @@ pub(super) fn boards_of(sequence: &Sequence) -> String {
 }
 
 /// The line that a count of a sequence opens with.
-pub(super) fn say_what_is_in(quiet: bool, sequence: &Sequence) {
+pub(super) fn say_what_is_in(sequence: &Sequence) {
     let piece = sequence.problem().piece();
     let place = piece.lattice_name().map_or_else(
         || format!("the {piece}'s endless board"),
         |name| format!("the {name} lattice"),
     );
     let what = match sequence.shape().statistic() {
-        None => return say_what_is_counted(quiet, sequence.problem(), &boards_of(sequence)),
+        None => return inform(&sequence.problem().describe_on(&boards_of(sequence))),
         Some(Statistic::Walks) => "walks from one site",
         Some(Statistic::Distances) => "squared end-to-end distances, summed over the walks from one site",
         Some(Statistic::Polygons) => "polygons, up to translation and direction",
     };
-    if !quiet {
-        tell(&format!("{what}, on {place}; n counts steps"));
-    }
+    inform(&format!("{what}, on {place}; n counts steps"));
 }
 
 /// The terms with commas between them: all, or those that fit an entry's DATA field.
@@ -112,10 +110,10 @@ pub(super) fn data_field<'a>(terms: impl Iterator<Item = &'a BigUint>, must_fit:
 }
 
 /// Says which of the first so many terms go beyond a catalogued entry's.
-pub(super) fn note_new_terms(quiet: bool, sequence: &Sequence, terms: u64) {
+pub(super) fn note_new_terms(sequence: &Sequence, terms: u64) {
     let Some(entry) = sequence
         .catalogued()
-        .filter(|entry| !quiet && terms > entry.published_terms())
+        .filter(|entry| terms > entry.published_terms())
     else {
         return;
     };
@@ -125,7 +123,7 @@ pub(super) fn note_new_terms(quiet: bool, sequence: &Sequence, terms: u64) {
     } else {
         format!("terms {} go", ranges(&new))
     };
-    tell(&format!(
+    inform(&format!(
         "note: {subject} beyond the {} of {} that are known to be published",
         entry.published_terms(),
         entry.name()
@@ -133,13 +131,13 @@ pub(super) fn note_new_terms(quiet: bool, sequence: &Sequence, terms: u64) {
 }
 
 impl Bfile {
-    fn sequence(&self, quiet: bool) -> Result<Sequence> {
+    fn sequence(&self) -> Result<Sequence> {
         if let Some(id) = &self.id {
             return entry(id, &self.problem);
         }
         let problem = self
             .source
-            .problem(quiet, &self.problem, self.column.and_then(Size::sides))?;
+            .problem(&self.problem, self.column.and_then(Size::sides))?;
         let shape = match (self.row, self.column) {
             (Some(_), _) if !problem.has_plane() && self.terms.is_none() && self.source.from.is_none() => {
                 return Err(Error::input(format!(
@@ -192,8 +190,8 @@ impl Bfile {
         Ok(values)
     }
 
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let sequence = self.sequence(quiet)?;
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let sequence = self.sequence()?;
         let folder = self.source.dir().map(ResultsFolder::open).transpose()?;
         let terms = self.terms.unwrap_or_else(|| {
             folder
@@ -204,9 +202,8 @@ impl Bfile {
         let values = match folder.as_ref().zip(self.source.dir()) {
             Some((folder, dir)) => self.stored(folder, dir, &sequence, terms)?,
             None => {
-                say_what_is_in(quiet, &sequence);
+                say_what_is_in(&sequence);
                 self.source.values(
-                    quiet,
                     sequence.problem(),
                     &sequence.quantities(terms).collect::<Vec<_>>(),
                 )?
@@ -223,7 +220,7 @@ impl Bfile {
                 .try_for_each(|(index, term)| out.line(format_args!("{index} {term}")))?,
             Format::Data => out.line(data_field(found.iter(), self.terms.is_none()))?,
         }
-        note_new_terms(quiet, &sequence, terms);
+        note_new_terms(&sequence, terms);
         Ok(())
     }
 }

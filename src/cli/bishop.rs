@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::ArgGroup;
 use rayon::prelude::*;
 
-use super::console::{Output, tell};
+use super::console::{Output, inform, tell};
 use super::machine::MachineArgs;
 use super::picture;
 use chesswalk::bishop::{
@@ -70,7 +70,7 @@ fn found(board: Board, start: Point) -> Result<Found> {
 }
 
 impl Bishop {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+    pub fn run(self, out: &mut Output) -> Result<()> {
         let board = self.board.unwrap_or(CHESSBOARD);
         if board.squares() > Board::MAX_LISTED {
             return Err(Error::input(format!(
@@ -110,7 +110,7 @@ impl Bishop {
                 )
             }
             (None, Some(x)) => {
-                let route = self.make(x, board, quiet)?;
+                let route = self.make(x, board)?;
                 validate(&route, board, &coordinates).map_err(|fault| Error::failed(fault.cause))?;
                 let squares = route.iter().map(|at| format!("{} {}", at.x, at.y));
                 let lines = std::iter::once(route.len().to_string()).chain(squares).collect();
@@ -124,9 +124,9 @@ impl Bishop {
         lines.iter().try_for_each(|line| out.line(line))?;
         if self.draw {
             out.line(picture::route_text(&route, board))?;
-        } else if !quiet && std::io::stdout().is_terminal() {
+        } else if std::io::stdout().is_terminal() {
             out.flush()?;
-            tell(&picture::route_text(&route, board));
+            inform(&picture::route_text(&route, board));
         }
         Ok(())
     }
@@ -142,7 +142,7 @@ impl Bishop {
         batch.verdict(self.strict).and(printed)
     }
 
-    fn make(&self, x: &str, board: Board, quiet: bool) -> Result<Vec<Point>> {
+    fn make(&self, x: &str, board: Board) -> Result<Vec<Point>> {
         let (start, name) = match (x.parse::<i32>(), self.y) {
             (Ok(x), Some(y)) => (Point::new(x, y), coordinates(Point::new(x, y))),
             (Ok(_), None) => {
@@ -172,8 +172,8 @@ impl Bishop {
                 found.route.len(),
                 found.lower_bound
             ));
-        } else if !quiet && self.board.is_some() {
-            tell(&format!("proved shortest: {} coordinates", found.route.len()));
+        } else if self.board.is_some() {
+            inform(&format!("proved shortest: {} coordinates", found.route.len()));
         }
         Ok(found.route)
     }

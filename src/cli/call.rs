@@ -129,7 +129,7 @@ fn list_walks(counter: &Counter, asked: &OneBoard, board: Board) -> Result<Value
 /// The counts of a call about one board, or about one row.
 fn count(call: Call, asked: &OneBoard, counter: &Counter) -> Result<Value> {
     let problem = counter.problem();
-    let board = || asked.board.board(true, problem);
+    let board = || asked.board.board(problem);
     let cell = |k| Quantity::in_table(problem.piece(), asked.n, k);
     let wanted = match call {
         Call::Count => vec![Quantity::Cell {
@@ -237,17 +237,14 @@ pub fn answer(
     };
     let with_counter =
         |counting: &CountingArgs, problem: &Problem, work: &dyn Fn(&Counter) -> Result<Value>| {
-            let counter = counting
-                .apply(counting.machine.counter(problem))
-                .stop(stop)
-                .observer(observer);
+            let counter = counting.counter(problem).stop(stop).observer(observer);
             allocator::within(counter.limits(), || work(&counter))
         };
     match call {
         Call::Sequence | Call::Recurrence => {
             let mut asked: Sequence = parse(arguments)?;
             asked.problem.held = held;
-            let terms = asked.sequence(true)?;
+            let terms = asked.sequence()?;
             with_counter(&asked.counting, terms.problem(), &|counter| {
                 sequence(call, &asked, &terms, counter)
             })
@@ -255,7 +252,7 @@ pub fn answer(
         Call::Plan | Call::Run => {
             let InFolder { out, mut work } = parse(arguments)?;
             work.problem.held = held;
-            let (problem, request) = work.read(true, out.as_deref())?;
+            let (problem, request) = work.read(out.as_deref())?;
             with_counter(&work.counting, &problem, &|counter| match (call, &out) {
                 (Call::Run, Some(out)) => Ok(counter.run(&request, out)?.folder.summary().into()),
                 (Call::Run, None) => Err(Error::input("a folder is required: give `out`")),
@@ -269,7 +266,7 @@ pub fn answer(
             asked.problem.held = held;
             let problem = asked
                 .problem
-                .read(true, None, asked.board.sides(), &asked.counting.machine)?;
+                .read(None, asked.board.sides(), &asked.counting.machine)?;
             with_counter(&asked.counting, &problem, &|counter| count(call, &asked, counter))
         }
     }

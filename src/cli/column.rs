@@ -35,21 +35,20 @@ pub(super) struct Column {
 }
 
 impl Column {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+    pub fn run(self, out: &mut Output) -> Result<()> {
         let problem = self.problem.read(
-            quiet,
             self.answer.source.dir(),
             self.board.sides(),
             &self.answer.source.counting.machine,
         )?;
         let max_n = self.max_n.or(problem.max_n());
-        let board = self.board.board(quiet, &problem)?;
+        let board = self.board.board(&problem)?;
         if self.total {
             let total = Quantity::total(&problem, board, max_n);
-            return self.answer.print_one(total, quiet, &problem, out);
+            return self.answer.print_one(total, &problem, out);
         }
         let cells = column_cells(&problem, board, max_n)?;
-        let known = self.answer.source.values(quiet, &problem, &cells)?;
+        let known = self.answer.source.values(&problem, &cells)?;
         let counts = cells.iter().map(|&cell| value(&known, cell));
         if self.answer.format.is_json() {
             let counts: Vec<_> = (1..)

@@ -2,8 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use chesswalk::{Error, ErrorKind, Result};
+
+/// Whether only warnings and errors are told. It is so for the calls of the Python package.
+static IS_QUIET: AtomicBool = AtomicBool::new(true);
 
 pub(super) struct Output(BufWriter<Stdout>);
 
@@ -71,6 +75,21 @@ impl Output {
 /// A message that cannot be shown is no reason to stop a night's work.
 pub(super) fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", with_flags(message));
+}
+
+pub(super) fn set_quiet(is_quiet: bool) {
+    IS_QUIET.store(is_quiet, Relaxed);
+}
+
+pub(super) fn is_quiet() -> bool {
+    IS_QUIET.load(Relaxed)
+}
+
+/// Tells what is neither a warning nor an error.
+pub(super) fn inform(message: &str) {
+    if !is_quiet() {
+        tell(message);
+    }
 }
 
 /// The library's message, with the options and calls that it names in backquotes spelled as a shell takes them.

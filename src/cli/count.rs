@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::console::Output;
 use super::json::about;
+use super::machine::with_unsaved_counter;
 use super::parsers::positive;
 use super::picture;
 use super::problem::{BoardArgs, ProblemArgs};
@@ -41,25 +42,16 @@ pub(super) struct Count {
 }
 
 impl Count {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self
-            .answer
-            .source
-            .problem(quiet, &self.problem, self.board.sides())?;
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let problem = self.answer.source.problem(&self.problem, self.board.sides())?;
         let n = self.n;
-        let board = self.board.board(quiet, &problem)?;
+        let board = self.board.board(&problem)?;
         if !self.by_start {
-            return self
-                .answer
-                .print_one(Quantity::Cell { n, board }, quiet, &problem, out);
+            return self.answer.print_one(Quantity::Cell { n, board }, &problem, out);
         }
         self.svg.iter().try_for_each(|_| picture::check_flat(board))?;
-        let counting = &self.answer.source.counting;
-        let counts = counting
-            .machine
-            .with_unsaved_counter(quiet, &problem, |counter| {
-                counting.apply(counter).by_start(n, board)
-            })?;
+        let counter = self.answer.source.counting.counter(&problem);
+        let counts = with_unsaved_counter(counter, |counter| counter.by_start(n, board))?;
         if let Some(path) = &self.svg {
             let heading = format!("Walks of {n} squares on {board}, by their start: {problem}");
             picture::save(path, &picture::starts_svg(board, &counts, &heading))?;

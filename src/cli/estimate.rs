@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::console::{Output, tell};
 use super::json::{FormatArgs, about};
-use super::machine::MachineArgs;
+use super::machine::{MachineArgs, with_unsaved_counter};
 use super::parsers::positive;
 use super::problem::{BoardArgs, ProblemArgs};
 /// An estimate from fewer whole walks, or with a larger share of error, gets a warning.
@@ -39,12 +39,10 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self
-            .problem
-            .problem(quiet, None, self.board.sides(), &self.machine)?;
-        let board = self.board.board(quiet, &problem)?;
-        let found = self.machine.with_unsaved_counter(quiet, &problem, |counter| {
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let problem = self.problem.problem(None, self.board.sides(), &self.machine)?;
+        let board = self.board.board(&problem)?;
+        let found = with_unsaved_counter(self.machine.counter(&problem), |counter| {
             counter.estimate(self.n, board, self.samples, self.seed)
         })?;
         if found.samples > 0

@@ -2,7 +2,7 @@
 
 use chesswalk::{GraphFormat, Result};
 
-use super::console::Output;
+use super::console::{Output, set_quiet};
 use super::problem::{BoardArgs, ProblemArgs};
 
 /// Write the graph of a piece's moves on a board, for other tools
@@ -22,11 +22,13 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+    pub fn run(self, out: &mut Output) -> Result<()> {
         let problem = self
             .problem
-            .problem(quiet, None, self.board.sides(), &Default::default())?;
-        let graph = problem.to_graph(self.board.board(true, &problem)?)?;
+            .problem(None, self.board.sides(), &Default::default())?;
+        // Nothing is counted, so the board is not announced.
+        set_quiet(true);
+        let graph = problem.to_graph(self.board.board(&problem)?)?;
         out.bytes(graph.write(self.format)?.as_bytes())
     }
 }

@@ -81,45 +81,35 @@ impl MachineArgs {
         counter.options.time_limit = self.time_limit.zip(self.started);
         counter
     }
+}
 
-    /// Lends `work` a counter that shows its progress and keeps to the limits. If it is stopped, the
-    /// outcome is what `stopped` gives.
-    pub fn with_counter<T>(
-        &self,
-        quiet: bool,
-        problem: &Problem,
-        stopped: impl Fn(&Stop) -> Result<T> + Sync,
-        work: impl FnOnce(Counter, &Stop) -> Result<T>,
-    ) -> Result<T> {
-        let stop = Stop::default();
-        let progress = Mutex::new(Progress::new(quiet, self.time_limit));
-        let counter = self
-            .counter(problem)
-            .stop(stop.clone())
-            .observer(move |event| progress.lock().show(event));
-        let limits = counter.limits();
-        allocator::prepare(limits.memory);
-        let work = || allocator::within(limits, || work(counter, &stop));
-        match with_watchdog(&stop, None, || stopped(&stop).map(drop), work) {
-            Err(error) if error.kind() == ErrorKind::Stopped => stopped(&stop),
-            outcome => outcome,
-        }
+/// Lends `work` the counter, which then shows its progress and keeps to its limits. If it is stopped, the outcome is
+/// what `stopped` gives.
+pub(super) fn with_counter<T>(
+    counter: Counter,
+    stopped: impl Fn(&Stop) -> Result<T> + Sync,
+    work: impl FnOnce(Counter, &Stop) -> Result<T>,
+) -> Result<T> {
+    let stop = Stop::default();
+    let progress = Mutex::new(Progress::new(counter.options.time_limit.map(|(limit, _)| limit)));
+    let counter = counter
+        .stop(stop.clone())
+        .observer(move |event| progress.lock().show(event));
+    let limits = counter.limits();
+    allocator::prepare(limits.memory);
+    let work = || allocator::within(limits, || work(counter, &stop));
+    match with_watchdog(&stop, None, || stopped(&stop).map(drop), work) {
+        Err(error) if error.kind() == ErrorKind::Stopped => stopped(&stop),
+        outcome => outcome,
     }
+}
 
-    /// The same, for work that is not saved. Being stopped is then a failure.
-    pub fn with_unsaved_counter<T>(
-        &self,
-        quiet: bool,
-        problem: &Problem,
-        work: impl FnOnce(Counter) -> Result<T>,
-    ) -> Result<T> {
-        self.with_counter(
-            quiet,
-            problem,
-            |stop| Err(out_of_time(stop)),
-            |counter, _| work(counter),
-        )
-    }
+/// Lends the counter to work that is not saved, for which being stopped is a failure.
+pub(super) fn with_unsaved_counter<T>(
+    counter: Counter,
+    work: impl FnOnce(Counter) -> Result<T>,
+) -> Result<T> {
+    with_counter(counter, |stop| Err(out_of_time(stop)), |counter, _| work(counter))
 }
 
 pub(super) fn out_of_time(stop: &Stop) -> Error {
@@ -143,7 +133,8 @@ pub(super) struct CountingArgs {
 }
 
 impl CountingArgs {
-    pub fn apply(&self, counter: Counter) -> Counter {
+    pub fn counter(&self, problem: &Problem) -> Counter {
+        let counter = self.machine.counter(problem);
         counter.engine(self.engine).double_check(self.double_check)
     }
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::console::Output;
-use super::machine::MachineArgs;
+use super::machine::with_unsaved_counter;
 use super::problem::PieceArgs;
-use chesswalk::Problem;
+use chesswalk::Counter;
 use chesswalk::Result;
 use chesswalk::ResultsFolder;
 
@@ -30,9 +30,8 @@ impl Merge {
                 self.piece.require(problem.piece(), dir.display())
             })?;
         }
-        let folder = MachineArgs::default().with_unsaved_counter(true, &Problem::default(), |counter| {
-            counter.merge(&self.out, &self.dirs)
-        })?;
+        let folder =
+            with_unsaved_counter(Counter::default(), |counter| counter.merge(&self.out, &self.dirs))?;
         out.line(format_args!("merged; {}", folder.summary()))
     }
 }

@@ -179,27 +179,27 @@ fn in_one_line(error: &clap::Error) -> String {
 }
 
 fn dispatch(cli: Cli, arguments: &[OsString], out: &mut Output) -> Result<()> {
-    let quiet = cli.quiet;
+    console::set_quiet(cli.quiet);
     match cli.command {
-        Command::Run(command) => command.run(quiet, arguments, out),
-        Command::Plan(command) => command.run(quiet, out),
+        Command::Run(command) => command.run(arguments, out),
+        Command::Plan(command) => command.run(out),
         Command::Status(command) => command.run(out),
         Command::Merge(command) => command.run(out),
-        Command::Verify(command) => command.run(quiet, out),
-        Command::Bfile(command) => command.run(quiet, out),
+        Command::Verify(command) => command.run(out),
+        Command::Bfile(command) => command.run(out),
         Command::Table(command) => command.run(out),
         Command::Plot(command) => command.run(),
-        Command::Count(command) => command.run(quiet, out),
-        Command::Tours(command) => command.run(quiet, out),
-        Command::Column(command) => command.run(quiet, out),
-        Command::Row(command) => command.run(quiet, out),
-        Command::Sequence(command) => command.run(quiet, arguments, out),
-        Command::Estimate(command) => command.run(quiet, out),
-        Command::Walks(command) => command.run(quiet, out),
-        Command::Bishop(command) => command.run(quiet, out),
-        Command::Graph(command) => command.run(quiet, out),
+        Command::Count(command) => command.run(out),
+        Command::Tours(command) => command.run(out),
+        Command::Column(command) => command.run(out),
+        Command::Row(command) => command.run(out),
+        Command::Sequence(command) => command.run(arguments, out),
+        Command::Estimate(command) => command.run(out),
+        Command::Walks(command) => command.run(out),
+        Command::Bishop(command) => command.run(out),
+        Command::Graph(command) => command.run(out),
         Command::Pieces => pieces::print(out),
-        Command::Pass(command) => command.run(quiet, out),
+        Command::Pass(command) => command.run(out),
         Command::Completions(command) => command.run(out),
         Command::Man => out.bytes(&manual::page().expect("writing to memory does not fail")),
     }

@@ -1,7 +1,7 @@
 //! `chesswalk pass`
 
 use super::console::Output;
-use super::machine::MachineArgs;
+use super::machine::{MachineArgs, with_unsaved_counter};
 use super::problem::{BoardArgs, PieceArgs};
 use crate::math::modular::primes;
 use chesswalk::Problem;
@@ -32,7 +32,7 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+    pub fn run(self, out: &mut Output) -> Result<()> {
         let problem = Problem::from(self.piece.given(None)?.unwrap_or_default());
         if !primes().any(|prime| prime == self.prime) {
             return Err(Error::input(format!(
@@ -41,11 +41,11 @@ impl Pass {
             )));
         }
         let pass = Quantity::Pass {
-            board: self.board.board(quiet, &problem)?,
+            board: self.board.board(&problem)?,
             prime: self.prime,
             y: self.y % self.prime,
         };
-        let values = self.machine.with_unsaved_counter(quiet, &problem, |counter| {
+        let values = with_unsaved_counter(self.machine.counter(&problem), |counter| {
             counter.engine(Engine::Passes).values(&[pass])
         })?;
         out.line(super::source::value(&values, pass))

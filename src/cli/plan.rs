@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::console::Output;
 use super::json::{FormatArgs, about};
+use super::machine::with_unsaved_counter;
 use super::work::WorkArgs;
 
 /// Show the jobs of a `run`, with their time and memory on this machine
@@ -28,15 +29,11 @@ pub(super) struct PlanCommand {
 }
 
 impl PlanCommand {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+    pub fn run(self, out: &mut Output) -> Result<()> {
         let dir = self.out.as_deref();
-        let (problem, request) = self.work.read(quiet, dir)?;
-        let counting = &self.work.counting;
-        let forecast = counting
-            .machine
-            .with_unsaved_counter(quiet, &problem, |counter| {
-                counting.apply(counter).plan(&request, dir)
-            })?;
+        let (problem, request) = self.work.read(dir)?;
+        let counter = self.work.counting.counter(&problem);
+        let forecast = with_unsaved_counter(counter, |counter| counter.plan(&request, dir))?;
         if self.format.is_json() {
             out.json(&about(&problem, None, json!(forecast)))?;
         } else {

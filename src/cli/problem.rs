@@ -10,7 +10,7 @@ use chesswalk::{
     Problem, Result, ResultsFolder, Wrap,
 };
 
-use super::console::tell;
+use super::console::inform;
 use super::machine::MachineArgs;
 use super::parsers::{Size, size};
 
@@ -63,7 +63,7 @@ impl PieceArgs {
     }
 
     /// The piece that was given, or else the folder's, or else the knight.
-    pub fn piece(&self, quiet: bool, dir: Option<&Path>, sides: Option<usize>) -> Result<Piece> {
+    pub fn piece(&self, dir: Option<&Path>, sides: Option<usize>) -> Result<Piece> {
         let own = dir.map(ResultsFolder::problem_in).transpose()?.flatten();
         let piece = match (own.zip(dir), self.given(sides)) {
             (Some((own, dir)), _) => self
@@ -74,9 +74,9 @@ impl PieceArgs {
             }
             (None, given) => given?.expect("the arm above takes no piece"),
         };
-        if self.moves.is_some() && !quiet && piece.name().is_none() && !piece.is_reversible() {
+        if self.moves.is_some() && piece.name().is_none() && !piece.is_reversible() {
             let leap = piece.moves()[piece.moves().len() - 1];
-            tell(&format!(
+            inform(&format!(
                 "note: --moves gives only the moves listed, each in one direction: {}; for every direction use --piece leaper:{}",
                 piece.moves_text(),
                 leap.abs().text(piece.dimensions())
@@ -167,14 +167,13 @@ impl ProblemArgs {
     /// For a command that a file's limit on the length does not bear on.
     pub fn problem(
         &self,
-        quiet: bool,
         dir: Option<&Path>,
         sides: Option<usize>,
         machine: &MachineArgs,
     ) -> Result<Problem> {
-        let problem = self.read(quiet, dir, sides, machine)?;
-        if let Some(max_n) = problem.max_n().filter(|_| !quiet) {
-            tell(&format!(
+        let problem = self.read(dir, sides, machine)?;
+        if let Some(max_n) = problem.max_n() {
+            inform(&format!(
                 "note: the file's 'l {}' limits only columns and totals",
                 max_n - 1
             ));
@@ -184,13 +183,7 @@ impl ProblemArgs {
 
     /// Only the piece may come from a folder, so that one command never means two questions. `sides` is how many
     /// the command's boards have, if it names any.
-    pub fn read(
-        &self,
-        quiet: bool,
-        dir: Option<&Path>,
-        sides: Option<usize>,
-        machine: &MachineArgs,
-    ) -> Result<Problem> {
+    pub fn read(&self, dir: Option<&Path>, sides: Option<usize>, machine: &MachineArgs) -> Result<Problem> {
         if let Some(path) = &self.graph {
             let problem = self.on_graphs(path, machine)?;
             return match problem.graphs().len() {
@@ -209,7 +202,7 @@ impl ProblemArgs {
                 "`directed` is for a graph; one-way moves on a board come from `moves`",
             ));
         }
-        let mut problem = Problem::from(self.piece.piece(quiet, dir, sides)?);
+        let mut problem = Problem::from(self.piece.piece(dir, sides)?);
         let dimensions = problem.dimensions();
         let place = |name: &String| Place::parse_in(name, dimensions);
         problem.start = self.start.as_ref().map(place).transpose()?;
@@ -261,13 +254,6 @@ impl ProblemArgs {
         problem.closed = self.closed;
         problem.undirected = self.undirected;
         problem.check().map(|()| problem)
-    }
-}
-
-/// The line that every counting command opens with.
-pub(super) fn say_what_is_counted(quiet: bool, problem: &Problem, boards: &str) {
-    if !quiet {
-        tell(&problem.describe_on(boards));
     }
 }
 
@@ -329,13 +315,13 @@ impl BoardArgs {
     }
 
     /// The board, which it also announces.
-    pub fn board(&self, quiet: bool, problem: &Problem) -> Result<Board> {
+    pub fn board(&self, problem: &Problem) -> Result<Board> {
         let board = self
             .given(problem)?
             .ok_or_else(|| Error::input("a board is required: give K, WxH, `map` FILE or `graph` FILE"))?;
         problem.check_on(board)?;
         let column = self.k().map_or_else(String::new, |k| format!(" (K = {k})"));
-        say_what_is_counted(quiet, problem, &format!("{board}{column}"));
+        inform(&problem.describe_on(&format!("{board}{column}")));
         Ok(board)
     }
 }

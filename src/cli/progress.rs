@@ -8,16 +8,17 @@ use crate::words::{describe_seconds, plural};
 use chesswalk::Event;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::console::tell;
+use super::console::{is_quiet, tell};
 
 const BAR_AFTER: Duration = Duration::from_millis(500);
 const PLANNING_LINE_AFTER: Duration = Duration::from_millis(1000);
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
 const LONGEST_GAP: Duration = Duration::from_secs(600);
 const STEPS: u64 = 10_000;
+/// indicatif leaves the colour out where `NO_COLOR` is set.
+const BAR_TEMPLATE: &str = "[{bar:24.cyan}] {percent:>3}%  {wide_msg}";
 
 pub(super) struct Progress {
-    quiet: bool,
     time_limit: Option<Duration>,
 
     started: Instant,
@@ -31,10 +32,9 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub fn new(quiet: bool, time_limit: Option<Duration>) -> Self {
+    pub fn new(time_limit: Option<Duration>) -> Self {
         let now = Instant::now();
         Self {
-            quiet,
             time_limit,
             started: now,
             job: String::new(),
@@ -48,7 +48,7 @@ impl Progress {
     pub fn show(&mut self, event: Event<'_>) {
         match event {
             Event::Warning(warning) => self.tell(&format!("warning: {warning}")),
-            _ if self.quiet => {}
+            _ if is_quiet() => {}
             Event::Planning(question)
                 if self.idle_since.elapsed() > PLANNING_LINE_AFTER && question != self.planned =>
             {
@@ -128,13 +128,7 @@ fn describe_plan(jobs: usize, threads: usize, seconds: f64, seconds_allowed: Opt
 }
 
 fn new_bar() -> ProgressBar {
-    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let template = if is_plain {
-        "[{bar:24}] {percent:>3}%  {wide_msg}"
-    } else {
-        "[{bar:24.cyan}] {percent:>3}%  {wide_msg}"
-    };
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let style = ProgressStyle::with_template(BAR_TEMPLATE).expect("the template is valid");
     ProgressBar::new(STEPS).with_style(style.progress_chars("=> "))
 }
 

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::console::Output;
+use super::console::{Output, inform};
 use super::json::about;
 use super::parsers::{MAX_TERMS, positive, up_to};
-use super::problem::{PieceArgs, every_board, say_what_is_counted};
+use super::problem::{PieceArgs, every_board};
 use super::source::{AnswerArgs, value};
 use chesswalk::Problem;
 use chesswalk::{Error, Result};
@@ -55,8 +55,8 @@ pub(super) fn max_k(problem: &Problem, n: u64, given: Option<u64>) -> Result<u64
 }
 
 impl Row {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = Problem::from(self.piece.piece(quiet, self.answer.source.dir(), None)?);
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let problem = Problem::from(self.piece.piece(self.answer.source.dir(), None)?);
         let n = self.n;
         let piece = problem.piece();
         if piece.slides() && (self.polynomial || self.plane) {
@@ -64,18 +64,11 @@ impl Row {
                 "the {piece} slides, so it has no quadratic and no endless board; `formula` gives what it has"
             )));
         }
-        say_what_is_counted(
-            quiet,
-            &problem,
-            &if self.plane {
-                "the endless board".into()
-            } else {
-                every_board(&problem)
-            },
-        );
         if self.plane {
-            return self.answer.print_one(Quantity::Plane { n }, quiet, &problem, out);
+            inform(&problem.describe_on("the endless board"));
+            return self.answer.print_one(Quantity::Plane { n }, &problem, out);
         }
+        inform(&problem.describe_on(&every_board(&problem)));
         let growth = self.formula.then(|| Growth::of(piece, n)).transpose()?;
         let max_k = max_k(&problem, n, self.max_k.or(growth.map(Growth::last_k)))?;
         let cells = || (1..=max_k).map(|k| Quantity::in_table(piece, n, k));
@@ -87,7 +80,7 @@ impl Row {
             let to_confirm = cells().filter(|_| self.answer.source.counting.double_check);
             to_confirm.chain([Quantity::Row { n }]).collect()
         };
-        let known = self.answer.source.values(quiet, &problem, &wanted)?;
+        let known = self.answer.source.values(&problem, &wanted)?;
         let counts = || (1_u64..).zip(cells().map(|cell| value(&known, cell)));
         let (mut fields, lines) = if let Some(growth) = growth {
             let formula = Formula::new(

@@ -7,6 +7,7 @@ use crate::words::plural;
 use chesswalk::{Result, ResultsFolder, Stop};
 
 use super::console::{Output, tell};
+use super::machine::with_counter;
 use super::stopping::{stop_on_signals, stopped_with_work_saved};
 use super::work::WorkArgs;
 
@@ -27,9 +28,9 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub fn run(mut self, quiet: bool, arguments: &[OsString], out: &mut Output) -> Result<()> {
+    pub fn run(mut self, arguments: &[OsString], out: &mut Output) -> Result<()> {
         self.work.counting.machine.is_saved = true;
-        let (problem, request) = self.work.read(quiet, Some(&self.out))?;
+        let (problem, request) = self.work.read(Some(&self.out))?;
         let before = [Some(&self.out), request.from.as_ref()]
             .into_iter()
             .flatten()
@@ -49,13 +50,10 @@ impl Run {
             let _ = tell_gains(&mut Output::new());
             Err(stopped_with_work_saved(stop, arguments))
         };
-        let counting = &self.work.counting;
-        let outcome = counting
-            .machine
-            .with_counter(quiet, &problem, stopped, |counter, stop| {
-                stop_on_signals(stop)?;
-                counting.apply(counter).run(&request, &self.out)
-            })?;
+        let outcome = with_counter(self.work.counting.counter(&problem), stopped, |counter, stop| {
+            stop_on_signals(stop)?;
+            counter.run(&request, &self.out)
+        })?;
         tell_gains(out)?;
         let jobs = plural(outcome.jobs, "job");
         match (outcome.limit, request.shard) {

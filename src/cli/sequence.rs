@@ -13,7 +13,7 @@ use serde_json::json;
 use super::bfile::{data_field, note_new_terms};
 use super::console::{Output, tell};
 use super::json::about;
-use super::machine::{CountingArgs, out_of_time};
+use super::machine::{CountingArgs, out_of_time, with_counter};
 use super::parsers::{MAX_TERMS, up_to};
 use super::problem::ProblemArgs;
 use super::stopping::{stop_on_signals, stopped_with_work_saved};
@@ -79,7 +79,6 @@ enum Format {
 /// A sequence that is being counted.
 struct Counting<'a> {
     options: &'a Sequence,
-    quiet: bool,
     sequence: oeis::Sequence,
     known: Option<KnownTerms>,
     /// The terms that are still needed, each after its index.
@@ -87,10 +86,10 @@ struct Counting<'a> {
 }
 
 impl Sequence {
-    pub fn sequence(&self, quiet: bool) -> Result<oeis::Sequence> {
+    pub fn sequence(&self) -> Result<oeis::Sequence> {
         let problem = |sides| {
             self.problem
-                .problem(quiet, self.out.as_deref(), sides, &self.counting.machine)
+                .problem(self.out.as_deref(), sides, &self.counting.machine)
         };
         let series = Shape::of_series(&self.what);
         let sequence = match (self.boards, &self.graphs) {
@@ -127,18 +126,17 @@ impl Sequence {
         Ok(sequence.first(self.first.unwrap_or(first)))
     }
 
-    pub fn run(mut self, quiet: bool, arguments: &[OsString], out: &mut Output) -> Result<()> {
+    pub fn run(mut self, arguments: &[OsString], out: &mut Output) -> Result<()> {
         self.counting.machine.is_saved = self.out.is_some();
-        let sequence = self.sequence(quiet)?;
+        let sequence = self.sequence()?;
         let read = |path: &PathBuf| {
             KnownTerms::parse(&crate::input::read(path)?, sequence.offset())
                 .map_err(|error| error.at(path.display()))
         };
         let known = self.compare.as_ref().map(read).transpose()?;
-        super::bfile::say_what_is_in(quiet, &sequence);
+        super::bfile::say_what_is_in(&sequence);
         let counting = Counting {
             options: &self,
-            quiet,
             sequence,
             known,
             found: Mutex::default(),
@@ -154,14 +152,13 @@ impl Sequence {
                 None => Err(out_of_time(stop)),
             }
         };
-        self.counting
-            .machine
-            .with_counter(quiet, counting.sequence.problem(), stopped, |counter, stop| {
-                if self.out.is_some() {
-                    stop_on_signals(stop)?;
-                }
-                counting.count(&self.counting.apply(counter), out)
-            })
+        let counter = self.counting.counter(counting.sequence.problem());
+        with_counter(counter, stopped, |counter, stop| {
+            if self.out.is_some() {
+                stop_on_signals(stop)?;
+            }
+            counting.count(&counter, out)
+        })
     }
 }
 
@@ -264,7 +261,6 @@ impl Counting<'_> {
         match &self.known {
             Some(known) => tell(&known.compare(&found)?),
             None => note_new_terms(
-                self.quiet,
                 &self.sequence,
                 found
                     .last()

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::console::Output;
 use super::json::{FormatArgs, about};
-use super::machine::CountingArgs;
+use super::machine::{CountingArgs, with_unsaved_counter};
 use super::problem::ProblemArgs;
 
 #[derive(clap::Args)]
@@ -26,20 +26,15 @@ impl SourceArgs {
     }
 
     /// The problem that some options give, which must be that of the folder if there is one.
-    pub fn problem(&self, quiet: bool, options: &ProblemArgs, sides: Option<usize>) -> Result<Problem> {
-        options.problem(quiet, self.dir(), sides, &self.counting.machine)
+    pub fn problem(&self, options: &ProblemArgs, sides: Option<usize>) -> Result<Problem> {
+        options.problem(self.dir(), sides, &self.counting.machine)
     }
 
     /// The result has a value for everything wanted, and shows them as `problem` asks.
-    pub fn values(&self, quiet: bool, problem: &Problem, wanted: &[Quantity]) -> Result<Knowledge> {
+    pub fn values(&self, problem: &Problem, wanted: &[Quantity]) -> Result<Knowledge> {
         match &self.from {
             Some(dir) => ResultsFolder::open(dir)?.values(problem, wanted, self.counting.double_check),
-            None => self
-                .counting
-                .machine
-                .with_unsaved_counter(quiet, problem, |counter| {
-                    self.counting.apply(counter).values(wanted)
-                }),
+            None => with_unsaved_counter(self.counting.counter(problem), |counter| counter.values(wanted)),
         }
     }
 }
@@ -55,14 +50,8 @@ pub(super) struct AnswerArgs {
 
 impl AnswerArgs {
     /// Prints a lone count.
-    pub fn print_one(
-        &self,
-        quantity: Quantity,
-        quiet: bool,
-        problem: &Problem,
-        out: &mut Output,
-    ) -> Result<()> {
-        let count = value(&self.source.values(quiet, problem, &[quantity])?, quantity);
+    pub fn print_one(&self, quantity: Quantity, problem: &Problem, out: &mut Output) -> Result<()> {
+        let count = value(&self.source.values(problem, &[quantity])?, quantity);
         if !self.format.is_json() {
             return out.line(count);
         }

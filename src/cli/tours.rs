@@ -23,12 +23,9 @@ pub(super) struct Tours {
 }
 
 impl Tours {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self
-            .answer
-            .source
-            .problem(quiet, &self.problem, self.board.sides())?;
-        let tours = Quantity::tours(&problem, self.board.board(quiet, &problem)?);
-        self.answer.print_one(tours, quiet, &problem, out)
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let problem = self.answer.source.problem(&self.problem, self.board.sides())?;
+        let tours = Quantity::tours(&problem, self.board.board(&problem)?);
+        self.answer.print_one(tours, &problem, out)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::console::Output;
 use super::json::{FormatArgs, about};
-use super::machine::MachineArgs;
+use super::machine::{MachineArgs, with_unsaved_counter};
 use super::parsers::{Size, duration, positive, size};
 use super::problem::ProblemArgs;
 use chesswalk::bishop::{Batch, CHESSBOARD};
@@ -77,10 +77,10 @@ impl Verify {
         batch.verdict(self.strict)
     }
 
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
+    pub fn run(self, out: &mut Output) -> Result<()> {
         let is_stated = self.problem.has_kind() || self.problem.piece.given(None)?.is_some();
         let problem = is_stated
-            .then(|| self.problem.problem(quiet, Some(&self.path), None, &self.machine))
+            .then(|| self.problem.problem(Some(&self.path), None, &self.machine))
             .transpose()?;
         let entry = self.entry.as_deref().map(Sequence::find).transpose()?;
         let piece = problem
@@ -103,7 +103,7 @@ impl Verify {
         }
         let subject = Subject::read(&self.path, text.as_deref(), &given)?;
         let problem = subject.problem();
-        let report = self.machine.with_unsaved_counter(quiet, problem, |counter| {
+        let report = with_unsaved_counter(self.machine.counter(problem), |counter| {
             counter.verify(&subject, self.budget, self.spot_check)
         })?;
         let printed = match self.format.is_json() {

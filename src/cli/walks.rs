@@ -7,8 +7,8 @@ use crate::words::plural;
 use chesswalk::walks::{self, Walk};
 use chesswalk::{Board, Error, Problem, Result};
 
-use super::console::{Output, tell, with_flags};
-use super::machine::MachineArgs;
+use super::console::{Output, inform, with_flags};
+use super::machine::{MachineArgs, with_unsaved_counter};
 use super::parsers::positive;
 use super::picture;
 use super::problem::{BoardArgs, ProblemArgs};
@@ -63,15 +63,13 @@ enum Format {
 }
 
 impl Walks {
-    pub fn run(self, quiet: bool, out: &mut Output) -> Result<()> {
-        let problem = self
-            .problem
-            .problem(quiet, None, self.board.sides(), &self.machine)?;
+    pub fn run(self, out: &mut Output) -> Result<()> {
+        let problem = self.problem.problem(None, self.board.sides(), &self.machine)?;
         if let Some(path) = &self.check {
             return self.check(&problem, path, out);
         }
         let n = self.n.expect("N is required without --check");
-        let board = self.board.board(quiet, &problem)?;
+        let board = self.board.board(&problem)?;
         self.svg.iter().try_for_each(|_| picture::check_flat(board))?;
         if self.format == Format::Matrix && (board.dimensions() > 2 || board.graph_number().is_some()) {
             return Err(Error::input(format!(
@@ -98,13 +96,12 @@ impl Walks {
             }
         };
         let fresh_seed = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), n);
-        self.machine
-            .with_unsaved_counter(quiet, &problem, |counter| match self.random {
-                true => counter.random_walks(n, board, self.seed.unwrap_or_else(fresh_seed), print),
-                false => counter.walks(n, board, print),
-            })?;
-        if listed == 0 && !quiet {
-            tell(&format!("the {problem} has no walk of {n} squares on {board}"));
+        with_unsaved_counter(self.machine.counter(&problem), |counter| match self.random {
+            true => counter.random_walks(n, board, self.seed.unwrap_or_else(fresh_seed), print),
+            false => counter.walks(n, board, print),
+        })?;
+        if listed == 0 {
+            inform(&format!("the {problem} has no walk of {n} squares on {board}"));
         }
         printed?;
         self.draw(

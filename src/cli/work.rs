@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
 
+use super::console::inform;
 use super::machine::CountingArgs;
 use super::parsers::{MAX_TERMS, Sizes, positive, range, sizes, up_to};
-use super::problem::{ProblemArgs, every_board, say_what_is_counted};
+use super::problem::{ProblemArgs, every_board};
 use super::row::max_k;
 use chesswalk::ResultsFolder;
 use chesswalk::oeis::Sequence;
@@ -72,22 +73,18 @@ pub(super) struct WorkArgs {
 
 impl WorkArgs {
     /// The problem and the request, which it also announces.
-    pub fn read(&self, quiet: bool, dir: Option<&Path>) -> Result<(Problem, Request)> {
+    pub fn read(&self, dir: Option<&Path>) -> Result<(Problem, Request)> {
         if self.resume && dir.is_none() {
             return Err(Error::input("`resume` needs the folder; give `out` DIR"));
         }
-        let problem = self.problem(quiet, dir)?;
+        let problem = self.problem(dir)?;
         let mut request = Request::new(self.selection(&problem, self.max_n.or(problem.max_n()))?);
         request.extend = self.extend;
         request.resume = self.resume;
         request.spot_checks = self.spot_checks.unwrap_or(0);
         request.shard = self.shard;
         request.from.clone_from(&self.from);
-        say_what_is_counted(
-            quiet,
-            &problem,
-            &self.boards_in_words(&problem, &request.selection),
-        );
+        inform(&problem.describe_on(&self.boards_in_words(&problem, &request.selection)));
         Ok((problem, request))
     }
 
@@ -120,14 +117,12 @@ impl WorkArgs {
     }
 
     /// To carry on a folder's work, the options need not repeat its kind of walk.
-    fn problem(&self, quiet: bool, dir: Option<&Path>) -> Result<Problem> {
+    fn problem(&self, dir: Option<&Path>) -> Result<Problem> {
         let dir = dir
             .filter(|dir| !matches!(ResultsFolder::problem_in(dir), Ok(None)))
             .or(self.from.as_deref());
         let own = dir.map(ResultsFolder::problem_in).transpose()?.flatten();
-        let mut problem = self
-            .problem
-            .read(quiet, dir, self.sides(), &self.counting.machine)?;
+        let mut problem = self.problem.read(dir, self.sides(), &self.counting.machine)?;
         if let Some(entry) = self.entry()? {
             self.problem
                 .piece

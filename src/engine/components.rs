@@ -18,8 +18,8 @@ const INDICES_EACH: u32 = 1 << 15;
 
 struct Component {
     prepared: Arc<Prepared>,
-    /// The job's question, less the lengths that do not fit the component.
-    question: Question,
+    /// The whole graph's job, less the lengths that do not fit the component.
+    job: Job,
     /// How many components it stands for.
     copies: usize,
 }
@@ -31,28 +31,15 @@ pub(super) fn quote(
     quote: impl Fn(&Prepared, Job) -> Result<Quote, Unsupported>,
 ) -> Result<Quote, Unsupported> {
     let prepared = context.prepared(job.question)?;
-    let Some(components) = components(&prepared, job.question) else {
+    let Some(components) = components(&prepared, job) else {
         return quote(&prepared, job);
     };
     let nothing = Quote::firm(Price {
         parallel: true,
         ..Price::default()
     });
-    components.iter().try_fold(
-        nothing,
-        |sum,
-         Component {
-             prepared, question, ..
-         }| {
-            Ok(sum.then(quote(
-                prepared,
-                Job {
-                    question: *question,
-                    ..job
-                },
-            )?))
-        },
-    )
+    let add = |sum: Quote, part: &Component| Ok(sum.then(quote(&part.prepared, part.job)?));
+    components.iter().try_fold(nothing, add)
 }
 
 /// The units that `split` gives for each component, with the component's own saved layout.
@@ -63,7 +50,7 @@ pub(super) fn split(
     split: impl Fn(&Arc<Prepared>, Job, Option<&Layout>) -> Result<Box<dyn Split>, Unsupported>,
 ) -> Result<Box<dyn Split>, Unsupported> {
     let prepared = context.prepared(job.question)?;
-    let (components, layouts) = match (components(&prepared, job.question), saved) {
+    let (components, layouts) = match (components(&prepared, job), saved) {
         (Some(components), None) => (components, &[][..]),
         (Some(components), Some(Layout::Components(layouts))) if layouts.len() == components.len() => {
             (components, &layouts[..])
@@ -76,30 +63,22 @@ pub(super) fn split(
         splits: Vec::new(),
         units: Vec::new(),
     };
-    for (
-        at,
-        Component {
-            prepared,
-            question,
-            copies,
-        },
-    ) in components.into_iter().enumerate()
-    {
-        let own = split(&prepared, Job { question, ..job }, layouts.get(at))?;
+    for (at, component) in components.into_iter().enumerate() {
+        let own = split(&component.prepared, component.job, layouts.get(at))?;
         sum.units.extend(own.units().into_iter().map(|unit| (at, unit)));
-        sum.splits.push((own, copies));
+        sum.splits.push((own, component.copies));
     }
     Ok(Box::new(sum))
 }
 
 /// None if there is nothing to simplify. A pass weighs the unused squares, so it takes the graph whole.
-fn components(prepared: &Prepared, question: Question) -> Option<Vec<Component>> {
-    if let Question::Pass { .. } = question {
+fn components(prepared: &Prepared, job: Job) -> Option<Vec<Component>> {
+    if let Question::Pass { .. } = job.question {
         return None;
     }
     let instance = &prepared.instance;
     let graph = &instance.graph;
-    let (first, last) = question.wanted(graph.len()).lengths(graph.len()).into_inner();
+    let (first, last) = job.question.wanted(graph.len()).lengths(graph.len()).into_inner();
     let mut left = instance.components(last);
     // A board that has been cut down may have fewer squares than the longest walk asked for.
     if last <= graph.len() && left.first().is_some_and(|squares| squares.len() == graph.len()) {
@@ -117,17 +96,13 @@ fn components(prepared: &Prepared, question: Question) -> Option<Vec<Component>>
         let is_image =
             |other: &mut Vec<Square>| images.iter().any(|image| other.binary_search(image).is_ok());
         let copies = 1 + left.extract_if(.., is_image).count();
-        let question = match question {
-            Question::Column { board, first, last } => Question::Column {
-                board,
-                first,
-                last: last.min(squares.len() as u64),
-            },
-            total => total,
-        };
+        let mut job = job;
+        if let Question::Column { last, .. } = &mut job.question {
+            *last = (*last).min(squares.len() as u64);
+        }
         components.push(Component {
             prepared: prepared.component(&squares),
-            question,
+            job,
             copies,
         });
     }

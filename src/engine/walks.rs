@@ -137,18 +137,12 @@ impl Walks {
         }
     }
 
-    /// The furthest that one move changes either coordinate of a point.
+    /// The furthest that one move changes any coordinate of a point.
     pub fn leap(&self) -> usize {
-        let graph = match &self.space {
-            Space::Endless(piece) => return piece.leap() as usize,
-            Space::Finite(prepared, _) => &prepared.instance.graph,
-        };
-        let leaps = |from| {
-            graph.successors[from]
-                .iter()
-                .map(move |&to| (graph.point(to) - graph.point(from)).leap())
-        };
-        graph.squares().flat_map(leaps).max().unwrap_or(1) as usize
+        match &self.space {
+            Space::Endless(piece) => piece.leap() as usize,
+            Space::Finite(prepared, _) => prepared.instance.graph.leap() as usize,
+        }
     }
 
     /// Every square; on the endless board, the one that stands for all.

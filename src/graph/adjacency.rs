@@ -202,6 +202,12 @@ impl Graph {
         self.successors.moves()
     }
 
+    /// The furthest that one move changes any coordinate of a point.
+    pub fn leap(&self) -> u32 {
+        let leaps = |&from: &Point| self.neighbours(from, 1).map(move |to| (to - from).leap());
+        self.points.iter().flat_map(leaps).max().unwrap_or(1)
+    }
+
     pub fn len(&self) -> usize {
         self.points.len()
     }

@@ -5,7 +5,7 @@ mod number;
 mod sheet;
 mod text;
 
-pub(crate) use number::{count, index, integer, looks_rounded, reject_three_decimals};
+pub(crate) use number::{count, index, integer, looks_rounded, reject_three_decimals, rounding_note};
 pub(crate) use sheet::Sheet;
 pub use text::read;
 pub(crate) use text::{content_lines, excerpt, is_spreadsheet_error, read_within};

@@ -96,3 +96,8 @@ pub(crate) fn looks_rounded(value: &BigUint) -> Option<usize> {
     let lost = digits.get(SPREADSHEET_DIGITS..).filter(|lost| !lost.is_empty())?;
     lost.bytes().all(|digit| digit == b'0').then_some(lost.len())
 }
+
+/// What a message about a wrong value ends with, if a spreadsheet may be to blame.
+pub(crate) fn rounding_note(value: &BigUint) -> &'static str {
+    looks_rounded(value).map_or("", |_| "; it looks rounded to 15 digits, as a spreadsheet does")
+}

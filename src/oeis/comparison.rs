@@ -42,8 +42,8 @@ fn listed(text: &str) -> Result<Vec<BigUint>> {
 
 impl KnownTerms {
     /// Reads a b-file, the OEIS's `%S` lines, a list or one term a line. Terms without indices start at `first`.
-    pub fn parse(text: &str, first: u64) -> Result<Self> {
-        let values = |file: BFile| file.terms.into_iter().map(|(_, _, value)| value).collect();
+    pub fn parse(text: &str, mut first: u64) -> Result<Self> {
+        let values_of = |file: BFile| file.terms.into_iter().map(|(_, _, value)| value).collect();
         // Two columns under a header, or with commas between them, are a b-file from a spreadsheet.
         let is_pair = |line: &str| {
             line.split([',', ';', ' ', '\t'])
@@ -53,7 +53,7 @@ impl KnownTerms {
                 && !line.ends_with(',')
                 && !line.contains(['[', '{', '%'])
         };
-        let known = if content_lines(text).next().is_some_and(|(_, line)| {
+        let values = if content_lines(text).next().is_some_and(|(_, line)| {
             is_pair(line) && (!line.contains(',') || content_lines(text).count() > 1)
         }) {
             let is_header = |line: &str| line.trim_start_matches('"').starts_with(char::is_alphabetic);
@@ -67,32 +67,23 @@ impl KnownTerms {
                 }
             };
             let file = BFile::parse(&text.lines().map(spaced).collect::<String>())?;
-            Self {
-                first: file.terms.first().map_or(first, |term| term.1),
-                values: values(file),
-            }
+            first = file.terms.first().map_or(first, |term| term.1);
+            values_of(file)
         } else if text.contains("%S")
             || content_lines(text)
                 .next()
                 .is_some_and(|(_, line)| line.starts_with('A'))
         {
-            Self {
-                first,
-                values: BFile::parse_data(text)
-                    .transpose()?
-                    .map(values)
-                    .unwrap_or_default(),
-            }
+            BFile::parse_data(text)
+                .transpose()?
+                .map_or_else(Vec::new, values_of)
         } else {
-            Self {
-                first,
-                values: listed(text)?,
-            }
+            listed(text)?
         };
-        if known.values.is_empty() {
+        if values.is_empty() {
             Err(Error::input("the file holds no terms"))
         } else {
-            Ok(known)
+            Ok(Self { first, values })
         }
     }
 
@@ -115,11 +106,8 @@ impl KnownTerms {
             |(index, value): &&(u64, BigUint)| self.get(*index, 0).is_some_and(|known| known != value);
         if let Some((index, value)) = counted.iter().find(differs) {
             let known = self.get(*index, 0).expect("it differs");
-            let cause = self.explanation(counted).or_else(|| {
-                input::looks_rounded(known)
-                    .map(|_| "it looks rounded to 15 digits, as a spreadsheet does".into())
-            });
-            let cause = cause.map_or_else(String::new, |cause| format!("; {cause}"));
+            let explained = self.explanation(counted).map(|cause| format!("; {cause}"));
+            let cause = explained.unwrap_or_else(|| input::rounding_note(known).into());
             return Err(Error::failed(format!(
                 "a({index}) is {value} here, and {known} in the file{cause}"
             )));

@@ -22,6 +22,14 @@ pub(super) struct Linear {
 }
 
 impl Linear {
+    fn new(times: u64, plus: i64) -> Self {
+        Self {
+            times,
+            plus,
+            is_second: false,
+        }
+    }
+
     /// Returns its variable too, if it has one.
     fn parse(text: &str) -> Option<(Self, Option<char>)> {
         let number = |digits: &str| {
@@ -32,14 +40,7 @@ impl Linear {
         };
         let text = text.trim_matches(['(', ')']);
         let Some(at) = text.find(['m', 'n']) else {
-            return Some((
-                Self {
-                    times: 0,
-                    plus: number(text)? as i64,
-                    is_second: false,
-                },
-                None,
-            ));
+            return Some((Self::new(0, number(text)? as i64), None));
         };
         let times = if at == 0 {
             1
@@ -52,16 +53,7 @@ impl Linear {
             Some(("-", digits)) => -(number(digits)? as i64),
             _ => return None,
         };
-        (times > 0).then(|| {
-            (
-                Self {
-                    times,
-                    plus,
-                    is_second: false,
-                },
-                text[at..].chars().next(),
-            )
-        })
+        (times > 0).then(|| (Self::new(times, plus), text[at..].chars().next()))
     }
 
     /// Zero if it would be less.

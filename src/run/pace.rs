@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use cpu_time::ProcessTime;
 
-use super::schedule::{Report, priced_units, run_units};
+use super::schedule::{Crew, Report, priced_units};
 use crate::engine::{Context, Cost, CountedOn, Look, Price};
 use crate::plan::{Limits, PricedJob};
 use crate::store::journal::Saved;
@@ -143,7 +143,7 @@ impl<'a> Paces<'a> {
         let mut finished = 0.0;
         // The most predicted seconds that were seen to be done, and the wall and processor time then.
         let mut progress = [0.0; 3];
-        let watch = |report| {
+        let watch = &mut |report| {
             let done = match report {
                 Report::Finished(unit, ..) => {
                     finished += unit.cost.seconds;
@@ -159,16 +159,13 @@ impl<'a> Paces<'a> {
             stop.fetch_or(wall > SAMPLE_SECONDS, Relaxed);
             Ok(())
         };
-        run_units(
-            &pool,
+        let crew = Crew {
+            pool: &pool,
             limits,
-            &stop,
-            &*split,
-            priced_units(&*split, priced),
-            &|_| None,
-            watch,
-        )
-        .ok()?;
+            stop: &stop,
+            split: &*split,
+        };
+        crew.run(priced_units(&*split, priced), &|_| None, watch).ok()?;
         let [done, wall, processor] = progress;
         if done < SAMPLE_SECONDS / LONGEST_TIMED_SECONDS {
             return None;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::ThreadPool;
 
 use super::stopwatch::Stopwatch;
-use crate::engine::{Checkpoint, Control, Cost, CountedOn, Partial, Split, Unit};
+use crate::engine::{Checkpoint, Control, Cost, CountedOn, Partial, Split, Stopped, Unit};
 use crate::error::Result;
 use crate::plan::{Limits, PricedJob};
 
@@ -44,6 +44,16 @@ pub(super) enum Report {
     Tick(f64),
 }
 
+/// The reports of units that were counted together. They share the time as they share the price.
+pub(super) fn finished(units: &[Unit], partials: Vec<Partial>, time: Duration, on: CountedOn) -> Vec<Report> {
+    let whole = seconds(units) + f64::EPSILON;
+    let report = |(&unit, partial): (&Unit, _)| {
+        let share = (unit.cost.seconds + f64::EPSILON) / whole;
+        Report::Finished(unit, partial, time.mul_f64(share), on)
+    };
+    units.iter().zip(partials).map(report).collect()
+}
+
 /// Units that run together, with their link to the scheduler.
 struct Batch<'a> {
     units: Vec<Unit>,
@@ -66,6 +76,16 @@ impl<'a> Batch<'a> {
         }
     }
 
+    fn run(&self, split: &dyn Split, stopwatch: &Stopwatch, threads: u32) -> Result<Vec<Report>, Stopped> {
+        let started = *self.started.get_or_init(|| stopwatch.read());
+        self.control.check()?;
+        let partials = split.run_batch(&self.units, &self.control)?;
+        self.control.set_fraction(0.0);
+        self.control.take_checkpoint();
+        let time = (stopwatch.read() - started) * threads;
+        Ok(finished(&self.units, partials, time, CountedOn::Processor))
+    }
+
     /// The checkpoint that its unit has offered since the last one was taken.
     fn checkpoint(&self, now: Duration, threads: u32) -> Option<Report> {
         let time = now.saturating_sub(*self.started.get()?) * threads;
@@ -77,27 +97,10 @@ impl<'a> Batch<'a> {
     }
 }
 
+pub(super) type Reporter<'a> = &'a mut dyn FnMut(Report) -> Result<()>;
+
 /// Where an earlier run left a unit.
 type CheckpointOf<'a> = &'a dyn Fn(&Unit) -> Option<Checkpoint>;
-
-/// How many units run at once: as many of the largest as fit together.
-pub(super) fn workers(split: &dyn Split, units: &[Unit], limits: Limits) -> usize {
-    let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
-    sizes.sort_by(|a, b| b.total_cmp(a));
-    let mut workers = 0;
-    let mut bytes = 0.0;
-    for size in sizes.into_iter().take(if split.units_are_parallel() {
-        1
-    } else {
-        limits.threads
-    }) {
-        if workers > 0 && bytes + size > limits.memory as f64 {
-            break;
-        }
-        (workers, bytes) = (workers + 1, bytes + size);
-    }
-    workers
-}
 
 /// Stops the other workers if this one panics, so that the panic is not kept waiting.
 pub(super) struct StopOnPanic<'a>(pub &'a AtomicBool);
@@ -108,109 +111,106 @@ impl Drop for StopOnPanic<'_> {
     }
 }
 
-/// Runs units until all are done or `stop` is set. An error from `report` sets it.
-pub(super) fn run_units(
-    pool: &ThreadPool,
-    limits: Limits,
-    stop: &AtomicBool,
-    split: &dyn Split,
-    units: Vec<Unit>,
-    checkpoint_of: CheckpointOf<'_>,
-    mut report: impl FnMut(Report) -> Result<()>,
-) -> Result<()> {
-    // A few units that are too large to run together must not keep the others from doing so.
-    let is_crowded = workers(split, &units, limits) < limits.threads.min(units.len());
-    let share = limits.memory as f64 / limits.threads as f64;
-    let (large, small) = units
-        .into_iter()
-        .partition(|unit| is_crowded && !split.units_are_parallel() && unit.cost.bytes > share);
-    [large, small]
-        .into_iter()
-        .filter(|units: &Vec<Unit>| !units.is_empty())
-        .try_for_each(|units| run_together(pool, limits, stop, split, units, checkpoint_of, &mut report))
+/// The threads that run the units of one split.
+#[derive(Clone, Copy)]
+pub(super) struct Crew<'a> {
+    pub pool: &'a ThreadPool,
+    pub limits: Limits,
+    pub stop: &'a AtomicBool,
+    pub split: &'a dyn Split,
 }
 
-fn run_together(
-    pool: &ThreadPool,
-    limits: Limits,
-    stop: &AtomicBool,
-    split: &dyn Split,
-    units: Vec<Unit>,
-    checkpoint_of: CheckpointOf<'_>,
-    mut report: impl FnMut(Report) -> Result<()>,
-) -> Result<()> {
-    let workers = workers(split, &units, limits);
-    let limit = Cost {
-        seconds: (seconds(&units) / BATCHES_EACH / workers as f64).min(BATCH_SECONDS),
-        bytes: limits.memory as f64 / workers as f64,
-    };
-    let mut batches = split.batches(units, limit);
-    batches.sort_by(|a, b| seconds(b).total_cmp(&seconds(a)).then(a[0].id.cmp(&b[0].id)));
-    let threads_each = if split.units_are_parallel() {
-        pool.current_num_threads() as u32
-    } else {
-        1
-    };
-    let batches: &Vec<_> = &batches
-        .into_iter()
-        .map(|units| Batch::new(units, stop, checkpoint_of))
-        .collect();
-    let next = &AtomicUsize::new(0);
-    let stopwatch = &Stopwatch::start();
-    let (sender, receiver) = mpsc::channel();
-    pool.in_place_scope(|scope| {
-        for sender in vec![sender; workers] {
-            scope.spawn(move |_| {
-                let _guard = StopOnPanic(stop);
-                while let Some(Batch {
-                    units: batch,
-                    control,
-                    started,
-                }) = batches.get(next.fetch_add(1, Relaxed))
-                {
-                    let started = *started.get_or_init(|| stopwatch.read());
-                    let Ok(partials) = control.check().and_then(|()| split.run_batch(batch, control)) else {
-                        break;
-                    };
-                    control.set_fraction(0.0);
-                    control.take_checkpoint();
-                    let time = (stopwatch.read() - started) * threads_each;
-                    for (unit, partial) in batch.iter().zip(partials) {
-                        let share = if batch.len() > 1 {
-                            unit.cost.seconds / seconds(batch)
-                        } else {
-                            1.0
-                        };
+impl Crew<'_> {
+    /// How many units run at once: as many of the largest as fit together.
+    pub fn workers(self, units: &[Unit]) -> usize {
+        let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
+        sizes.sort_by(|a, b| b.total_cmp(a));
+        let most = if self.split.units_are_parallel() {
+            1
+        } else {
+            self.limits.threads
+        };
+        let mut bytes = 0.0;
+        let fitting = sizes.into_iter().take(most).take_while(|size| {
+            bytes += size;
+            bytes <= self.limits.memory as f64
+        });
+        fitting.count().max(1)
+    }
+
+    /// Runs units until all are done or `stop` is set. An error from `report` sets it.
+    pub fn run(self, units: Vec<Unit>, checkpoint_of: CheckpointOf<'_>, report: Reporter<'_>) -> Result<()> {
+        let Self { limits, split, .. } = self;
+        // A few units that are too large to run together must not keep the others from doing so.
+        let is_crowded = self.workers(&units) < limits.threads.min(units.len());
+        let share = limits.memory as f64 / limits.threads as f64;
+        let (large, small) = units
+            .into_iter()
+            .partition(|unit| is_crowded && !split.units_are_parallel() && unit.cost.bytes > share);
+        [large, small]
+            .into_iter()
+            .filter(|units: &Vec<Unit>| !units.is_empty())
+            .try_for_each(|units| self.run_together(units, checkpoint_of, report))
+    }
+
+    fn run_together(
+        self,
+        units: Vec<Unit>,
+        checkpoint_of: CheckpointOf<'_>,
+        report: Reporter<'_>,
+    ) -> Result<()> {
+        let Self { stop, split, .. } = self;
+        let workers = self.workers(&units);
+        let limit = Cost {
+            seconds: (seconds(&units) / BATCHES_EACH / workers as f64).min(BATCH_SECONDS),
+            bytes: self.limits.memory as f64 / workers as f64,
+        };
+        let mut batches = split.batches(units, limit);
+        batches.sort_by(|a, b| seconds(b).total_cmp(&seconds(a)).then(a[0].id.cmp(&b[0].id)));
+        let threads_each = if split.units_are_parallel() {
+            self.pool.current_num_threads() as u32
+        } else {
+            1
+        };
+        let batches: &Vec<_> = &batches
+            .into_iter()
+            .map(|units| Batch::new(units, stop, checkpoint_of))
+            .collect();
+        let next = &AtomicUsize::new(0);
+        let stopwatch = &Stopwatch::start();
+        let (sender, receiver) = mpsc::channel();
+        self.pool.in_place_scope(|scope| {
+            for sender in vec![sender; workers] {
+                scope.spawn(move |_| {
+                    let _guard = StopOnPanic(stop);
+                    while let Some(batch) = batches.get(next.fetch_add(1, Relaxed))
+                        && let Ok(reports) = batch.run(split, stopwatch, threads_each)
+                    {
                         // The receiver is gone only after an error, which has set `stop`.
-                        let _ = sender.send(Report::Finished(
-                            *unit,
-                            partial,
-                            time.mul_f64(share),
-                            CountedOn::Processor,
-                        ));
+                        let _ = reports.into_iter().try_for_each(|report| sender.send(report));
                     }
+                });
+            }
+            let mut next_checkpoint = Instant::now();
+            relay(receiver, stop, report, |is_over| {
+                let mut reports = Vec::new();
+                let now = stopwatch.read();
+                if stop.load(Relaxed) || Instant::now() >= next_checkpoint {
+                    reports.extend(
+                        batches
+                            .iter()
+                            .filter_map(|batch| batch.checkpoint(now, threads_each)),
+                    );
                 }
-            });
-        }
-        let mut next_checkpoint = Instant::now();
-        relay(receiver, stop, &mut report, |is_over| {
-            let mut reports = Vec::new();
-            let now = stopwatch.read();
-            if stop.load(Relaxed) || Instant::now() >= next_checkpoint {
-                reports.extend(
-                    batches
-                        .iter()
-                        .filter_map(|batch| batch.checkpoint(now, threads_each)),
-                );
-            }
-            if !reports.is_empty() {
-                next_checkpoint = Instant::now() + CHECKPOINT_EVERY;
-            }
-            let under_way = |batch: &Batch<'_>| seconds(&batch.units) * batch.control.fraction();
-            reports.extend((!is_over).then(|| Report::Tick(batches.iter().map(under_way).sum())));
-            reports
+                if !reports.is_empty() {
+                    next_checkpoint = Instant::now() + CHECKPOINT_EVERY;
+                }
+                let under_way = |batch: &Batch<'_>| seconds(&batch.units) * batch.control.fraction();
+                reports.extend((!is_over).then(|| Report::Tick(batches.iter().map(under_way).sum())));
+                reports
+            })
         })
-    })
+    }
 }
 
 /// Passes on what the workers send, until they have all ended. What `poll` gives is passed on too, at each tick and

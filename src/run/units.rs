@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use cpu_time::ProcessTime;
 
-use super::schedule::{Report, run_units};
+use super::schedule::{Crew, Report};
 use super::storage::{OpenJob, Storage};
 use super::{Event, Session, beside};
 use crate::engine::{Checkpoint, Failure, GpuShare, Inconsistent, Unit};
@@ -123,7 +123,7 @@ impl Session {
         let started = ProcessTime::now();
         let mut overrun = None;
         let stop = AtomicBool::new(self.stop.is_requested());
-        let report = |report| match report {
+        let report = &mut |report| match report {
             Report::Finished(unit, partial, took, device) => {
                 let record = Record {
                     unit: unit.id,
@@ -178,20 +178,15 @@ impl Session {
                 }
             }
         };
+        let crew = Crew {
+            pool: &self.pool,
+            limits: self.limits,
+            stop: &stop,
+            split: &**split,
+        };
         let failure = match means {
-            Means::Gpu(gpu) => {
-                beside::run_units(gpu, &self.pool, self.limits, &stop, &**split, units, report)?
-            }
-            Means::Processor { .. } => run_units(
-                &self.pool,
-                self.limits,
-                &stop,
-                &**split,
-                units,
-                &checkpoint_of,
-                report,
-            )
-            .map(|()| None)?,
+            Means::Gpu(gpu) => beside::run_units(gpu, crew, units, report)?,
+            Means::Processor { .. } => crew.run(units, &checkpoint_of, report).map(|()| None)?,
         };
         journal.as_mut().map_or(Ok(()), |journal| journal.sync())?;
         match (failure, overrun) {

@@ -221,20 +221,11 @@ impl View {
             {
                 let found = self.normalise(field).map_err(|error| error.at(&name))?;
                 if found != self.normalise(wanted)? {
-                    let rounded = found
-                        .trim_start_matches('-')
-                        .parse()
-                        .ok()
-                        .as_ref()
-                        .and_then(input::looks_rounded);
-                    let cause = if rounded.is_some() {
-                        " (rounded to 15 digits, as a spreadsheet does)"
-                    } else {
-                        ""
-                    };
+                    let note =
+                        input::integer(field).map_or("", |found| input::rounding_note(found.magnitude()));
                     let found = input::excerpt(field);
                     differences.wrong.push(format!(
-                        "line {line}: {name} has {column} {found}{cause}, but the ledger has {wanted}"
+                        "line {line}: {name} has {column} {found}, but the ledger has {wanted}{note}"
                     ));
                 }
             }

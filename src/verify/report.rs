@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Claims;
 use crate::error::{Error, Result};
-use crate::input::looks_rounded;
+use crate::input::{looks_rounded, rounding_note};
 use crate::table::Quantity;
 
 /// The most failures of one check, and the most runs of uncovered values, that are spelt out.
@@ -102,15 +102,11 @@ impl Check {
             } else {
                 format!(", over {},", claim.divisor)
             };
-            let cause = if looks_rounded(&found).is_some() {
-                "; it looks rounded to 15 digits, as a spreadsheet does"
-            } else {
-                ""
-            };
+            let note = rounding_note(&found);
             self.fail_at(
                 quantity,
                 format!(
-                    "{line}{}{part} is {found}, but {source} {expected}{cause}",
+                    "{line}{}{part} is {found}, but {source} {expected}{note}",
                     quantity.name(&claims.problem.piece)
                 ),
             );
@@ -179,10 +175,8 @@ impl<'a> Report<'a> {
         let describe = |quantity: Quantity| {
             let line = self.claims.values[&quantity].line.unwrap_or(0);
             let name = quantity.name(&self.claims.problem.piece);
-            format!(
-                "line {line}: {name} is {}, which looks rounded to 15 digits, as a spreadsheet does",
-                shown(&quantity)
-            )
+            let value = shown(&quantity);
+            format!("line {line}: {name} is {value}{}", rounding_note(&value))
         };
         let mut check = Check::new(
             "values that could not be counted again keep all their digits",
@@ -194,9 +188,7 @@ impl<'a> Report<'a> {
             .map(|quantity| (Some(quantity), describe(quantity)))
             .collect();
         check.values = check.failures.len();
-        if !check.failures.is_empty() {
-            self.add(check);
-        }
+        self.add_if_any(check);
     }
 
     /// A line for each check and each failure, and last the values that no independent check covered.

@@ -208,13 +208,7 @@ impl Samples {
 /// The stems of a middle whose root takes the `leading` orbits: the subset of each with its
 /// coefficient, and the orbits before it.
 fn stems(middle: &Middle, leading: usize) -> impl Iterator<Item = ((Vec<Square>, i64), usize)> {
-    let graph = &middle.graph;
-    let leaps = graph.squares().flat_map(|a| {
-        graph.successors[a]
-            .iter()
-            .map(move |&b| (graph.point(a) - graph.point(b)).leap())
-    });
-    let leap = leaps.max().unwrap_or(1);
+    let leap = middle.graph.leap();
     let later = (leading..middle.orbits.len()).flat_map(move |orbit| {
         subsets(middle, &middle.orbits[orbit], leap)
             .into_iter()

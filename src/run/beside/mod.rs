@@ -8,14 +8,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
 
 use parking_lot::{Condvar, Mutex};
-use rayon::ThreadPool;
 
-use super::schedule::{Report, StopOnPanic, TICK, relay, seconds, workers};
+use super::schedule::{Crew, Report, Reporter, StopOnPanic, TICK, finished, relay, seconds};
 use super::stopwatch::Stopwatch;
 use crate::engine::{Control, CountedOn, Failure, GpuShare, Partial, Split, Unit};
 use crate::error::Result;
 use crate::math::Random;
-use crate::plan::Limits;
 
 /// The GPU's units are saved about this often, and at least so many times in a job.
 const BATCH_SECONDS: f64 = 10.0;
@@ -106,12 +104,9 @@ impl Shared<'_> {
                 self.changed.notify_one();
             }
             drop(queue);
-            let pace = (ended - started).div_f64(seconds(&batch).max(f64::EPSILON));
-            for (unit, partial) in batch.into_iter().zip(partials) {
-                let time = pace.mul_f64(unit.cost.seconds);
-                // The receiver is gone only after an error, which has set `halt`.
-                let _ = sender.send(Report::Finished(unit, partial, time, CountedOn::Gpu));
-            }
+            let reports = finished(&batch, partials, ended - started, CountedOn::Gpu);
+            // The receiver is gone only after an error, which has set `halt`.
+            let _ = reports.into_iter().try_for_each(|report| sender.send(report));
         }
     }
 
@@ -155,15 +150,13 @@ impl Shared<'_> {
 /// Runs units until all are done, or `stop` is set, or the GPU fails. Returns its failure, if there is one.
 pub(super) fn run_units(
     gpu: GpuShare<'_>,
-    pool: &ThreadPool,
-    limits: Limits,
-    stop: &AtomicBool,
-    split: &dyn Split,
+    crew: Crew<'_>,
     mut units: Vec<Unit>,
-    mut report: impl FnMut(Report) -> Result<()>,
+    report: Reporter<'_>,
 ) -> Result<Option<Failure>> {
+    let Crew { stop, split, .. } = crew;
     units.sort_by_key(|unit| unit.id);
-    let workers = workers(split, &units, limits);
+    let workers = crew.workers(&units);
     let queue = Queue {
         seconds: seconds(&units),
         units: units.into(),
@@ -182,7 +175,7 @@ pub(super) fn run_units(
     };
     let (sender, receiver) = mpsc::channel();
     std::thread::scope(|threads| {
-        pool.in_place_scope(|scope| {
+        crew.pool.in_place_scope(|scope| {
             for sender in vec![sender.clone(); workers] {
                 scope.spawn(move |_| {
                     let _guard = StopOnPanic(&shared.halt);
