@@ -83,8 +83,6 @@ pub(super) struct OpenJob {
     /// The checkpoints that earlier runs left, by unit. They are used once.
     pub begun: BTreeMap<u32, Begun>,
     pub journal: Option<Journal>,
-    /// Whether its units were made by an earlier run, perhaps for more memory.
-    pub is_restored: bool,
 }
 
 impl OpenJob {
@@ -130,7 +128,6 @@ impl Storage for Ledger {
             records: Records::new(),
             begun: BTreeMap::new(),
             journal: None,
-            is_restored: false,
         })
     }
 
@@ -280,7 +277,6 @@ impl Storage for Journalled {
             records,
             begun,
             journal: Some(journal),
-            is_restored: !used.is_empty(),
         })
     }
 

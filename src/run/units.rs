@@ -18,8 +18,6 @@ use crate::store::resume_command;
 
 /// A job has overrun once it has taken this many times its price.
 pub(super) const OVERRUN: f64 = 10.0;
-/// A unit's predicted peak may be this many times the true one.
-const MEMORY_MARGIN: f64 = 1.5;
 
 /// What counts a job's units.
 #[derive(Clone, Copy)]
@@ -88,14 +86,10 @@ impl Session {
             records,
             begun,
             journal,
-            is_restored,
         } = open;
         let bytes = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
-        // Saved units and a shard's may have been planned for more memory. New ones were planned for this much, but
-        // may not divide as finely as their price assumed.
-        let is_planned_here = !*is_restored && self.options.memory.is_some();
-        let margin = if is_planned_here { MEMORY_MARGIN } else { 1.0 };
-        if bytes > margin * self.limits.memory as f64 {
+        // Saved units and a shard's may have been planned for more memory.
+        if bytes > self.limits.memory as f64 {
             let needs = format!("{job} needs");
             return Err(Error::short_of_memory(needs, bytes as u64, self.limits.memory));
         }

@@ -3,7 +3,7 @@
 use super::bitboards;
 use super::list::Sides;
 use super::middle::{Middle, ball, ball_of_end};
-use super::model::{DoublingModel, peak_bytes};
+use super::model::DoublingModel;
 use super::set::{MOST_MOVES, Mask, Packed, SquareSet};
 use super::stem::Stem;
 use crate::engine::sample::{beginnings_by_moves, walks_by_moves};
@@ -149,7 +149,7 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_stars: bool) -> 
     let list_bytes = (bytes_each * half_walks / lists).min(model.most_list_bytes(walks.is_endless()));
     Ok(Cost {
         seconds,
-        bytes: peak_bytes(list_bytes) + 8.0 * graphs,
+        bytes: model.peak_bytes(list_bytes) + 8.0 * graphs,
     })
 }
 
@@ -206,6 +206,8 @@ pub(super) struct Load<'a> {
     /// The squares of a half-walk besides the required ones.
     squares: usize,
     endless: bool,
+    /// The most entries that have one set of squares.
+    reaches: f64,
     board_share: f64,
 }
 
@@ -220,8 +222,19 @@ impl<'a> Load<'a> {
         let is_long_root = may_have_long_root(middle)
             && stem.required.is_empty()
             && half_walks >= middle.model.most_in_one_list;
+        let reaches = if middle.endless {
+            let distances = middle
+                .graph
+                .squares()
+                .map(|square| middle.graph.point(square).leap());
+            let [constant, share] = middle.model.reaches;
+            constant + share * power(distances.max().unwrap_or(0).into(), 4)
+        } else {
+            1.0
+        };
         let mut load = Self {
             model: &middle.model,
+            reaches,
             listing: half_walks * middle.model.listing_seconds / images as f64,
             work: 0.0,
             end,
@@ -296,14 +309,14 @@ impl<'a> Load<'a> {
             80.0
         };
         // However many half-walks there are, a few squares have only so many subsets.
-        let distinct = power(2.0, self.end.min(40)) * if self.endless { 6000.0 } else { 1.0 };
+        let distinct = power(2.0, self.end.min(40)) * self.reaches;
         self.entries.min(distinct) * entry_bytes
     }
 
     pub fn cost(&self) -> Cost {
         Cost {
             seconds: 5e-5 + self.listing + self.work,
-            bytes: peak_bytes(self.list_bytes()),
+            bytes: self.model.peak_bytes(self.list_bytes()),
         }
     }
 }

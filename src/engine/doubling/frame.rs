@@ -44,11 +44,12 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
         }
     }
 
-    pub fn clear(&mut self, rank: usize) {
+    /// Keeps the room of a child that has at most so many entries.
+    pub fn clear(&mut self, rank: usize, most_kept: usize) {
         for children in &mut self.children {
             let list = &mut children.by_rank[rank];
             // Keeping the room of every long child would add up to far more than is ever in use.
-            if list.capacity() > 1 << 17 {
+            if list.capacity() > most_kept {
                 *list = Vec::new()
             } else {
                 list.clear()

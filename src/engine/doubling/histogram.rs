@@ -25,13 +25,15 @@ pub(super) struct BoxTally {
     blocks: [Blocks; 2],
     groups: [Groups; 2],
     cumulative: Cumulative,
+    /// The most reaches that it may hold a sum for.
+    most_volume: usize,
 }
 
 const MAX_LOAD: u128 = 1 << 62;
 
 impl BoxTally {
-    /// `span` bounds the squares along a side of a box.
-    pub fn new(span: usize) -> Self {
+    /// `span` bounds the squares along a side of a box, and `table_bytes` the cumulative sums of each half.
+    pub fn new(span: usize, table_bytes: f64) -> Self {
         Self {
             bins: Bins::new(span),
             room: MAX_LOAD,
@@ -41,6 +43,7 @@ impl BoxTally {
             blocks: Default::default(),
             groups: Default::default(),
             cumulative: Cumulative::default(),
+            most_volume: table_bytes as usize / size_of::<i64>(),
         }
     }
 
@@ -99,7 +102,7 @@ impl Tally for BoxTally {
         }
         let pairs = first.len() * second.map_or(first.len() / 2, Groups::len);
         match (pairs > 512).then(|| Range4::of(first, other)) {
-            Some(range) if range.volume() < pairs => {
+            Some(range) if range.volume() < pairs.min(self.most_volume) => {
                 by_cumulative_sums(&mut self.cumulative, range, first, second, factor, &mut self.bins);
             }
             _ => bin_all_pairs(first, second, factor, &mut self.bins),

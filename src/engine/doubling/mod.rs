@@ -53,9 +53,11 @@ use model::batch_bytes;
 use star::Stars;
 use units::Doubling;
 
+/// A job has memory to spare if the limit is this many times the estimate of its peak.
+const HEADROOM: f64 = 3.0;
+
 /// Stars have longer lists, so they are taken only with memory to spare.
 fn affordable_stars(walks: &Walks, model: &DoublingModel, which: Order, memory: u64) -> Option<Stars> {
-    const HEADROOM: f64 = 3.0;
     Stars::of(walks, which).filter(|_| {
         cost::estimate(walks, model, true).is_ok_and(|cost| HEADROOM * cost.bytes <= memory as f64)
     })
@@ -87,7 +89,7 @@ impl Engine for LengthDoubling {
         0.0
     }
 
-    fn quote(&self, context: &Context, job: Job, memory: u64, _: Look) -> Result<Quote, Unsupported> {
+    fn quote(&self, context: &Context, job: Job, memory: u64, look: Look) -> Result<Quote, Unsupported> {
         let (walks, is_pair) = walks_of(context, job.question)?;
         let model = context.thresholds.doubling;
         let stars = affordable_stars(&walks, &model, Order::First, memory);
@@ -96,11 +98,20 @@ impl Engine for LengthDoubling {
         if is_pair {
             cost.seconds *= pair::PROCESSOR_FACTOR;
         }
-        Ok(Quote::firm(Price {
+        // Some lists cannot be cut to fit, and only the units show how long those are.
+        let is_tight = HEADROOM * cost.bytes > memory as f64;
+        if is_tight && look == Look::LAST {
+            return Ok(Quote::firm(Price::of(&*context.split_afresh(job, memory)?)));
+        }
+        let price = Price {
             cost,
             units,
             parallel: false,
-        }))
+        };
+        Ok(Quote {
+            is_provisional: is_tight,
+            ..Quote::firm(price)
+        })
     }
 
     fn split(

@@ -26,6 +26,9 @@ pub(crate) struct DoublingModel {
     pub distinct: f64,
     /// On a graph, the share of those that stay distinct for each square that is dropped.
     pub board_share: f64,
+    /// On the endless board, the reaches that the half-walks through some squares have between them: a constant, and a
+    /// share of all that lie within the farthest square's distance.
+    pub reaches: [f64; 2],
     /// A term's lists are kept to this size where they can be split. On a graph, every split repeats
     /// more of the listing, so the lists may be longer.
     pub list_bytes: [f64; 2],
@@ -54,15 +57,11 @@ const COPIES_OF_LISTS: f64 = 3.6;
 const BUFFERS_PER_LIST_BYTE: f64 = 5.0;
 const MOST_BUFFER_BYTES: f64 = 60e6;
 
-pub(super) fn peak_bytes(list_bytes: f64) -> f64 {
-    BASE_BYTES + COPIES_OF_LISTS * list_bytes + (BUFFERS_PER_LIST_BYTE * list_bytes).min(MOST_BUFFER_BYTES)
-}
-
 /// The memory that a batch may take if it is there, in a job whose units take `unit_bytes`. Where
 /// lists are split to fit, every split that a batch can undo saves a listing.
 pub(super) fn batch_bytes(unit_bytes: f64) -> f64 {
     const MOST_USEFUL: f64 = 6e9;
-    if unit_bytes < peak_bytes(DoublingModel::CURRENT.list_bytes[0]) {
+    if unit_bytes < DoublingModel::CURRENT.planned_peak_bytes(true) {
         unit_bytes
     } else {
         unit_bytes.max(MOST_USEFUL)
@@ -82,6 +81,7 @@ impl DoublingModel {
         recursion_growth: 1.25,
         distinct: 0.7,
         board_share: 0.62,
+        reaches: [0.0, 0.01],
         list_bytes: [220e6, 800e6],
         most_in_one_list: 4e8,
         long_root_bytes: 800e6,
@@ -98,10 +98,21 @@ impl DoublingModel {
         self.list_bytes[usize::from(!endless)]
     }
 
+    /// A list that is longer than planned is dealt in rounds, and its children's buffers are not kept.
+    pub(super) fn peak_bytes(&self, list_bytes: f64) -> f64 {
+        let buffer_bytes = BUFFERS_PER_LIST_BYTE * list_bytes.min(self.list_bytes[1]);
+        BASE_BYTES + COPIES_OF_LISTS * list_bytes + buffer_bytes.min(MOST_BUFFER_BYTES)
+    }
+
+    pub(super) fn planned_peak_bytes(&self, endless: bool) -> f64 {
+        self.peak_bytes(self.most_list_bytes(endless))
+    }
+
     /// The same model with shorter lists, if that is what it takes for two units to fit in memory.
     pub(super) fn within(mut self, memory: u64) -> Self {
         const SHORTEST_LIST_BYTES: f64 = 1e6;
         const BYTES_PER_SAMPLE: f64 = 500.0;
+        const BYTES_PER_ENTRY: f64 = 32.0;
         let spare = memory as f64 / 2.0 - BASE_BYTES;
         let fitting = (spare / (COPIES_OF_LISTS + BUFFERS_PER_LIST_BYTE))
             .max((spare - MOST_BUFFER_BYTES) / COPIES_OF_LISTS)
@@ -113,6 +124,7 @@ impl DoublingModel {
             .min(spare.max(SHORTEST_LIST_BYTES) / BYTES_PER_SAMPLE);
         self.long_root_bytes = self.long_root_bytes.min(fitting);
         self.first_merge_bytes = self.first_merge_bytes.min(fitting as usize);
+        self.long_list = self.long_list.min((fitting / BYTES_PER_ENTRY) as usize);
         self
     }
 

@@ -27,6 +27,8 @@ use crate::engine::{Control, Stopped};
 const ROUNDS: usize = 8;
 /// A promotion pays in lists that are so many times shorter than those.
 const PROMOTED_SOONER: usize = 64;
+/// A child's room is freed after use if it is for so many times fewer entries than those have.
+const FREED_SOONER: usize = 16;
 
 pub(super) struct Counter<'a, T: Tally> {
     pub tally: T,
@@ -35,8 +37,6 @@ pub(super) struct Counter<'a, T: Tally> {
     /// Room for a list in its promoted order, while it is dealt.
     promoted: Vec<Entry<Mask, T::Reach>>,
     mask_frames: Vec<Frame<Mask, T::Reach>>,
-    /// The buffers of the last term, for the next that has the same form of set.
-    last_frames: Option<Box<dyn std::any::Any>>,
 }
 
 /// A form of set that the recursion can descend through.
@@ -96,7 +96,6 @@ impl<'a, T: Tally> Counter<'a, T> {
             control,
             promoted: Vec::new(),
             mask_frames: Vec::new(),
-            last_frames: None,
         }
     }
 
@@ -117,9 +116,8 @@ impl<'a, T: Tally> Counter<'a, T> {
             turn_to(0, &mut self.tally);
             self.tally.all_pairs(lists.map(|list| &list[..]), 1);
         }
-        let earlier = self.last_frames.take().and_then(|frames| frames.downcast().ok());
-        let mut frames: Box<Vec<Frame<S, T::Reach>>> = earlier.unwrap_or_default();
-        let mut frame = frames.pop().unwrap_or_default();
+        let mut frame = Frame::default();
+        let mut frames = Vec::new();
         let mut end = ranks.end;
         while end > ranks.start {
             let long = lists.iter().map(Vec::len).sum::<usize>() > self.long_list;
@@ -155,12 +153,13 @@ impl<'a, T: Tally> Counter<'a, T> {
                     }
                 };
                 S::disjoint(self, frame.child(rank, twin), end, factor, &mut frames)?;
-                frame.clear(rank);
+                frame.clear(rank, 0);
             }
             end = start;
         }
-        frames.push(frame);
-        self.last_frames = Some(frames);
+        // Each term fills other ranks, so buffers that were kept would add up to far more than any one term needs.
+        self.mask_frames.clear();
+        self.promoted = Vec::new();
         Ok(())
     }
 
@@ -192,7 +191,7 @@ impl<'a, T: Tally> Counter<'a, T> {
         });
         for rank in Mask(shared).ranks() {
             self.mask_node(frame.child(rank, lists.second.is_none()), -factor)?;
-            frame.clear(rank);
+            frame.clear(rank, self.long_list / FREED_SOONER);
         }
         self.mask_frames.push(frame);
         Ok(())
@@ -223,7 +222,7 @@ impl<'a, T: Tally> Counter<'a, T> {
             frame.deal(lists, end, |list, children| deal(list, floor, children));
             while let Some(rank) = frame.present.pop() {
                 self.sparse_node(frame.child(rank, twin), rank, -factor, frames)?;
-                frame.clear(rank);
+                frame.clear(rank, self.long_list / FREED_SOONER);
             }
         }
         frames.push(frame);
@@ -312,7 +311,7 @@ mod tests {
     fn a_term_with_an_empty_half_has_no_pairs() {
         let control = Control::default();
         let mut found = Partial::default();
-        let mut counter = Counter::new(BoxTally::new(7), 1 << 8, &control);
+        let mut counter = Counter::new(BoxTally::new(7, f64::MAX), 1 << 8, &control);
         let first = vec![Entry {
             reach: Sides(1),
             set: Mask(1),
@@ -337,7 +336,7 @@ mod tests {
     fn heavy_weights_never_wrap() {
         check(PairTally::new, |()| [0, 0]);
         check(
-            || BoxTally::new(7),
+            || BoxTally::new(7, f64::MAX),
             |reach: Sides| [0, 2].map(|side| reach.each()[side] + reach.each()[side + 1]),
         );
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::cost;
 
 use super::middle::Middle;
-use super::model::{DoublingModel, peak_bytes};
+use super::model::DoublingModel;
 use super::stem::{Mirror, Stem, subsets};
 use crate::engine::sample::Sample;
 use crate::engine::{Cost, Order};
@@ -37,14 +37,14 @@ impl Term {
     }
 
     /// Neighbouring terms as one, which lists the half-walks of all. It has at most their lists together.
-    pub fn union(terms: &[Self]) -> Self {
+    pub fn union(terms: &[Self], model: &DoublingModel) -> Self {
         let first = &terms[0];
         let last = &terms[terms.len() - 1];
         let list_bytes = terms.iter().map(|term| term.list_bytes).sum();
         let seconds = terms.iter().map(|term| term.cost.seconds).sum();
         let cost = Cost {
             seconds,
-            bytes: peak_bytes(list_bytes),
+            bytes: model.peak_bytes(list_bytes),
         };
         Self {
             ranks: first.ranks.start..last.ranks.end,

@@ -6,7 +6,7 @@ use super::fields::Fields;
 use super::histogram::BoxTally;
 use super::list::Halves;
 use super::middle::Middle;
-use super::model::{self, DoublingModel, batch_bytes};
+use super::model::{DoublingModel, batch_bytes};
 use super::recursion::{Counter, Nested};
 use super::set::{DoubleMask, Mask, Packed, SquareSet};
 use super::star::Stars;
@@ -98,8 +98,7 @@ impl Doubling {
         {
             return Err(Layout::unusable());
         }
-        let batch_bytes =
-            batch_bytes(bytes).max(model::peak_bytes(model.most_list_bytes(walks.is_endless())));
+        let batch_bytes = batch_bytes(bytes).max(model.planned_peak_bytes(walks.is_endless()));
         Ok(Self {
             shortened: None,
             walks,
@@ -171,7 +170,7 @@ impl Split for Doubling {
                 let costs = || {
                     let all = &self.terms[earlier.start..terms.end];
                     all.chunk_by(Term::runs_on_to)
-                        .map(|terms| Term::union(terms).cost)
+                        .map(|terms| Term::union(terms, &self.model).cost)
                 };
                 earlier.end == terms.start
                     && self.terms[terms.start - 1].runs_on_to(&self.terms[terms.start])
@@ -189,7 +188,8 @@ impl Split for Doubling {
     fn run_batch(&self, batch: &[Unit], control: &Control<'_>) -> Result<Vec<Partial>, Stopped> {
         if self.walks.is_endless() {
             let span = (self.walks.n - 1) * self.walks.leap() + 1;
-            return self.sums(&self.middles, batch, BoxTally::new(span), control);
+            let tally = BoxTally::new(span, self.model.most_list_bytes(false));
+            return self.sums(&self.middles, batch, tally, control);
         }
         let mut partials = self.sums(&self.middles, batch, PairTally::new(), control)?;
         if let Some(middles) = &self.shortened {
@@ -278,7 +278,7 @@ impl Doubling {
         let mut first = all.start;
         // A lone unit's terms may have been cut apart to fit in memory.
         for terms in self.terms[all].chunk_by(|a, b| batch.len() > 1 && a.runs_on_to(b)) {
-            let union = Term::union(terms);
+            let union = Term::union(terms, &self.model);
             let middle = &middles[terms[0].middle];
             let mut drain = |term: usize, tally: &mut T| {
                 let unit = batch.partition_point(|unit| self.units[unit.id as usize].end <= first + term);
