@@ -32,6 +32,7 @@ const DOUBLING_OF_1_0_0: DoublingModel = DoublingModel {
     recursion_growth: 1.25,
     distinct: 0.7,
     board_share: 0.62,
+    telling_squares: f64::INFINITY,
     reaches: [6000.0, 0.0],
     list_bytes: [220e6, 800e6],
     most_in_one_list: 4e8,

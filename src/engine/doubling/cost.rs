@@ -253,10 +253,12 @@ impl<'a> Load<'a> {
 
     /// The share of half-walks that stay distinct when `kept` of their squares are kept.
     fn unmerged(&self, kept: usize) -> f64 {
-        // With few squares left, an entry of a row is little more than its reach.
+        let excess = (1.0 - self.model.telling_squares / self.squares as f64).max(0.0);
         let share = |dropped: usize| {
             if self.endless {
-                0.88 - 0.7 * dropped as f64 / self.squares as f64
+                // With few squares left, an entry of a row is little more than its reach.
+                let share = 0.88 - 0.7 * dropped as f64 / self.squares as f64;
+                share + (1.0 - share) * excess
             } else {
                 self.board_share
             }

@@ -44,12 +44,12 @@ impl<S: SquareSet, R: Reach> Frame<S, R> {
         }
     }
 
-    /// Keeps the room of a child that has at most so many entries.
-    pub fn clear(&mut self, rank: usize, most_kept: usize) {
+    /// Keeps the room of a child if it is no larger than this.
+    pub fn clear(&mut self, rank: usize, most_kept_bytes: usize) {
         for children in &mut self.children {
             let list = &mut children.by_rank[rank];
             // Keeping the room of every long child would add up to far more than is ever in use.
-            if list.capacity() > most_kept {
+            if list.capacity() > most_kept_bytes / size_of::<Entry<S, R>>() {
                 *list = Vec::new()
             } else {
                 list.clear()

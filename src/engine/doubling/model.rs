@@ -26,6 +26,9 @@ pub(crate) struct DoublingModel {
     pub distinct: f64,
     /// On a graph, the share of those that stay distinct for each square that is dropped.
     pub board_share: f64,
+    /// On the endless board, so many squares tell half-walks apart. Longer ones have few choices at each move, and
+    /// dropping a square merges that much fewer of them.
+    pub telling_squares: f64,
     /// On the endless board, the reaches that the half-walks through some squares have between them: a constant, and a
     /// share of all that lie within the farthest square's distance.
     pub reaches: [f64; 2],
@@ -46,8 +49,8 @@ pub(crate) struct DoublingModel {
     pub first_merge_bytes: usize,
     /// The most half-walks that are sampled to divide a job.
     pub most_samples: f64,
-    /// Lists with more entries are dealt out in several rounds, to save memory.
-    pub long_list: usize,
+    /// Larger lists are dealt out in several rounds, to save memory.
+    pub long_list_bytes: usize,
 }
 
 /// A unit's memory is this much, this many times its lists for sorting and dealing them, and the
@@ -81,6 +84,7 @@ impl DoublingModel {
         recursion_growth: 1.25,
         distinct: 0.7,
         board_share: 0.62,
+        telling_squares: 12.0,
         reaches: [0.0, 0.01],
         list_bytes: [220e6, 800e6],
         most_in_one_list: 4e8,
@@ -91,7 +95,7 @@ impl DoublingModel {
         cluster_share: 1.0 / 400.0,
         first_merge_bytes: 100 << 20,
         most_samples: 2e5,
-        long_list: 1 << 21,
+        long_list_bytes: 32 << 20,
     };
 
     pub(super) fn most_list_bytes(&self, endless: bool) -> f64 {
@@ -112,7 +116,6 @@ impl DoublingModel {
     pub(super) fn within(mut self, memory: u64) -> Self {
         const SHORTEST_LIST_BYTES: f64 = 1e6;
         const BYTES_PER_SAMPLE: f64 = 500.0;
-        const BYTES_PER_ENTRY: f64 = 32.0;
         let spare = memory as f64 / 2.0 - BASE_BYTES;
         let fitting = (spare / (COPIES_OF_LISTS + BUFFERS_PER_LIST_BYTE))
             .max((spare - MOST_BUFFER_BYTES) / COPIES_OF_LISTS)
@@ -124,7 +127,7 @@ impl DoublingModel {
             .min(spare.max(SHORTEST_LIST_BYTES) / BYTES_PER_SAMPLE);
         self.long_root_bytes = self.long_root_bytes.min(fitting);
         self.first_merge_bytes = self.first_merge_bytes.min(fitting as usize);
-        self.long_list = self.long_list.min((fitting / BYTES_PER_ENTRY) as usize);
+        self.long_list_bytes = self.long_list_bytes.min(fitting as usize / 2);
         self
     }
 

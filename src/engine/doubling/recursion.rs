@@ -27,12 +27,12 @@ use crate::engine::{Control, Stopped};
 const ROUNDS: usize = 8;
 /// A promotion pays in lists that are so many times shorter than those.
 const PROMOTED_SOONER: usize = 64;
-/// A child's room is freed after use if it is for so many times fewer entries than those have.
+/// A child's room is freed after use unless it is so many times smaller than those.
 const FREED_SOONER: usize = 16;
 
 pub(super) struct Counter<'a, T: Tally> {
     pub tally: T,
-    long_list: usize,
+    long_list_bytes: usize,
     control: &'a Control<'a>,
     /// Room for a list in its promoted order, while it is dealt.
     promoted: Vec<Entry<Mask, T::Reach>>,
@@ -89,9 +89,9 @@ impl Nested for Packed {}
 impl Nested for Fields<8> {}
 
 impl<'a, T: Tally> Counter<'a, T> {
-    pub fn new(tally: T, long_list: usize, control: &'a Control<'a>) -> Self {
+    pub fn new(tally: T, long_list_bytes: usize, control: &'a Control<'a>) -> Self {
         Self {
-            long_list,
+            long_list_bytes,
             tally,
             control,
             promoted: Vec::new(),
@@ -120,7 +120,7 @@ impl<'a, T: Tally> Counter<'a, T> {
         let mut frames = Vec::new();
         let mut end = ranks.end;
         while end > ranks.start {
-            let long = lists.iter().map(Vec::len).sum::<usize>() > self.long_list;
+            let long = lists.iter().map(|list| size_of_val(&list[..])).sum::<usize>() > self.long_list_bytes;
             let start = if long {
                 round_start(lists.map(|list| &list[..]), ranks.start..end)
             } else {
@@ -179,7 +179,8 @@ impl<'a, T: Tally> Counter<'a, T> {
         }
         self.tally.all_pairs(lists, factor);
         let mut frame = self.mask_frames.pop().unwrap_or_default();
-        let is_long = lists.iter().map(|list| list.len()).sum::<usize>() > self.long_list / PROMOTED_SOONER;
+        let is_long = lists.iter().map(|&list| size_of_val(list)).sum::<usize>()
+            > self.long_list_bytes / PROMOTED_SOONER;
         let promotion = is_long.then(|| Promotion::of(lists, shared)).flatten();
         let shared = promotion.as_ref().map_or(shared, |promotion| promotion.shared);
         frame.deal(lists, 64, |list, children| {
@@ -191,7 +192,7 @@ impl<'a, T: Tally> Counter<'a, T> {
         });
         for rank in Mask(shared).ranks() {
             self.mask_node(frame.child(rank, lists.second.is_none()), -factor)?;
-            frame.clear(rank, self.long_list / FREED_SOONER);
+            frame.clear(rank, self.long_list_bytes / FREED_SOONER);
         }
         self.mask_frames.push(frame);
         Ok(())
@@ -222,7 +223,7 @@ impl<'a, T: Tally> Counter<'a, T> {
             frame.deal(lists, end, |list, children| deal(list, floor, children));
             while let Some(rank) = frame.present.pop() {
                 self.sparse_node(frame.child(rank, twin), rank, -factor, frames)?;
-                frame.clear(rank, self.long_list / FREED_SOONER);
+                frame.clear(rank, self.long_list_bytes / FREED_SOONER);
             }
         }
         frames.push(frame);
@@ -297,7 +298,7 @@ mod tests {
                 }
             }
             let control = Control::default();
-            let mut counter = Counter::new(tally(), 1 << 8, &control);
+            let mut counter = Counter::new(tally(), 1 << 12, &control);
             counter
                 .term(lists, 0..64, &[Mirror::Fixed; 64], |_, _| ())
                 .unwrap();
@@ -311,7 +312,7 @@ mod tests {
     fn a_term_with_an_empty_half_has_no_pairs() {
         let control = Control::default();
         let mut found = Partial::default();
-        let mut counter = Counter::new(BoxTally::new(7, f64::MAX), 1 << 8, &control);
+        let mut counter = Counter::new(BoxTally::new(7, f64::MAX), 1 << 12, &control);
         let first = vec![Entry {
             reach: Sides(1),
             set: Mask(1),

@@ -272,7 +272,7 @@ impl Doubling {
         tally: T,
         control: &Control<'_>,
     ) -> Result<Vec<Partial>, Stopped> {
-        let mut counter = Counter::new(tally, self.model.long_list, control);
+        let mut counter = Counter::new(tally, self.model.long_list_bytes, control);
         let mut partials = vec![Partial::default(); batch.len()];
         let all = self.terms_of(batch);
         let mut first = all.start;

@@ -46,7 +46,7 @@ fn new_engines(problem: &Problem) -> Context {
         long_root_bytes: 2e5,
         cluster_seconds: 0.5,
         first_merge_bytes: 1 << 13,
-        long_list: 1 << 8,
+        long_list_bytes: 1 << 12,
         ..DoublingModel::CURRENT
     };
     engines.thresholds = Thresholds {
