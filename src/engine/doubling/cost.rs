@@ -283,13 +283,16 @@ impl<'a> Load<'a> {
     }
 
     /// Whether the lists are too long, and have grown since `before`. If they have not, a split would
-    /// only list the same half-walks twice.
+    /// only list the same half-walks twice. Slow growth is borne until the memory is full.
     pub fn has_outgrown(&self, before: &Self) -> bool {
-        self.list_bytes()
-            > self
-                .model
-                .most_list_bytes(self.endless)
-                .max(1.02 * before.list_bytes())
+        let borne = (1.02 * before.list_bytes()).max(self.model.most_list_bytes(self.endless));
+        // No split comes before a mirror image, and that one rank may call for wider entries.
+        let with_image = Self {
+            end: self.end + 1,
+            ..*self
+        };
+        let is_full = with_image.cost().bytes > self.model.full_bytes;
+        self.list_bytes() > borne || (is_full && with_image.list_bytes() > before.list_bytes())
     }
 
     /// Whether the children are worth the listing that a term of their own takes.

@@ -35,6 +35,8 @@ pub(crate) struct DoublingModel {
     /// A term's lists are kept to this size where they can be split. On a graph, every split repeats
     /// more of the listing, so the lists may be longer.
     pub list_bytes: [f64; 2],
+    /// A term that has grown to take this much memory is ended, even if that repeats its listing.
+    pub full_bytes: f64,
     /// The most half-walks that a middle lists at once, and the size of its root's list if it has more.
     pub most_in_one_list: f64,
     pub long_root_bytes: f64,
@@ -87,6 +89,7 @@ impl DoublingModel {
         telling_squares: 12.0,
         reaches: [0.0, 0.01],
         list_bytes: [220e6, 800e6],
+        full_bytes: f64::INFINITY,
         most_in_one_list: 4e8,
         long_root_bytes: 800e6,
         units: 1024.0,
@@ -116,6 +119,9 @@ impl DoublingModel {
     pub(super) fn within(mut self, memory: u64) -> Self {
         const SHORTEST_LIST_BYTES: f64 = 1e6;
         const BYTES_PER_SAMPLE: f64 = 500.0;
+        /// The rest is for the mirror image of a term's last square.
+        const FULL_SHARE: f64 = 0.9;
+        self.full_bytes = FULL_SHARE * memory as f64;
         let spare = memory as f64 / 2.0 - BASE_BYTES;
         let fitting = (spare / (COPIES_OF_LISTS + BUFFERS_PER_LIST_BYTE))
             .max((spare - MOST_BUFFER_BYTES) / COPIES_OF_LISTS)
