@@ -20,6 +20,8 @@ mod ledgers;
 mod loose_files;
 mod manual;
 mod maps;
+#[cfg(target_os = "linux")]
+mod memory;
 mod oeis;
 mod planning;
 mod problems;

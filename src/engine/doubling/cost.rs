@@ -18,6 +18,9 @@ const LONG_ROOT_SHARE: f64 = 0.5;
 const SHARE_BY_STARS: f64 = 0.45;
 /// A graph of this many squares fits a word, once the middle is left out.
 const SQUARES_IN_A_WORD: f64 = 66.0;
+/// One list takes this many times fewer half-walks if they spread over many squares. A sample meets too few of
+/// those squares to say where to cut it.
+const WIDE_LIST_PENALTY: f64 = 400.0;
 /// An entry whose set is a mask, with its part of the list's spare room.
 const MASK_BYTES: f64 = 20.0;
 
@@ -157,7 +160,8 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_stars: bool) -> 
 pub(super) fn one_list_will_do(middle: &Middle, half_walks: f64) -> bool {
     // A half with a fixed end costs much the same to list however few of its walks are wanted.
     let has_goal = middle.goals.iter().any(Option::is_some);
-    half_walks < middle.model.most_in_one_list && (has_goal || middle.graph.len() <= 128 || half_walks < 1e6)
+    let is_narrow = has_goal || middle.graph.len() <= 128;
+    half_walks * if is_narrow { 1.0 } else { WIDE_LIST_PENALTY } < middle.model.most_in_one_list
 }
 
 fn may_have_long_root(middle: &Middle) -> bool {
