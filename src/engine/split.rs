@@ -46,9 +46,10 @@ pub(crate) struct Price {
 impl Price {
     pub(super) fn of(split: &dyn Split) -> Self {
         let units = split.units();
-        let cost = units
+        let mut cost = units
             .iter()
             .fold(Cost::default(), |sum, unit| sum.then(unit.cost));
+        cost.bytes += split.shared_bytes();
         Self {
             cost,
             units: units.len(),
@@ -58,6 +59,11 @@ impl Price {
 }
 
 pub(crate) trait Split: Send + Sync {
+    /// The memory that the split itself holds, besides that of the units that are running.
+    fn shared_bytes(&self) -> f64 {
+        0.0
+    }
+
     /// By default the whole job is one unit. Units with no cost share the price of their job.
     fn units(&self) -> Vec<Unit> {
         vec![Unit {

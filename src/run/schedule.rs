@@ -121,6 +121,10 @@ pub(super) struct Crew<'a> {
 }
 
 impl Crew<'_> {
+    fn bytes_for_units(self) -> f64 {
+        self.limits.memory as f64 - self.split.shared_bytes()
+    }
+
     /// How many units run at once: as many of the largest as fit together.
     pub fn workers(self, units: &[Unit]) -> usize {
         let mut sizes: Vec<f64> = units.iter().map(|unit| unit.cost.bytes).collect();
@@ -133,7 +137,7 @@ impl Crew<'_> {
         let mut bytes = 0.0;
         let fitting = sizes.into_iter().take(most).take_while(|size| {
             bytes += size;
-            bytes <= self.limits.memory as f64
+            bytes <= self.bytes_for_units()
         });
         fitting.count().max(1)
     }
@@ -143,7 +147,7 @@ impl Crew<'_> {
         let Self { limits, split, .. } = self;
         // A few units that are too large to run together must not keep the others from doing so.
         let is_crowded = self.workers(&units) < limits.threads.min(units.len());
-        let share = limits.memory as f64 / limits.threads as f64;
+        let share = self.bytes_for_units() / limits.threads as f64;
         let (large, small) = units
             .into_iter()
             .partition(|unit| is_crowded && !split.units_are_parallel() && unit.cost.bytes > share);
@@ -163,7 +167,7 @@ impl Crew<'_> {
         let workers = self.workers(&units);
         let limit = Cost {
             seconds: (seconds(&units) / BATCHES_EACH / workers as f64).min(BATCH_SECONDS),
-            bytes: self.limits.memory as f64 / workers as f64,
+            bytes: self.bytes_for_units() / workers as f64,
         };
         let mut batches = split.batches(units, limit);
         batches.sort_by(|a, b| seconds(b).total_cmp(&seconds(a)).then(a[0].id.cmp(&b[0].id)));

@@ -87,9 +87,9 @@ impl Session {
             begun,
             journal,
         } = open;
-        let bytes = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max);
+        let bytes = units.iter().map(|unit| unit.cost.bytes).fold(0.0, f64::max) + split.shared_bytes();
         // Saved units and a shard's may have been planned for more memory.
-        if bytes > self.limits.memory as f64 {
+        if !units.is_empty() && bytes > self.limits.memory as f64 {
             let needs = format!("{job} needs");
             return Err(Error::short_of_memory(needs, bytes as u64, self.limits.memory));
         }

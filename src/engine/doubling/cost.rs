@@ -2,7 +2,7 @@
 
 use super::bitboards;
 use super::list::Sides;
-use super::middle::{Middle, ball, ball_of_end};
+use super::middle::{MOVE_BYTES, Middle, SQUARE_BYTES, ball, ball_of_end};
 use super::model::DoublingModel;
 use super::set::{MOST_MOVES, Mask, Packed, SquareSet};
 use super::stem::Stem;
@@ -18,9 +18,6 @@ const LONG_ROOT_SHARE: f64 = 0.5;
 const SHARE_BY_STARS: f64 = 0.45;
 /// A graph of this many squares fits a word, once the middle is left out.
 const SQUARES_IN_A_WORD: f64 = 66.0;
-/// One list takes this many times fewer half-walks if they spread over many squares. A sample meets too few of
-/// those squares to say where to cut it.
-const WIDE_LIST_PENALTY: f64 = 400.0;
 /// An entry whose set is a mask, with its part of the list's spare room.
 const MASK_BYTES: f64 = 20.0;
 
@@ -152,7 +149,8 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_stars: bool) -> 
     let list_bytes = (bytes_each * half_walks / lists).min(model.most_list_bytes(walks.is_endless()));
     Ok(Cost {
         seconds,
-        bytes: model.peak_bytes(list_bytes) + 8.0 * graphs,
+        bytes: model.peak_bytes(list_bytes)
+            + middles * squares * (SQUARE_BYTES as f64 + MOVE_BYTES as f64 * degree),
     })
 }
 
@@ -160,8 +158,20 @@ pub(super) fn estimate(walks: &Walks, model: &DoublingModel, by_stars: bool) -> 
 pub(super) fn one_list_will_do(middle: &Middle, half_walks: f64) -> bool {
     // A half with a fixed end costs much the same to list however few of its walks are wanted.
     let has_goal = middle.goals.iter().any(Option::is_some);
-    let is_narrow = has_goal || middle.graph.len() <= 128;
-    half_walks * if is_narrow { 1.0 } else { WIDE_LIST_PENALTY } < middle.model.most_in_one_list
+    // A sample meets too few squares of a wide graph to say where to cut the list, so it must fit whole.
+    let list_bytes = half_walks * entry_bytes(middle.graph.len(), middle.most_squares());
+    let fits_whole = half_walks < 1e6 && middle.model.peak_bytes(list_bytes) < middle.model.full_bytes;
+    half_walks < middle.model.most_in_one_list && (has_goal || middle.graph.len() <= 128 || fits_whole)
+}
+
+fn entry_bytes(ranks: usize, squares: usize) -> f64 {
+    if Mask::holds(ranks, squares) {
+        MASK_BYTES
+    } else if Packed::holds(ranks, squares) {
+        32.0
+    } else {
+        80.0
+    }
 }
 
 fn may_have_long_root(middle: &Middle) -> bool {
@@ -286,6 +296,10 @@ impl<'a> Load<'a> {
         }
     }
 
+    pub fn expect_at_least(&mut self, half_walks: f64) {
+        self.entries = self.entries.max(half_walks * self.model.distinct);
+    }
+
     /// Whether the lists are too long, and have grown since `before`. If they have not, a split would
     /// only list the same half-walks twice. Slow growth is borne until the memory is full.
     pub fn has_outgrown(&self, before: &Self) -> bool {
@@ -310,16 +324,9 @@ impl<'a> Load<'a> {
     }
 
     pub fn list_bytes(&self) -> f64 {
-        let entry_bytes = if Mask::holds(self.end, self.squares) {
-            MASK_BYTES
-        } else if Packed::holds(self.end, self.squares) {
-            32.0
-        } else {
-            80.0
-        };
         // However many half-walks there are, a few squares have only so many subsets.
         let distinct = power(2.0, self.end.min(40)) * self.reaches;
-        self.entries.min(distinct) * entry_bytes
+        self.entries.min(distinct) * entry_bytes(self.end, self.squares)
     }
 
     pub fn cost(&self) -> Cost {

@@ -6,13 +6,16 @@
 
 use rustc_hash::FxHashSet;
 
-use super::model::DoublingModel;
+use super::model::{DoublingModel, Tables};
 use super::star::Stars;
 use crate::board::Symmetry;
-use crate::engine::{Motion, Order, Walks};
+use crate::engine::{Motion, Order, Unsupported, Walks};
 use crate::graph::{Adjacency, Graph, Point, Square};
 
 const MOST_SYMMETRIES: usize = 8;
+/// What a middle holds for each square and each move of its graph.
+pub(super) const SQUARE_BYTES: usize = 128;
+pub(super) const MOVE_BYTES: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Middle {
@@ -55,7 +58,8 @@ impl Middle {
         model: DoublingModel,
         moves: [usize; 2],
         stars: Option<&Stars>,
-    ) -> Vec<Self> {
+        tables: &mut Tables,
+    ) -> Result<Vec<Self>, Unsupported> {
         let symmetries = walks.symmetries();
         // A fixed end leaves only the middles that are near enough to it.
         let near = [0, 1].map(|half| {
@@ -85,6 +89,7 @@ impl Middle {
         let at_moves = squares
             .iter()
             .flat_map(|&u| walks.neighbours(u, 1).map(move |v| [u, v]));
+        let held = |middle: Self| tables.add(middle.bytes()).map(|()| middle);
         match stars {
             Some(stars) => {
                 let centres = at_squares
@@ -93,12 +98,16 @@ impl Middle {
                 let ownerless = at_moves
                     .filter(|&ends| stars.has_no_owner(ends))
                     .filter_map(|ends| class(ends, [moves[0]; 2], None));
-                centres.chain(ownerless).collect()
+                centres.chain(ownerless).map(held).collect()
             }
-            None if moves[0] + moves[1] + 1 == walks.n => {
-                at_squares.filter_map(|ends| class(ends, moves, None)).collect()
-            }
-            None => at_moves.filter_map(|ends| class(ends, moves, None)).collect(),
+            None if moves[0] + moves[1] + 1 == walks.n => at_squares
+                .filter_map(|ends| class(ends, moves, None))
+                .map(held)
+                .collect(),
+            None => at_moves
+                .filter_map(|ends| class(ends, moves, None))
+                .map(held)
+                .collect(),
         }
     }
 
@@ -190,6 +199,12 @@ impl Middle {
             distances,
             orbits: Vec::new(),
         }
+    }
+
+    fn bytes(&self) -> usize {
+        let moves = |square| self.graph.successors[square].len();
+        let of_square = |square| SQUARE_BYTES + MOVE_BYTES * moves(square);
+        self.graph.squares().map(of_square).sum()
     }
 
     /// Whether a half must keep off a square: the middle, or the other half's fixed end.

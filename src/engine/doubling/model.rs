@@ -1,6 +1,7 @@
 //! The constants of doubling's cost model, fitted to timings on the reference core, and the sizes at
 //! which it changes its ways. They decide how a job is divided, and never what it counts.
 
+use crate::engine::Unsupported;
 use crate::engine::fitted::doubling as fitted;
 
 /// Where a field is a pair, it is for the endless board and then for a graph.
@@ -62,6 +63,33 @@ const COPIES_OF_LISTS: f64 = 3.6;
 const BUFFERS_PER_LIST_BYTE: f64 = 5.0;
 const MOST_BUFFER_BYTES: f64 = 60e6;
 
+/// What a job's middles, stems and terms take. All its units share them.
+pub(super) struct Tables {
+    pub bytes: f64,
+    most_bytes: f64,
+}
+
+impl Tables {
+    pub fn within(memory: u64) -> Self {
+        /// For the samples that they are made from, and for what the allocator rounds up.
+        const LEAST_BYTES: f64 = 8e6;
+        Self {
+            bytes: LEAST_BYTES,
+            most_bytes: memory as f64 - BASE_BYTES,
+        }
+    }
+
+    pub fn add(&mut self, bytes: usize) -> Result<(), Unsupported> {
+        self.bytes += bytes as f64;
+        if self.bytes > self.most_bytes {
+            return Err(Unsupported::new(
+                "its tables alone would outgrow the `memory` limit",
+            ));
+        }
+        Ok(())
+    }
+}
+
 /// The memory that a batch may take if it is there, in a job whose units take `unit_bytes`. Where
 /// lists are split to fit, every split that a batch can undo saves a listing.
 pub(super) fn batch_bytes(unit_bytes: f64) -> f64 {
@@ -119,8 +147,8 @@ impl DoublingModel {
     pub(super) fn within(mut self, memory: u64) -> Self {
         const SHORTEST_LIST_BYTES: f64 = 1e6;
         const BYTES_PER_SAMPLE: f64 = 500.0;
-        /// The rest is for the mirror image of a term's last square.
-        const FULL_SHARE: f64 = 0.9;
+        /// The rest is for the tables, and for the mirror image of a term's last square.
+        const FULL_SHARE: f64 = 0.75;
         self.full_bytes = FULL_SHARE * memory as f64;
         let spare = memory as f64 / 2.0 - BASE_BYTES;
         let fitting = (spare / (COPIES_OF_LISTS + BUFFERS_PER_LIST_BYTE))

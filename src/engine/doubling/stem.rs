@@ -118,13 +118,14 @@ impl Stem {
             .find(is_mirror);
         let image = |square: Square| mirror.map_or(square, |images| images[usize::from(square)]);
         let mut leaders: Vec<Square> = middle.orbits[..orbits].concat();
+        let ranks = leaders.len();
         leaders.retain(|&square| square <= image(square));
         arrange(&mut leaders, &image);
         let mut stem = Self {
             required: required.clone(),
             coefficient,
-            order: Vec::new(),
-            mirror: Vec::new(),
+            order: Vec::with_capacity(ranks),
+            mirror: Vec::with_capacity(ranks),
         };
         for square in leaders {
             if image(square) == square {
@@ -136,6 +137,10 @@ impl Stem {
             }
         }
         stem
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.order[..]) + size_of_val(&self.mirror[..])
     }
 
     /// The order that `new` was given.

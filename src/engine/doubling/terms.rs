@@ -5,7 +5,7 @@
 //! half-walks predicts each child's cost, and the ranges are closed where the prediction says so.
 //! Small terms are bundled into one unit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 use super::cost;
 
 use super::middle::Middle;
-use super::model::DoublingModel;
+use super::model::{DoublingModel, Tables};
 use super::stem::{Mirror, Stem, subsets};
 use crate::engine::sample::Sample;
-use crate::engine::{Cost, Order};
+use crate::engine::{Cost, Order, Unsupported};
 use crate::graph::Square;
 use crate::math::Random;
 
@@ -96,7 +96,8 @@ pub(super) fn list(
     seconds: f64,
     which: Order,
     saved: Option<&[MiddleDivision]>,
-) -> Vec<Term> {
+    tables: &mut Tables,
+) -> Result<Vec<Term>, Unsupported> {
     let mut terms = Vec::new();
     for (index, middle) in middles.iter().enumerate() {
         let samples = (seconds * 1000.0).clamp(64.0, middle.model.most_samples) as usize / middles.len() + 16;
@@ -134,16 +135,14 @@ pub(super) fn list(
                 cost: load.cost(),
                 list_bytes: load.list_bytes(),
             };
-            terms.extend(
-                ranges(middle, &stem, &walks, seconds, starts)
-                    .into_iter()
-                    .map(term),
-            );
+            let ranges = ranges(middle, &stem, &walks, seconds, starts);
+            tables.add(stem.bytes() + ranges.len() * size_of::<Term>())?;
+            terms.extend(ranges.into_iter().map(term));
         }
     }
     let scale = seconds / terms.iter().map(|term| term.cost.seconds).sum::<f64>();
     terms.iter_mut().for_each(|term| term.cost.seconds *= scale);
-    terms
+    Ok(terms)
 }
 
 /// Runs of terms, each worth a unit.
@@ -308,6 +307,11 @@ fn ranges<'a>(
             (listed_in[index], kept[index]) = (start, earlier + 1);
         }
     }
+    // Walks that the sample missed pass through squares that it never met, which rank last. They are about as many
+    // as those with a square that it met once (Good and Turing's estimate).
+    let lone = holders.iter().filter(|holders| holders.len() == 1);
+    let lone = BTreeSet::from_iter(lone.map(|holders| holders[0].0));
+    load.expect_at_least(lone.into_iter().map(|index| walks[index].weight).sum());
     ranges.push((start..stem.order.len(), load));
     ranges
 }

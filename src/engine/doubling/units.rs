@@ -6,7 +6,7 @@ use super::fields::Fields;
 use super::histogram::BoxTally;
 use super::list::Halves;
 use super::middle::Middle;
-use super::model::{DoublingModel, batch_bytes};
+use super::model::{DoublingModel, Tables, batch_bytes};
 use super::recursion::{Counter, Nested};
 use super::set::{DoubleMask, Mask, Packed, SquareSet};
 use super::star::Stars;
@@ -30,6 +30,7 @@ pub(super) struct Doubling {
     /// The terms of each unit.
     units: Vec<Range<usize>>,
     batch_bytes: f64,
+    table_bytes: f64,
 }
 
 impl Doubling {
@@ -58,7 +59,9 @@ impl Doubling {
             || cost::halves(&walks, stars.is_some()),
             |division| division.moves,
         );
-        let mut middles = Middle::classes(&walks, model, moves, stars.as_ref());
+        // Saved units are read in any memory, so that they can be added up.
+        let mut tables = Tables::within(if saved.is_some() { u64::MAX } else { memory });
+        let mut middles = Middle::classes(&walks, model, moves, stars.as_ref(), &mut tables)?;
         // With middles of its own, the second count may keep the best order of the squares.
         let which = if stars.is_some_and(|stars| stars.by_colour) {
             Order::First
@@ -79,7 +82,8 @@ impl Doubling {
             seconds,
             which,
             division.map(|division| &division.middles[..]),
-        );
+            &mut tables,
+        )?;
         let units: Vec<_> = match division {
             None => terms::bundle(&terms, &model, seconds),
             Some(Division { units, .. }) if units.last() != Some(&terms.len()) => {
@@ -108,6 +112,7 @@ impl Doubling {
             terms,
             units,
             batch_bytes,
+            table_bytes: tables.bytes,
         })
     }
 
@@ -115,6 +120,7 @@ impl Doubling {
     pub fn for_a_pair(self) -> Self {
         Self {
             shortened: Some(self.middles.iter().map(pair::shortened).collect()),
+            table_bytes: 2.0 * self.table_bytes,
             ..self
         }
     }
@@ -134,6 +140,10 @@ impl Split for Doubling {
             Unit { id, cost }
         };
         self.units.iter().zip(0..).map(unit).collect()
+    }
+
+    fn shared_bytes(&self) -> f64 {
+        self.table_bytes
     }
 
     fn layout(&self) -> Layout {
