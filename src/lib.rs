@@ -46,6 +46,7 @@ mod store;
 mod table;
 pub mod verify;
 pub mod walks;
+mod watch;
 mod words;
 
 pub use api::{Counter, Terms};

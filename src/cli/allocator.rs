@@ -3,9 +3,9 @@
 //! whenever the process nears its limit on memory.
 
 use std::ffi::c_long;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use crate::watch::Watch;
 use chesswalk::Limits;
 
 /// Freed memory is kept for four minutes, so that it lasts from one pass of a sweep to the next. With
@@ -47,18 +47,12 @@ pub fn prepare(memory: u64) {
 pub fn within<T>(limits: Limits, work: impl FnOnce() -> T) -> T {
     let spare = limits.memory / LIMIT_BYTES_PER_SPARE_BYTE + limits.threads as u64 * SPARE_BYTES_PER_THREAD;
     let near_limit = limits.memory.saturating_sub(spare);
-    let (working, ended) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                if resident_bytes().is_none_or(|bytes| bytes > near_limit) {
-                    hand_back();
-                }
-            }
-        });
-        let _working = working;
-        work()
-    })
+    let _watch = Watch::every(WATCH_INTERVAL, move || {
+        if resident_bytes().is_none_or(|bytes| bytes > near_limit) {
+            hand_back();
+        }
+    });
+    work()
 }
 
 fn resident_bytes() -> Option<u64> {

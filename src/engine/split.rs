@@ -34,6 +34,13 @@ pub(crate) struct Unit {
     pub cost: Cost,
 }
 
+impl Unit {
+    pub(super) fn without_cost(id: u32) -> Self {
+        let cost = Cost::default();
+        Self { id, cost }
+    }
+}
+
 /// A job's cost, and roughly how it will be shared out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Price {
@@ -66,10 +73,7 @@ pub(crate) trait Split: Send + Sync {
 
     /// By default the whole job is one unit. Units with no cost share the price of their job.
     fn units(&self) -> Vec<Unit> {
-        vec![Unit {
-            id: 0,
-            cost: Cost::default(),
-        }]
+        vec![Unit::without_cost(0)]
     }
 
     /// Partials from different layouts must not mix.
@@ -201,6 +205,12 @@ pub(crate) struct Stopped;
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Unsupported(pub String);
+
+impl From<Stopped> for Unsupported {
+    fn from(Stopped: Stopped) -> Self {
+        Self::new("its trial was stopped")
+    }
+}
 
 impl From<crate::Error> for Unsupported {
     fn from(cause: crate::Error) -> Self {

@@ -249,8 +249,7 @@ impl Engine for EachStart {
         let bytes = context
             .problem()
             .check_room_for_network(job.question.board().ok_or_else(Unsupported::question)?, memory)?;
-        let quote = Searches::new(context, job)?.quote(look, &context.control());
-        let mut quote = quote.map_err(|Stopped| Unsupported::new("its trial was stopped"))?;
+        let mut quote = Searches::new(context, job)?.quote(look, &context.control())?;
         quote.price.cost.bytes += bytes as f64;
         Ok(quote)
     }
@@ -281,12 +280,7 @@ impl Engine for EachStart {
 
 impl Split for Searches {
     fn units(&self) -> Vec<Unit> {
-        (0..self.units as u32)
-            .map(|id| Unit {
-                id,
-                cost: Cost::default(),
-            })
-            .collect()
+        (0..self.units as u32).map(Unit::without_cost).collect()
     }
 
     fn layout(&self) -> Layout {

@@ -11,12 +11,8 @@ impl Random {
         Self(SplitMix64::seed_from_u64(seed))
     }
 
+    /// Exactly uniform.
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
-    }
-
-    /// Exactly uniform, where `below` may favour a value by one part in 2^64.
-    pub fn below_evenly(&mut self, bound: usize) -> usize {
         let bound = bound as u64;
         loop {
             let product = u128::from(self.0.next_u64()) * u128::from(bound);

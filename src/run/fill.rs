@@ -213,7 +213,7 @@ impl Session {
         );
         let wanted = request.selection.quantities(self.problem());
         let Some(shard) = request.shard else {
-            let worked = self.work(storage, &jobs, memory, Share::of(request), &|_, _| true)?;
+            let worked = self.work(storage, &jobs, memory, Share::of(request))?;
             if let Worked::Left(_) = worked {
                 storage.locked.remove_plan();
                 if request.double_check && !request.extend {
@@ -222,14 +222,13 @@ impl Session {
             }
             return Ok(worked);
         };
-        let is_needed = |ledger: &Ledger, job| request.needs(&wanted, ledger, job);
-        let worked = self.work(
-            storage,
-            &jobs,
-            memory,
-            Share::Shard(shard, start.common.known()),
-            &is_needed,
-        )?;
+        let share = Share::Part {
+            shards: shard.count,
+            own: Some(shard.index),
+            known: start.common.known(),
+            is_needed: &|ledger, job| request.needs(&wanted, ledger, job),
+        };
+        let worked = self.work(storage, &jobs, memory, share)?;
         plan.done_units = Some(super::status::saved_units(
             &plan,
             &storage.locked.folder.journals()?,

@@ -9,7 +9,6 @@ use super::work::{Share, Unfinished, Worked};
 use super::{Options, Session};
 use crate::engine::{Job, Price};
 use crate::error::{Error, Result};
-use crate::ledger::Ledger;
 use crate::plan::{Plan, PricedJob, Request};
 use crate::store::{LockedFolder, ResultsFolder, resume_command};
 use crate::table::Question;
@@ -181,16 +180,14 @@ fn finish(session: &Session, storage: &mut Journalled, plan: &Plan) -> Result<Ve
     let common = ledger.known().only(earlier.map(|finding| &finding.answer));
     let wanted = request.selection.quantities(ledger.problem());
     let begun: Vec<Job> = storage.journals.iter().filter_map(|saved| saved.job()).collect();
-    let is_of_use = |ledger: &Ledger, job: Job| request.needs(&wanted, ledger, job) || begun.contains(&job);
-    let share = Share::MergeOnly(request.shard.map_or(1, |shard| shard.count), &common);
-    let Worked::Left(mut unfinished) = session.work(
-        storage,
-        &plan.jobs,
-        request.planned_memory(u64::MAX),
-        share,
-        &is_of_use,
-    )?
-    else {
+    let share = Share::Part {
+        shards: request.shard.map_or(1, |shard| shard.count),
+        own: None,
+        known: &common,
+        is_needed: &|ledger, job| request.needs(&wanted, ledger, job) || begun.contains(&job),
+    };
+    let memory = request.planned_memory(u64::MAX);
+    let Worked::Left(mut unfinished) = session.work(storage, &plan.jobs, memory, share)? else {
         unreachable!("a merge counts nothing")
     };
     unfinished.retain(|left| request.needs(&wanted, storage.ledger(), left.job));

@@ -3,7 +3,6 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -18,10 +17,12 @@ use crate::error::{Error, Result};
 use crate::ledger::Ledger;
 use crate::plan::{Limits, Planner, PricedJob, Request, total_seconds};
 use crate::store::ResultsFolder;
-use crate::table::{Knowledge, Quantity};
+use crate::table::{Knowledge, Quantity, Question};
+use crate::watch::Watch;
 use crate::words::describe_seconds;
 
 const PLANNING_REPORT_EVERY: Duration = Duration::from_millis(250);
+const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 
 type Observer = dyn Fn(Event<'_>) + Send + Sync;
 
@@ -49,8 +50,8 @@ pub(crate) struct Session {
     pub context: Context,
     pub pool: ThreadPool,
     pub(super) meter: Mutex<Meter>,
-    /// Dropping it ends the thread that waits for the time limit.
-    _timer: Option<Sender<()>>,
+    /// It waits for the time limit.
+    _timer: Option<Watch>,
 }
 
 impl Session {
@@ -59,16 +60,9 @@ impl Session {
         let limits = Limits::new(options.threads, options.memory);
         let stop = options.stop.clone().unwrap_or_default();
         let timer = options.time_limit.map(|(limit, began)| {
-            let (sender, receiver) = mpsc::channel();
             let stop = stop.clone();
-            std::thread::spawn(move || {
-                if receiver.recv_timeout(limit.saturating_sub(began.elapsed()))
-                    == Err(RecvTimeoutError::Timeout)
-                {
-                    stop.request();
-                }
-            });
-            sender
+            let left = limit.saturating_sub(began.elapsed());
+            Watch::every(left.max(SHORTEST_WAIT), move || stop.request())
         });
         let mut context = Context::new(problem, Arc::clone(stop.flag()));
         context.devices = Devices::new(
@@ -124,25 +118,21 @@ impl Session {
         begun: &[(Job, f64)],
         plan: impl FnOnce(Planner<'_>) -> Result<T> + Send,
     ) -> Result<T> {
-        let latest = &Mutex::new(None);
-
+        let latest = Arc::new(Mutex::new(None::<Question>));
         let planner = Planner {
             engine: self.options.engine,
             begun,
             report: &|question| *latest.lock() = Some(question),
             ..Planner::new(&self.context, known, self.limits.memory)
         };
-        let (planning, ended) = mpsc::channel::<()>();
-        let outcome = std::thread::scope(|scope| {
-            scope.spawn(move || {
-                while ended.recv_timeout(PLANNING_REPORT_EVERY) == Err(RecvTimeoutError::Timeout) {
-                    let question = *latest.lock();
-                    question.inspect(|question| self.tell(Event::Planning(&question.to_string())));
-                }
-            });
-            let _planning = planning;
-            self.pool.install(|| plan(planner))
+        let _telling = self.options.observer.clone().map(|observer| {
+            let latest = Arc::clone(&latest);
+            Watch::every(PLANNING_REPORT_EVERY, move || {
+                let question = *latest.lock();
+                question.inspect(|question| observer(Event::Planning(&question.to_string())));
+            })
         });
+        let outcome = self.pool.install(|| plan(planner));
         // Trials that were stopped leave a plan that is not the best, or none.
         if self.stop.is_requested() {
             Err(self.stop.error(false))
@@ -167,13 +157,8 @@ impl Session {
         loop {
             let jobs = self.plan(start, None)?.jobs;
             self.check_time_of_unsaved(&jobs)?;
-            match self.work(
-                &mut start.ledger,
-                &jobs,
-                self.limits.memory,
-                Share::of(&start.request),
-                &|_, _| true,
-            )? {
+            let share = Share::of(&start.request);
+            match self.work(&mut start.ledger, &jobs, self.limits.memory, share)? {
                 Worked::Overran => {}
                 Worked::Left(_) if self.options.double_check => {
                     return start.ledger.require_two_counts(&start.quantities);
@@ -202,21 +187,17 @@ impl Session {
 
     /// Runs jobs, and adds their findings to a ledger that is not saved.
     pub fn count_jobs(&self, mut ledger: Ledger, jobs: &[PricedJob]) -> Result<Ledger> {
-        self.work(
-            &mut ledger,
-            jobs,
-            self.limits.memory,
-            Share::All { may_overrun: true },
-            &|_, _| true,
-        )?;
+        let share = Share::All { may_overrun: true };
+        self.work(&mut ledger, jobs, self.limits.memory, share)?;
         Ok(ledger)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::mpsc;
+
     use super::*;
-    use crate::table::Question;
 
     #[test]
     fn a_question_is_told_again_and_again_while_the_planner_is_silent() {

@@ -12,7 +12,7 @@ use super::{Event, Session};
 use crate::engine::{EngineChoice, Job, Unit};
 use crate::error::Result;
 use crate::ledger::Ledger;
-use crate::plan::{Assignment, PricedJob, Request, Shard};
+use crate::plan::{Assignment, PricedJob, Request};
 use crate::table::Knowledge;
 
 /// Work of more predicted seconds a thread than this starts with an estimate for this machine.
@@ -27,10 +27,14 @@ const LEAST_OVERRUN_SECONDS: f64 = 0.3;
 pub(super) enum Share<'a> {
     /// Unless a job may overrun its price, it is given up when it does, to be chosen again.
     All { may_overrun: bool },
-    /// Those of one shard. Every shard splits the jobs knowing only what they all started from.
-    Shard(Shard, &'a Knowledge),
-    /// A merge counts none. So many shards were to count them all.
-    MergeOnly(u32, &'a Knowledge),
+    /// Those of one of so many shards or, in a merge, none.
+    Part {
+        shards: u32,
+        own: Option<u32>,
+        /// What all the shards started from, which is all that they know as they split the jobs.
+        known: &'a Knowledge,
+        is_needed: &'a dyn Fn(&Ledger, Job) -> bool,
+    },
 }
 
 impl Share<'_> {
@@ -58,17 +62,15 @@ pub(super) struct Unfinished {
 }
 
 impl Session {
-    /// Does the jobs that `is_needed` asks for, as far as the share allows. `memory` is what they were
-    /// planned for.
+    /// Does the jobs, as far as the share allows. `memory` is what they were planned for.
     pub(super) fn work(
         &self,
         storage: &mut dyn Storage,
         jobs: &[PricedJob],
         memory: u64,
         share: Share<'_>,
-        is_needed: &dyn Fn(&Ledger, Job) -> bool,
     ) -> Result<Worked> {
-        let worked = self.do_jobs(storage, jobs, memory, share, is_needed);
+        let worked = self.do_jobs(storage, jobs, memory, share);
         storage.flush().and(worked)
     }
 
@@ -78,18 +80,21 @@ impl Session {
         jobs: &[PricedJob],
         memory: u64,
         share: Share<'_>,
-        is_needed: &dyn Fn(&Ledger, Job) -> bool,
     ) -> Result<Worked> {
-        let (shards, common, fraction) = match share {
-            Share::All { .. } => (1, None, 1.0),
-            Share::Shard(shard, known) => (shard.count, Some(known), 1.0 / f64::from(shard.count)),
-            Share::MergeOnly(shards, known) => (shards, Some(known), 0.0),
+        let mut needed = jobs.to_vec();
+        let (shards, own_shard, common) = match share {
+            Share::All { .. } => (1, Some(0), None),
+            Share::Part {
+                shards,
+                own,
+                known,
+                is_needed,
+            } => {
+                needed.retain(|priced| is_needed(storage.ledger(), priced.job));
+                (shards, own, Some(known))
+            }
         };
-        let needed: Vec<PricedJob> = jobs
-            .iter()
-            .filter(|priced| is_needed(storage.ledger(), priced.job))
-            .copied()
-            .collect();
+        let fraction = own_shard.map_or(0.0, |_| 1.0 / f64::from(shards));
         self.announce(&needed, fraction, storage);
         let mut assignment = Assignment::new(shards);
         let mut unfinished = Vec::new();
@@ -127,14 +132,9 @@ impl Session {
             self.tell(Event::Started(&job.to_string()));
             let mut open = self.pool.install(|| storage.open(job, &splitter))?;
             let assigned = assignment.assign(priced_units(&*open.split, priced));
-            let is_own = |shard: u32| match share {
-                Share::All { .. } => true,
-                Share::Shard(own, _) => shard == own.index,
-                Share::MergeOnly(..) => false,
-            };
             let own: Vec<Unit> = assigned
                 .iter()
-                .filter(|(shard, _)| is_own(*shard))
+                .filter(|(shard, _)| own_shard == Some(*shard))
                 .map(|(_, unit)| *unit)
                 .collect();
             let most_seconds = match share {
@@ -151,8 +151,7 @@ impl Session {
                     .correct(job, seconds / priced.price.cost.seconds.max(f64::EPSILON));
                 return Ok(Worked::Overran);
             }
-            if matches!(share, Share::MergeOnly(..)) && open.split.units().iter().any(|unit| open.lacks(unit))
-            {
+            if own_shard.is_none() && open.split.units().iter().any(|unit| open.lacks(unit)) {
                 // A total that has been merged by now may leave some primes out.
                 open.split = Splitter {
                     known: storage.ledger().known(),
@@ -167,8 +166,9 @@ impl Session {
                 .filter(|unit| open.lacks(unit))
                 .map(|unit| unit.id)
                 .collect();
-            if lacking.is_empty() && !matches!(share, Share::Shard(..)) {
-                let finding = self.add_up(storage, &mut open, matches!(share, Share::All { .. }), later)?;
+            // A shard leaves the adding up to the merge.
+            if lacking.is_empty() && !matches!(share, Share::Part { own: Some(_), .. }) {
+                let finding = self.add_up(storage, &mut open, own_shard.is_some(), later)?;
                 storage.record(open, finding)?;
             } else {
                 let shards = assigned

@@ -9,13 +9,12 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::disk::is_unsupported;
 use crate::error::{Error, Result};
 use crate::input::excerpt;
+use crate::watch::Watch;
 
 const LOCK_FILE: &str = ".lock";
 const OWNER_FILE: &str = ".owner";
@@ -146,8 +145,8 @@ impl Claim {
 /// A claim that is kept alive.
 struct Ownership {
     claim: Claim,
-    /// Dropping the sender ends the thread that rewrites the file.
-    heartbeat: Option<(Sender<()>, JoinHandle<()>)>,
+    /// It rewrites the file.
+    heartbeat: Option<Watch>,
 }
 
 impl Ownership {
@@ -169,40 +168,28 @@ impl Ownership {
             dir: dir.into(),
             identity: identity.clone(),
         };
-        let mut ownership = Self {
-            claim: claim.clone(),
-            heartbeat: None,
-        };
         if let Err(cause) = file.write_all(identity.as_bytes()) {
             let _ = fs::remove_file(&path);
             return Err(Error::writing(&path)(cause));
         }
         drop(file);
-        let (sender, receiver) = mpsc::channel();
-        let beat = move || {
-            for beats in
-                (0_u64..).take_while(|_| receiver.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout))
-            {
-                // Closing the file is what shows a change to other nodes. A missed beat is made up by the next.
-                if claim.holds() {
-                    let _ = File::options()
-                        .write(true)
-                        .open(&path)
-                        .and_then(|mut file| file.write_all(format!("{identity}{beats}").as_bytes()));
-                }
+        let beating = claim.clone();
+        let mut beats = 0_u64;
+        let heartbeat = Some(Watch::every(BEAT, move || {
+            // Closing the file is what shows a change to other nodes. A missed beat is made up by the next.
+            if beating.holds() {
+                let file = File::options().write(true).open(&path);
+                let _ = file.and_then(|mut file| file.write_all(format!("{identity}{beats}").as_bytes()));
             }
-        };
-        ownership.heartbeat = Some((sender, std::thread::spawn(beat)));
-        Ok(ownership)
+            beats += 1;
+        }));
+        Ok(Self { claim, heartbeat })
     }
 }
 
 impl Drop for Ownership {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.heartbeat.take() {
-            drop(sender);
-            let _ = thread.join();
-        }
+        drop(self.heartbeat.take());
         if self.claim.holds() {
             let _ = fs::remove_file(self.claim.dir.join(OWNER_FILE));
         }

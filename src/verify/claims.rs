@@ -1,7 +1,6 @@
 //! Reading what a folder, a CSV file or a b-file claims.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry as Slot;
 
 use num_bigint::BigUint;
 
@@ -19,6 +18,16 @@ pub(super) struct Claim {
     pub line: Option<usize>,
     /// What the file shows is the value over this.
     pub divisor: u8,
+}
+
+impl Claim {
+    fn on_line(line: usize, shown: BigUint, divisor: u8) -> Self {
+        Self {
+            value: shown * divisor,
+            line: Some(line),
+            divisor,
+        }
+    }
 }
 
 pub(crate) struct Claims {
@@ -76,12 +85,14 @@ impl Claims {
         let known = folder.ledger.known();
         let planes = known.rows().keys().map(|&n| Quantity::Plane { n });
         let claim = |quantity: Quantity| {
+            let value = known.get(quantity)?;
+            let divisor = problem.divisor(quantity.length());
             Some((
                 quantity,
                 Claim {
-                    value: known.get(quantity)?,
+                    value,
                     line: None,
-                    divisor: problem.divisor(quantity.length()),
+                    divisor,
                 },
             ))
         };
@@ -156,15 +167,8 @@ impl Claims {
         }
         let claim = |((line, _, value), index): ((_, _, BigUint), _)| {
             let quantity = entry.quantity(index);
-            let line = Some(line);
-            (
-                quantity,
-                Claim {
-                    value: value * entry.divisor_of(quantity),
-                    line,
-                    divisor: entry.divisor_of(quantity),
-                },
-            )
+            let divisor = entry.divisor_of(quantity);
+            (quantity, Claim::on_line(line, value, divisor))
         };
         let id = if entry.id.is_empty() {
             String::new()
@@ -253,28 +257,19 @@ impl Claims {
 
     fn add(&mut self, line: usize, quantity: Quantity, value: BigUint) -> Result<()> {
         let divisor = self.problem.divisor(quantity.length());
-        let value = value * divisor;
-        match self.values.entry(quantity) {
-            Slot::Vacant(slot) => drop(slot.insert(Claim {
-                value,
-                line: Some(line),
-                divisor,
-            })),
-            Slot::Occupied(slot) if slot.get().value == value => {}
-            Slot::Occupied(slot) => {
-                let name = quantity.name(&self.problem.piece);
-                let Claim {
-                    value: earlier, line, ..
-                } = slot.get();
-                return Err(Error::input(format!(
-                    "two values for {name}: {} here, and {} on line {}",
-                    value / divisor,
-                    earlier / divisor,
-                    line.unwrap_or(0)
-                )));
-            }
+        let earlier = self
+            .values
+            .entry(quantity)
+            .or_insert_with(|| Claim::on_line(line, value.clone(), divisor));
+        let shown = &earlier.value / divisor;
+        if shown == value {
+            return Ok(());
         }
-        Ok(())
+        let name = quantity.name(&self.problem.piece);
+        let line = earlier.line.unwrap_or(0);
+        Err(Error::input(format!(
+            "two values for {name}: {value} here, and {shown} on line {line}"
+        )))
     }
 
     /// The claims about the square boards of each row, by n and k.

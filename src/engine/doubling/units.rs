@@ -157,15 +157,7 @@ impl Split for Doubling {
     }
 
     fn run(&self, id: u32, control: &Control<'_>) -> Result<Partial, Stopped> {
-        Ok(self
-            .run_batch(
-                &[Unit {
-                    id,
-                    cost: Cost::default(),
-                }],
-                control,
-            )?
-            .remove(0))
+        Ok(self.run_batch(&[Unit::without_cost(id)], control)?.remove(0))
     }
 
     /// Each term of a stem lists many of the same half-walks, so units that go on with one stem share a list.

@@ -31,6 +31,7 @@ use super::{
 };
 use crate::board::Problem;
 use crate::graph::{Graph, Instance, Square};
+use crate::math::modular::reduce;
 use crate::table::{Answer, Quantity, Question};
 pub(super) use halves::{Cut, Pin};
 use matching::MAX_POINTS;
@@ -75,12 +76,21 @@ pub(super) struct Searches {
     paused_cuts: Cache<(Purpose, SearchStage), Vec<Cut>>,
 }
 
-/// A column or a total, from the undirected paths or cycles of each length, or for `None` of all lengths.
+/// A column, a total or a pass, from the undirected paths or cycles of each length, or for `None` of all lengths.
 pub(super) fn answer(
     instance: &Instance,
     question: Question,
     paths: impl Fn(Option<usize>) -> BigUint,
 ) -> Answer {
+    if let Question::Pass { board, prime, y } = question {
+        let residue = reduce(&(paths(None) * directions(instance)), prime);
+        return Answer::Pass {
+            board,
+            prime,
+            y,
+            residue,
+        };
+    }
     Answer::of_sweep(question, |n| match n {
         Some(1) => instance.lone_squares().into(),
         _ => paths(n) * directions(instance),
@@ -143,14 +153,12 @@ impl Frontier {
             Self::Halves => halves::quote_so_far(prepared, job.question, stage),
             _ => (stage != SearchStage::Whole).then(|| whole::quote_so_far(prepared, self, job, stage)),
         });
-        so_far.map_or_else(
-            || {
-                Ok(Quote::firm(Price::of(
-                    &*self.split_graph(prepared, job, memory, None, None)?,
-                )))
-            },
-            Ok,
-        )
+        match so_far {
+            Some(quote) => Ok(quote),
+            None => Ok(Quote::firm(Price::of(
+                &*self.split_graph(prepared, job, memory, None, None)?,
+            ))),
+        }
     }
 
     /// The graph's `total`, if it is known, bounds its counts, so that passes need fewer primes.

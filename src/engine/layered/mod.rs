@@ -101,8 +101,7 @@ fn quote_by_trial(
         seconds: look.min(LONGEST_TRIAL).trial_seconds(),
         bytes: room,
     };
-    let progress = attempt(engine, prepared, job, allowance, &context.control())?
-        .map_err(|Stopped| Unsupported::new("its trial was stopped"))?;
+    let progress = attempt(engine, prepared, job, allowance, &context.control())??;
     let whole = progress.extrapolate();
     let is_guess = progress.counts.is_none();
     // States that do not fit together cannot merge, so their work is repeated.

@@ -153,10 +153,7 @@ impl StripJob {
         let fitting_states = LISTING_SHARE * (memory as f64 - BASE_BYTES) / BYTES_PER_STATE;
         let most_states = fitting_states.min(look.trial_seconds() / STATE_SECONDS) as usize;
         let is_last_look = most_states == fitting_states as usize;
-        let listed = |rules: &Rules, most_states| {
-            self.listed(rules, most_states, &context.control())
-                .map_err(|Stopped| Unsupported::new("its trial was stopped"))
-        };
+        let listed = |rules: &Rules, most_states| self.listed(rules, most_states, &context.control());
         let mut sizes = vec![1.0; 3];
         for width in (1..self.rules.width).filter(|_| !is_last_look) {
             let Some(matrix) = listed(&self.rules.narrowed(width), most_states)? else {

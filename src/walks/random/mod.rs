@@ -174,7 +174,7 @@ impl<'a> Drawer<'a> {
         let mut walk = vec![
             start
                 .or(only_square)
-                .unwrap_or_else(|| random.below_evenly(graph.len()) as Square),
+                .unwrap_or_else(|| random.below(graph.len()) as Square),
         ];
         while walk.len() < self.n {
             let way_back = walk.iter().nth_back(1).filter(|_| *is_reversible);
@@ -183,7 +183,7 @@ impl<'a> Drawer<'a> {
                 .iter()
                 .filter(|&next| Some(next) != way_back);
             let next = *onward
-                .nth(random.below_evenly(ways.max(1)))
+                .nth(random.below(ways.max(1)))
                 .filter(|next| !walk.contains(next))?;
             walk.push(next);
         }

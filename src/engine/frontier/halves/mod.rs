@@ -44,7 +44,6 @@ use crate::engine::{
     Control, Inconsistent, Job, Layout, Partial, Prepared, Quote, Split, Stopped, Unit, Unsupported,
 };
 use crate::graph::Instance;
-use crate::math::modular::reduce;
 use crate::table::{Answer, Question, Wanted};
 pub(crate) use cut::{Cut, Pin};
 use cycles::Cycles;
@@ -172,16 +171,7 @@ impl Split for Slices {
         sum.require_checks("a count is above its bound, so the spare prime disagrees")?;
         let most_edges = self.plan.most_edges;
         let counts = sum.counts(most_edges.unwrap_or(0) + 1)?;
-        if let Question::Pass { board, prime, y } = self.question {
-            let directions = super::directions(&self.instance);
-            return Ok(Answer::Pass {
-                board,
-                prime,
-                y,
-                residue: reduce(&(&counts[0] * directions), prime),
-            });
-        }
-        // Tours and totals have one count, since their lengths are not told apart.
+        // Tours, totals and passes have one count, since their lengths are not told apart.
         let edges = |n: Option<usize>| {
             most_edges
                 .and(n)

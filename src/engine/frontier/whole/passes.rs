@@ -15,6 +15,7 @@ use super::{OrderedBoard, sweep};
 use crate::engine::frontier::bound::bound_on_paths;
 use crate::engine::frontier::{answer, directions};
 use crate::engine::{Control, Inconsistent, Job, Layout, Order, Partial, Split, Stopped, Unit, Unsupported};
+use crate::graph::Instance;
 use crate::math::modular::{chinese_remainder, polynomial_through, power, primes, reduce};
 use crate::table::{Answer, Question, Wanted};
 
@@ -22,8 +23,6 @@ pub(super) struct Passes {
     ordered: OrderedBoard,
     job: Job,
     layout: Layout,
-    /// How many walks a path stands for.
-    directions: u8,
     /// The last is the spare.
     primes: Vec<u32>,
     points: Range<u32>,
@@ -36,6 +35,29 @@ fn id(prime: u32, y: u32) -> u32 {
     prime << 16 | y
 }
 
+/// Primes whose product is above a bound on the counts, and then the spare.
+fn enough_primes(instance: &Instance, job: Job, total: Option<&BigUint>) -> Result<Vec<u32>, Unsupported> {
+    // A cycle is a permutation as it stands, so one row more is all that its bound needs.
+    let fixed_ends = instance.fixed_ends().count() + usize::from(instance.closed);
+    let bound = match (job.question, total) {
+        (Question::Column { .. }, Some(total)) => total / directions(instance),
+        _ => bound_on_paths(&instance.graph, fixed_ends),
+    };
+    let mut chosen = Vec::new();
+    let mut product = BigUint::from(1_u8);
+    // The two orders take alternate primes.
+    for prime in primes().skip(usize::from(job.order == Order::Second)).step_by(2) {
+        chosen.push(prime);
+        if product > bound && chosen.len() > 1 {
+            return Ok(chosen);
+        }
+        product *= prime;
+    }
+    Err(Unsupported::new(
+        "the counts need more primes than there are below 2^16",
+    ))
+}
+
 impl Passes {
     pub fn new(
         mut ordered: OrderedBoard,
@@ -44,20 +66,9 @@ impl Passes {
         total: Option<&BigUint>,
     ) -> Result<Self, Unsupported> {
         let squares = ordered.instance.graph.len() as u64;
-        let directions = directions(&ordered.instance);
         let mut layout = Layout::Passes;
         let (points, unknowns) = match job.question {
-            Question::Pass { prime, y, .. } => {
-                return Ok(Self {
-                    ordered,
-                    job,
-                    layout,
-                    directions,
-                    primes: vec![prime],
-                    points: y..y + 1,
-                    unknowns: 1,
-                });
-            }
+            Question::Pass { y, .. } => (y..y + 1, 1),
             Question::Column { .. }
                 if job.question.wanted(squares as usize) == Wanted::Tours && squares > 1 =>
             {
@@ -73,7 +84,6 @@ impl Passes {
                 });
                 layout = match saved {
                     None => Layout::ColumnPasses { paired: pays },
-
                     Some(saved) => saved.clone(),
                 };
                 if layout == (Layout::ColumnPasses { paired: true }) {
@@ -85,32 +95,14 @@ impl Passes {
             }
             _ => (1..2, 1),
         };
-        // A cycle is a permutation as it stands, so one row more is all that its bound needs.
-        let fixed_ends = ordered.instance.fixed_ends().count() + usize::from(ordered.instance.closed);
-        let total = total.filter(|_| matches!(job.question, Question::Column { .. }));
-        let bound = total.map_or_else(
-            || bound_on_paths(&ordered.instance.graph, fixed_ends),
-            |total| total / directions,
-        );
-        // The two orders take alternate primes.
-        let mut supply = primes().skip(usize::from(job.order == Order::Second)).step_by(2);
-        let mut next = || {
-            supply
-                .next()
-                .ok_or_else(|| Unsupported::new("the counts need more primes than there are below 2^16"))
+        let primes = match job.question {
+            Question::Pass { prime, .. } => vec![prime],
+            _ => enough_primes(&ordered.instance, job, total)?,
         };
-        let mut primes = Vec::new();
-        let mut product = BigUint::from(1_u8);
-        while product <= bound || primes.is_empty() {
-            primes.push(next()?);
-            product *= primes[primes.len() - 1];
-        }
-        primes.push(next()?);
         Ok(Self {
             ordered,
             job,
             layout,
-            directions,
             primes,
             points,
             unknowns,
@@ -195,7 +187,7 @@ impl Split for Passes {
             .sum();
         let squares = self.ordered.instance.graph.len() as u32;
         let odd = (odd + prime - lone * power(y, squares - 1, prime) % prime) % prime;
-        let share = if ends.are_directed() && self.directions == 2 {
+        let share = if ends.are_directed() && directions(&self.ordered.instance) == 2 {
             prime.div_ceil(2)
         } else {
             1
@@ -214,16 +206,12 @@ impl Split for Passes {
     }
 
     fn finish(&self, sum: &Partial) -> Result<Answer, Inconsistent> {
-        if let Question::Pass { board, prime, y } = self.job.question {
-            let residue = u32::from(self.directions) * reduce(&sum.count(id(prime, y))?, prime) % prime;
-            return Ok(Answer::Pass {
-                board,
-                prime,
-                y,
-                residue,
-            });
+        if let Question::Pass { prime, y, .. } = self.job.question {
+            let paths = sum.count(id(prime, y))?;
+            return Ok(answer(&self.ordered.instance, self.job.question, |_| {
+                paths.clone()
+            }));
         }
-
         let primes = &self.primes[..self.primes.len() - 1];
         let spare = self.spare();
         let residues = primes
