@@ -71,7 +71,7 @@ pub(super) struct Tables {
 
 impl Tables {
     pub fn within(memory: u64) -> Self {
-        /// For the samples that they are made from, and for what the allocator rounds up.
+        /// For the samples that they are made from.
         const LEAST_BYTES: f64 = 8e6;
         Self {
             bytes: LEAST_BYTES,
@@ -80,7 +80,9 @@ impl Tables {
     }
 
     pub fn add(&mut self, bytes: usize) -> Result<(), Unsupported> {
-        self.bytes += bytes as f64;
+        /// The allocator holds this much for each byte that is in use.
+        const SLACK: f64 = 1.25;
+        self.bytes += SLACK * bytes as f64;
         if self.bytes > self.most_bytes {
             return Err(Unsupported::new(
                 "its tables alone would outgrow the `memory` limit",
