@@ -176,7 +176,7 @@ impl<'a> Report<'a> {
             let line = self.claims.values[&quantity].line.unwrap_or(0);
             let name = quantity.name(&self.claims.problem.piece);
             let value = shown(&quantity);
-            format!("line {line}: {name} is {value}{}", rounding_note(&value))
+            format!("line {line}: {name} is {value}, which looks rounded to 15 digits, as a spreadsheet does")
         };
         let mut check = Check::new(
             "values that could not be counted again keep all their digits",

@@ -141,7 +141,7 @@ fn what_is_ambiguous_or_damaged_gets_its_line_and_cause() {
         (
             1,
             "n,k,count\n1,1,9\n30,30,123456789012345000000000\n",
-            "line 3: T(30,30) is 123456789012345000000000; it looks rounded",
+            "line 3: T(30,30) is 123456789012345000000000, which looks rounded",
         ),
         (
             2,
