@@ -257,19 +257,20 @@ impl Claims {
 
     fn add(&mut self, line: usize, quantity: Quantity, value: BigUint) -> Result<()> {
         let divisor = self.problem.divisor(quantity.length());
-        let earlier = self
-            .values
-            .entry(quantity)
-            .or_insert_with(|| Claim::on_line(line, value.clone(), divisor));
-        let shown = &earlier.value / divisor;
-        if shown == value {
-            return Ok(());
+        let claim = Claim::on_line(line, value, divisor);
+        if let Some(earlier) = self.values.get(&quantity)
+            && earlier.value != claim.value
+        {
+            return Err(Error::input(format!(
+                "two values for {}: {} here, and {} on line {}",
+                quantity.name(&self.problem.piece),
+                claim.value / divisor,
+                &earlier.value / divisor,
+                earlier.line.unwrap_or(0)
+            )));
         }
-        let name = quantity.name(&self.problem.piece);
-        let line = earlier.line.unwrap_or(0);
-        Err(Error::input(format!(
-            "two values for {name}: {value} here, and {shown} on line {line}"
-        )))
+        self.values.entry(quantity).or_insert(claim);
+        Ok(())
     }
 
     /// The claims about the square boards of each row, by n and k.

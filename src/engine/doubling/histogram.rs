@@ -32,8 +32,8 @@ pub(super) struct BoxTally {
 const MAX_LOAD: u128 = 1 << 62;
 
 impl BoxTally {
-    /// `span` bounds the squares along a side of a box, and `table_bytes` the cumulative sums of each half.
-    pub fn new(span: usize, table_bytes: f64) -> Self {
+    /// `span` bounds the squares along a side of a box, and `cumulative_bytes` the cumulative sums of each half.
+    pub fn new(span: usize, cumulative_bytes: f64) -> Self {
         Self {
             bins: Bins::new(span),
             room: MAX_LOAD,
@@ -43,7 +43,7 @@ impl BoxTally {
             blocks: Default::default(),
             groups: Default::default(),
             cumulative: Cumulative::default(),
-            most_volume: table_bytes as usize / size_of::<i64>(),
+            most_volume: cumulative_bytes as usize / size_of::<i64>(),
         }
     }
 

@@ -202,9 +202,7 @@ impl Middle {
     }
 
     fn bytes(&self) -> usize {
-        let moves = |square| self.graph.successors[square].len();
-        let of_square = |square| SQUARE_BYTES + MOVE_BYTES * moves(square);
-        self.graph.squares().map(of_square).sum()
+        SQUARE_BYTES * self.graph.len() + MOVE_BYTES * self.graph.moves()
     }
 
     /// Whether a half must keep off a square: the middle, or the other half's fixed end.
